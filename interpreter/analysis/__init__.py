@@ -1,0 +1,1 @@
+"""Bots, simulation, comparison, solving and exploration."""

@@ -1,0 +1,1 @@
+"""Types each construct and turns it into instructions."""

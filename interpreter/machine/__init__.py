@@ -1,0 +1,1 @@
+"""The register machine that every game runs on."""

@@ -1,0 +1,128 @@
+"""The Python executor: starts at once, and tells an observer everything that is emitted."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ruleplay.machine import stream
+from ruleplay.machine.instructions import (
+    INPUTS,
+    PC,
+    Instruction,
+    Op,
+    Program,
+    Slot,
+    State,
+    bits,
+    join_words,
+)
+from ruleplay.machine.python_code import Failure, Functions, Note, Saved
+
+__all__ = ["DEFAULT_MAX_TURNS", "Executor", "Failure", "Note", "Observer", "Position", "ignore"]
+
+DEFAULT_MAX_TURNS = 10_000
+
+Observer = Callable[[Note], object]
+
+
+def ignore(_note: Note) -> None:
+    """The observer that does not look."""
+
+
+class Position(NamedTuple):
+    """A stopped machine: its state, and the counters that stay outside it."""
+
+    state: State
+    turns: int = 0
+    """How many TURNs have been passed."""
+    drawn: int = 0
+    """How many inputs had more than one option: the position in the random stream."""
+    work: int = 0
+    """What was spent. Passing a TURN resets it, if there was an input since the TURN before."""
+    had_input: bool = False
+
+
+class Executor:
+    """Runs one program. Positions are values, so one executor serves any number of games."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self._functions = Functions(program)
+        self._scratch = (0,) * (program.memory_size - program.state_size)
+        in_state = (1 << program.state_size) - 2
+        self._dead = {stop: bits(in_state & ~live) for stop, live in program.live_at_stop.items()}
+
+    def start(self, observer: Observer = ignore) -> Position:
+        """Runs to the first stop."""
+        memory = [0] * (self.program.memory_size + 1)
+        return Position(self._run(0, memory, observer), work=memory[-1])
+
+    def stop(self, state: State) -> Instruction:
+        """The instruction at which a state stands."""
+        return self.program.blocks[state[PC]][-1]
+
+    def args(self, state: State) -> list[int]:
+        """The values of that instruction's args."""
+        return [state[a.address] if isinstance(a, Slot) else a for a in self.stop(state).args]
+
+    def options(self, state: State) -> tuple[list[int], list[int]]:
+        """The inputs that a state accepts, in rising order, and their weights."""
+        words = self.args(state)[1:]
+        if self.stop(state).op is Op.WEIGHTED:
+            return [i for i, weight in enumerate(words) if weight], [w for w in words if w]
+        options = bits(words[0] if len(words) == 1 else join_words(words))
+        return options, [1] * len(options)
+
+    def answer(self, position: Position, option: int, observer: Observer = ignore) -> Position:
+        """Gives a waiting machine one of its options, and runs to the next stop."""
+        state = position.state
+        stop = self.stop(state)
+        memory = [*state, *self._scratch, position.work]
+        memory[stop.out] = option
+        drawn = position.drawn + (len(self.options(state)[0]) > 1)
+        state = self._run(stop.targets[0], memory, observer)
+        return Position(state, position.turns, drawn, memory[-1], True)
+
+    def begin_turn(self, position: Position, observer: Observer = ignore) -> Position:
+        """Passes the TURN at which the machine stands, and runs to the next stop."""
+        memory = [*position.state, *self._scratch, 0 if position.had_input else position.work]
+        state = self._run(self.stop(position.state).targets[0], memory, observer)
+        return Position(state, position.turns + 1, position.drawn, memory[-1], False)
+
+    def random_option(self, position: Position, key: int) -> int:
+        """The option that a game's random stream picks."""
+        options, weights = self.options(position.state)
+        return options[stream.pick(key, position.drawn, weights)]
+
+    def playout(
+        self,
+        position: Position,
+        key: int,
+        max_turns: int = DEFAULT_MAX_TURNS,
+        observer: Observer = ignore,
+    ) -> Position:
+        """Plays at random up to the END, or up to the TURN that would be one too many."""
+        while True:
+            op = self.stop(position.state).op
+            if op in INPUTS:
+                position = self.answer(position, self.random_option(position, key), observer)
+            elif op is Op.TURN and position.turns < max_turns:
+                position = self.begin_turn(position, observer)
+            else:
+                return position
+
+    def call(self, routine: int, state: State) -> tuple[State, list[int]]:
+        """Runs a side program. Gives the state with its changes, and the args of its END."""
+        memory = [*state, *self._scratch, 0]
+        ended = self._run(self.program.routines[routine], memory, ignore)
+        after = self.program.kept + 1
+        return (state[PC], *ended[1:after], *state[after:]), self.args(ended)
+
+    def _run(self, block: int, memory: list[int], observer: Observer) -> State:
+        functions = self._functions
+        saves: list[Saved] = []
+        while block >= 0:
+            block = functions[block](memory, observer, saves)
+        memory[PC] = ~block
+        for slot in self._dead[~block]:
+            memory[slot] = 0
+        return tuple(memory[: self.program.state_size])

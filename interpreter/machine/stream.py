@@ -1,0 +1,38 @@
+"""The random stream: SplitMix64, addressed by seed, game index and position.
+
+Every input with more than one option uses up one position, whoever or whatever answers it. So a
+trace alone says where the stream stands, and undoing a roll brings the same roll again.
+"""
+
+from collections.abc import Sequence
+
+GAMMA = 0x9E3779B97F4A7C15
+_MASK = (1 << 64) - 1
+
+
+def mix(value: int) -> int:
+    """SplitMix64's output function."""
+    value &= _MASK
+    value = ((value ^ (value >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
+    value = ((value ^ (value >> 27)) * 0x94D049BB133111EB) & _MASK
+    return value ^ (value >> 31)
+
+
+def game_key(seed: int, index: int) -> int:
+    """The stream of one game."""
+    return mix(mix(seed + GAMMA) + (index + 1) * GAMMA)
+
+
+def below(key: int, position: int, bound: int) -> int:
+    """The number from 0 to `bound - 1` at a position (from 0) of a stream."""
+    return ((mix(key + (position + 1) * GAMMA) >> 32) * bound) >> 32
+
+
+def pick(key: int, position: int, weights: Sequence[int]) -> int:
+    """An index into `weights`: the first at which their running sum passes the drawn number."""
+    drawn = below(key, position, sum(weights))
+    index = 0
+    while drawn >= weights[index]:
+        drawn -= weights[index]
+        index += 1
+    return index

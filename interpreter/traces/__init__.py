@@ -1,0 +1,1 @@
+"""Playing, recording and replaying games."""
