@@ -1,0 +1,1 @@
+"""The native executor: a program's instructions, compiled with llvmlite."""

@@ -1,0 +1,47 @@
+"""Compiles LLVM text for this processor."""
+
+import ctypes
+from functools import cache
+from typing import Any
+
+from llvmlite import binding as llvm
+
+_SLOW_DEPOSIT = frozenset({"bdver4", "znver1", "znver2"})
+
+
+@cache
+def _processor() -> tuple[str, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    try:
+        features = llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # Some systems do not tell.
+        features = ""
+    return llvm.get_host_cpu_name(), features
+
+
+def has_fast_deposit() -> bool:
+    """Whether the PDEP instruction exists here, and is not emulated in microcode."""
+    name, features = _processor()
+    return "+bmi2" in features.split(",") and name not in _SLOW_DEPOSIT
+
+
+class Compiled:
+    """The function `run` of a module. Calling it releases the GIL."""
+
+    def __init__(self, text: str, parameters: list[Any], speed: int) -> None:
+        name, features = _processor()
+        target = llvm.Target.from_triple(llvm.get_process_triple())
+        machine = target.create_target_machine(name, features, opt=speed, jit=True)
+        module = llvm.parse_assembly(text)
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        tuning = llvm.create_pipeline_tuning_options(speed_level=speed)
+        # Rules have short loops, where vectors cost more than they gain.
+        tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
+        passes = llvm.create_pass_builder(machine, tuning)
+        passes.getModulePassManager().run(module, passes)
+        self._engine = llvm.create_mcjit_compiler(module, machine)  # Owns the machine code.
+        self._engine.finalize_object()
+        prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)
+        self.run = prototype(self._engine.get_function_address("run"))

@@ -1,0 +1,110 @@
+"""Single steps in native code, for one position or for many at once."""
+
+from ctypes import c_int64, c_void_p
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ruleplay.machine.executor import Position
+from ruleplay.machine.instructions import PC, Instruction, Op, Program
+from ruleplay.machine.native.code import Code
+from ruleplay.machine.native.jit import Compiled
+from ruleplay.machine.native.translate import FAILED, Translator, block_label
+
+BROKEN = -1
+"""The PC of a row whose step ran into a run-time error. The rest of that row means nothing."""
+
+_PARAMETERS = "ptr noalias %rows, i64 %count, i64 %max_turns, ptr noalias %frames"
+
+
+class Layout:
+    """A position as a row of integers: its state, then these columns."""
+
+    def __init__(self, state_size: int) -> None:
+        self.state_size = state_size
+        self.width = state_size + 5
+        self.turns, self.drawn, self.work, self.had_input, self.option = range(
+            state_size, self.width
+        )
+
+    def row(self, position: Position) -> NDArray[np.int64]:
+        """The row of a position."""
+        return np.array([*position.state, *position[1:], 0], np.int64)
+
+
+class Steps:
+    """Moves rows on to their next input or END. Any number of threads may share one."""
+
+    def __init__(self, program: Program) -> None:
+        kernel = _Kernel(program)
+        self.layout = kernel.layout
+        self.stack_size = kernel.frames.stack_size
+        self._compiled = Compiled(kernel.code.text(), [c_void_p, c_int64, c_int64, c_void_p], 1)
+        self.run = self._compiled.run
+        """The bare function, for callers that keep their own buffers; see `advance`."""
+
+    def advance(self, rows: NDArray[np.int64], max_turns: int) -> int:
+        """Answers each waiting row with its `option`, then passes TURNs up to `max_turns`.
+
+        Works in place, and gives the number of rows that broke. `drawn` is left as it is.
+        """
+        assert rows.flags.c_contiguous and rows.shape[1] == self.layout.width
+        frames = np.empty(self.stack_size, np.int64)
+        broken: int = self.run(rows.ctypes.data, len(rows), max_turns, frames.ctypes.data)
+        return broken
+
+
+class _Kernel(Translator):
+    """Keeps the state in memory, which compiles much faster than registers and costs little."""
+
+    def __init__(self, program: Program) -> None:
+        code, layout = Code(_PARAMETERS), Layout(program.state_size)
+        scratch = [array for array in program.arrays if array[0] >= program.state_size]
+        super().__init__(program, code, scratch)
+        self.layout = layout
+        done, broken = code.local(), code.local()
+
+        code.store(0, done)
+        code.store(0, broken)
+        code.enter("next")
+        code.leave_if(code.test("sge", code.load(done), "%count"), "finished")
+        self._row = code.at("%rows", code.op("mul", code.load(done), layout.width))
+        self.place_state(self._row)
+        self.work = code.at(self._row, layout.work)
+        code.increase(done, 1)
+        code.switch(code.load(self._row, PC), [(stop, f"stop{stop}") for stop in self.stops])
+        self.write_blocks()
+        code.begin(FAILED)
+        code.store(BROKEN, self._row, PC)
+        code.increase(broken, 1)
+        self.drop_saves()
+        code.jump("next")
+        code.begin("finished")
+        code.give(code.load(broken))
+
+    def write_note(self, note: Instruction) -> None:
+        """Nobody listens."""
+
+    def write_stop(self, number: int, stop: Instruction) -> None:
+        code, layout, row = self.code, self.layout, self._row
+        resume, rest = f"stop{number}", code.label()
+        if stop.op is Op.TURN:
+            self.enter_from_elsewhere(resume)
+            code.leave_if(code.test("sge", code.load(row, layout.turns), "%max_turns"), rest)
+            self.pass_turn(code.at(row, layout.turns), code.at(row, layout.had_input))
+            code.jump(block_label(stop.targets[0]))
+        else:
+            code.jump(rest)
+            code.begin(resume)
+            if stop.op is Op.END:
+                code.jump("next")
+            else:
+                self.assign(stop.out, code.load(row, layout.option))
+                code.store(1, row, layout.had_input)
+                code.jump(block_label(stop.targets[0]))
+        code.begin(rest)
+        code.store(number, row, PC)
+        dead = ((1 << self.program.state_size) - 2) & ~self.program.live_at_stop[number]
+        for address, size in self.runs(dead):
+            code.clear(self.pointer(address), size)
+        code.jump("next")
