@@ -1,0 +1,71 @@
+"""Where play ends, and how long it takes, when every move has a fixed chance."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ruleplay.analysis.equations import Vector, solve_cycles
+from ruleplay.analysis.stages import Matrix, Stage, into_stages, rows_of
+
+_PRECISE = 1e-13
+
+
+class Flow(NamedTuple):
+    """Play from state 0."""
+
+    final: NDArray[np.intp]
+    """The states that play never leaves: those without moves, and those of endless cycles."""
+    arrivals: Vector
+    """For each of them, the chance that it is the first of them to be reached."""
+    cost: float
+    """The expected cost until then."""
+    error: float
+    """No sum of arrivals is further than this from the truth."""
+    cost_error: float
+    most_moves: float
+    """No state is more moves than this, on average, from a final one."""
+
+
+def flow(matrix: Matrix, costs: Vector) -> Flow:
+    """`costs` has the expected cost of one move from each state.
+
+    One system of equations, for the expected visits to each state, serves all questions. Its
+    residual is the chance that went astray, which bounds the error whatever the method was.
+    """
+    order, forward, _, final, stages = into_stages(matrix)
+    forward.data[: forward.indptr[final]] = 0
+    most_moves = _most_moves(forward, final, stages)
+    backward = forward.T.tocsr()
+    start = (order == 0).astype(float)
+    visits = _solve(backward, start, reversed(stages), _PRECISE)
+    reached = start + backward @ visits
+    widest = int(np.diff(forward.indptr).max())
+    rounding = np.finfo(float).eps * (widest + 2) * float(np.abs(reached).sum())
+    error = float(np.abs(reached - visits)[final:].sum() + rounding)
+    cost = float(visits @ costs[order])
+    cost_error = error * most_moves * float(costs.max())
+    return Flow(order[:final], reached[:final], cost, error, cost_error, most_moves)
+
+
+def _solve(matrix: Matrix, known: Vector, stages: Iterable[Stage], tolerance: float) -> Vector:
+    values = np.zeros(len(known))
+    for states, largest_cycle in stages:
+        rows = rows_of(matrix, states)
+        found = known[states] + rows @ values
+        if largest_cycle:
+            found = solve_cycles(rows[:, states], found, largest_cycle, tolerance)
+        values[states] = found
+    return values
+
+
+def _most_moves(forward: Matrix, final: int, stages: list[Stage]) -> float:
+    """An upper bound: a rough solution serves, if it is scaled up by what it lacks."""
+    ones = np.ones(forward.shape[0])
+    for tolerance in (1e-2, _PRECISE):
+        moves = _solve(forward, ones, stages, tolerance)
+        least_gain = float((moves - forward @ moves)[final:].min(initial=1))
+        if least_gain > 0.1:
+            return float(moves.max()) / least_gain
+    return np.inf

@@ -1,0 +1,106 @@
+"""Solves x = Ax + b, where A holds the chances of moves that sooner or later lead elsewhere."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse import csgraph, linalg
+
+from ruleplay.analysis.stages import Matrix
+
+Vector = NDArray[np.float64]
+
+_ALWAYS_FACTORED = 5_000
+_EVER_FACTORED = 300_000
+"""Sizes of cycles. Factoring is exact, but in a large cycle it can fill all memory."""
+_ROUNDS = 40
+_STEPS_A_ROUND = 250
+_MOST_GROUPS = 24
+
+
+def solve_cycles(
+    moves: Matrix, known: Vector, largest_cycle: int, tolerance: float, guess: Vector | None = None
+) -> Vector:
+    """Aims at a residual of `tolerance`, relative to b. The caller measures what is left."""
+    if largest_cycle <= _ALWAYS_FACTORED:
+        return _factored(moves, known)
+    sweeps = _Sweeps(moves)
+    best = np.zeros(len(known)) if guess is None else guess
+    wanted = tolerance * _size(known)
+    residual = known + moves @ best - best
+    for _ in range(_ROUNDS):
+        size = _size(residual)
+        if size <= max(wanted, 4 * float(np.finfo(float).eps) * _size(best)):  # Only rounding.
+            break
+        attempt = best + size * sweeps.accelerated(residual / size, wanted / size)
+        if not _size(known + moves @ attempt - attempt) < size / 2:
+            if largest_cycle <= _EVER_FACTORED:
+                return _factored(moves, known)
+            attempt = best
+            for _ in range(_STEPS_A_ROUND):  # Slow, but it cannot diverge.
+                attempt = sweeps.sweep(attempt, known)
+        best, residual = attempt, known + moves @ attempt - attempt
+    return best
+
+
+class _Sweeps:
+    """Gauss-Seidel by groups of states.
+
+    Games go round: roll, choose, next player. If the groups follow that round, a single sweep
+    carries values through all of it, at the cost of one product.
+    """
+
+    def __init__(self, moves: Matrix) -> None:
+        depths = _depths(moves)
+        sample = np.arange(0, moves.nnz, max(1, moves.nnz // 20_000))
+        sources = depths[np.searchsorted(moves.indptr, sample, side="right") - 1]
+        targets = depths[moves.indices[sample]]
+        count = max(range(1, _MOST_GROUPS), key=lambda n: int((targets % n > sources % n).sum()))
+        depths %= count
+        groups = [np.flatnonzero(depths == group) for group in reversed(range(count))]
+        self._groups = [(members, moves[members]) for members in groups]
+
+    def sweep(self, values: Vector, known: Vector | None = None) -> Vector:
+        values = values.copy()
+        for members, rows in self._groups:
+            found = rows @ values
+            values[members] = found if known is None else found + known[members]
+        return values
+
+    def accelerated(self, known: Vector, tolerance: float) -> Vector:
+        """The limit of the sweeps, by BiCGSTAB, which may fail to find it."""
+        size = len(known)
+        system = linalg.LinearOperator((size, size), lambda x: x - self.sweep(x), dtype=float)
+        # It breaks down on a residual with few entries, so it starts a little off zero.
+        start = np.random.default_rng(0).random(size) / size
+        swept = self.sweep(np.zeros(size), known)
+        limits = {"rtol": 0, "atol": max(tolerance / 2, 1e-15), "maxiter": _STEPS_A_ROUND}
+        with np.errstate(all="ignore"):
+            found: Vector = linalg.bicgstab(system, swept, start, **limits)[0]
+        return found
+
+
+def _depths(moves: Matrix) -> NDArray[np.int64]:
+    """How many moves each state is from the first that has many; 0 where there is no way."""
+    order, parents = csgraph.breadth_first_order(moves, int(np.diff(moves.indptr).argmax()))
+    place = np.zeros(len(parents), np.int64)
+    place[order] = np.arange(len(order))
+    parent_places = place[parents[order[1:]]]
+    depths = np.zeros(len(parents), np.int64)
+    end = depth = 1
+    while end < len(order):
+        first, end = end, 1 + int(np.searchsorted(parent_places, end))
+        depths[order[first:end]] = depth
+        depth += 1
+    return depths
+
+
+def _size(vector: Vector) -> float:
+    return float(np.linalg.norm(vector))
+
+
+def _factored(moves: Matrix, known: Vector) -> Vector:
+    system = sparse.eye_array(len(known), format="csr") - moves
+    # The diagonal dominates, so no pivoting is needed. The transpose is the format SuperLU wants.
+    factors = linalg.splu(system.T, diag_pivot_thresh=0, relax=1, panel_size=1)
+    solution: Vector = factors.solve(known, trans="T")
+    return solution
