@@ -38,7 +38,7 @@ def assemble(builder: Builder, routines: Sequence[int] = ()) -> Program:
     moved: dict[int, int] = {builder.kept: ((1 << kept) - 1) << 1}
 
     def move(slots: int) -> int:
-        if slots & builder.kept == builder.kept != slots:
+        if kept and slots & builder.kept == builder.kept != slots:
             return moved[builder.kept] | move(slots & ~builder.kept)
         if slots not in moved:
             moved[slots] = sum(1 << address[slot] for slot in bits(slots))

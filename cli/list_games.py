@@ -1,0 +1,100 @@
+"""`ruleplay list`."""
+
+import textwrap
+from typing import Any
+
+import click
+
+from ruleplay.cli import output
+from ruleplay.cli.flags import Choices, game_flags, json_flag
+from ruleplay.language import files, syntax, values
+from ruleplay.language.compose import compose, variants_of
+from ruleplay.language.pipeline import player_counts
+from ruleplay.language.stack import Stack, open_stack
+from ruleplay.traces.game import Game
+
+
+@click.command("list")
+@click.argument("game", required=False)
+@game_flags
+@json_flag
+def command(game: str | None, choices: Choices, as_json: bool) -> None:
+    """Show the shipped games, or one game's variants, options and house rules."""
+    if game:
+        found = _details(game, choices.load(game))
+        output.document(found) if as_json else _show(found)
+        return
+    games = [_summary(name, open_stack(name)) for name in files.shipped_games()]
+    if as_json:
+        output.document({"games": games})
+    else:
+        for found in games:
+            _entry(f"{found['name']} ({_players(found)})", found["about"], "")
+
+
+def _summary(name: str, stack: Stack) -> dict[str, Any]:
+    headings = [layer.heading for layer in stack if layer.heading]
+    return {
+        "name": name,
+        "title": headings[-1].title.text,
+        "about": syntax.doc_of(headings[-1]),
+        "players": list(player_counts(compose(stack))),
+    }
+
+
+def _details(name: str, game: Game) -> dict[str, Any]:
+    stack = game.compiled.rules.stack
+    base = files.shipped_name(stack[0].source) or ""
+    house_rules = {
+        rule: open_stack(f"{base}/{rule}")[-1].heading for rule in files.shipped_house_rules(base)
+    }
+    return {
+        **_summary(name, stack),
+        "variants": [
+            {"name": name, "about": syntax.doc_of(node)}
+            for name, node in variants_of(stack).items()
+        ],
+        "options": [
+            {
+                "name": name,
+                "value": values.show(option.type, option.words),
+                "allowed": values.allowed(option.type),
+                "question": syntax.doc_of(option.node),
+            }
+            for name, option in game.compiled.options.items()
+        ],
+        "house_rules": [
+            {"name": rule, "about": syntax.doc_of(heading) if heading else ""}
+            for rule, heading in house_rules.items()
+        ],
+    }
+
+
+def _players(found: dict[str, Any]) -> str:
+    counts = found["players"]
+    return f"{counts[0]} to " * (len(counts) > 1) + output.counted(counts[-1], "player")
+
+
+def _entry(heading: str, about: str, margin: str = "  ") -> None:
+    output.say(margin + heading)
+    for line in textwrap.wrap(about, 90):
+        output.say(f"{margin}    {line}")
+
+
+def _show(found: dict[str, Any]) -> None:
+    _entry(f"{found['title']} ({_players(found)})", found["about"], "")
+    for key, heading in (
+        ("variants", "Variants (--variant NAME; the first is the default):"),
+        ("options", "Options (--set OPTION=VALUE):"),
+        ("house_rules", "House rules (--with NAME):"),
+    ):
+        if found[key]:
+            output.say(f"\n{heading}")
+        for item in found[key]:
+            if key == "options":
+                _entry(
+                    f"{item['name']} = {item['value']}",
+                    f"{item['question']} It can be {item['allowed']}.",
+                )
+            else:
+                _entry(item["name"], item["about"])

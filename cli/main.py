@@ -1,0 +1,54 @@
+"""The `ruleplay` command. Each subcommand's module is imported only when it is used."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from ruleplay.cli import output
+from ruleplay.language.diagnostics import RuleplayError, UsageError
+
+COMMANDS = {
+    "list": "list_games",
+    "new": "new",
+    "check": "check",
+    "test": "test",
+    "run": "run",
+    "replay": "replay",
+}
+"""Each command's module in this package, which has it under the name `command`."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        found: click.Command = import_module(f"ruleplay.cli.{COMMANDS[cmd_name]}").command
+        return found
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except RuleplayError as problem:
+            output.failure(problem.diagnostics, as_json=ctx.meta.get(output.WANTS_JSON, False))
+            ctx.exit(2 if isinstance(problem, UsageError) else 1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ruleplay")
+def ruleplay() -> None:
+    """Check, play and replay tabletop games from their rule files.
+
+    GAME is a .rules file or the name of a shipped game; "ruleplay list" shows those.
+    """
+
+
+def main() -> None:
+    """The entry point."""
+    for stream in (sys.stdout, sys.stderr):
+        # A name that the terminal cannot show must not end the command.
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    ruleplay(prog_name="ruleplay")

@@ -1,0 +1,42 @@
+"""All that the commands print. Text from files never reaches the terminal raw."""
+
+import json
+from collections.abc import Iterable
+
+import click
+
+from ruleplay.language import report
+from ruleplay.language.diagnostics import Diagnostic
+
+WANTS_JSON = "ruleplay.json"
+_COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "label": "cyan"}
+
+
+def say(text: str = "", err: bool = False) -> None:
+    """Lines of plain text."""
+    click.echo("\n".join(map(report.printable, text.split("\n"))), err=err)
+
+
+def document(content: object) -> None:
+    """The one JSON document of a command."""
+    click.echo(json.dumps(content, indent=2))
+
+
+def diagnostics(found: Iterable[Diagnostic]) -> None:
+    """On standard error; click drops the colours unless that is a terminal."""
+    for one in found:
+        text = report.render(one, lambda text, role: click.style(text, _COLOURS[role], bold=True))
+        click.echo(text + "\n", err=True)
+
+
+def failure(found: Iterable[Diagnostic], as_json: bool) -> None:
+    """What a command says when it cannot do its work."""
+    if as_json:
+        document({"ok": False, "diagnostics": list(map(report.as_json, found))})
+    else:
+        diagnostics(found)
+
+
+def counted(count: int, thing: str) -> str:
+    """`1 error`, `2 errors`."""
+    return f"{count:,} {thing}{'s' * (count != 1)}"

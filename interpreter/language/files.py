@@ -1,0 +1,114 @@
+"""Reads and writes files, and finds the shipped games."""
+
+import os
+from importlib.resources import files
+from pathlib import Path
+
+from ruleplay.language import limits
+from ruleplay.language.diagnostics import (
+    RuleplayError,
+    UsageError,
+    diagnostic,
+    listing,
+    suggestion,
+)
+from ruleplay.language.source import Source, Span
+
+SUFFIX = ".rules"
+
+
+def read(path: Path, limit: int = limits.RULE_FILE_BYTES, name: str | None = None) -> Source:
+    """A text file."""
+    name = name or str(path)
+    try:
+        if path.exists() and not path.is_file():
+            raise UsageError(diagnostic("unreadable-file.special", None, file=name))
+        if path.stat().st_size > limit:
+            what = f"The size of {name} in bytes"
+            raise RuleplayError(diagnostic("limit", None, what=what, limit=f"{limit:,}"))
+        return Source(name, path.read_text(encoding="utf-8-sig"), path)
+    except UnicodeDecodeError as problem:
+        line = problem.object[: problem.start].count(b"\n") + 1
+        raise UsageError(diagnostic("not-utf8", None, file=name, line=line)) from None
+    except (OSError, ValueError) as problem:
+        cause = getattr(problem, "strerror", None) or str(problem)
+        raise UsageError(diagnostic("unreadable-file", None, file=name, cause=cause)) from None
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Either the whole new content is in the file afterwards, or the whole old one."""
+    try:
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise UsageError(diagnostic("unwritable-file.special", None, file=path))
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as problem:
+        found = diagnostic("unwritable-file", None, file=path, cause=problem.strerror)
+        raise UsageError(found) from None
+
+
+def _shipped() -> Path:
+    return Path(str(files("ruleplay.rulesets")))
+
+
+def shipped_games() -> list[str]:
+    """The names of the games that come with ruleplay."""
+    return sorted(path.stem for path in _shipped().glob(f"*/*{SUFFIX}") if _is_game(path))
+
+
+def shipped_house_rules(game: str) -> list[str]:
+    """The names of the house rules that come with a shipped game."""
+    found = (_shipped() / game).glob(f"*{SUFFIX}") if game in shipped_games() else ()
+    return sorted(path.stem for path in found if not _is_game(path))
+
+
+def _is_game(path: Path) -> bool:
+    return path.stem == path.parent.name
+
+
+def shipped_name(source: Source) -> str | None:
+    """`ludo` or `ludo/barriers` for a shipped file, and None for any other."""
+    path = source.path and source.path.resolve()
+    if not path or path.parent.parent != _shipped().resolve():
+        return None
+    return path.stem if _is_game(path) else f"{path.parent.name}/{path.stem}"
+
+
+def find(
+    reference: str | os.PathLike[str],
+    folder: Path = Path(),
+    span: Span | None = None,
+    game: str | None = None,
+) -> Source:
+    """A shipped game or `game/house-rule`, a house rule of `game`, or else a file in `folder`."""
+    text = os.fspath(reference)
+    games = shipped_games()
+    names = {name: f"{name}/{name}" for name in games}
+    owner = game or text.partition("/")[0]
+    rules = shipped_house_rules(owner)
+    names |= {f"{owner}/{rule}": f"{owner}/{rule}" for rule in rules}
+    names |= {rule: f"{game}/{rule}" for rule in rules if game}
+    if isinstance(reference, str) and text in names:
+        path = _shipped() / (names[text] + SUFFIX)
+        return read(path, name=path.name)
+    path = folder / text
+    if not os.path.lexists(path):
+        known = rules if game else games
+        nearby = [str(Path(text).with_name(other.name)) for other in _rule_files(path.parent)]
+        hint = suggestion(text, [*names, *nearby])
+        if known and not text.endswith(SUFFIX):
+            hint += f" The shipped {'house rules' if game else 'games'} are {listing(known)}."
+        found = diagnostic("missing-file", span, name=text, hint=hint)
+        raise RuleplayError(found) if span else UsageError(found)
+    return read(path, name=os.path.normpath(path))
+
+
+def _rule_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob(f"*{SUFFIX}")) if os.path.isdir(folder) else []

@@ -1,0 +1,21 @@
+"""The stated limits. Each is far above any real game; input past one is refused by name."""
+
+RULE_FILE_BYTES = 1_000_000
+TRACE_BYTES = 20_000_000
+NESTING = 60
+"""Of blocks, brackets and chains of operators in a file."""
+EXPANSION = 150
+"""The same, once definitions, procedures and events are counted where they are used."""
+EXTENDS = 16
+PLAYERS = 16
+MEMBERS = 4_000
+"""Of a kind, a board or a set."""
+FACES = 1_000
+LIST_ITEMS = 256
+OPTIONS = 65_536
+"""What one decision could ever offer."""
+NUMBER = 1_000_000_000
+KEPT_SLOTS = 20_000
+INSTRUCTIONS = 100_000
+WAITING_EFFECTS = 16
+"""Put off with `later` to one phase."""

@@ -1,0 +1,116 @@
+"""Instructions for sets that are spread over one word or several."""
+
+from collections.abc import Callable, Sequence
+
+from ruleplay.machine.builder import Builder
+from ruleplay.machine.instructions import WORD_BITS, Op, Operand, Slot
+
+Words = Sequence[Operand]
+FULL = (1 << WORD_BITS) - 1
+
+
+def padded(words: Words, count: int) -> tuple[Operand, ...]:
+    """The same set in exactly that many words."""
+    return (*words, *[0] * count)[:count]
+
+
+def _locate(code: Builder, count: int, bit: Operand) -> tuple[Operand, Operand]:
+    if count == 1:
+        return 0, bit
+    return code.op(Op.DIV, bit, WORD_BITS), code.op(Op.MOD, bit, WORD_BITS)
+
+
+def has(code: Builder, words: Words, bit: Operand) -> Operand:
+    """Whether a bit within the words is set."""
+    word, offset = _locate(code, len(words), bit)
+    return code.op(Op.AND, code.op(Op.SHR, code.pick(words, word), offset), 1)
+
+
+def single(code: Builder, count: int, bit: Operand) -> tuple[Operand, ...]:
+    """The set with one member."""
+    word, offset = _locate(code, count, bit)
+    mask = code.op(Op.SHL, 1, offset)
+    return tuple(code.select(code.op(Op.EQ, word, place), mask, 0) for place in range(count))
+
+
+def include(code: Builder, slots: Sequence[Slot], bit: Operand) -> None:
+    """Sets a bit in adjacent slots."""
+    word, offset = _locate(code, len(slots), bit)
+    code.store(slots, word, code.op(Op.OR, code.load(slots, word), code.op(Op.SHL, 1, offset)))
+
+
+def combine(code: Builder, op: Op, a: Words, b: Words) -> tuple[Operand, ...]:
+    """AND, OR or XOR, word by word."""
+    count = max(len(a), len(b))
+    return tuple(code.op(op, x, y) for x, y in zip(padded(a, count), padded(b, count), strict=True))
+
+
+def without(code: Builder, a: Words, b: Words) -> tuple[Operand, ...]:
+    """What is in the first and not in the second."""
+    outside = [code.op(Op.XOR, word, FULL) for word in padded(b, len(a))]
+    return combine(code, Op.AND, a, outside)
+
+
+def occupied(code: Builder, words: Words) -> Operand:
+    """Not 0 if the set has a member."""
+    return code.fold(Op.OR, words)
+
+
+def size(code: Builder, words: Words) -> Operand:
+    """The number of members."""
+    return code.fold(Op.ADD, [code.unary(Op.COUNT, word) for word in words])
+
+
+def shifted_down(code: Builder, words: Words, distance: int) -> tuple[Operand, ...]:
+    """The set with each bit that much lower."""
+    whole, part = divmod(distance, WORD_BITS)
+    source = padded(words[whole:], len(words) + 1)
+    return tuple(
+        code.op(
+            Op.OR,
+            code.op(Op.SHR, source[place], part),
+            code.op(Op.SHL, code.op(Op.AND, source[place + 1], (1 << part) - 1), -part % WORD_BITS),
+        )
+        for place in range(len(words))
+    )
+
+
+def count_up(code: Builder, first: Operand, last: Operand, body: Callable[[Operand], None]) -> None:
+    """A loop from one number to another."""
+    counter, last = code.variable(first), code.snapshot(last)
+    top, after = code.enter(code.label()), code.label()
+    code.jump_if(code.op(Op.LT, last, counter), after)
+    body(counter)
+    code.put(counter, code.op(Op.ADD, counter, 1))
+    code.jump(top, after)
+
+
+def each_bit(code: Builder, words: Words, body: Callable[[Operand], None]) -> None:
+    """A loop over the members that the set has when it begins, lowest first."""
+    constants = [word for word in words if isinstance(word, int)]
+    if len(constants) == len(words):
+        mask = sum(word << (WORD_BITS * place) for place, word in enumerate(constants))
+        lowest = mask & -mask
+        if mask and not (mask + lowest) & mask:
+            count_up(code, lowest.bit_length() - 1, mask.bit_length() - 1, body)
+            return
+
+    def each_in(word: Operand, base: Operand) -> None:
+        rest = code.variable(word)
+        top, after = code.enter(code.label()), code.label()
+        code.jump_unless(rest, after)
+        bit = code.op(Op.ADD, base, code.unary(Op.LOWEST, rest))
+        code.put(rest, code.op(Op.AND, rest, code.op(Op.SUB, rest, 1)))
+        body(bit)
+        code.jump(top, after)
+
+    if len(words) == 1:
+        each_in(words[0], 0)
+    else:
+        held = code.copy(words)
+        count_up(
+            code,
+            0,
+            len(words) - 1,
+            lambda place: each_in(code.load(held, place), code.op(Op.MUL, place, WORD_BITS)),
+        )

@@ -1,0 +1,134 @@
+"""Look-ahead. A plan's blocks are copied into a search that backtracks with SAVE and RESTORE.
+
+Before each decision of the real plan, every option is tried in the copy. The copy shares the
+real one's slots, emits nothing, and succeeds as soon as it leaves the plan.
+"""
+
+from ruleplay.language import syntax
+from ruleplay.language.diagnostics import error
+from ruleplay.language.lowering import bitsets
+from ruleplay.language.lowering.blocks import run_block
+from ruleplay.language.lowering.context import SEARCH_WORK, Context, statement
+from ruleplay.language.lowering.places import refuse_in_plan
+from ruleplay.language.source import Span
+from ruleplay.machine.instructions import MAX_SAVES, NOWHERE, Instruction, Op, Operand, Slot
+
+_FOUND = -1
+"""What a search gives back if the plan can be met; otherwise it gives the note of a `must`."""
+
+
+class Plan:
+    """A plan being lowered."""
+
+    def __init__(self, ctx: Context, span: Span) -> None:
+        self.span = span
+        self.choices: list[tuple[int, int]] = []
+        """Each block that ends in a DECIDE, and the note for its dead ends."""
+        self._ctx = ctx
+        self._planner: tuple[Operand, Span] | None = None
+        self._too_far = ctx.fault("limit.look-ahead", span)
+        (self._depth,) = ctx.code.variables(1)
+
+    def admit(self, node: syntax.Decision, chooser: Operand) -> None:
+        """Only one player's open decisions can be planned."""
+        if node.secretly:
+            refuse_in_plan(self._ctx, "a secret", node.span)
+        self._planner = self._planner or (chooser, node.chooser.span)
+        if self._planner[0] != chooser:
+            problem = error("not-in-plan", node.chooser.span, what="another player's decision")
+            raise problem.also(self._planner[1], "the plan belongs to this player")
+
+    def give_up(self, span: Span) -> None:
+        """This way does not meet the plan."""
+        self._restore(self._ctx.note("must", span), everything=False)
+
+    def _restore(self, verdict: Operand, everything: bool) -> None:
+        self._ctx.code.close(Instruction(Op.RESTORE, NOWHERE, (verdict,), (int(everything),)))
+
+    def attempt(self, target: int, choice: tuple[int, Operand] | None, first: bool) -> Slot:
+        """Saves, tries going on at a block of the copy, and gives the verdict."""
+        code = self._ctx.code
+        verdict, onward, back = code.temporary(), code.label(), code.label()
+        code.spend(SEARCH_WORK, self._too_far)
+        code.close(Instruction(Op.SAVE, verdict.address, targets=(onward, back)), onward)
+        code.put(self._depth, 1 if first else code.op(Op.ADD, self._depth, 1))
+        if not first:
+            with code.when(code.op(Op.EQ, self._depth, MAX_SAVES)):
+                code.fail(self._too_far)
+        if choice:
+            code.put(Slot(choice[0]), choice[1])
+        code.jump(target, back)
+        return verdict
+
+    def weave(self, region: range) -> dict[int, int]:
+        """Copies the plan's blocks and joins the two. Gives each block's copy."""
+        code = self._ctx.code
+        found = code.label()
+        with code.aside(found):
+            self._restore(_FOUND, everything=True)
+        copies = {label: code.label() for label in region if code.blocks[label]}
+        for label, copy in copies.items():
+            with code.aside(copy):
+                self._copy(code.blocks[label], copies, found)
+            if code.blocks[label][-1].op is Op.RESTORE:
+                code.blocks[label][-1] = Instruction(Op.FAIL, data=(self._too_far,))
+        for label, note in self.choices:
+            with code.aside(label):
+                self._offer_what_works(code.blocks[label].pop(), copies, note)
+        return copies
+
+    def _copy(self, block: list[Instruction], copies: dict[int, int], found: int) -> None:
+        code = self._ctx.code
+        for instruction in block:
+            targets = tuple(copies.get(target, found) for target in instruction.targets)
+            if instruction.op is Op.SPEND:
+                code.spend(min(instruction.data[0], SEARCH_WORK), self._too_far)
+            elif instruction.op is Op.DECIDE:
+                self._try_each(instruction, targets[0])
+            elif instruction.op is not Op.EMIT:
+                code.add(instruction._replace(targets=targets))
+
+    def _try_each(self, decide: Instruction, target: int) -> None:
+        code = self._ctx.code
+        last = code.variable(0)
+        bitsets.each_bit(
+            code,
+            decide.args[1:],
+            lambda option: code.put(last, self.attempt(target, (decide.out, option), first=False)),
+        )
+        self._restore(last, everything=False)
+
+    def _offer_what_works(self, decide: Instruction, copies: dict[int, int], note: int) -> None:
+        code = self._ctx.code
+        chooser, *offered = decide.args
+        working = code.copy([0] * len(offered))
+
+        def probe(option: Operand) -> None:
+            verdict = self.attempt(copies[decide.targets[0]], (decide.out, option), first=True)
+            works = code.op(Op.EQ, verdict, _FOUND)
+            with code.when(works):
+                bitsets.include(code, working, option)
+            with code.when(code.negate(works)):
+                code.emit(note, option, verdict)
+
+        bitsets.each_bit(code, offered, probe)
+        code.add(decide._replace(args=(chooser, *working)))
+
+
+@statement(syntax.Plan)
+def _plan(ctx: Context, node: syntax.Plan) -> None:
+    refuse_in_plan(ctx, "another plan", node.span)
+    code, plan = ctx.code, Plan(ctx, node.span)
+    entrance, after = code.label(), code.label()
+    first = code.label()
+    code.jump(entrance, first)
+    run_block(ctx, node.body, "plan", plan=plan)
+    code.jump(after, entrance)
+    copies = plan.weave(range(first, len(code.blocks)))
+    verdict = plan.attempt(copies[first], None, first=True)
+    code.jump_if(code.op(Op.EQ, verdict, _FOUND), first)
+    if node.otherwise:
+        run_block(ctx, node.otherwise)
+    else:
+        code.fail(ctx.fault("no-option.plan", node.span))
+    code.enter(after)

@@ -1,0 +1,373 @@
+"""The wording of every diagnostic: a sentence and what to do. A key begins with the code."""
+
+MESSAGES: dict[str, tuple[str, str]] = {
+    # Files
+    "missing-file": ('There is no game or file called "{name}".', "{hint}"),
+    "missing-file.unquoted": (
+        'There is no shipped game called "{name}".',
+        "Put the name of a file of your own in double quotes.",
+    ),
+    "unreadable-file": ("{file} cannot be read: {cause}.", ""),
+    "unreadable-file.special": ("{file} is not an ordinary file.", "Name a file, not a folder."),
+    "unwritable-file": ("{file} cannot be written: {cause}.", ""),
+    "unwritable-file.special": ("{file} is not an ordinary file.", "Name a file, not a folder."),
+    "unwritable-file.exists": (
+        "{file} exists already.",
+        "Choose another folder, or move that file away.",
+    ),
+    "not-utf8": (
+        "{file} is not UTF-8 text, from line {line} on.",
+        'Open it in a text editor, and use "Save as" with the encoding UTF-8.',
+    ),
+    "version": (
+        "This {what} is of version {number}, and this ruleplay reads version 1.",
+        "Install a newer ruleplay.",
+    ),
+    "limit": ("{what} is over the limit of {limit}.", ""),
+    "limit.options": (
+        '"{name}" could be more than {limit} different things.',
+        'Choose among numbers with a declared range, such as "let most: 0 to 20 = ...".',
+    ),
+    "limit.look-ahead": (
+        "Looking ahead in this plan is over the limit.",
+        "Make sure that the plan cannot go on for ever, and rule out hopeless choices early.",
+    ),
+    "limit.later": ("More than {limit} effects are waiting for one phase.", ""),
+    # Syntax
+    "syntax.unexpected": ("I did not expect {found} here.", ""),
+    "syntax.backslash": (
+        "This text has a backslash that I cannot read.",
+        'Write \\\\ for a backslash and \\" for a quote.',
+    ),
+    "bracket.open": ("This bracket is never closed.", 'Add a "{closer}".'),
+    "bracket.surplus": ('This "{closer}" closes no bracket.', "Remove it, or add the opening one."),
+    "indentation.mixed": (
+        "This line mixes tabs and spaces with the lines above it.",
+        "Indent the whole file with spaces, or the whole file with tabs.",
+    ),
+    "indentation.between": (
+        "This line does not line up with any line above it.",
+        "Indent it exactly as far as the lines that it belongs with.",
+    ),
+    # Composing
+    "extends-cycle": ("These files extend each other in a circle.", "Let one of them stand alone."),
+    "not-a-house-rule": (
+        "{file} is a whole game, not a house rule.",
+        'A house rule has a line such as "extends safiras".',
+    ),
+    "other-game": ('This house rule is for "{theirs}", not for "{ours}".', ""),
+    "conflict": (
+        "Both this file and {other} decide the {what}.",
+        "Leave one of them out, or let one extend the other, so that it has the last word.",
+    ),
+    "nothing-to-change": ("There is no {what} to change.", "{hint}"),
+    "incomplete.game": (
+        "This file does not say what game it is.",
+        'Begin with a line such as: game "My game". A house rule needs a line such as: '
+        "extends safiras.",
+    ),
+    "incomplete.players": (
+        "This game does not say how many play.",
+        'Add a line such as "players 2 to 4".',
+    ),
+    "incomplete.turn": (
+        "This game does not say what happens in a turn.",
+        'Add "turn:", and the steps of a turn under it.',
+    ),
+    "duplicate": ("There is already a {what}.", "Rename or remove one of the two."),
+    "duplicate.extends": (
+        "A file can extend only one other.",
+        "Stack more house rules with --with.",
+    ),
+    "duplicate.inherited": (
+        "The game already has a {what}.",
+        'To change it, begin this line with "replace". To add another, give it a new name.',
+    ),
+    "duplicate.name": ('The name "{name}" is already taken.', "Rename one of the two."),
+    "duplicate.local": (
+        'The name "{name}" is already in use here.',
+        'To change its value, write "{name} = ..." without "let". Otherwise pick a new name.',
+    ),
+    # Players and options
+    "player-count": ("This game is for {allowed} players, not {count}.", ""),
+    "player-name": (
+        '"{name}" cannot be a player\'s name.',
+        "A name needs at least one character, and no control characters.",
+    ),
+    "player-name.twice": ('Two players are called "{name}".', "Give each a name of their own."),
+    "player-name.taken": (
+        '"{name}" is a choice in this game, so no player can be called that.',
+        "",
+    ),
+    "bad-option": ('The option "{name}" cannot have this value.', "{hint} It can be {allowed}."),
+    "bad-option.require": ('The requirement "{name}" is not met with {values}.', ""),
+    # Names and types
+    "unknown-name": ('There is no {what} called "{name}".', "{hint}"),
+    "unknown-name.attribute": ('This is {owner}, which has no "{name}".', "{hint}"),
+    "unknown-name.needs-owner": (
+        'Each {owner} has their own "{name}", so say whose you mean.',
+        'Write something like "{owner}.{name}"; the player whose turn it is is "active".',
+    ),
+    "unknown-name.owner": (
+        "I do not know whose attribute this is.",
+        'Write "the table has", "the turn has", or "each" and a kind, as in "each player has".',
+    ),
+    "ambiguous": ('"{name}" could be {sorts} here.', "Rename one of them."),
+    "ambiguous.attribute": (
+        '"{name}" could be this field\'s {attributes}.',
+        'Say which, as in "{first} = {name}".',
+    ),
+    "ambiguous.subject": (
+        'This can be about each "{one}" or about each "{other}", but not both.',
+        'Go through one of them with "any(...)" or "all(...)".',
+    ),
+    "type-mismatch": ('"{text}" is {found}, but {wanted} is needed here.', ""),
+    "type-mismatch.all": (
+        '"all" needs a yes or no for each thing.',
+        "Write it like this: all(player.coins > 0 for each player in players).",
+    ),
+    "type-mismatch.adjust": (
+        '"{text}" is not a number.',
+        'Write "add ... to {text}" or "remove ... from {text}".',
+    ),
+    "type-mismatch.add": (
+        '"{text}" is a number, not a set or a list.',
+        'Write "{text} += ..." or "{text} -= ...".',
+    ),
+    "type-mismatch.move": (
+        '"{text}" is not something that can move.',
+        'Move an attribute that holds a field, declared like "each player has pawn: Field = '
+        'start".',
+    ),
+    "not-a-type": (
+        '"{text}" does not say what sort of value this is.',
+        'Write a kind, a range such as "0 to 10", Number, Truth, "optional ...", "set of ..."'
+        ' or "list of up to ...".',
+    ),
+    "not-a-type.member": (
+        "The members of a kind must be names.",
+        'Write "kind Size: small, large", or one range, as in "kind Rank: 1 to 10".',
+    ),
+    "set-of-numbers": (
+        "A set can hold only numbers from 0 to {most}, and these could be others.",
+        'Give the number a range, as in "let n: 0 to 20 = ...", or use a list.',
+    ),
+    "needs-type": (
+        'I cannot tell what "{name}" will hold.',
+        'Say so, as in "let {name}: set of Colour = {{}}" or "let {name}: optional Field = none".',
+    ),
+    "needs-start": (
+        '"{name}" has no value to begin with.',
+        'Add "= ..." with its first value, or write "optional {type}" to let it begin as none.',
+    ),
+    "not-constant": (
+        '"{text}" is not known before the game begins.',
+        "Use numbers, options and kinds here. Work anything else out in a setup.",
+    ),
+    "not-changeable": (
+        '"{text}" cannot be changed.',
+        'Only attributes and names made with "let" can.',
+    ),
+    "argument-count": (
+        '"{name}" cannot be used with {given} value(s).',
+        "Write it like this: {form}.",
+    ),
+    "argument-count.assign": (
+        'There are {places} things before the "=" and {values} after it.',
+        "Give each its value. A set goes in {{ }} and a list in [ ].",
+    ),
+    "argument-count.in-order": (
+        "This line has {fields} fields but {items} things to put on them.",
+        '"in order" puts one thing on each field.',
+    ),
+    "recursion": ('"{name}" uses itself.', 'Use a loop such as "repeat" or "while" instead.'),
+    "cases.no-last": (
+        '"{name}" needs a last case that always applies.',
+        'End with a line such as "0 otherwise".',
+    ),
+    "cases.after-last": ("This case can never apply.", 'Give the line before it an "if".'),
+    "no-board": (
+        "This needs a board, and the game has none.",
+        'Declare one: "board road:", and under it for example "track 1 to 20".',
+    ),
+    "no-board.grid": (
+        "This needs a board with a grid.",
+        'Write for example "grid 3 by 3" in the board.',
+    ),
+    "no-score": (
+        "Nobody can lead, because the game has no score.",
+        'Declare one, as in "score = player.points".',
+    ),
+    "field-range": (
+        "I cannot count from the one field to the other.",
+        'Write a range like "1 to 9" or "A1 to A3".',
+    ),
+    "fork": (
+        "From field {field} the way leads to {ends}, and nothing says which to take.",
+        'Give all but one of the links a label with "by", or let a player choose among the '
+        "neighbours.",
+    ),
+    "empty.board": (
+        "This leaves the board without any field.",
+        'Write for example "track 1 to 20" or "grid 3 by 3".',
+    ),
+    "empty.range": ("There is no number from {low} up to {high}.", "Put the smaller number first."),
+    "empty.players": (
+        "Nobody could play this game.",
+        'Write at least 1, and the smaller number first: "players 2 to 4".',
+    ),
+    "empty.die": ("This die has no faces.", 'Write for example "1 to 6".'),
+    "empty.collection": ("This is always empty.", "Put something in, or leave it out."),
+    "leak.deal": (
+        'Everyone sees "{name}", so a secret dealt from it would be known.',
+        'Declare it with "has secret {name}".',
+    ),
+    # Where statements may stand
+    "misplaced.in-variant": (
+        "This cannot stand inside a variant.",
+        "Move it out to the left margin.",
+    ),
+    "misplaced.in-rule": (
+        "A rule only judges a choice; it cannot do this.",
+        'Use "must", "prefer", "if", "for each" and "let" here. Put what happens in a phase.',
+    ),
+    "misplaced.in-setup": ('There is no turn during set-up, so "{text}" cannot work here.', ""),
+    "misplaced.in-when": (
+        'A "when" can come true in any phase, so "{text}" cannot work here.',
+        'Use "end turn", or test the condition with "if" in a phase.',
+    ),
+    "misplaced.end": ("This is not inside a {scope}, so there is none to end.", ""),
+    "misplaced.phase": (
+        'A phase must stand directly under "turn:".',
+        'In a house rule, write "add phase ... after ...:".',
+    ),
+    "misplaced.must": (
+        '"must" belongs in a rule or a plan.',
+        'To forbid a choice, write "rule NAME for DECISION:" and put it there.',
+    ),
+    "misplaced.prefer": (
+        '"prefer" belongs in a rule.',
+        'Write "rule NAME for DECISION:" and put it there.',
+    ),
+    "misplaced.when": (
+        'An event with a "when" lies on no field, so it can have no parameters.',
+        "",
+    ),
+    "misplaced.while-passing": (
+        "No piece can be moved while one is passing a field.",
+        'Put it off with "later", or stop the move with "until".',
+    ),
+    "misplaced.procedure": (
+        '"{name}" is a procedure: it does something, but has no value.',
+        'Put it on a line of its own, or use "define" for a value.',
+    ),
+    "misplaced.text": (
+        "Text in quotes cannot be used as a value.",
+        "Write a name without quotes. A sentence goes on a line of its own.",
+    ),
+    "misplaced.where": (
+        '"where" must follow a name and the things that it stands for.',
+        "Write it like this: player in players where player.coins > 0.",
+    ),
+    "misplaced.way-out": ('"or ..." must be the last option of the decision itself.', ""),
+    "misplaced.way-out-of-sets": (
+        'A choice among sets needs no "or ...".',
+        "The empty set stands for choosing nothing.",
+    ),
+    "misplaced.none-option": (
+        "To let a player choose nothing, give that choice a word.",
+        'End the options with something like ", or pass".',
+    ),
+    "misplaced.pieces": (
+        "Only players can have a number of pieces.",
+        'Write "each player has", or declare a kind that names them.',
+    ),
+    "misplaced.die-in-example": (
+        "An example cannot look at a die, because old rolls are not kept.",
+        "Look at what the roll did instead.",
+    ),
+    "not-in-plan": (
+        "A plan looks ahead, so it cannot hold {what}.",
+        "Move this before or after the plan.",
+    ),
+    "no-effect.value": (
+        "This is a value, and nothing is done with it.",
+        'Did you mean to assign to it, with "="?',
+    ),
+    "no-effect.reveal": ('"{text}" is no secret, so there is nothing to reveal.', ""),
+    "no-effect.otherwise": ('This never runs, because "{word}" can always be chosen.', ""),
+    # While playing
+    "out-of-range": (
+        "{value} is outside the range {low} to {high}.",
+        "Widen the declared range, or keep the number inside it with min(...) or max(...).",
+    ),
+    "out-of-range.set": (
+        "This set has a number outside the range {low} to {high}.",
+        "Widen the declared range.",
+    ),
+    "none": (
+        '"{text}" is none here, but a value is needed.',
+        'Ask first: "if {text} is not none".',
+    ),
+    "wrong-die": ("This die does not show {wanted}.", "Ask first which die it is."),
+    "division-by-zero": ("This divides by 0.", ""),
+    "list-full": (
+        "This list is full: it holds only {capacity}.",
+        'Raise the number after "up to".',
+    ),
+    "no-such-item": ('"{text}" has no item {value}.', "Items are counted from 1."),
+    "no-such-field": (
+        "There is no field {value}.",
+        "Say what happens when the number is off the board.",
+    ),
+    "nothing-to-deal": ('Nothing is left in "{text}" to deal.', 'Ask first: "if any({text})".'),
+    "no-winner": (
+        "There is nobody in this set of winners.",
+        'For an end without a winner, write "game ends in a draw".',
+    ),
+    "no-option": (
+        '{player} must decide "{name}", but has no legal option.',
+        'Say what happens then, in an "otherwise:" under the decision.',
+    ),
+    "no-option.plan": (
+        "There is no way to meet this plan.",
+        'Say what happens then, in an "otherwise:" under the plan.',
+    ),
+    "endless-loop": ("This goes round and round without end.", ""),
+    "endless-loop.turns": ("Turn follows turn without a roll or a decision.", ""),
+    "broken-always": ('"{name}" should always hold, but now it does not.', ""),
+    # Traces and examples
+    "illegal-move": (
+        "{player} cannot choose {value} for {name}.",
+        "Here {player} can choose: {options}.",
+    ),
+    "illegal-move.roll": ("{name} cannot show {value}.", "It can show: {options}."),
+    "illegal-move.deal": ("{value} cannot be dealt to {name}.", "{options}"),
+    "unexpected-input": ("The game is waiting for something else here.", "{waiting}"),
+    "surplus-input": ("The game is over before this line.", "{result}"),
+    "surplus-input.api": ("The game is over.", "{result}"),
+    "different-effect": ("The rules do not give this effect.", "{actual}"),
+    "different-turn": ("This is not the turn that begins here.", "{actual}"),
+    "hidden-value": (
+        "This value is hidden, so the game cannot be followed from here.",
+        "Use the full trace, not one player's view of it.",
+    ),
+    "bad-trace.no-game": (
+        "This trace does not say what game it is of.",
+        'Begin with a line such as "game safiras".',
+    ),
+    "bad-trace.late-header": (
+        "This line belongs at the top, before the first roll or decision.",
+        "",
+    ),
+    "bad-trace.stray-text": ('This line of a rule file has no "file" line above it.', ""),
+    "bad-trace.outside": ("A trace that carries its rule files cannot name another.", ""),
+    "nothing-to-undo": ("There is nothing to undo.", ""),
+    "example-failed": ("This does not hold.", "{actual}"),
+    "example-failed.allowed": ("This should be refused, but the rules allow it.", ""),
+    "example-failed.other-rule": ('This is refused, but not by the rule "{name}".', ""),
+    "misplaced.given": (
+        '"given" must come before the first turn.',
+        "Move it up, or split the example in two.",
+    ),
+}

@@ -1,0 +1,88 @@
+"""From a stack of rule files to a program: compose, check, lower, assemble."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ruleplay.language import limits, lowering, syntax, values
+from ruleplay.language.compiled import Compiled
+from ruleplay.language.compose import Rules, compose
+from ruleplay.language.diagnostics import error, within_limit
+from ruleplay.language.lowering import Setting
+from ruleplay.language.report import printable
+from ruleplay.language.scan import scan
+from ruleplay.language.source import Span
+from ruleplay.language.stack import Stack
+from ruleplay.language.types import Kind
+from ruleplay.machine.assemble import assemble
+
+
+class Setup(NamedTuple):
+    """What is chosen before a game begins. The spans say where, if it was in a file."""
+
+    variant: str | None = None
+    players: int | Sequence[str] | None = None
+    settings: Mapping[str, Setting] = {}
+    variant_at: Span | None = None
+    players_at: Span | None = None
+
+
+def compile_game(
+    stack: Stack, setup: Setup, lines: syntax.Nodes = (), marks: bool = False
+) -> Compiled:
+    """`lines` are those of an example to run. With `marks`, every block reports that it ran."""
+    rules = compose(stack, setup.variant, setup.variant_at)
+    players = seat_players(rules, setup.players, setup.players_at)
+    ctx = lowering.check(rules, players, setup.settings, lines, marks)
+    routines = lowering.lower(ctx, lines)
+    program = assemble(ctx.code, [first for first, _ in routines.values()])
+    return Compiled(
+        rules=rules,
+        program=program,
+        players=players,
+        options=ctx.options,
+        attributes=tuple(ctx.attributes),
+        dice={str(name): die[:2] for name, die in zip(ctx.die_kind.members, ctx.dice, strict=True)},
+        board=ctx.board,
+        fields=ctx.fields,
+        events=ctx.events,
+        sites=tuple(ctx.sites),
+        notes=tuple(ctx.notes),
+        faults=tuple(ctx.faults),
+        active_address=ctx.active_address,
+        routines={line: (n, shown) for n, (line, (_, shown)) in enumerate(routines.items())},
+    )
+
+
+def player_counts(rules: Rules) -> range:
+    """How many may play."""
+    (declared,) = rules.all(syntax.Players)
+    fewest, most = declared.fewest.value, (declared.most or declared.fewest).value
+    within_limit(most, limits.PLAYERS, "The number of players", declared.span)
+    if not 1 <= fewest <= most:
+        raise error("empty.players", declared.span)
+    return range(fewest, most + 1)
+
+
+def seat_players(rules: Rules, players: int | Sequence[str] | None, span: Span | None) -> Kind:
+    """The players as a kind: two if the game allows it, or else the fewest."""
+    counts = player_counts(rules)
+    if players is None:
+        players = 2 if 2 in counts else counts[0]
+    count = players if isinstance(players, int) else len(players)
+    if count not in counts:
+        allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+        problem = error("player-count", span, count=count, allowed=allowed)
+        raise problem.also(rules.all(syntax.Players)[0].span, "declared here")
+    if isinstance(players, int):
+        players = [f"Player{seat + 1}" for seat in range(count)]
+    names = [unicodedata.normalize("NFC", name) for name in players]
+    way_outs = {word.text for node in rules.declarations.values() for word in scan(node).way_outs}
+    for seat, name in enumerate(names):
+        if not name.strip() or printable(name) != name or "\t" in name:
+            raise error("player-name", span, name=name)
+        if name in names[:seat]:
+            raise error("player-name.twice", span, name=name)
+        if name in way_outs:
+            raise error("player-name.taken", span, name=name)
+    return Kind("Player", names, [values.word(name) for name in names])

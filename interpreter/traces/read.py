@@ -1,0 +1,131 @@
+"""Reads a trace or an example into what game it is of, and the lines to follow."""
+
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from ruleplay.language import files, limits, syntax, values
+from ruleplay.language.diagnostics import error, within_limit
+from ruleplay.language.parse import check_version, parse_trace
+from ruleplay.language.pipeline import Setup
+from ruleplay.language.source import Source
+from ruleplay.language.stack import Stack, recorded_stack, stack_of, with_house_rule
+
+_N = TypeVar("_N", bound=syntax.Node)
+_HEADER = (
+    syntax.Version,
+    syntax.UseGame,
+    syntax.UseVariant,
+    syntax.UseHouseRule,
+    syntax.SetOption,
+    syntax.Seating,
+    syntax.Seed,
+    syntax.SeenBy,
+)
+_MOST_CARRIED_FILES = 64
+
+
+class Script(NamedTuple):
+    """The lines of a trace or an example, sorted."""
+
+    source: Source
+    header: syntax.Nodes
+    steps: syntax.Nodes
+    carried: tuple[Source, ...]
+    """The rule files inside a recorded trace."""
+
+    def one(self, sort: type[_N]) -> _N | None:
+        """The header line of a class, of which there can be only one."""
+        lines = [line for line in self.header if isinstance(line, sort)]
+        if len(lines) > 1:
+            what = f'"{lines[1].span.text.split()[0]}" line'
+            raise error("duplicate", lines[1].span, what=what).also(lines[0].span, "the first one")
+        return lines[0] if lines else None
+
+    @property
+    def setup(self) -> Setup:
+        """The variant, players and options that the header asks for."""
+        game, chosen, seating = (
+            self.one(syntax.UseGame),
+            self.one(syntax.UseVariant),
+            self.one(syntax.Seating),
+        )
+        variant = chosen.name if chosen else game.variant if game else None
+        lines: dict[str, syntax.SetOption] = {}
+        for line in self.header:
+            if isinstance(line, syntax.SetOption):
+                first = lines.setdefault(line.name.text, line)
+                if first is not line:
+                    problem = error("duplicate", line.span, what=f"value for {line.name.text}")
+                    raise problem.also(first.span, "the first one")
+        return Setup(
+            variant.text if variant else None,
+            [name.text for name in seating.names] if seating else None,
+            {name: (values.literals(line.values), line.span) for name, line in lines.items()},
+            variant.span if variant else None,
+            seating.span if seating else None,
+        )
+
+    @property
+    def givens(self) -> syntax.Nodes:
+        """The lines that arrange the position before the first turn."""
+        return tuple(line for line in self.steps if isinstance(line, syntax.Given))
+
+    @property
+    def folder(self) -> Path:
+        """Where the files that the header names are looked for."""
+        return self.source.path.parent if self.source.path else Path()
+
+    def with_house_rules(self, stack: Stack) -> Stack:
+        """Adds the house rules that the header names."""
+        for line in self.header:
+            if isinstance(line, syntax.UseHouseRule):
+                stack = with_house_rule(stack, line.rule.text, self.folder, line.rule.span)
+        return stack
+
+    def stack(self) -> Stack:
+        """A trace's rules. One that carries them reads no other file."""
+        if self.carried:
+            return recorded_stack(self.carried)
+        game = self.one(syntax.UseGame)
+        if game is None:
+            raise error("bad-trace.no-game", self.source.line_span())
+        return self.with_house_rules(
+            stack_of(files.find(game.game.text, self.folder, game.game.span))
+        )
+
+
+def script_of(source: Source, lines: syntax.Nodes) -> Script:
+    """Sorts lines into the header, the steps and the carried files."""
+    header: list[syntax.Node] = []
+    steps: list[syntax.Node] = []
+    carried: list[tuple[syntax.FileHeading, list[str]]] = []
+    for line in lines:
+        if isinstance(line, _HEADER):
+            if steps:
+                raise error("bad-trace.late-header", line.span).also(
+                    steps[0].span, "the game begins here"
+                )
+            header.append(line)
+        elif isinstance(line, syntax.FileHeading):
+            carried.append((line, []))
+            within_limit(len(carried), _MOST_CARRIED_FILES, "The number of rule files", line.span)
+        elif isinstance(line, syntax.FileLine):
+            if not carried:
+                raise error("bad-trace.stray-text", line.span)
+            carried[-1][1].append(line.text + "\n")
+        elif not isinstance(line, syntax.Sentence):
+            steps.append(line)
+    sources = []
+    for heading, text in carried:
+        sources.append(Source(heading.name.text, "".join(text)))
+        within_limit(
+            len(sources[-1].text), limits.RULE_FILE_BYTES, "The size of this file", heading.span
+        )
+    return Script(source, tuple(header), tuple(steps), tuple(sources))
+
+
+def read_trace(source: Source) -> Script:
+    """A .trace file."""
+    script = script_of(source, parse_trace(source).lines)
+    check_version(script.one(syntax.Version), "trace")
+    return script

@@ -1,0 +1,37 @@
+"""What many tests need."""
+
+import textwrap
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from ruleplay.cli.main import ruleplay
+from ruleplay.language.pipeline import Setup
+from ruleplay.language.source import Source
+from ruleplay.language.stack import stack_of
+from ruleplay.traces.game import Game
+
+ROOT = Path(__file__).parent.parent
+RULESETS = ROOT / "rulesets"
+
+
+def stack_from(text, name="test.rules"):
+    return stack_of(Source(name, textwrap.dedent(text).lstrip("\n")))
+
+
+def game_from(text, **setup):
+    return Game(stack_from(text), Setup(**setup))
+
+
+def run_cli(*arguments, **options):
+    """A command's result. An exception other than an exit fails the test."""
+    return CliRunner().invoke(
+        ruleplay, list(map(str, arguments)), catch_exceptions=False, **options
+    )
+
+
+def play_out(game, seed=0, index=0):
+    play = game.start(seed, index)
+    while play.next:
+        play.step()
+    return play
