@@ -54,11 +54,9 @@ class StateSpace:
         Raises the executor's `Failure` if the game fails before its first input.
         """
         self.executor = Executor(program)
-        self.start = start or self.executor.start()
+        start = start or self.executor.start()
+        self.start = self.executor.pass_turns(start, start.turns + DEFAULT_MAX_TURNS)
         """The position of state 0."""
-        limit = self.start.turns + DEFAULT_MAX_TURNS
-        while self.executor.stop(self.start.state).op is Op.TURN and self.start.turns < limit:
-            self.start = self.executor.begin_turn(self.start)
         self._steps = Steps(program)
         self._table = StateTable(self.start.state)
         self._blocks = program.blocks

@@ -88,6 +88,14 @@ class Executor:
         state = self._run(self.stop(position.state).targets[0], memory, observer)
         return Position(state, position.turns + 1, position.drawn, memory[-1], False)
 
+    def pass_turns(
+        self, position: Position, max_turns: int, observer: Observer = ignore
+    ) -> Position:
+        """Runs on to the next input or END, or to the TURN that would be one too many."""
+        while self.stop(position.state).op is Op.TURN and position.turns < max_turns:
+            position = self.begin_turn(position, observer)
+        return position
+
     def random_option(self, position: Position, key: int) -> int:
         """The option that a game's random stream picks."""
         options, weights = self.options(position.state)
