@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint types test-slow clean
+.PHONY: run test lint types test-slow bench clean
 
 run: .venv/installed
 	$(BIN)/ruleplay run safiras
@@ -21,6 +21,10 @@ types: .venv/installed-dev
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -n auto -m slow
+
+bench: .venv/installed-dev
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[bench]'
+	$(BIN)/python -m benchmarks $(TOPICS)
 
 clean:
 	rm -rf .venv build *.egg-info

@@ -1,0 +1,1 @@
+"""Measures ruleplay beside its peers. See docs/benchmarks.md."""
