@@ -15,6 +15,7 @@ COMMANDS = {
     "test": "test",
     "run": "run",
     "replay": "replay",
+    "solve": "solve",
 }
 """Each command's module in this package, which has it under the name `command`."""
 

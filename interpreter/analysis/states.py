@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from ruleplay.analysis.state_table import StateTable
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor, Position
 from ruleplay.machine.instructions import PC, WORD_BITS, Instruction, Op, Program, Slot, State
-from ruleplay.machine.native.steps import BROKEN, Steps
+from ruleplay.machine.native.steps import Steps
+from ruleplay.machine.steps import BROKEN, PythonSteps
 
 NATURE, ENDED, UNEXPLORED = -1, -2, -3
 """In place of the seat that decides in a state."""
@@ -48,6 +49,7 @@ class StateSpace:
         start: Position | None = None,
         progress: Callable[[int], object] = lambda _states: None,
         stop_at_failure: bool = False,
+        native: bool = True,
     ) -> None:
         """Explores until there are more than `max_states`, or they take 200 bytes each of those.
 
@@ -57,7 +59,7 @@ class StateSpace:
         start = start or self.executor.start()
         self.start = self.executor.pass_turns(start, start.turns + DEFAULT_MAX_TURNS)
         """The position of state 0."""
-        self._steps = Steps(program)
+        self._steps = Steps(program) if native else PythonSteps(program)
         self._table = StateTable(self.start.state)
         self._blocks = program.blocks
 

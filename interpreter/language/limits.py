@@ -19,3 +19,6 @@ KEPT_SLOTS = 20_000
 INSTRUCTIONS = 100_000
 WAITING_EFFECTS = 16
 """Put off with `later` to one phase."""
+DEFAULT_MAX_STATES = 5_000_000
+"""What `solve` goes through before it gives up, unless it is told otherwise."""
+MOST_STATES = 1_000_000_000

@@ -336,6 +336,26 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "endless-loop": ("This goes round and round without end.", ""),
     "endless-loop.turns": ("Turn follows turn without a roll or a decision.", ""),
     "broken-always": ('"{name}" should always hold, but now it does not.', ""),
+    # Solving
+    "unsolvable.players": (
+        "Best play is defined for one or two players, and this game has {count}.",
+        'Solve it for random play, or estimate good play with "ruleplay simulate --bots mcts".',
+    ),
+    "unsolvable.secrets": (
+        "Best play cannot be worked out for a game with secrets, and this is one.",
+        'Solve it for random play, or estimate good play with "ruleplay simulate --bots mcts".',
+    ),
+    "unsolvable.states": (
+        "This game has more than {limit} states, which is too many to solve.",
+        'Estimate its chances with "ruleplay simulate". Fewer players or a higher --max-states '
+        "may let it be solved.",
+    ),
+    "unsolvable.memory": (
+        "The states and moves of this game need more memory than a limit of {limit} states allows.",
+        'Estimate its chances with "ruleplay simulate". Fewer players or a higher --max-states '
+        "may let it be solved.",
+    ),
+    "bad-request.solve": ("{name} cannot be {value}.", "It must be {allowed}."),
     # Traces and examples
     "illegal-move": (
         "{player} cannot choose {value} for {name}.",

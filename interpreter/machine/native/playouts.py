@@ -10,9 +10,9 @@ from ruleplay.machine.instructions import PC, Instruction, Op, Program
 from ruleplay.machine.native.code import Code, Value
 from ruleplay.machine.native.draws import Draws, signed
 from ruleplay.machine.native.jit import Compiled
-from ruleplay.machine.native.steps import Layout
 from ruleplay.machine.native.translate import FAILED, Translator, block_label
 from ruleplay.machine.results import SCORES, UNFINISHED, Counters, Played, places, score_columns
+from ruleplay.machine.steps import Layout
 
 _PARAMETERS = (
     "i64 %seed, i64 %first, i64 %count, i64 %max_turns, ptr noalias %start, "

@@ -5,31 +5,15 @@ from ctypes import c_int64, c_void_p
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import PC, Instruction, Op, Program
 from ruleplay.machine.native.code import Code
 from ruleplay.machine.native.jit import Compiled
 from ruleplay.machine.native.translate import FAILED, Translator, block_label
+from ruleplay.machine.steps import BROKEN, Layout
 
-BROKEN = -1
-"""The PC of a row whose step ran into a run-time error. The rest of that row means nothing."""
+__all__ = ["BROKEN", "Layout", "Steps"]
 
 _PARAMETERS = "ptr noalias %rows, i64 %count, i64 %max_turns, ptr noalias %frames"
-
-
-class Layout:
-    """A position as a row of integers: its state, then these columns."""
-
-    def __init__(self, state_size: int) -> None:
-        self.state_size = state_size
-        self.width = state_size + 5
-        self.turns, self.drawn, self.work, self.had_input, self.option = range(
-            state_size, self.width
-        )
-
-    def row(self, position: Position) -> NDArray[np.int64]:
-        """The row of a position."""
-        return np.array([*position.state, *position[1:], 0], np.int64)
 
 
 class Steps:

@@ -1,0 +1,113 @@
+"""`ruleplay solve`."""
+
+import math
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import attrs
+import click
+
+from ruleplay.cli import output
+from ruleplay.cli.flags import Choices, game_flags, json_flag
+from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
+from ruleplay.traces.game import Game
+from ruleplay.traces.play import GameFault
+from ruleplay.traces.write import trace_text
+
+if TYPE_CHECKING:
+    from ruleplay.analysis.exact import Solution
+
+_DECIMALS = 9
+
+
+@click.command("solve")
+@click.argument("game")
+@game_flags
+@click.option(
+    "--play",
+    type=click.Choice(["random", "best"]),
+    default="random",
+    show_default=True,
+    help="How the players choose. Best play needs one or two players and no secrets.",
+)
+@click.option(
+    "--max-states",
+    type=click.IntRange(1, MOST_STATES),
+    metavar="N",
+    default=DEFAULT_MAX_STATES,
+    show_default=True,
+    help="Give up on a game with more states than this.",
+)
+@click.option(
+    "--engine",
+    type=click.Choice(["native", "python"]),
+    default="native",
+    show_default=True,
+    help="Both give the same result.",
+)
+@json_flag
+def command(
+    game: str, choices: Choices, play: str, max_states: int, engine: str, as_json: bool
+) -> None:
+    """Work out a game's exact chances, length and scores."""
+    from tqdm import tqdm
+
+    from ruleplay.analysis.solving import Solver
+
+    loaded = choices.load(game)
+    try:
+        with (
+            _ending_at_once_on_ctrl_c(),
+            tqdm(unit=" states", unit_scale=True, disable=None, leave=False, delay=0.5) as bar,
+        ):
+            solution = Solver(loaded, play, max_states, engine, bar.update).solution()
+    except GameFault as fault:
+        if not as_json:
+            output.say(trace_text(fault.play, last_word="Here the rules break down.").rstrip("\n"))
+        raise
+    if as_json:
+        output.document({**attrs.asdict(solution), "play": play, "players": loaded.players})
+    else:
+        output.say("\n".join(_report(loaded, play, solution)))
+
+
+@contextmanager
+def _ending_at_once_on_ctrl_c() -> Iterator[None]:
+    """Python would wait for SciPy or LLVM to return, and there is nothing to tidy up."""
+    before = signal.getsignal(signal.SIGINT)
+    if before is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _report(game: Game, play: str, solution: "Solution") -> Iterator[str]:
+    from wcwidth import wcswidth
+
+    variant = f", variant {game.variant}" if game.variant else ""
+    yield f"{game.title}{variant}: {output.counted(len(game.players), 'player')}, {play} play\n"
+    rows = [(f"{name} wins", p) for name, p in zip(game.players, solution.wins, strict=True)]
+    others = {"Draw": solution.draws, "Lost": solution.losses, "Never ends": solution.endless}
+    rows += [(label, chance) for label, chance in others.items() if chance]
+    lines = [(label, f"{chance:.{_DECIMALS}f}  {chance:7.2%}") for label, chance in rows]
+    turns = solution.turns
+    lines.append(("Mean turns", "infinite" if turns is None else f"{turns:.{_DECIMALS}f}"))
+    for name, score in zip(game.players, solution.scores or (), strict=False):
+        lines.append((f"Mean score of {name}", f"{score:z.{_DECIMALS}f}"))
+    width = max(wcswidth(label) for label, _ in lines)
+    for label, value in lines:
+        yield f"{label}{' ' * (width - wcswidth(label))}  {value}"
+    bounds = {"a chance": solution.error, "turns": solution.turns_error}
+    bounds["a score"] = solution.scores_error
+    said = (
+        f"{_rounded_up(bound)} for {what}" for what, bound in bounds.items() if bound is not None
+    )
+    yield f"\n{output.counted(solution.states, 'state')}. Error at most {', '.join(said)}."
+
+
+def _rounded_up(bound: float) -> str:
+    return f"1e{math.ceil(math.log10(bound))}" if 0 < bound < math.inf else f"{bound:g}"

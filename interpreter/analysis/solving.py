@@ -1,0 +1,108 @@
+"""Solves a game from its start or from the middle of a play, or says why it cannot."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from ruleplay.analysis.exact import Solution, best_strategy, outcome
+from ruleplay.analysis.states import StateSpace
+from ruleplay.language.diagnostics import RuleplayError, diagnostic, error
+from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
+from ruleplay.machine.instructions import State
+from ruleplay.traces.game import Game
+from ruleplay.traces.play import Play
+
+_NO_LIMIT_OF_TURNS = 1 << 62
+
+
+class Unsolvable(RuleplayError):
+    """The game is too large, or best play is not defined for it. The rules may be fine."""
+
+
+def solve(
+    position: Game | Play,
+    play: Literal["random", "best"] = "random",
+    *,
+    max_states: int = DEFAULT_MAX_STATES,
+    engine: Literal["native", "python"] = "native",
+) -> Solution:
+    """Exact chances, length and scores: of a game, or of a play from where it stands.
+
+    Raises `Unsolvable` with the reason, or `GameFault` if the rules can break down.
+    """
+    return Solver(position, play, max_states, engine).solution()
+
+
+def check_best_play(game: Game) -> None:
+    """Raises `Unsolvable` unless there are one or two players and no secrets."""
+    if len(game.players) > 2:
+        raise Unsolvable(diagnostic("unsolvable.players", None, count=len(game.players)))
+    for site in game.compiled.sites:
+        if site.secret:
+            raise Unsolvable(diagnostic("unsolvable.secrets", site.span))
+
+
+class Solver:
+    """All states that can follow a position, and under best play the moves that are made."""
+
+    def __init__(
+        self,
+        position: Game | Play,
+        play: str,
+        max_states: int = DEFAULT_MAX_STATES,
+        engine: str = "native",
+        progress: Callable[[int], object] = lambda _states: None,
+    ) -> None:
+        _check_request(play, max_states, engine)
+        start = position.start() if isinstance(position, Game) else position.copy()
+        start.max_turns = _NO_LIMIT_OF_TURNS
+        start.release()
+        self._players = len(start.game.players)
+        if play == "best":
+            check_best_play(start.game)
+        self.space = space = StateSpace(
+            start.game.compiled.program,
+            max_states,
+            start.position,
+            progress,
+            stop_at_failure=True,
+            native=engine == "native",
+        )
+        for move in space.failing_moves()[:1]:
+            for option in space.path_through(move):
+                start.answer(option)
+            raise AssertionError("The executors disagree about a run-time error.")
+        if not space.complete:
+            key = "unsolvable.states" if len(space) > max_states else "unsolvable.memory"
+            raise Unsolvable(diagnostic(key, None, limit=f"{max_states:,}"))
+        self.strategy = best_strategy(space, self._players) if play == "best" else None
+
+    def solution(self) -> Solution:
+        """What the game comes to."""
+        return outcome(self.space, self._players, self.strategy)
+
+    def best_options(self, state: State) -> list[int]:
+        """The machine's numbers for the equally good options, in a state that can follow."""
+        number = self.space.find(state)
+        assert number is not None and self.strategy is not None
+        moves = slice(*self.space.offsets[number : number + 2])
+        options: list[int] = np.compress(
+            self.strategy.used[moves], self.space.moves.options[moves]
+        ).tolist()
+        return options
+
+
+def _check_request(play: str, max_states: int, engine: str) -> None:
+    for name, value, allowed, fits in (
+        ("play", play, '"random" or "best"', play in ("random", "best")),
+        ("engine", engine, '"native" or "python"', engine in ("native", "python")),
+        (
+            "max_states",
+            max_states,
+            f"a number from 1 to {MOST_STATES:,}",
+            isinstance(max_states, int) and 1 <= max_states <= MOST_STATES,
+        ),
+    ):
+        if not fits:
+            raise error("bad-request.solve", None, name=name, value=repr(value), allowed=allowed)
