@@ -45,6 +45,8 @@ class Field:
         self.shape = shape
         self.links: list[Link] = []
         self.position: Point | None = None
+        self.places: dict[str, tuple[Point, Span]] = {}
+        """Where it is drawn for the pieces of one colour, if each colour has its own."""
         self.cell: tuple[int, int] | None = None
         """Column and row on a grid, from 1."""
         self.corners: tuple[tuple[int, int], ...] = ()
@@ -223,7 +225,11 @@ class Board:
                 leg += 1
             (x, y), (to_x, to_y) = points[leg], points[min(leg + 1, len(points) - 1)]
             share = (far - reached[leg]) / (math.dist((x, y), (to_x, to_y)) or 1)
-            field.position = (round(x + share * (to_x - x), 6), round(y + share * (to_y - y), 6))
+            point = (round(x + share * (to_x - x), 6), round(y + share * (to_y - y), 6))
+            if line.colour:
+                field.places[line.colour.text] = (point, line.colour.span)
+            else:
+                field.position = point
 
     def _draw_rows(self, line: syntax.DrawRows) -> None:
         """Back and forth, from the bottom left."""

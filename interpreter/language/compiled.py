@@ -8,6 +8,7 @@ from ruleplay.language import syntax, values
 from ruleplay.language.board import Board, FieldName
 from ruleplay.language.compose import Rules
 from ruleplay.language.diagnostics import Diagnostic, diagnostic
+from ruleplay.language.looks import Looks
 from ruleplay.language.source import Span
 from ruleplay.language.types import Kind, Plain, SetOf, Type, bounds, width
 from ruleplay.machine.instructions import Program, State
@@ -211,6 +212,7 @@ class Compiled(NamedTuple):
     fields: Kind | None
     events: dict[str, dict[FieldName, Placed]]
     """For each event, the fields that carry it."""
+    looks: Looks
     sites: tuple[Site, ...]
     notes: tuple[Note, ...]
     faults: tuple[Fault, ...]

@@ -99,6 +99,12 @@ MESSAGES: dict[str, tuple[str, str]] = {
         '"{name}" is a choice in this game, so no player can be called that.',
         "",
     ),
+    "bad-look.colour": (
+        'I cannot draw anything in the colour "{name}".',
+        '{hint} Write a colour such as "#d9433b", or one of these in quotes: {known}.',
+    ),
+    "bad-look.quotes": ("This {name} must stand in double quotes.", ""),
+    "bad-look.shape": ('This cannot be drawn in the shape "{name}".', "It can be {shapes}."),
     "bad-option": ('The option "{name}" cannot have this value.', "{hint} It can be {allowed}."),
     "bad-option.require": ('The requirement "{name}" is not met with {values}.', ""),
     # Names and types

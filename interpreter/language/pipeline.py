@@ -46,6 +46,7 @@ def compile_game(
         board=ctx.board,
         fields=ctx.fields,
         events=ctx.events,
+        looks=ctx.looks,
         sites=tuple(ctx.sites),
         notes=tuple(ctx.notes),
         faults=tuple(ctx.faults),

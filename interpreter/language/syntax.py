@@ -441,6 +441,7 @@ class Links(Node):
 class DrawAlong(Node):
     fields: tuple[FieldRange, ...]
     points: tuple[Point, ...]
+    colour: Name | None
 
 
 @_node
@@ -665,15 +666,9 @@ class Turn(Node):
 
 
 @_node
-class LookSetting(Node):
-    name: Name
-    value: Text
-
-
-@_node
 class Look(Node):
     name: Name | Integer
-    settings: tuple[LookSetting, ...]
+    settings: tuple[FieldValue, ...]
 
 
 @_node

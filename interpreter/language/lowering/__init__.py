@@ -21,6 +21,7 @@ from ruleplay.language.lowering.declarations import (
     declare_names,
 )
 from ruleplay.language.lowering.leftovers import check_leftovers
+from ruleplay.language.lowering.looks import declare_looks
 from ruleplay.language.lowering.routines import lower_routines
 from ruleplay.language.lowering.turns import lower_game
 from ruleplay.language.types import Kind, Type
@@ -40,6 +41,7 @@ def check(
         lambda: check_options(ctx, settings),
         lambda: declare_attributes(ctx, lines),
         lambda: furnish(ctx),
+        lambda: declare_looks(ctx),
     )
     for stage in stages:
         with ctx.findings.gathering():

@@ -14,6 +14,7 @@ from ruleplay.language.board import Board, FieldName
 from ruleplay.language.compiled import Attribute, Fault, Note, OptionValue, Placed, Site, Words
 from ruleplay.language.compose import Rules
 from ruleplay.language.diagnostics import Findings, error, within_limit
+from ruleplay.language.looks import Looks
 from ruleplay.language.source import Span
 from ruleplay.language.types import TRUTH, Kind, Number, Plain, Type
 from ruleplay.machine.builder import Builder
@@ -151,6 +152,7 @@ class Context:
         """For each word of an attribute, its slot for each owner."""
         self.dice: list[tuple[Plain, Words, Slot]] = []
         self.events: dict[str, dict[FieldName, Placed]] = {}
+        self.looks: Looks = {}
         self.tables: dict[object, Any] = {}
         """Whatever is worked out once and used in many places."""
 
