@@ -54,6 +54,18 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         raise UsageError(found) from None
 
 
+def create(path: Path, content: str) -> None:
+    """Writes a new file, and its folder if need be. It never replaces one."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if os.path.lexists(path):
+            raise UsageError(diagnostic("unwritable-file.exists", None, file=path))
+    except OSError as problem:
+        found = diagnostic("unwritable-file", None, file=path, cause=problem.strerror)
+        raise UsageError(found) from None
+    write_atomically(path, content)
+
+
 def _shipped() -> Path:
     return Path(str(files("ruleplay.rulesets")))
 

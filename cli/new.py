@@ -1,0 +1,31 @@
+"""`ruleplay new`."""
+
+import os
+import shlex
+from pathlib import Path
+
+import click
+
+from ruleplay.cli import output
+from ruleplay.language import files, starters
+from ruleplay.language.report import printable
+from ruleplay.language.stack import open_stack
+
+
+@click.command("new")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--extends", "base", metavar="GAME", help="Begin a house rule for this game.")
+def command(folder: Path, base: str | None) -> None:
+    """Write a short, working rule file to begin from.
+
+    It goes into the folder DIR, and is named after it. No file is ever overwritten.
+    """
+    name = Path(os.path.abspath(folder)).name.removesuffix(files.SUFFIX) or "game"
+    path = folder / (name + files.SUFFIX)
+    title = printable(name.replace("-", " ").replace("_", " "))
+    title = title[0].upper() + title[1:]
+    text = starters.house_rule(title, open_stack(base), folder) if base else starters.game(title)
+    files.create(path, text)
+    output.say(f"Wrote {path}. Open it in any text editor, and try:\n")
+    for verb in ("run", "test", "check"):
+        output.say(f"  ruleplay {verb} {shlex.quote(str(path))}")

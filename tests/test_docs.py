@@ -1,0 +1,125 @@
+"""Runs every snippet and command of the README and the manual, each page in an empty folder.
+
+- A `rules` or `trace` block with `title="FILE"` is saved as that file. It must parse, unless its
+  first line also says `broken`.
+- One without a title must be a piece of a shipped file, or parse by itself.
+- In a `console` block each `$ ruleplay` line is run. The lines under it must follow each other in
+  its output, and `...` stands for any number of lines. It must succeed, unless they show why not.
+- `python` blocks are run in one namespace a page.
+"""
+
+import re
+import shlex
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from ruleplay import RuleplayError
+from ruleplay.cli.main import COMMANDS, ruleplay
+from ruleplay.language.parse import parse_rules, parse_trace
+from ruleplay.language.source import Source
+from tests.helpers import ROOT, RULESETS, run_cli
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+FENCE = re.compile(r"^( *)```(\w+)([^\n]*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+FINDING = re.compile(r"error|fail|differ|part|illegal|would|\"ok\": false", re.IGNORECASE)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def flat(text):
+    return "\n".join(line.strip() for line in text.splitlines() if line.strip())
+
+
+def parses(parse, text):
+    try:
+        parse(Source("snippet", text))
+    except RuleplayError:
+        return False
+    return True
+
+
+def check_snippet(language, text):
+    if language == "trace":
+        parse_trace(Source("snippet", text))
+    elif not any(flat(text) in flat(path.read_text()) for path in RULESETS.glob("*/*.rules")):
+        inside = textwrap.indent(text, "  ")
+        forms = [text, *(f"{head}:\n{inside}" for head in ("turn", "board b", "event e"))]
+        forms.append(f'example "e":\n{inside}')
+        assert any(parses(parse_rules, form) for form in forms), text
+
+
+def shows(output, expected):
+    lines = [line.rstrip() for line in output.splitlines() if line.strip()]
+    runs = re.split(r"^ *\.\.\.$", "\n".join(expected), flags=re.MULTILINE)
+    at = 0
+    for run in runs:
+        wanted = [line.rstrip() for line in run.splitlines() if line.strip()]
+        starts = range(at, len(lines) - len(wanted) + 1)
+        found = next((n for n in starts if lines[n : n + len(wanted)] == wanted), None)
+        if found is None:
+            return False
+        at = found + len(wanted)
+    return True
+
+
+def check_session(text):
+    for session in re.split(r"^\$ ", text.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+        command, *expected = session.splitlines()
+        program, *arguments = shlex.split(command, comments=True)
+        assert program == "ruleplay", command
+        result = run_cli(*arguments)
+        said = f"$ {command}\n{result.output}"
+        assert shows(result.output, expected) or shows(result.stdout + result.stderr, expected), (
+            said
+        )
+        assert result.exit_code == 0 or FINDING.search("\n".join(expected)), said
+
+
+@each_page
+def test_snippets_and_commands(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    namespace = {}
+    for _, language, remark, text in FENCE.findall(page.read_text()):
+        text = textwrap.dedent(text) if not language.startswith("console") else text
+        title = re.search(r'title="([^"]+)"', remark)
+        if title:
+            Path(title[1]).parent.mkdir(exist_ok=True)
+            Path(title[1]).write_text(text)
+        if language in ("rules", "trace") and "broken" not in remark.split():
+            if title:
+                (parse_rules if language == "rules" else parse_trace)(Source(title[1], text))
+            else:
+                check_snippet(language, text)
+        elif language == "console":
+            check_session(textwrap.dedent(text))
+        elif language == "python":
+            exec(compile(text, str(page), "exec"), namespace)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)$", FENCE.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`]*`", "", FENCE.sub("", page.read_text()))
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        assert not anchor or anchor in anchors(path), f"{target}#{anchor}"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_flag_is_in_the_manual(name):
+    manual = (ROOT / "docs/commands.md").read_text()
+    assert f"`{name}" in manual
+    for parameter in ruleplay.get_command(None, name).params:
+        flags = [flag for flag in parameter.opts if flag.startswith("-")]
+        assert not flags or getattr(parameter, "hidden", False) or any(f in manual for f in flags)
+
+
+def test_every_game_has_a_page():
+    games = {path.name for path in RULESETS.iterdir() if (path / f"{path.name}.rules").exists()}
+    assert {page.stem for page in (ROOT / "docs/games").glob("*.md")} == games
