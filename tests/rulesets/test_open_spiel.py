@@ -1,0 +1,75 @@
+"""The shipped classics beside OpenSpiel's, move for move, on seeded random games."""
+
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pyspiel
+import pytest
+
+import ruleplay
+
+GAMES = 150
+
+
+class Pairing(NamedTuple):
+    ours: str
+    theirs: str
+    action: Callable
+    """OpenSpiel's number for one of our options, given what the game waits for."""
+    options: tuple = ()
+
+
+def cell(_waiting, name):
+    return "abc".index(name[0]) + 3 * (int(name[1]) - 1)
+
+
+def pig(waiting, option):
+    return option - 1 if isinstance(waiting, ruleplay.Chance) else ["roll", "hold"].index(option)
+
+
+def kuhn(waiting, option):
+    if isinstance(waiting, ruleplay.Chance):
+        return ["jack", "queen", "king"].index(option)
+    return int(option in ("bet", "call"))
+
+
+PAIRINGS = [
+    Pairing("tic-tac-toe", "tic_tac_toe", cell),
+    Pairing("four-in-a-row", "connect_four", lambda _, column: column - 1),
+    Pairing("pig", "pig(horizon=100000)", pig, (("first_roll", "optional"),)),
+    Pairing("kuhn-poker", "kuhn_poker", kuhn),
+]
+
+
+@pytest.mark.parametrize("pairing", PAIRINGS, ids=lambda pairing: pairing.ours)
+def test_move_for_move(pairing):
+    game = ruleplay.load(pairing.ours, options=dict(pairing.options))
+    peer, chooser = pyspiel.load_game(pairing.theirs), random.Random(pairing.ours)
+    for _ in range(GAMES):
+        play, state = game.start(), peer.new_initial_state()
+        while waiting := play.next:
+            assert not state.is_terminal()
+            if isinstance(waiting, ruleplay.Chance):
+                options = waiting.outcomes
+                actions = [pairing.action(waiting, option) for option in options]
+                chances = dict(zip(actions, waiting.probabilities, strict=True))
+                assert chances == pytest.approx(dict(state.chance_outcomes()))
+            else:
+                options = waiting.options
+                actions = [pairing.action(waiting, option) for option in options]
+                assert waiting.seat == state.current_player()
+                assert sorted(actions) == state.legal_actions()
+            pick = chooser.randrange(len(options))
+            play.apply(options[pick])
+            state.apply_action(actions[pick])
+        if pairing.ours == "pig":
+            # OpenSpiel asks the winner for one last hold.
+            assert state.legal_actions() == [1]
+            state.apply_action(1)
+        assert state.is_terminal()
+        returns = state.returns()
+        assert play.result.winners == tuple(seat for seat in (0, 1) if returns[seat] > 0)
+        assert (play.result.ending == "draw") == (returns == [0, 0])
+        if pairing.ours == "kuhn-poker":
+            assert list(play.result.scores) == returns

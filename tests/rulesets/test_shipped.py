@@ -1,0 +1,40 @@
+"""What holds for every shipped rule file."""
+
+import json
+import re
+
+import pytest
+
+from ruleplay.language.files import shipped_games
+from tests.helpers import RULESETS, run_cli
+
+MOST_LINES = {
+    "safiras": 130,
+    "colour-capers": 180,
+    "tic-tac-toe": 20,
+    "pig": 25,
+    "snakes-and-ladders": 35,
+    "ludo": 80,
+}
+
+
+def lines_of_rules(path):
+    text = re.sub(r"^example .*\n(?:(?:  .*)?\n)*", "", path.read_text(), flags=re.MULTILINE)
+    return [line for line in text.splitlines() if line.strip()[:1] not in ("", '"', "#")]
+
+
+@pytest.mark.parametrize("game", shipped_games())
+def test_examples_pass(game):
+    counts = json.loads(run_cli("test", game, "--json").stdout)
+    assert counts["failed"] == 0
+    assert counts["passed"] >= 5
+
+
+@pytest.mark.parametrize(("game", "most"), MOST_LINES.items())
+def test_rule_files_stay_short(game, most):
+    assert len(lines_of_rules(RULESETS / game / f"{game}.rules")) <= most
+
+
+def test_lines_fit_the_page():
+    lines = [line for path in RULESETS.glob("*/*.rules") for line in path.read_text().splitlines()]
+    assert [line for line in lines if len(line) > 100] == []
