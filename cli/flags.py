@@ -3,18 +3,21 @@
 import csv
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from ruleplay.cli import output
-from ruleplay.language import values
+from ruleplay.language import files, limits, values
 from ruleplay.language.diagnostics import RuleplayError
 from ruleplay.language.parse import parse_values
 from ruleplay.language.pipeline import Setup
 from ruleplay.language.source import Source
 from ruleplay.language.stack import Stack, open_stack
+from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.traces.game import Game
+from ruleplay.traces.play import Play
 
 Command = Callable[..., Any]
 
@@ -90,6 +93,78 @@ def game_flags(command: Command) -> Command:
         return command(choices=Choices(house_rules, setup), **rest)
 
     return with_choices
+
+
+class Origin(NamedTuple):
+    """What GAME, the four flags, `--from` and `--turn` say: where a command begins."""
+
+    game: str | None
+    choices: Choices
+    trace: Path | None = None
+    turn: int | None = None
+
+    def load(self) -> Game | Play:
+        """A game, or with `--from` a play in mid-game."""
+        if self.trace is None:
+            assert self.game is not None
+            return self.choices.load(self.game)
+        from ruleplay.analysis.starts import play_from
+        from ruleplay.traces.read import read_trace
+
+        script = read_trace(files.read(self.trace, limits.TRACE_BYTES))
+        return play_from(script, self.game, *self.choices, self.turn)
+
+
+def origin_flags(command: Command) -> Command:
+    """Adds GAME, the four flags, `--from` and `--turn`, and hands them over as `origin`."""
+
+    @click.argument("game", required=False)
+    @game_flags
+    @click.option(
+        "--from",
+        "from_trace",
+        type=click.Path(path_type=Path),
+        metavar="TRACE",
+        help="Go on from where this trace stops. Without GAME, under the trace's own rules.",
+    )
+    @click.option(
+        "--turn",
+        type=click.IntRange(0),
+        metavar="N",
+        help="With --from: go on after this turn instead. 0 is after the set-up.",
+    )
+    @functools.wraps(command)
+    def with_origin(
+        game: str | None, choices: Choices, from_trace: Path | None, turn: int | None, **rest: Any
+    ) -> Any:
+        if from_trace is None and game is None:
+            raise click.UsageError("Missing argument 'GAME'.")
+        if from_trace is None and turn is not None:
+            raise click.UsageError("--turn needs --from TRACE.")
+        return command(origin=Origin(game, choices, from_trace, turn), **rest)
+
+    return with_origin
+
+
+bots_flag = click.option(
+    "--bots",
+    metavar="BOT,BOT",
+    default="random",
+    show_default=True,
+    callback=lambda _ctx, _flag, text: tuple(name.strip() for name in text.split(",")),
+    help="One bot for all seats, or one for each: random, mcts, mcts:STRENGTH or best.",
+)
+
+max_turns_flag = click.option(
+    "--max-turns",
+    type=click.IntRange(0, 2**62),
+    metavar="N",
+    default=DEFAULT_MAX_TURNS,
+    show_default=True,
+    help="A game stops unfinished after so many turns.",
+)
+
+SEEDS = click.IntRange(-(2**63), 2**64 - 1)
 
 
 def _remember_json(ctx: click.Context, _flag: click.Parameter, wanted: bool) -> bool:

@@ -5,35 +5,32 @@ from pathlib import Path
 
 import click
 
+from ruleplay.analysis.bots import Bot, play_on, restarted, seat_names
 from ruleplay.cli import output
-from ruleplay.cli.flags import Choices, game_flags, json_flag
+from ruleplay.cli.flags import SEEDS, Origin, bots_flag, json_flag, max_turns_flag, origin_flags
+from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.language.files import write_atomically
-from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.write import trace_text
 
 
 @click.command("run")
-@click.argument("game")
-@game_flags
+@origin_flags
+@bots_flag
 @click.option(
     "--seed",
-    type=click.IntRange(-(2**63), 2**64 - 1),
+    type=SEEDS,
+    metavar="S",
     help="The same seed gives the same game. Default: a new one.",
 )
 @click.option(
     "--index",
     type=click.IntRange(0, 2**63 - 1),
+    metavar="I",
     default=0,
     help="Which game of that seed, as in a simulation.",
 )
-@click.option(
-    "--max-turns",
-    type=click.IntRange(0),
-    default=DEFAULT_MAX_TURNS,
-    show_default=True,
-    help="Stop unfinished after so many turns.",
-)
+@max_turns_flag
 @click.option(
     "--trace",
     "trace_file",
@@ -42,8 +39,8 @@ from ruleplay.traces.write import trace_text
 )
 @json_flag
 def command(
-    game: str,
-    choices: Choices,
+    origin: Origin,
+    bots: tuple[str, ...],
     seed: int | None,
     index: int,
     max_turns: int,
@@ -58,12 +55,15 @@ def command(
         if not as_json:
             output.say(trace_text(play, last_word=last_word).rstrip("\n"))
 
+    seed = random.randrange(1_000_000) if seed is None else seed
     try:
-        play = choices.load(game).start(
-            random.randrange(1_000_000) if seed is None else seed, index, max_turns
-        )
-        while play.site:
-            play.step()
+        start = origin.load()
+        if isinstance(start, Play):
+            play = restarted(start, seed, index, max_turns)
+        else:
+            play = start.start(seed, index, max_turns)
+        with ending_at_once_on_ctrl_c():
+            play_on(play, [Bot(name) for name in seat_names(play.game, bots)])
     except GameFault as fault:
         show(fault.play, "Here the rules break down.")
         raise
@@ -78,6 +78,7 @@ def command(
                 "ending": result and result.ending,
                 "scores": result and result.scores,
                 "players": play.game.players,
+                "bots": play.bots,
                 "seed": play.seed,
                 "index": play.index,
             }

@@ -1,16 +1,15 @@
 """`ruleplay solve`."""
 
 import math
-import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import attrs
 import click
 
 from ruleplay.cli import output
-from ruleplay.cli.flags import Choices, game_flags, json_flag
+from ruleplay.cli.flags import Origin, json_flag, origin_flags
+from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import GameFault
@@ -23,8 +22,7 @@ _DECIMALS = 9
 
 
 @click.command("solve")
-@click.argument("game")
-@game_flags
+@origin_flags
 @click.option(
     "--play",
     type=click.Choice(["random", "best"]),
@@ -48,21 +46,20 @@ _DECIMALS = 9
     help="Both give the same result.",
 )
 @json_flag
-def command(
-    game: str, choices: Choices, play: str, max_states: int, engine: str, as_json: bool
-) -> None:
+def command(origin: Origin, play: str, max_states: int, engine: str, as_json: bool) -> None:
     """Work out a game's exact chances, length and scores."""
     from tqdm import tqdm
 
     from ruleplay.analysis.solving import Solver
 
-    loaded = choices.load(game)
+    start = origin.load()
+    loaded = start if isinstance(start, Game) else start.game
     try:
         with (
-            _ending_at_once_on_ctrl_c(),
+            ending_at_once_on_ctrl_c(),
             tqdm(unit=" states", unit_scale=True, disable=None, leave=False, delay=0.5) as bar,
         ):
-            solution = Solver(loaded, play, max_states, engine, bar.update).solution()
+            solution = Solver(start, play, max_states, engine, bar.update).solution()
     except GameFault as fault:
         if not as_json:
             output.say(trace_text(fault.play, last_word="Here the rules break down.").rstrip("\n"))
@@ -71,18 +68,6 @@ def command(
         output.document({**attrs.asdict(solution), "play": play, "players": loaded.players})
     else:
         output.say("\n".join(_report(loaded, play, solution)))
-
-
-@contextmanager
-def _ending_at_once_on_ctrl_c() -> Iterator[None]:
-    """Python would wait for SciPy or LLVM to return, and there is nothing to tidy up."""
-    before = signal.getsignal(signal.SIGINT)
-    if before is signal.default_int_handler:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 def _report(game: Game, play: str, solution: "Solution") -> Iterator[str]:

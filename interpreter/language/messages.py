@@ -362,6 +362,28 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "may let it be solved.",
     ),
     "bad-request.solve": ("{name} cannot be {value}.", "It must be {allowed}."),
+    # Bots, simulations and comparisons
+    "unknown-bot": (
+        'There is no bot called "{name}".',
+        '{hint} The bots are random, mcts (or with a strength, as in "mcts:5000") and best.',
+    ),
+    "unknown-bot.strength": (
+        'The strength in "{name}" must be a whole number from 1 to {most}.',
+        'Write it like this: "mcts:5000".',
+    ),
+    "bot-count": (
+        "There are {bots} bots for {players} seats.",
+        "Name one bot for all seats, or one for each. --players sets the number of seats.",
+    ),
+    "no-decision": ("The game is not waiting for a decision, so a bot has nothing to choose.", ""),
+    "bad-request.turn": (
+        "The trace does not reach the end of turn {turn}.",
+        "Name a turn from 0 to {whole}, or none, to go on from where the trace stops.",
+    ),
+    "bad-request.players-from": (
+        "A game that goes on from a trace keeps its players.",
+        "Leave out --players.",
+    ),
     # Traces and examples
     "illegal-move": (
         "{player} cannot choose {value} for {name}.",
