@@ -1,78 +1,143 @@
-"""Turns line breaks and indentation into tokens.
+"""Turns text into tokens, and line breaks and indentation into tokens too.
 
-Lark's own Indenter adds tabs and spaces up silently and raises errors that have no place.
+Nothing here fails: what cannot be read becomes a token that the grammar has no use for.
 """
 
-from collections.abc import Iterable, Iterator
-
-from lark import Token
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 from ruleplay.language import limits
-from ruleplay.language.diagnostics import error, within_limit
+from ruleplay.language.diagnostics import within_limit
 from ruleplay.language.source import Source, Span
+from ruleplay.language.tables import tables
 
-_CLOSER = {"(": ")", "[": "]", "{": "}"}
-_GOES_ON = frozenset({",", "and", "or"})
+CLOSER = {"(": ")", "[": "]", "{": "}"}
+GOES_ON = frozenset({",", "and", "or"})
+STRAY = "STRAY"
+"""The type of a character that is no part of the language."""
+MIXED, BETWEEN = "_MIXED", "_BETWEEN"
+"""The types of indentation that mixes tabs and spaces, or that lines up with nothing."""
+
+_CLOSERS = frozenset(CLOSER.values())
 
 
-def token_span(source: Source, token: Token) -> Span:
-    """Where a token stands."""
-    line, column = token.line or 1, token.column or 1
-    return Span(source, line, column, line, column + len(token))
+class Token(NamedTuple):
+    """A word or a sign. Its type is its text, or else a name from words.lark such as NAME."""
+
+    type: str
+    text: str
+    line: int
+    column: int
+
+    def after(self, type: str, text: str = "") -> "Token":
+        """A token that begins where this one ends."""
+        return Token(type, text, self.line, self.column + len(self.text))
 
 
-def logical_lines(source: Source, tokens: Iterable[Token]) -> Iterator[list[Token]]:
+def token_span(source: Source, token: Token, last: Token | None = None) -> Span:
+    """Where a token stands, or a run of them."""
+    last = last or token
+    return Span(source, token.line, token.column, last.line, last.column + len(last.text))
+
+
+@cache
+def _scanner(carried_files: bool) -> re.Pattern[str]:
+    known = tables()
+    signs = sorted((text for text in known.literals if not text.isalpha()), key=len, reverse=True)
+    patterns = {**known.patterns, "SIGN": "|".join(map(re.escape, signs)), STRAY: "."}
+    if not carried_files:
+        del patterns["FILE_LINE"]
+    return re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items()))
+
+
+def tokens_of(text: str, line: int = 1, carried_files: bool = False) -> list[Token]:
+    """The tokens of one line of text, without spaces and comments."""
+    literals, _, ignored, *_ = tables()
+    tokens = []
+    for found in _scanner(carried_files).finditer(text):
+        if (sort := found.lastgroup) not in ignored:
+            word = found[0]
+            tokens.append(
+                Token(word if word in literals else str(sort), word, line, found.start() + 1)
+            )
+    return tokens
+
+
+def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[Token]]:
     """The tokens of each line that has any. It goes on inside brackets and after `, and or`."""
     line: list[Token] = []
-    opened: list[Token] = []
-    for token in tokens:
-        if token.type == "_NL":
-            if line and not opened and line[-1] not in _GOES_ON:
-                yield line
-                line = []
+    depth = 0
+    for number in range(first, len(source.lines) + 1):
+        text = source.lines[number - 1]
+        if not text:
             continue
-        line.append(token)
-        if token in _CLOSER:
-            opened.append(token)
-            within_limit(len(opened), limits.NESTING, "Nesting", token_span(source, token))
-        elif token in (")", "]", "}"):
-            if not opened:
-                raise error("bracket.surplus", token_span(source, token), closer=token)
-            opener = opened.pop()
-            if _CLOSER[opener] != token:
-                problem = error("bracket.open", token_span(source, opener), closer=_CLOSER[opener])
-                raise problem.also(token_span(source, token), "this does not close it")
-    if opened:
-        raise error("bracket.open", token_span(source, opened[0]), closer=_CLOSER[opened[0]])
+        if len(text) > limits.LINE:
+            within_limit(len(text), limits.LINE, "The length of a line", source.line_span(number))
+        tokens = tokens_of(text, number, start == "trace_file")
+        for token in tokens:
+            if token.type in CLOSER:
+                depth += 1
+            elif token.type in _CLOSERS:
+                depth -= 1
+        line += tokens
+        if len(line) > limits.LINE:
+            break
+        if line and depth <= 0 and line[-1].type not in GOES_ON:
+            yield [line[0]._replace(type="SENTENCE")] if _is_sentence(line) else line
+            line, depth = [], 0
     if line:
         yield line
+    if len(line) > limits.LINE:
+        within_limit(len(line), limits.LINE, "The length of a line", token_span(source, line[0]))
 
 
-def lay_out(source: Source, lines: Iterable[list[Token]], indented: bool) -> Iterator[Token]:
-    """The tokens with line ends and, if indentation matters, the starts and ends of blocks."""
-    margins = [""]
-    end = Token("_NL", "", 0, 1, 1, 1, 1, 0)
-    for line in lines:
-        first, last = line[0], line[-1]
-        if indented:
-            place = token_span(source, first)
-            margin = source.lines[place.line - 1][: place.column - 1]
-            if not (margin.startswith(margins[-1]) or margins[-1].startswith(margin)):
-                raise error("indentation.mixed", place._replace(column=1, end_column=place.column))
-            if len(margin) > len(margins[-1]):
+def _is_sentence(line: list[Token]) -> bool:
+    return len(line) == 1 and line[0].type == "STRING"
+
+
+def margin_of(source: Source, token: Token) -> str:
+    """The indentation before a line's first token. Any sort of space counts as a space."""
+    return re.sub("[^\t]", " ", source.lines[token.line - 1][: token.column - 1])
+
+
+class Margins:
+    """The indentation of the blocks that are open."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.open = [""]
+
+    def before(self, first: Token | None, end: Token) -> list[Token]:
+        """What stands between the end of one line and the first token of the next, if any."""
+        margin = margin_of(self._source, first) if first else ""
+        margins = self.open
+        if margin == margins[-1]:
+            return []
+        if first and margin not in margins:
+            if margin.startswith(margins[-1]):
                 margins.append(margin)
-                within_limit(len(margins), limits.NESTING, "Nesting", place)
-                yield Token.new_borrow_pos("_INDENT", "", first)
-            if margin not in margins:
-                raise error("indentation.between", place)
-            while margin != margins[-1]:
-                margins.pop()
-                yield end.update("_DEDENT")
-        if len(line) == 1 and first.type == "STRING":
-            first.type = "SENTENCE"
-        yield from line
-        after = (last.end_pos, last.end_line, last.end_column)
-        end = Token("_NL", "", *after, last.end_line, last.end_column, last.end_pos)
-        yield end
-    for _ in margins[1:]:
-        yield end.update("_DEDENT")
+                place = token_span(self._source, first)
+                within_limit(len(margins), limits.NESTING, "The depth of nesting", place)
+                return [first._replace(type="_INDENT")]
+            return [first._replace(type=BETWEEN if margins[-1].startswith(margin) else MIXED)]
+        closed = len(margins) - 1 - margins.index(margin)
+        del margins[-closed:]
+        return [end._replace(type="_DEDENT")] * closed
+
+
+def lay_out(source: Source, start: str) -> Iterator[Token]:
+    """All tokens, with line ends and, in a rule file, the starts and ends of blocks."""
+    margins, end = Margins(source), Token("_NL", "", 1, 1)
+    for line in logical_lines(source, start):
+        if start == "rule_file":
+            yield from margins.before(line[0], end)
+        end = line[-1].after("_NL")
+        if start == "values":
+            yield from tokens_of(line[0].text) if line[0].type == "SENTENCE" else line
+        else:
+            yield from line
+            yield end
+    yield from margins.before(None, end)
+    yield end._replace(type="$END")

@@ -2,6 +2,8 @@
 
 RULE_FILE_BYTES = 1_000_000
 TRACE_BYTES = 20_000_000
+LINE = 100_000
+"""Characters in a line, and words and signs in one that goes on over several."""
 NESTING = 60
 """Of blocks, brackets and chains of operators in a file."""
 EXPANSION = 150

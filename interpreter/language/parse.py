@@ -5,13 +5,10 @@ import re
 from collections.abc import Callable
 from typing import Any, cast
 
-from lark import Token, Tree, UnexpectedCharacters, UnexpectedToken
-
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import error, within_limit
-from ruleplay.language.layout import lay_out, logical_lines
+from ruleplay.language import lalr, syntax
+from ruleplay.language.diagnostics import Findings, RuleplayError, error, within_limit
+from ruleplay.language.layout import lay_out
 from ruleplay.language.source import Source, Span
-from ruleplay.language.tables import parser
 
 LANGUAGE_VERSION = 1
 _MOST_DIGITS = 20
@@ -41,19 +38,25 @@ def check_version(version: syntax.Version | None, what: str) -> None:
 
 
 def _parse(source: Source, start: str) -> object:
-    running: Any = parser().parse_interactive(source.text, start)
-    last = None
-    try:
-        lines = logical_lines(source, running.lexer_thread.lex(running.parser_state))
-        for last in lay_out(source, lines, indented=start == "rule_file"):
-            if start != "values" or last.type != "_NL":
-                running.feed_token(last)
-        tree = running.feed_eof(last)
-    except (UnexpectedCharacters, UnexpectedToken) as problem:
+    findings = Findings()
+
+    def make(rule: str, span: Span, children: list[Any]) -> object:
+        """Rules without a class give their keywords as one string, or else a tuple of children."""
+        if rule not in _BUILDERS:
+            return " ".join(children) if children and type(children[0]) is str else tuple(children)
+        try:
+            return _BUILDERS[rule](span, *children)
+        except RuleplayError as problem:
+            findings.add(*problem.diagnostics)
+            return syntax.Integer(span, 0)
+
+    tree = lalr.build(source, start, lay_out(source, start), make)
+    if tree is None:
         from ruleplay.language.syntax_errors import explain
 
-        raise explain(source, problem) from None
-    return _build(tree, source, 0)
+        findings.add(*explain(source, start))
+    findings.raise_errors()
+    return tree
 
 
 def _unquote(span: Span, quoted: str) -> str:
@@ -106,21 +109,3 @@ _BUILDERS |= {
     "sentence": lambda span, quoted: syntax.Sentence(span, _unquote(span, quoted)),
     "file_line": lambda span, line: syntax.FileLine(span, line[1:].removeprefix(" ")),
 }
-
-
-def _build(item: Any, source: Source, depth: int) -> object:
-    """Rules without a class give their keywords as one string, or else a tuple of children."""
-    if not isinstance(item, Tree):
-        return None if item is None else str(item)
-    meta, children = item.meta, item.children
-    if meta.empty:
-        span = source.line_span()
-    else:
-        span = Span(source, meta.line, meta.column, meta.end_line, meta.end_column)
-    within_limit(depth, 2 * limits.NESTING, "Nesting", span)
-    parts = [_build(child, source, depth + 1) for child in children]
-    if item.data in _BUILDERS:
-        return _BUILDERS[item.data](span, *parts)
-    if children and isinstance(children[0], Token):
-        return " ".join(cast(list[str], parts))
-    return tuple(parts)

@@ -1,16 +1,13 @@
 """Says in plain words why a line cannot be read."""
 
-from lark import UnexpectedCharacters, UnexpectedToken
+from ruleplay.language import lalr
+from ruleplay.language.diagnostics import Diagnostic, diagnostic
+from ruleplay.language.layout import lay_out, token_span
+from ruleplay.language.source import Source
 
-from ruleplay.language.diagnostics import RuleplayError, error
-from ruleplay.language.layout import token_span
-from ruleplay.language.source import Source, Span
 
-
-def explain(source: Source, problem: UnexpectedCharacters | UnexpectedToken) -> RuleplayError:
-    """The error for what the lexer or the parser stumbled over."""
-    if isinstance(problem, UnexpectedCharacters):
-        span = Span(source, problem.line, problem.column, problem.line, problem.column + 1)
-        return error("syntax.unexpected", span, found=f'"{problem.char}"')
-    found = f'"{problem.token}"' if problem.token else "the end of the line"
-    return error("syntax.unexpected", token_span(source, problem.token), found=found)
+def explain(source: Source, start: str) -> list[Diagnostic]:
+    """The mistakes in a text that the parser cannot read."""
+    tokens = list(lay_out(source, start))
+    token = tokens[lalr.advance(lalr.first_states(start), (t.type for t in tokens))[0]]
+    return [diagnostic("syntax.unexpected", token_span(source, token), found=f'"{token.text}"')]

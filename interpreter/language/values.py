@@ -1,13 +1,11 @@
 """One value in its three forms: in slots, as Python data, and as the text of a trace."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from ruleplay.language import syntax
 from ruleplay.language.diagnostics import error, listing
-from ruleplay.language.tables import parser
+from ruleplay.language.tables import is_plain_name
 from ruleplay.language.types import (
     NONE,
     TRUTH,
@@ -132,13 +130,6 @@ def path_text(node: syntax.Node) -> str:
     return str(literal(node))
 
 
-@cache
-def keywords() -> frozenset[str]:
-    """Every word of the grammar."""
-    patterns = (terminal.pattern for terminal in parser().terminals)
-    return frozenset(p.value for p in patterns if p.type == "str" and p.value.isalpha())
-
-
 def quote(text: str) -> str:
     """A string as a file writes it."""
     return json.dumps(text, ensure_ascii=False)
@@ -146,5 +137,4 @@ def quote(text: str) -> str:
 
 def word(name: str) -> str:
     """A name from outside the rule file, quoted if it needs to be."""
-    plain = re.fullmatch(parser().get_terminal("NAME").pattern.value, name)
-    return name if plain and name not in keywords() else quote(name)
+    return name if is_plain_name(name) else quote(name)
