@@ -60,13 +60,17 @@ class Field:
 class Board:
     """Built line by line. Events and attributes on the fields are not its concern."""
 
-    def __init__(self, number: Callable[[syntax.Node], int]) -> None:
+    def __init__(
+        self, number: Callable[[syntax.Node], int], overrule: Callable[[Span, Span, str], None]
+    ) -> None:
+        """`overrule` is told of each link that a change replaces, and may refuse."""
         self.fields: dict[FieldName, Field] = {}
         self.runs: list[tuple[str, list[FieldName]]] = []
         """Each `track`, `ring` and `fields` line, for drawing what has no position."""
         self.labels: dict[str, Span] = {}
         self.removed: set[FieldName] = set()
         self._number = number
+        self._overrule = overrule
 
     def apply(self, line: syntax.Node, changing: bool) -> None:
         """Takes in a line of `board`, or of `change board`, where a track also replaces ways."""
@@ -86,7 +90,8 @@ class Board:
             for arrow in line.arrows:
                 start, end = self._ends(arrow)
                 if all(link.end != end.name for link in start.links):
-                    raise error("nothing-to-change", arrow.span, what="such link", hint="")
+                    problem = error("nothing-to-change", arrow.span, what="such link", hint="")
+                    raise problem.also(start.span, "the field is declared here")
                 start.links = [link for link in start.links if link.end != end.name]
         elif isinstance(line, syntax.RemoveFields):
             for field in self.named(line.fields):
@@ -149,6 +154,9 @@ class Board:
         way = {"track": fields, "ring": fields + fields[:1]}.get(line.shape, [])
         for start, end in pairwise(way):
             if changing:
+                for old in start.links:
+                    if not old.label and old.end != end.name:
+                        self._overrule(old.span, line.span, f"the way on from field {start.name}")
                 start.links = [link for link in start.links if link.label]
             _connect(start, Link(end.name, None, line.span))
 
@@ -163,6 +171,8 @@ class Board:
                 if same and not changing:
                     what = f"link from {start.name} by {label}"
                     raise error("duplicate", arrow.span, what=what).also(same.span, "the first one")
+                if same and same.end != end.name:
+                    self._overrule(same.span, arrow.span, f"the way from {start.name} by {label}")
                 start.links = [link for link in start.links if link is not same]
                 _connect(start, Link(end.name, label, arrow.span))
 

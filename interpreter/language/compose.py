@@ -165,6 +165,8 @@ class Rules:
     def _change(self, key: Key, span: Span, new: syntax.Node | None) -> None:
         old = self._existing(key, span)
         self._claim(key, span)
+        if key[0] == "phase":
+            self.refuse_rivals(self.changed.get(("turn", "")), span, f"phase {key[1]}")
         if new is None:
             self.removed[key] = span
         if key[0] == "phase":
@@ -188,6 +190,7 @@ class Rules:
         neighbour = self._existing(("phase", node.neighbour.text), node.neighbour.span)
         if same := self._phases().get(node.name.text):
             raise self._duplicate(("phase", node.name.text), node.name.span, same.name.span)
+        self.refuse_rivals(self.changed.get(("turn", "")), node.name.span, "turn")
         place = self.turn.index(neighbour) + (node.side == "after")
         phase = syntax.Phase(node.span, node.name, node.body)
         self._set_turn((*self.turn[:place], phase, *self.turn[place:]), node.name.span)

@@ -7,6 +7,12 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'There is no shipped game called "{name}".',
         "Put the name of a file of your own in double quotes.",
     ),
+    "missing-file.in-folder": ("There is no .rules file in {folder}.", ""),
+    "unformattable": (
+        "The standard layout would change what this file means, so it keeps its own.",
+        "This is a fault of ruleplay, not of the file.",
+    ),
+    "unformattable.trace": ("{file} is a trace, and only rule files are formatted.", ""),
     "unreadable-file": ("{file} cannot be read: {cause}.", ""),
     "unreadable-file.special": ("{file} is not an ordinary file.", "Name a file, not a folder."),
     "unwritable-file": ("{file} cannot be written: {cause}.", ""),
@@ -31,6 +37,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "limit.look-ahead": (
         "Looking ahead in this plan is over the limit.",
         "Make sure that the plan cannot go on for ever, and rule out hopeless choices early.",
+    ),
+    "limit.deal": (
+        "This could hold more than {limit} different numbers, which is too many to deal from.",
+        'Declare a range, such as "kind Tile: 1 to 9", and make this a list of Tile.',
     ),
     "limit.later": ("More than {limit} effects are waiting for one phase.", ""),
     # Syntax

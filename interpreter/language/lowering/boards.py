@@ -30,7 +30,7 @@ def declare_board(ctx: Context) -> None:
     declared = ctx.rules.board
     if declared is None:
         return
-    board = Board(lambda node: constant_number(ctx, node))
+    board = Board(lambda node: constant_number(ctx, node), ctx.rules.refuse_rivals)
     for line, changing in _lines(ctx):
         with ctx.findings.gathering():
             board.apply(line, changing)

@@ -2,7 +2,7 @@
 
 from ruleplay.language import limits, syntax
 from ruleplay.language.compiled import Domain, Site
-from ruleplay.language.diagnostics import error, within_limit
+from ruleplay.language.diagnostics import error
 from ruleplay.language.lowering import bitsets
 from ruleplay.language.lowering.changes import put_into, without_item
 from ruleplay.language.lowering.collection_values import is_collection
@@ -78,7 +78,8 @@ def _deal(ctx: Context, node: syntax.Deal) -> None:
         problem = error("leak.deal", node.stock.span, name=stock.attribute.name)
         raise problem.also(stock.attribute.node.name.span, "it is declared here")
     low, high = bounds(item)
-    within_limit(high - low, limits.MEMBERS, "The number of different things to deal", span)
+    if high - low > limits.MEMBERS:
+        raise error("limit.deal", node.stock.span, limit=f"{limits.MEMBERS:,}")
     name = attribute.name if attribute else node.place.span.text
     site = Site(
         "deal", name, span, ctx.scene.sentence, (Domain(name, item),), secret, None, attribute
