@@ -12,6 +12,7 @@ test: lint types
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/ruleplay fmt --check rulesets
 
 # mypy does not follow setuptools' package-dir mapping, so it checks an installed copy.
 types: .venv/installed-dev

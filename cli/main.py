@@ -16,6 +16,7 @@ COMMANDS = {
     "run": "run",
     "replay": "replay",
     "solve": "solve",
+    "fmt": "fmt",
 }
 """Each command's module in this package, which has it under the name `command`."""
 

@@ -385,6 +385,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "There are {bots} bots for {players} seats.",
         "Name one bot for all seats, or one for each. --players sets the number of seats.",
     ),
+    "fault-in-game": ("It happens in game {index} of seed {seed}.", ""),
     "no-decision": ("The game is not waiting for a decision, so a bot has nothing to choose.", ""),
     "bad-request.turn": (
         "The trace does not reach the end of turn {turn}.",
