@@ -14,11 +14,12 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/ruleplay fmt --check rulesets
 
-# mypy does not follow setuptools' package-dir mapping, so it checks an installed copy.
+# mypy and import-linter do not follow setuptools' package-dir mapping, so they check a copy.
 types: .venv/installed-dev
 	rm -rf build
 	$(BIN)/pip install --quiet --no-deps --target build/typed .
 	MYPYPATH=build/typed $(BIN)/mypy --strict -p ruleplay
+	PYTHONPATH=build/typed $(BIN)/lint-imports --no-cache
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -n auto -m slow

@@ -1,0 +1,60 @@
+"""The package as it is installed outside the checkout."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.helpers import ROOT
+
+FOLDERS = {"interpreter": "", "cli": "cli/", "grammar": "grammar/", "rulesets": "rulesets/"}
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """A copy, because a build leaves files behind."""
+    copy = tmp_path_factory.mktemp("source")
+    for folder in FOLDERS:
+        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, copy)
+    return copy
+
+
+@pytest.fixture(scope="module")
+def wheel(source, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, source)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_has_every_file(source, wheel):
+    wanted = {
+        f"ruleplay/{prefix}{path.relative_to(source / folder).as_posix()}"
+        for folder, prefix in FOLDERS.items()
+        for path in (source / folder).rglob("*")
+        if path.is_file()
+    }
+    assert wanted - set(zipfile.ZipFile(wheel).namelist()) == set()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_an_installed_copy_plays(origin, source, wheel, tmp_path):
+    if origin == "git":
+        run("git", "init", cwd=source)
+        run("git", "add", *FOLDERS, "pyproject.toml", "README.md", cwd=source)
+        run("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-m", "x", cwd=source)
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    programs = tmp_path / "venv/bin"
+    run(programs / "pip", "install", wheel if origin == "wheel" else f"git+{source.as_uri()}")
+    assert " wins after " in run(programs / "ruleplay", "run", "safiras", cwd=tmp_path)
+    run(programs / "ruleplay", "simulate", "pig", "--games", "10", cwd=tmp_path)
+    run(programs / "ruleplay", "book", "safiras", "-o", "book.html", cwd=tmp_path)
+    assert "<svg" in (tmp_path / "book.html").read_text()
