@@ -1,70 +1,129 @@
 """`ruleplay test`."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import click
 
-from ruleplay.cli import output
+from ruleplay.analysis.coverage import Coverage, coverage
+from ruleplay.cli import gaps, output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.language import report
-from ruleplay.traces.examples import Outcome, run_examples
+from ruleplay.language.diagnostics import Diagnostic
+from ruleplay.language.stack import Stack
+from ruleplay.traces.examples import Outcome, examples_of, run_examples
 from ruleplay.traces.game import Game
+from ruleplay.traces.write import body_lines
 
 _STATUSES = ("passed", "failed", "changed")
+_MOST_TRACE_LINES = 16
 
 
 @click.command("test")
 @click.argument("games", metavar="GAME...", nargs=-1, required=True)
 @game_flags
+@click.option(
+    "--coverage", "with_coverage", is_flag=True, help="List the rules that no example exercises."
+)
 @json_flag
-def command(games: tuple[str, ...], choices: Choices, as_json: bool) -> None:
+def command(games: tuple[str, ...], choices: Choices, with_coverage: bool, as_json: bool) -> None:
     """Run the examples in rule files.
 
     An example of the base game that a house rule breaks is "changed", which is no failure.
+    --variant and --players pick the examples for that variant and that many players.
     """
     outcomes: list[Outcome] = []
+    covered: list[Coverage] = []
     for game in games:
         stack = choices.stack(game)
         Game(stack, choices.setup)  # a mistake in the rules is told once, not for each example
-        found = list(run_examples(stack, choices.setup))
+        found = list(run_examples(stack, choices.setup, marks=with_coverage))
         outcomes += found
+        if with_coverage:
+            covered.append(coverage(stack, choices.setup, found))
         if not as_json:
-            _show(game, found)
+            _show(found, "this house rule" if len(stack) > 1 else "--set")
+            if with_coverage:
+                _show_coverage(covered[-1])
+            output.say(f"{game}: {_summary(stack, found)}")
     counts = Counter(outcome.status for outcome in outcomes)
     if as_json:
-        listed = [
-            {
-                "title": outcome.example.title.text,
-                "file": outcome.example.span.source.name,
-                "line": outcome.example.span.line,
-                "status": outcome.status,
-                "diagnostics": list(map(report.as_json, outcome.problems)),
+        content: dict[str, object] = {status: counts[status] for status in _STATUSES}
+        content["examples"] = list(map(_as_json, outcomes))
+        if with_coverage:
+            content["coverage"] = {
+                "exercised": sum(one.reached for one in covered),
+                "total": sum(one.total for one in covered),
+                "missing": [gaps.as_json(gap) for one in covered for gap in one.gaps],
             }
-            for outcome in outcomes
-        ]
-        output.document({**{status: counts[status] for status in _STATUSES}, "examples": listed})
+        output.document(content)
     raise SystemExit(int(counts["failed"] > 0))
 
 
-def _show(game: str, outcomes: list[Outcome]) -> None:
+def _as_json(outcome: Outcome) -> dict[str, object]:
+    return {
+        "title": outcome.example.title.text,
+        "file": outcome.example.span.source.name,
+        "line": outcome.example.span.line,
+        "status": outcome.status,
+        "diagnostics": list(map(report.as_json, outcome.problems)),
+    }
+
+
+def _show(outcomes: Sequence[Outcome], cause: str) -> None:
+    told: set[tuple[Diagnostic, ...]] = set()
     for outcome in outcomes:
-        title = outcome.example.title.text
-        if outcome.status == "failed":
+        title = report.printable(outcome.example.title.text)
+        if outcome.status == "changed":
+            output.say(f"changed by {cause}: {title}")
+            _show_change(outcome.problems[0], outcome)
+        elif outcome.problems in told:
+            output.say(f"FAILED, for the same reason: {title}")
+        elif outcome.problems:
+            told.add(outcome.problems)
             output.say(f"FAILED: {title}")
             output.diagnostics(outcome.problems)
-        elif outcome.status == "changed":
-            first = outcome.problems[0]
-            output.say(f"changed by this house rule: {title}")
-            if first.span:
-                output.say(
-                    f"  {first.span}: {first.span.source.lines[first.span.line - 1].strip()}"
-                )
-            now = first.help if first.code == "example-failed" else ""
-            output.say(
-                f"  now: {now or ' '.join([first.message, first.because or first.help]).strip()}"
-            )
+            _show_game(outcome)
         elif not outcome.inherited:
             output.say(f"ok: {title}")
+
+
+def _show_change(problem: Diagnostic, outcome: Outcome) -> None:
+    whole = outcome.example.span
+    places = [problem.span, *(span for span, _ in problem.related)]
+    inside = (
+        span
+        for span in places
+        if span and span.source is whole.source and whole.line <= span.line <= whole.end_line
+    )
+    line = whole.source.line_span(next(inside, whole).line)
+    reason = problem.because if problem.code == "example-failed" else problem.help
+    if problem.code == "illegal-move" and problem.because:
+        reason = problem.because
+    for text in filter(None, [f"{line}: {line.text}", problem.message, reason]):
+        output.say(f"  {report.printable(text)}")
+
+
+def _show_game(outcome: Outcome) -> None:
+    play = outcome.play
+    lines = [line for line in body_lines(play.game.compiled, play.last) if line] if play else []
+    if len(lines) > _MOST_TRACE_LINES:
+        lines[:-_MOST_TRACE_LINES] = ["..."]
+    if len(lines) > 1:
+        output.say("\n  ".join(["The game up to there:", *lines]) + "\n", err=True)
+
+
+def _show_coverage(covered: Coverage) -> None:
+    if covered.gaps:
+        gaps.show("In the examples that pass:", covered.gaps)
+    parts = output.counted(covered.total, "part")
+    output.say(f"coverage: the examples exercise {covered.reached} of {parts} of the rules")
+
+
+def _summary(stack: Stack, outcomes: Sequence[Outcome]) -> str:
     counts = Counter(outcome.status for outcome in outcomes)
+    skipped = sum(len(examples_of(layer)) for layer in stack) - len(outcomes)
+    if not outcomes and not skipped:
+        return "no examples"
     summary = ", ".join(f"{counts[status]} {status}" for status in _STATUSES)
-    output.say(f"{game}: {summary if outcomes else 'no examples'}")
+    return summary + (f" ({skipped} for other variants or players not run)" if skipped else "")

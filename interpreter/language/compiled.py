@@ -151,7 +151,7 @@ class Note(NamedTuple):
     where it ends. event: none. refusal: the option that the rule `name` forbids. outranked: the
     options that its `prefer` drops, as a set. dead_end: an option of a plan, and the number of the
     `must` note that stopped it. end: none; a statement ends the game.
-    mark: none; a block or a case was entered.
+    mark: none; a place was reached, and `name` says of what sort (see `analysis/coverage.py`).
     """
 
     kind: str
@@ -219,4 +219,4 @@ class Compiled(NamedTuple):
     active_address: int
     """The slot with the seat whose turn it is."""
     routines: dict[syntax.Node, tuple[int, Type | None]]
-    """For an example's `given` and `expect` lines: the routine, and the type of what it shows."""
+    """For an example's lines, and the parts of its conditions: the routine, and a part's type."""

@@ -422,9 +422,15 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "bad-trace.stray-text": ('This line of a rule file has no "file" line above it.', ""),
     "bad-trace.outside": ("A trace that carries its rule files cannot name another.", ""),
     "nothing-to-undo": ("There is nothing to undo.", ""),
-    "example-failed": ("This does not hold.", "{actual}"),
-    "example-failed.allowed": ("This should be refused, but the rules allow it.", ""),
-    "example-failed.other-rule": ('This is refused, but not by the rule "{name}".', ""),
+    "example-failed": ('The example expects "{expected}", but {actual}.', "{hint}"),
+    "example-failed.allowed": (
+        "The example expects this to be refused, but the rules allow it.",
+        "The legal options here are {options}.",
+    ),
+    "example-failed.other-rule": (
+        'The example expects the rule "{name}" to refuse this, but {actual}.',
+        "{hint}",
+    ),
     "misplaced.given": (
         '"given" must come before the first turn.',
         "Move it up, or split the example in two.",

@@ -1,19 +1,20 @@
 """Runs the examples in rule files."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from ruleplay.language import syntax, values
-from ruleplay.language.compose import variants_of
-from ruleplay.language.diagnostics import Diagnostic, RuleplayError, UsageError, error
-from ruleplay.language.pipeline import Setup
+from ruleplay.language import syntax
+from ruleplay.language.compose import compose, variants_of
+from ruleplay.language.diagnostics import Diagnostic, RuleplayError, UsageError
+from ruleplay.language.pipeline import Setup, seat_players
+from ruleplay.language.source import Span
 from ruleplay.language.stack import Layer, Stack
-from ruleplay.machine.instructions import bits
-from ruleplay.traces import refusals
-from ruleplay.traces.follow import Follower, value_of
+from ruleplay.traces.expectations import ExampleFollower
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import GameFault, Play
-from ruleplay.traces.read import script_of
+from ruleplay.traces.read import Script, script_of
 from ruleplay.traces.replay import start_for
 
 
@@ -25,119 +26,107 @@ class Outcome(NamedTuple):
     problems: tuple[Diagnostic, ...]
     play: Play | None
     inherited: bool = False
+    """Whether it is an example of a file that another one extends."""
+    refusals: frozenset[Span] = frozenset()
+    """Each `must` and `prefer` that one of its `refuse` lines ran into."""
 
 
-class _ExampleFollower(Follower):
-    def omitted(self) -> int | None:
-        """What an example leaves out of the set-up's rolls and deals takes its first outcome."""
-        site = self.play.site
-        if site and site.kind != "decision" and self.play.holding:
-            return self.play.legal[0]
-        return super().omitted()
+def _script(example: syntax.Example) -> Script:
+    return script_of(example.span.source, example.lines)
 
-    def follow(self, line: syntax.Node) -> None:
-        if isinstance(line, syntax.Refuse):
-            self._refuse(line)
-        elif isinstance(line, syntax.Expect | syntax.ExpectEnding | syntax.ExpectPlaying):
-            self.skip_to(self.upcoming())
-            self._expect(line)
-        elif isinstance(line, syntax.ExpectDecision):
-            self._expect_decision(line)
-        else:
-            super().follow(line)
 
-    def _expect(self, line: syntax.Expect | syntax.ExpectEnding | syntax.ExpectPlaying) -> None:
-        play, result = self.play, self.play.result
-        actual = play.outcome()
-        if isinstance(line, syntax.Expect):
-            (holds, *words), shown = play.call(line)[1], play.game.compiled.routines[line][1]
-            left = getattr(line.condition, "left", line.condition)
-            actual = f"{left.span.text} is {values.show(shown, words)}." if shown else ""
-        elif isinstance(line, syntax.ExpectPlaying):
-            holds = result is None
-        elif isinstance(line.ending, syntax.Win):
-            holds = result is not None and list(result.winners) == bits(play.call(line)[1][0])
-        else:
-            holds = result is not None and result.ending == line.ending.outcome
-        if not holds:
-            raise error("example-failed", line.span, actual=actual)
-
-    def _expect_decision(self, line: syntax.ExpectDecision) -> None:
-        play = self.play
-        while not (
-            play.site
-            and play.site.name == line.decision.text
-            and play.subject == play.call(line)[1][0]
-        ):
-            if not self.skip_one(self.upcoming()):
-                site = play.site
-                actual = (
-                    refusals.waiting_text(play.game.compiled, site, play.subject, play.legal)
-                    if site
-                    else play.outcome()
-                )
-                raise error("example-failed", line.span, actual=actual)
-
-    def _refuse(self, line: syntax.Refuse) -> None:
-        play = self.play
-        self.reach(line.line)
-        site, (value, span) = play.site, value_of(line.line)
-        assert site
-        option = site.option(value)
-        if option is None and not isinstance(value, int):
-            play.legal_option(value, span, span.text)  # a slip of the pen must not pass as refused
-        if option in play.legal:
-            raise error("example-failed.allowed", line.span)
-        rule = refusals.refusing_rule(play.game.compiled, play.last, site, option)
-        if line.rule and (rule is None or rule.name != line.rule.text):
-            problem = error("example-failed.other-rule", line.rule.span, name=line.rule.text)
-            raise problem.also(rule and rule.span, "this refuses it")
+def _game(stack: Stack, scripts: Sequence[Script], extra: Setup, marks: bool) -> Game:
+    """One game for examples that all ask for the same rules and players."""
+    first = scripts[0]
+    setup = first.setup._replace(settings={**extra.settings, **first.setup.settings})
+    lines = tuple(line for script in scripts for line in script.steps)
+    return Game(first.with_house_rules(stack), setup, lines, marks)
 
 
 def run_example(
-    stack: Stack, example: syntax.Example, extra: Setup, marks: bool = False
+    stack: Stack,
+    example: syntax.Example,
+    extra: Setup,
+    marks: bool = False,
+    game: Game | None = None,
 ) -> Outcome:
-    """One example under these files. `extra` has the options that the caller sets."""
+    """One example under these files. `extra` has the options that the caller sets, and `game`
+    may be one that was compiled with the example's lines."""
     follower = None
     try:
-        script = script_of(example.span.source, example.lines)
-        setup = script.setup._replace(settings={**extra.settings, **script.setup.settings})
-        game = Game(script.with_house_rules(stack), setup, script.steps, marks)
-        follower = _ExampleFollower(start_for(script, game), script.steps)
+        script = _script(example)
+        play = start_for(script, game or _game(stack, [script], extra, marks))
+        follower = ExampleFollower(play, script.steps)
         follower.follow_all()
     except UsageError:
         raise
+    except GameFault as fault:
+        steps = follower.steps[: follower.at + 1] if follower else ()
+        place = steps[-1].span if steps else example.title.span
+        problems = fault.also(place, "the example has come this far").diagnostics
+        return Outcome(example, "failed", problems, fault.play)
     except RuleplayError as problem:
-        if follower and isinstance(problem, GameFault) and follower.steps:
-            line = follower.steps[min(follower.at, len(follower.steps) - 1)]
-            problem = problem.also(line.span, "it happens after this line")
         return Outcome(example, "failed", problem.diagnostics, follower.play if follower else None)
-    return Outcome(example, "passed", (), follower.play)
+    return Outcome(example, "passed", (), follower.play, refusals=frozenset(follower.refusals))
+
+
+def _run_all(
+    stack: Stack, examples: Sequence[syntax.Example], extra: Setup, marks: bool
+) -> dict[syntax.Example, Outcome]:
+    """Compiling takes far longer than playing, so examples with equal headers share a game."""
+    alike: dict[Hashable, dict[syntax.Example, Script]] = defaultdict(dict)
+    for example in examples:
+        with suppress(RuleplayError):
+            script = _script(example)
+            alike[script.source, repr(script.header)][example] = script
+    games: dict[syntax.Example, Game] = {}
+    for group in alike.values():
+        # After a mistake each is compiled alone, so that the mistake is charged to its example.
+        with suppress(RuleplayError):
+            games |= dict.fromkeys(group, _game(stack, [*group.values()], extra, marks))
+    return {one: run_example(stack, one, extra, marks, games.get(one)) for one in examples}
 
 
 def _own_stack(stack: Stack, layer: Layer) -> Stack:
     return tuple(other for other in stack if other.source in (*layer.ancestors, layer.source))
 
 
-def _variant(example: syntax.Example, own: Stack) -> str | None:
-    named = (line.name.text for line in example.lines if isinstance(line, syntax.UseVariant))
-    return next(named, next(iter(variants_of(own)), None))
+def top_layers(stack: Stack) -> list[Layer]:
+    """The files that no other one extends: the game itself, or else its house rules."""
+    return [one for one in stack if not any(one.source in other.ancestors for other in stack)]
+
+
+def examples_of(layer: Layer) -> list[syntax.Example]:
+    """Those of one file."""
+    return [node for node in layer.tree.declarations if isinstance(node, syntax.Example)]
+
+
+def _is_wanted(example: syntax.Example, own: Stack, stack: Stack, extra: Setup) -> bool:
+    """Whether an example is for a variant that can be played, and for the players asked for."""
+    named = [line.name.text for line in example.lines if isinstance(line, syntax.UseVariant)]
+    variant = next(iter(named or variants_of(own)), None)
+    playable = [extra.variant] if extra.variant else variants_of(stack)
+    if variant in variants_of(own) and variant not in playable:
+        return False
+    if extra.players is None:
+        return True
+    asked = extra.players if isinstance(extra.players, int) else len(extra.players)
+    seatings = [len(line.names) for line in example.lines if isinstance(line, syntax.Seating)]
+    if seatings:
+        return seatings[0] == asked
+    return asked == len(seat_players(compose(own), None, None))
 
 
 def run_examples(stack: Stack, extra: Setup, marks: bool = False) -> Iterator[Outcome]:
-    """The examples of every file. Those for a variant that is ruled out are passed over."""
-    variants = [extra.variant] if extra.variant else list(variants_of(stack))
+    """The examples of every file, but for those of other variants and numbers of players."""
     for layer in stack:
         own = _own_stack(stack, layer)
-        inherited = len(own) < len(stack)
-        for example in layer.tree.declarations:
-            if not isinstance(example, syntax.Example):
-                continue
-            variant = _variant(example, own)
-            if variant in variants_of(own) and variant not in variants:
-                continue
-            outcome = run_example(stack, example, extra._replace(variant=variant), marks)
-            if outcome.problems and (inherited or extra.settings):
-                alone = run_example(own, example, Setup())
-                outcome = alone if alone.problems else outcome._replace(status="changed")
-            yield outcome._replace(inherited=inherited)
+        wanted = [one for one in examples_of(layer) if _is_wanted(one, own, stack, extra)]
+        outcomes = _run_all(stack, wanted, extra, marks)
+        if len(own) < len(stack) or extra.settings:
+            failed = [example for example in wanted if outcomes[example].problems]
+            for example, alone in _run_all(own, failed, Setup(), marks=False).items():
+                changed = outcomes[example]._replace(status="changed")
+                outcomes[example] = alone if alone.problems else changed
+        inherited = layer not in top_layers(stack)
+        yield from (outcome._replace(inherited=inherited) for outcome in outcomes.values())

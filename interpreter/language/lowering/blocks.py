@@ -21,6 +21,10 @@ from ruleplay.language.types import ListOf, Number, Optional, Type, core
 from ruleplay.machine.instructions import Operand
 
 _ALLOWED_IN_A_RULE = (syntax.Let, syntax.Conditional, syntax.ForEach, syntax.Must, syntax.Prefer)
+_MAY_LEAVE = {
+    *(syntax.End, syntax.GoTo, syntax.Win, syntax.NoWinner),
+    *(syntax.DecisionOtherwise, syntax.Perform, syntax.PerformQuietly),
+}
 
 
 def run_lines(ctx: Context, body: syntax.Nodes) -> None:
@@ -29,7 +33,7 @@ def run_lines(ctx: Context, body: syntax.Nodes) -> None:
 
     end = ctx.code.label()
     ctx.scene = ctx.scene._replace(block_end=end)
-    after_sentence = False
+    after_sentence = may_have_left = False
     for line in body:
         if isinstance(line, syntax.Sentence):
             text = f"{ctx.scene.sentence} {line.text}" if after_sentence else line.text
@@ -38,6 +42,9 @@ def run_lines(ctx: Context, body: syntax.Nodes) -> None:
             with ctx.findings.gathering():
                 if ctx.scene.rule and not isinstance(line, _ALLOWED_IN_A_RULE):
                     raise error("misplaced.in-rule", line.span)
+                if may_have_left:
+                    ctx.mark(line.span, "rest")
+                may_have_left = ctx.marks and not _MAY_LEAVE.isdisjoint(scan(line).classes)
                 ctx.perform(line)
                 settle(ctx, line.span)
         after_sentence = isinstance(line, syntax.Sentence)

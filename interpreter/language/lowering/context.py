@@ -238,7 +238,7 @@ class Context:
 
     def mark(self, span: Span, what: str) -> None:
         """Lets coverage see that this place was reached."""
-        if self.marks:
+        if self.marks and not self.scene.static:
             self.code.emit(self.note("mark", span, what))
 
     def fault(self, key: str, span: Span, *shown: tuple[str, Type], **facts: object) -> int:

@@ -31,6 +31,7 @@ class _Source(NamedTuple):
 
     options: syntax.Node
     wishes: list[syntax.Node]
+    allow: syntax.Allow | None = None
 
 
 class _Judging(NamedTuple):
@@ -72,7 +73,7 @@ def _all_sources(ctx: Context, node: syntax.Decision) -> list[tuple[syntax.Name,
                 if name not in found:
                     problem = unknown("part of this decision", name, variable.span, found)
                     raise problem.also(node.span, "the decision")
-                found[name][1].extend(sources)
+                found[name][1].extend(source._replace(allow=allow) for source in sources)
     return list(found.values())
 
 
@@ -101,12 +102,15 @@ def _candidates(
             raise mismatch(found, sort[0] if sort else "a single thing or a set", node.span)
         sort[:] = [both]
 
-    for options, wishes in sources:
+    for options, wishes, allow in sources:
         hint = core(sort[0]) if sort else None
         found = ctx.lower(options, SetOf(hint) if isinstance(options, syntax.Range) else hint)
 
         def offer(
-            item: Value, node: syntax.Node = options, wishes: list[syntax.Node] = wishes
+            item: Value,
+            node: syntax.Node = options,
+            wishes: list[syntax.Node] = wishes,
+            allow: syntax.Allow | None = allow,
         ) -> None:
             if item.type is ctx.die_kind and sort and sort[0] is not ctx.die_kind:
                 item = face(ctx, item, sort[0], node.span)
@@ -121,6 +125,8 @@ def _candidates(
                 ctx.bind(variable.text, Value(of, item.words), variable.span)
                 for wish in wishes:
                     code.jump_unless(condition(ctx, wish), skip)
+            if allow:
+                ctx.mark(allow.name.span, "allow")
             offers.append((item, False, code.gap()))
             code.enter(skip)
 
@@ -129,6 +135,7 @@ def _candidates(
             and isinstance(found.type, SetOf)
             and found.type.item
             and not wishes
+            and not (allow and ctx.marks)
         ):
             admit(found.type.item, options)
             offers.append((found, True, code.gap()))
@@ -223,7 +230,11 @@ def _options(
     for note, dropped in preferences:
         rest = bitsets.without(code, legal, dropped)
         with code.when(bitsets.occupied(code, rest)):
-            code.emit(note, *bitsets.combine(code, Op.AND, legal, dropped))
+            outranked = bitsets.combine(code, Op.AND, legal, dropped)
+            code.emit(note, *outranked)
+            if ctx.marks:
+                with code.when(bitsets.occupied(code, outranked)):
+                    ctx.mark(ctx.notes[note].span, "refuses")
             code.put_all(legal, rest)
     return tuple(domains), tuple(legal)
 
@@ -276,7 +287,7 @@ def _decide(ctx: Context, node: syntax.Decision, otherwise: syntax.Nodes | None)
             if otherwise:
                 block_end = ctx.scene.block_end
                 assert block_end is not None
-                run_block(ctx, otherwise)
+                run_block(ctx, otherwise, "no-option")
                 code.jump(block_end)
             elif plan:
                 plan.give_up(node.span)
@@ -313,9 +324,12 @@ def _must(ctx: Context, node: syntax.Must) -> None:
     with code.when(code.negate(condition(ctx, node.condition))):
         if judging:
             code.emit(ctx.note("refusal", node.span, judging.rule.name.text), judging.option)
+            ctx.mark(node.span, "refuses")
             code.jump(judging.refused)
         elif plan:
-            plan.give_up(node.span)
+            plan.give_up(node.span, by_must=True)
+    if not isinstance(node.condition, syntax.Constant):
+        ctx.mark(node.span, "allows")
 
 
 @statement(syntax.Prefer)

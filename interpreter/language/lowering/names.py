@@ -181,7 +181,7 @@ def expand_definition(
             holds = condition(ctx, line.condition) if line.condition else 1
             following = code.label()
             code.jump_unless(holds, following)
-            ctx.mark(line.span, "case")
+            ctx.mark(line.span, "case" if len(cases) > 1 else "definition")
             value = value_of(ctx, line.value, wanted or result)
             joined = join(result, value.type) if result else value.type
             if result and joined is None:

@@ -25,6 +25,7 @@ class Plan:
         self.choices: list[tuple[int, int]] = []
         """Each block that ends in a DECIDE, and the note for its dead ends."""
         self._ctx = ctx
+        self._musts: list[int] = []
         self._planner: tuple[Operand, Span] | None = None
         self._too_far = ctx.fault("limit.look-ahead", span)
         (self._depth,) = ctx.code.variables(1)
@@ -38,9 +39,18 @@ class Plan:
             problem = error("not-in-plan", node.chooser.span, what="another player's decision")
             raise problem.also(self._planner[1], "the plan belongs to this player")
 
-    def give_up(self, span: Span) -> None:
+    def give_up(self, span: Span, by_must: bool = False) -> None:
         """This way does not meet the plan."""
-        self._restore(self._ctx.note("must", span), everything=False)
+        note = self._ctx.note("must", span)
+        self._musts += [note] * by_must
+        self._restore(note, everything=False)
+
+    def mark_verdict(self, verdict: Operand) -> None:
+        """Lets coverage see which `must` a search failed on."""
+        ctx = self._ctx
+        for note in self._musts if ctx.marks else ():
+            with ctx.code.when(ctx.code.op(Op.EQ, verdict, note)):
+                ctx.mark(ctx.notes[note].span, "refuses")
 
     def _restore(self, verdict: Operand, everything: bool) -> None:
         self._ctx.code.close(Instruction(Op.RESTORE, NOWHERE, (verdict,), (int(everything),)))
@@ -110,6 +120,7 @@ class Plan:
                 bitsets.include(code, working, option)
             with code.when(code.negate(works)):
                 code.emit(note, option, verdict)
+                self.mark_verdict(verdict)
 
         bitsets.each_bit(code, offered, probe)
         code.add(decide._replace(args=(chooser, *working)))
@@ -127,8 +138,9 @@ def _plan(ctx: Context, node: syntax.Plan) -> None:
     copies = plan.weave(range(first, len(code.blocks)))
     verdict = plan.attempt(copies[first], None, first=True)
     code.jump_if(code.op(Op.EQ, verdict, _FOUND), first)
+    plan.mark_verdict(verdict)
     if node.otherwise:
-        run_block(ctx, node.otherwise)
+        run_block(ctx, node.otherwise, "no-option")
     else:
         code.fail(ctx.fault("no-option.plan", node.span))
     code.enter(after)

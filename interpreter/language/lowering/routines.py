@@ -1,7 +1,10 @@
 """The `given` and `expect` lines of an example, as side programs on a stopped game."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 from ruleplay.language import syntax
-from ruleplay.language.diagnostics import error
+from ruleplay.language.diagnostics import RuleplayError, error
 from ruleplay.language.lowering.context import Context, Operands, Value
 from ruleplay.language.lowering.convert import condition, typed, value_of
 from ruleplay.language.lowering.triggers import take_as_given
@@ -9,9 +12,15 @@ from ruleplay.language.lowering.turns import winners_of
 from ruleplay.language.types import Type
 from ruleplay.machine.instructions import NOWHERE, Instruction, Op
 
+_WRITTEN_OUT = (
+    *(syntax.Integer, syntax.Constant, syntax.FieldNumber, syntax.Text),
+    *(syntax.Minus, syntax.Range, syntax.SetOf, syntax.ListOf),
+)
+
 
 def lower_routines(ctx: Context, lines: syntax.Nodes) -> dict[syntax.Node, tuple[int, Type | None]]:
-    """For each line that needs a routine: its first block, and the type of what it shows."""
+    """For each line that needs a routine, and each part of an `expect`: its first block, and for
+    a part its type."""
     routines = {}
     for line in lines:
         with ctx.findings.gathering(), ctx.inside(in_setup=True):
@@ -22,13 +31,32 @@ def lower_routines(ctx: Context, lines: syntax.Nodes) -> dict[syntax.Node, tuple
             found = _routine(ctx, line)
             if "dice" in ctx.read:
                 raise error("misplaced.die-in-example", line.span)
-            if found:
-                ctx.code.close(Instruction(Op.END, NOWHERE, found[0]))
-                routines[line] = (first, found[1])
+            if found is not None:
+                ctx.code.close(Instruction(Op.END, NOWHERE, found))
+                routines[line] = (first, None)
+            for part in parts_of(line.condition) if isinstance(line, syntax.Expect) else ():
+                # Some parts mean nothing by themselves, such as a member of two kinds.
+                with suppress(RuleplayError):
+                    ctx.code.current = first = ctx.code.label()
+                    shown = value_of(ctx, part)
+                    ctx.code.close(Instruction(Op.END, NOWHERE, shown.words))
+                    routines[part] = (first, shown.type)
     return routines
 
 
-def _routine(ctx: Context, line: syntax.Node) -> tuple[Operands, Type | None] | None:
+def parts_of(node: syntax.Node) -> Iterator[syntax.Node]:
+    """The pieces of an expected condition whose values can tell why it does not hold."""
+    if not isinstance(node, _WRITTEN_OUT):
+        yield node
+    if isinstance(node, syntax.Logic | syntax.Compare | syntax.Arithmetic):
+        yield from (*parts_of(node.left), *parts_of(node.right))
+    elif isinstance(node, syntax.NegationOf):
+        yield from parts_of(node.operand)
+    elif isinstance(node, syntax.Call):
+        yield from (a for a in node.arguments if isinstance(a, syntax.Member | syntax.Name))
+
+
+def _routine(ctx: Context, line: syntax.Node) -> Operands | None:
     if isinstance(line, syntax.Given):
         assignment = line.assignment
         if [place.span.text for place in assignment.places] == ["active"] and len(
@@ -38,17 +66,11 @@ def _routine(ctx: Context, line: syntax.Node) -> tuple[Operands, Type | None] | 
         else:
             ctx.perform(assignment)
         take_as_given(ctx, line.span)
-        return (), None
+        return ()
     if isinstance(line, syntax.Expect):
-        holds = ctx.code.snapshot(condition(ctx, line.condition))
-        if isinstance(line.condition, syntax.Compare) and not isinstance(
-            line.condition.left, syntax.Integer
-        ):
-            shown = value_of(ctx, line.condition.left)
-            return (holds, *shown.words), shown.type
-        return (holds,), None
+        return (condition(ctx, line.condition),)
     if isinstance(line, syntax.ExpectEnding) and isinstance(line.ending, syntax.Win):
-        return (winners_of(ctx, line.ending),), None
+        return (winners_of(ctx, line.ending),)
     if isinstance(line, syntax.ExpectDecision):
-        return typed(ctx, line.player, ctx.players).words, None
+        return typed(ctx, line.player, ctx.players).words
     return None
