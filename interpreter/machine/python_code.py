@@ -76,8 +76,9 @@ class Functions(dict[int, Compiled]):
     def __missing__(self, head: int) -> Compiled:
         lines = ["def run(m, tell, saves):", " while True:"]
         self._write(head, head, "  ", lines)
-        exec("\n".join(lines), self._names)
-        function: Compiled = self._names.pop("run")
+        made: dict[str, Compiled] = {}  # Its own, since threads may share an executor.
+        exec("\n".join(lines), self._names, made)
+        function = made["run"]
         self[head] = function
         return function
 
