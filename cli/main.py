@@ -1,5 +1,6 @@
 """The `ruleplay` command. Each subcommand's module is imported only when it is used."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -15,6 +16,8 @@ COMMANDS = {
     "test": "test",
     "run": "run",
     "replay": "replay",
+    "simulate": "simulate",
+    "compare": "compare",
     "solve": "solve",
     "fmt": "fmt",
 }
@@ -50,6 +53,8 @@ def ruleplay() -> None:
 
 def main() -> None:
     """The entry point."""
+    # Nothing here multiplies dense matrices, and idle BLAS threads take a core from the games.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # A name that the terminal cannot show must not end the command.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

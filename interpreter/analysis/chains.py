@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleplay.analysis.equations import Vector, solve_cycles
+from ruleplay.analysis.equations import ALWAYS_FACTORED, Vector, solve_cycles
 from ruleplay.analysis.stages import Matrix, Stage, into_stages, rows_of
 
 _PRECISE = 1e-13
+_FEW_MOVES = 50
+_ENOUGH_GAIN = 0.05
 
 
 class Flow(NamedTuple):
@@ -63,9 +65,16 @@ def _solve(matrix: Matrix, known: Vector, stages: Iterable[Stage], tolerance: fl
 def _most_moves(forward: Matrix, final: int, stages: list[Stage]) -> float:
     """An upper bound: a rough solution serves, if it is scaled up by what it lacks."""
     ones = np.ones(forward.shape[0])
+    if any(stage.largest_cycle > ALWAYS_FACTORED for stage in stages):
+        # If play is likely enough to end within a few moves, that is quicker to show.
+        going_on = ones
+        for count in range(1, _FEW_MOVES):
+            going_on = forward @ going_on
+            if (least_gain := 1 - float(going_on.max())) > _ENOUGH_GAIN:
+                return count / least_gain
     for tolerance in (1e-2, _PRECISE):
         moves = _solve(forward, ones, stages, tolerance)
         least_gain = float((moves - forward @ moves)[final:].min(initial=1))
-        if least_gain > 0.1:
+        if least_gain > _ENOUGH_GAIN:
             return float(moves.max()) / least_gain
     return np.inf

@@ -1,5 +1,7 @@
 """Solves x = Ax + b, where A holds the chances of moves that sooner or later lead elsewhere."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -9,7 +11,7 @@ from ruleplay.analysis.stages import Matrix
 
 Vector = NDArray[np.float64]
 
-_ALWAYS_FACTORED = 5_000
+ALWAYS_FACTORED = 5_000
 _EVER_FACTORED = 300_000
 """Sizes of cycles. Factoring is exact, but in a large cycle it can fill all memory."""
 _ROUNDS = 40
@@ -21,7 +23,7 @@ def solve_cycles(
     moves: Matrix, known: Vector, largest_cycle: int, tolerance: float, guess: Vector | None = None
 ) -> Vector:
     """Aims at a residual of `tolerance`, relative to b. The caller measures what is left."""
-    if largest_cycle <= _ALWAYS_FACTORED:
+    if largest_cycle <= ALWAYS_FACTORED:
         return _factored(moves, known)
     sweeps = _Sweeps(moves)
     best = np.zeros(len(known)) if guess is None else guess
@@ -35,9 +37,7 @@ def solve_cycles(
         if not _size(known + moves @ attempt - attempt) < size / 2:
             if largest_cycle <= _EVER_FACTORED:
                 return _factored(moves, known)
-            attempt = best
-            for _ in range(_STEPS_A_ROUND):  # Slow, but it cannot diverge.
-                attempt = sweeps.sweep(attempt, known)
+            attempt = best + sweeps.repeated(residual)
         best, residual = attempt, known + moves @ attempt - attempt
     return best
 
@@ -46,7 +46,8 @@ class _Sweeps:
     """Gauss-Seidel by groups of states.
 
     Games go round: roll, choose, next player. If the groups follow that round, a single sweep
-    carries values through all of it, at the cost of one product.
+    carries values through all of it, at the cost of one product. And only the states that a
+    sweep reads before it writes them are unknowns, which is often a single group.
     """
 
     def __init__(self, moves: Matrix) -> None:
@@ -55,28 +56,51 @@ class _Sweeps:
         sources = depths[np.searchsorted(moves.indptr, sample, side="right") - 1]
         targets = depths[moves.indices[sample]]
         count = max(range(1, _MOST_GROUPS), key=lambda n: int((targets % n > sources % n).sum()))
-        depths %= count
-        groups = [np.flatnonzero(depths == group) for group in reversed(range(count))]
-        self._groups = [(members, moves[members]) for members in groups]
+        groups = (count - 1 - depths % count).astype(np.int8)
+        self._order = np.argsort(groups, kind="stable")
+        places = np.empty(len(groups), np.int32)
+        places[self._order] = np.arange(len(groups))
+        self._groups = []
+        unknown = np.zeros(len(groups), np.bool_)
+        for first, end in pairwise([0, *np.cumsum(np.bincount(groups)).tolist()]):
+            rows = moves[self._order[first:end]]
+            rows.indices = places[rows.indices]
+            unknown[rows.indices[rows.indices >= first]] = True
+            self._groups.append((slice(first, end), rows))
+        self._unknowns = np.flatnonzero(unknown)
+        self._values = np.zeros(len(groups))
 
-    def sweep(self, values: Vector, known: Vector | None = None) -> Vector:
-        values = values.copy()
+    def _sweep(self, unknowns: Vector, known: Vector | None = None) -> Vector:
+        values = self._values
+        values[self._unknowns] = unknowns
         for members, rows in self._groups:
             found = rows @ values
             values[members] = found if known is None else found + known[members]
+        return values[self._unknowns]
+
+    def _completed(self, unknowns: Vector, known: Vector) -> Vector:
+        self._sweep(unknowns, known)
+        values = np.empty(len(known))
+        values[self._order] = self._values
         return values
+
+    def repeated(self, known: Vector) -> Vector:
+        """Some sweeps from zero. That is slow, but it cannot diverge."""
+        known, unknowns = known[self._order], np.zeros(len(self._unknowns))
+        for _ in range(_STEPS_A_ROUND):
+            unknowns = self._sweep(unknowns, known)
+        return self._completed(unknowns, known)
 
     def accelerated(self, known: Vector, tolerance: float) -> Vector:
         """The limit of the sweeps, by BiCGSTAB, which may fail to find it."""
-        size = len(known)
-        system = linalg.LinearOperator((size, size), lambda x: x - self.sweep(x), dtype=float)
+        known, size = known[self._order], len(self._unknowns)
+        system = linalg.LinearOperator((size, size), lambda x: x - self._sweep(x), dtype=float)
         # It breaks down on a residual with few entries, so it starts a little off zero.
         start = np.random.default_rng(0).random(size) / size
-        swept = self.sweep(np.zeros(size), known)
+        swept = self._sweep(np.zeros(size), known)
         limits = {"rtol": 0, "atol": max(tolerance / 2, 1e-15), "maxiter": _STEPS_A_ROUND}
         with np.errstate(all="ignore"):
-            found: Vector = linalg.bicgstab(system, swept, start, **limits)[0]
-        return found
+            return self._completed(linalg.bicgstab(system, swept, start, **limits)[0], known)
 
 
 def _depths(moves: Matrix) -> NDArray[np.int64]:
@@ -101,6 +125,6 @@ def _size(vector: Vector) -> float:
 def _factored(moves: Matrix, known: Vector) -> Vector:
     system = sparse.eye_array(len(known), format="csr") - moves
     # The diagonal dominates, so no pivoting is needed. The transpose is the format SuperLU wants.
-    factors = linalg.splu(system.T, diag_pivot_thresh=0, relax=1, panel_size=1)
+    factors = linalg.splu(system.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=1)
     solution: Vector = factors.solve(known, trans="T")
     return solution

@@ -23,9 +23,7 @@ def solved(nodes, best):
     return outcome(space, 2, best_strategy(space, 2) if best else None)
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(40), pytest.param(range(40, 600), marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("seed", [*range(40), pytest.param(range(40, 600), marks=pytest.mark.slow)])
 def test_games_full_of_cycles(seed, monkeypatch):
     for one in seed if isinstance(seed, range) else [seed]:
         nodes = random_nodes(one)
@@ -73,7 +71,7 @@ def test_a_win_is_not_given_up_to_avoid_a_bad_score():
 @pytest.mark.parametrize("largest_factored", [10**6, 0])
 def test_a_long_random_walk_is_solved_by_iteration(largest_factored, monkeypatch):
     """From k, a fair walk needs k (n - k) steps to reach 0 or n."""
-    monkeypatch.setattr(equations, "_ALWAYS_FACTORED", 0)
+    monkeypatch.setattr(equations, "ALWAYS_FACTORED", 0)
     monkeypatch.setattr(equations, "_EVER_FACTORED", largest_factored)
     n = 400
     neighbours = [[j - 1 for j in (k - 1, k + 1) if 0 < j < n] for k in range(1, n)]

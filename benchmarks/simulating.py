@@ -1,0 +1,54 @@
+"""The `simulate` command as a whole: its start-up, its memory, and its use of two cores."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks.measure import IMPORT_BASELINE, RULEPLAY, Run, in_turns, print_table, run, verdict
+
+_MANY = 10_000_000
+_MOST_MEBIBYTES = 300
+_MOST_GROWTH = 1.1
+
+
+def simulate(games: int, *flags: str) -> Run:
+    """One run of Safiras."""
+    return run([*RULEPLAY, "simulate", "safiras", f"--games={games}", "--seed=1", *flags])
+
+
+def rate(workers: int) -> float:
+    """Games a second, as the command reports them."""
+    return json.loads(simulate(_MANY, f"--workers={workers}", "--json").output)["games_per_second"]
+
+
+def rows() -> Iterator[list[str]]:
+    """A row for each target."""
+    simulate(1000)  # Fills the cache of parser tables. Machine code is never cached.
+    timers = [lambda: simulate(1000).seconds, lambda: run(IMPORT_BASELINE).seconds]
+    ours, imports = in_turns(timers, 11)
+    measured = f"{ours:.2f} s / {imports:.3f} s = {ours / imports:.1f}"
+    yield ["1,000 games, to the imports", measured, "at most 12", verdict(ours <= 12 * imports)]
+
+    less, more = simulate(_MANY // 2).mebibytes, simulate(_MANY * 5).mebibytes
+    what = f"Memory for {_MANY * 5:,} games"
+    yield [what, f"{more:.0f} MiB", f"under {_MOST_MEBIBYTES}", verdict(more < _MOST_MEBIBYTES)]
+    measured, steady = f"{more:.0f} / {less:.0f} = {more / less:.2f}", more <= less * _MOST_GROWTH
+    yield ["The same, to a tenth as many games", measured, "no growth", verdict(steady)]
+
+    two, one = in_turns([partial(rate, 2), partial(rate, 1)], 3)
+    measured = f"{two:,.0f} / {one:,.0f} = {two / one:.2f}"
+    yield [
+        "Games a second, two workers to one",
+        measured,
+        "at least 1.7",
+        verdict(two >= 1.7 * one),
+    ]
+
+
+def main() -> None:
+    """Prints the table."""
+    print_table(["Safiras", "Measured", "Target", ""], rows())
+
+
+if __name__ == "__main__":
+    main()
