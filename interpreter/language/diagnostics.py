@@ -23,6 +23,8 @@ class Diagnostic:
     related: tuple[tuple[Span, str], ...] = ()
     """Other places that take part, each with a label."""
     severity: str = "error"
+    key: str = attrs.field(default="", repr=False, eq=False)
+    """Which wording of the code it has. Unlike the code, this may change."""
 
     def __str__(self) -> str:
         from ruleplay.language.report import render
@@ -58,7 +60,7 @@ class UsageError(RuleplayError):
 def diagnostic(key: str, span: Span | None, /, because: str = "", **facts: object) -> Diagnostic:
     """The finding that `messages` words under a key. The key's first part is the code."""
     message, advice = (text.format(**facts).strip() for text in MESSAGES[key])
-    return Diagnostic(key.partition(".")[0], message, span, advice, because)
+    return Diagnostic(key.partition(".")[0], message, span, advice, because, key=key)
 
 
 def error(key: str, span: Span | None, /, because: str = "", **facts: object) -> RuleplayError:

@@ -16,6 +16,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "unreadable-file": ("{file} cannot be read: {cause}.", ""),
     "unreadable-file.special": ("{file} is not an ordinary file.", "Name a file, not a folder."),
     "unwritable-file": ("{file} cannot be written: {cause}.", ""),
+    "unwritable-file.format": (
+        "This is written as {format}, which {file} would not be taken for.",
+        "Call it {better}.",
+    ),
+    "no-board.picture": ('"{title}" has no board to draw.', 'For its rules, try "ruleplay book".'),
     "unwritable-file.special": ("{file} is not an ordinary file.", "Name a file, not a folder."),
     "unwritable-file.exists": (
         "{file} exists already.",
@@ -44,7 +49,117 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "limit.later": ("More than {limit} effects are waiting for one phase.", ""),
     # Syntax
-    "syntax.unexpected": ("I did not expect {found} here.", ""),
+    "syntax.unexpected": ('I cannot read this line from "{found}" on.', "{hint}"),
+    "syntax.unfinished": ("This line stops before it is complete.", "{hint}"),
+    "syntax.comparison": ('This comparison is not written with "{wrong}".', "{mended}"),
+    "syntax.assignment": ('A value is given with "=" alone, without "{wrong}".', "{mended}"),
+    "syntax.spelling": ('Here the language has "{right}" in place of "{wrong}".', "{mended}"),
+    "syntax.range": ('A range is written with "to".', "{mended}"),
+    "syntax.dash": ('This is a long dash, not the minus sign "-".', "{mended}"),
+    "syntax.look-alike": ('This looks like "{right}", but is another character.', "{mended}"),
+    "syntax.braces": (
+        "A block begins with a colon, and is indented. It has no braces.",
+        "{mended}",
+    ),
+    "syntax.empty-brackets": ("Brackets with nothing in them are left out.", "{mended}"),
+    "syntax.return": ('A definition gives its value without "return".', "{mended}"),
+    "syntax.surplus": ('This "{wrong}" does not belong here.', "{mended}"),
+    "syntax.doubled": ('This "{wrong}" stands here twice.', "{mended}"),
+    "syntax.misspelt": ('I do not know "{wrong}" here.', 'Did you mean "{right}"?'),
+    "syntax.capitals": ('"{right}" is written in small letters.', "{mended}"),
+    "syntax.reserved": (
+        '"{wrong}" is a word of the language, so it cannot be a name.',
+        'Pick another name, such as "my_{wrong}".',
+    ),
+    "syntax.hyphen": ('A name cannot have a hyphen in it; use "_".', "{mended}"),
+    "syntax.digit-first": (
+        "A name cannot begin with a digit.",
+        "Begin it with a letter, or put a sign between the number and the word.",
+    ),
+    "syntax.two-words": (
+        "These two words stand side by side with nothing to join them.",
+        'If they are one name, write "{joined}". If not, a comma, a dot or a word is missing.',
+    ),
+    "syntax.colon": ("A colon is missing here.", "{mended}"),
+    "syntax.missing": ('"{right}" is missing here.', "{mended}"),
+    "syntax.missing-one-of": ("Something is missing here.", "It could be {words}."),
+    "syntax.value-missing": ("A name or a value is missing here.", ""),
+    "syntax.number-missing": ("A number is missing here.", ""),
+    "syntax.runs-on": (
+        'A line that ends in "{wrong}" goes on below, but nothing there continues it.',
+        'Remove the "{wrong}", or write what should follow it.',
+    ),
+    "syntax.fraction": (
+        "The language has only whole numbers.",
+        "Count in smaller units, such as halves or tenths.",
+    ),
+    "syntax.comment": ('A comment begins with "#".', 'Write "#", and the comment after it.'),
+    "syntax.character": (
+        'The sign "{wrong}" means nothing here.',
+        'Remove it. Names have only letters, digits and "_", and text stands in double quotes.',
+    ),
+    "syntax.invisible": (
+        "There is an invisible character here: {name}, {code}.",
+        "Delete it wherever it occurs, or type the line again.",
+    ),
+    "syntax.rich-text": (
+        "This file was saved as rich text.",
+        'Save it as plain text. In TextEdit, choose "Make Plain Text" in the Format menu.',
+    ),
+    "syntax.curly-quotes": (
+        'This is a curly quote, and text needs straight ones: ".',
+        'Replace all of them, and turn off "smart quotes" in your editor. {mended}',
+    ),
+    "syntax.single-quotes": ("Text stands in double quotes.", 'Write " at both ends.'),
+    "syntax.triple-quotes": (
+        "Text cannot run over several lines.",
+        'Give each line its own pair of quotes, "like this". Such lines are joined.',
+    ),
+    "syntax.open-quote": (
+        "This quote is never closed.",
+        'Add a " where the text ends. If it takes several lines, each needs its own pair.',
+    ),
+    "syntax.close-quote": (
+        "This quote has no partner.",
+        'Add a " where the text begins, or remove this one.',
+    ),
+    "syntax.inner-quotes": (
+        "The quote before this ends the text.",
+        'Write \\" for a quote inside a text.',
+    ),
+    "syntax.unquoted": ("This text needs double quotes.", "{mended}"),
+    "syntax.belongs-under": (
+        "This sentence stands where it describes nothing.",
+        'Indent it under what it describes. A note for readers of the file begins with "#".',
+    ),
+    "syntax.belongs-at-margin": (
+        "This line cannot stand inside another.",
+        "Move it out to the left margin.",
+    ),
+    "syntax.belongs-in-turn": (
+        "This line is something that happens in the game, and nothing here says when.",
+        'Indent it under a phase, a setup, a procedure, or an event\'s "on landing:" or "when".',
+    ),
+    "syntax.belongs-after-if": (
+        'This "otherwise" follows no "if", decision or plan.',
+        "Put it directly after the one that it belongs to, and indent it just as far.",
+    ),
+    "syntax.belongs-in-event": (
+        "This line belongs in an event.",
+        'Indent it directly under a line such as "event bonus:".',
+    ),
+    "syntax.belongs-in-board": (
+        "This line belongs in a board.",
+        'Indent it under "board NAME:", or in a house rule under "change board NAME:".',
+    ),
+    "syntax.belongs-in-example": (
+        "This line belongs in an example.",
+        'Indent it under a line such as: example "What it shows":',
+    ),
+    "syntax.belongs-in-definition": (
+        "This line belongs in a definition.",
+        'Indent it under "define NAME:".',
+    ),
     "syntax.backslash": (
         "This text has a backslash that I cannot read.",
         'Write \\\\ for a backslash and \\" for a quote.',
@@ -58,6 +173,18 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "indentation.between": (
         "This line does not line up with any line above it.",
         "Indent it exactly as far as the lines that it belongs with.",
+    ),
+    "indentation.no-block": (
+        "This line ends in a colon, but nothing is indented under it.",
+        "Indent the lines that belong to it by two more spaces.",
+    ),
+    "indentation.too-deep": (
+        "This line is indented further than the one above it.",
+        "Line the two up. Lines are indented further only under one that ends in a colon.",
+    ),
+    "indentation.first": (
+        "This line is indented, but there is no line above that it could belong to.",
+        'Begin the file at the left margin, with a line such as: game "My game"',
     ),
     # Composing
     "extends-cycle": ("These files extend each other in a circle.", "Let one of them stand alone."),
@@ -387,6 +514,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "fault-in-game": ("It happens in game {index} of seed {seed}.", ""),
     "no-decision": ("The game is not waiting for a decision, so a bot has nothing to choose.", ""),
+    "bad-request.nothing-to-vary": ("There is no other value to try.", "{hint}"),
     "bad-request.turn": (
         "The trace does not reach the end of turn {turn}.",
         "Name a turn from 0 to {whole}, or none, to go on from where the trace stops.",
