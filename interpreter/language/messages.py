@@ -523,6 +523,33 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "A game that goes on from a trace keeps its players.",
         "Leave out --players.",
     ),
+    # Found by exploring
+    "never-ends": (
+        "After the game below, no roll or decision can end the game any more.",
+        "Give the players a way out of this position, or say that the game ends there.",
+    ),
+    "never-ends.from-start": (
+        "This game can never end, whatever is rolled or decided.",
+        "Look at what must hold for a win or a draw, and at what keeps it from coming true.",
+    ),
+    "never-ends.likely": (
+        "After the game below, it seems that the game can no longer end.",
+        "None of {games} random games from there ended within {turns} turns, and there are too "
+        "many states to be sure. If good play can still end it, nothing is wrong.",
+    ),
+    "never-ends.likely-from-start": (
+        "It seems that this game can never end.",
+        "None of {games} random games ended within {turns} turns, and there are too many states "
+        "to be sure. If good play can end it, nothing is wrong.",
+    ),
+    "leak.options": (
+        'The options of "{name}" tell {player} a secret.',
+        'Let the options depend only on what {player} sees, or "reveal" the secret first.',
+    ),
+    "never-fired": (
+        "{what}, whatever is rolled or decided.",
+        "See what keeps it from happening, or remove it.",
+    ),
     # Traces and examples
     "illegal-move": (
         "{player} cannot choose {value} for {name}.",

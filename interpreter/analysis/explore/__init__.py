@@ -1,0 +1,184 @@
+"""`check --deep`: plays a game in every variant and for every number of players, to find its holes.
+
+Random games run first, because they reach most marks cheaply. Then all states are tried.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ruleplay.analysis.coverage import Gap, Point, gaps, listed_values, marks_of
+from ruleplay.analysis.explore.findings import Finding, Findings
+from ruleplay.analysis.explore.leaks import LeakSearch
+from ruleplay.analysis.explore.sampling import Sample, sample
+from ruleplay.analysis.explore.sweep import Sweep, sweep
+from ruleplay.analysis.explore.traps import trap_of_unfinished
+from ruleplay.language.compose import compose, variants_of
+from ruleplay.language.diagnostics import RuleplayError, warning
+from ruleplay.language.pipeline import Setup, player_counts
+from ruleplay.language.stack import Stack
+from ruleplay.machine.instructions import Op
+from ruleplay.traces.game import Game
+
+_SHARE_OF_AN_OPTION = 5
+"""A game with another value of an option gets this fraction of the random games."""
+_INPUTS_A_GAME_FOR_LEAKS = 2
+_UNFINISHED_TO_FOLLOW = 2
+_SURELY_TOO_MANY = 4
+"""No sweep is begun if the growth with each player promises so many times the limit of states."""
+
+
+class Effort(NamedTuple):
+    """How far to search, for each variant and number of players."""
+
+    games: int
+    max_states: int
+    seed: int = 0
+
+
+class Run(NamedTuple):
+    """How one variant was explored, for one number of players and one value of each option.
+
+    `states` is None unless all were visited. `secrets` is None in a game without any, "all" if
+    all games were compared for leaks, and else the number of random ones that were.
+    """
+
+    game: Game
+    states: int | None
+    games: int
+    unfinished: int
+    stopped: bool
+    """Whether the search of states stopped at a fault."""
+    secrets: int | str | None
+
+
+class Exploration(NamedTuple):
+    """`never_fired` says for each gap whether it is certain. It is empty if there is an error,
+    since games that break down leave much unreached."""
+
+    findings: list[Finding]
+    runs: list[Run]
+    never_fired: dict[Gap, bool]
+
+
+class _Case(NamedTuple):
+    """`smaller` are the cases of this variant that have at most as many states, nearest last."""
+
+    game: Game
+    games: int
+    smaller: tuple[Game, ...]
+
+
+def explore(
+    stack: Stack,
+    setup: Setup,
+    effort: Effort,
+    progress: Callable[[int, int], object] = lambda _done, _total: None,
+) -> Exploration:
+    """What `setup` leaves open is tried with each of its values. The rules must pass `validate`."""
+    findings = Findings()
+    cases = list(_cases(stack, setup, effort.games, findings))
+    samples = []
+    for done, case in enumerate(cases):
+        progress(done, 2 * len(cases))
+        samples.append(sample(case.game, case.games, effort.seed, findings))
+    reached = {point for one in samples for point in one.reached}
+    sweeps: dict[Game, Sweep] = {}
+    runs = []
+    for done, (case, played) in enumerate(zip(cases, samples, strict=True), len(cases)):
+        progress(done, 2 * len(cases))
+        swept = Sweep(effort.max_states + 1, complete=False, faulty=False)
+        if _may_fit([sweeps[game] for game in case.smaller], effort.max_states):
+            swept = sweep(case.game, effort.max_states, reached, findings)
+        sweeps[case.game] = swept
+        runs.append(_finish(case, played, swept, effort.seed, findings))
+    if any(finding.diagnostic.severity == "error" for finding in findings.found):
+        return Exploration(findings.found, runs, {})
+    never_fired = _never_fired(stack, setup, runs, reached)
+    certain = [
+        Finding(warning("never-fired", gap.point.span, what=gap.what[0].upper() + gap.what[1:]))
+        for gap in never_fired
+        if never_fired[gap]
+    ]
+    return Exploration(findings.found + certain, runs, never_fired)
+
+
+def _cases(stack: Stack, setup: Setup, games: int, findings: Findings) -> Iterator[_Case]:
+    variants: list[str | None] = [] if setup.variant else [*variants_of(stack)]
+    for variant in variants or [setup.variant]:
+        seatings = [setup.players] if setup.players else player_counts(compose(stack, variant))
+        smaller: tuple[Game, ...] = ()
+        for players in seatings:
+            game = Game(stack, setup._replace(variant=variant, players=players), marks=True)
+            yield _Case(game, games, smaller)
+            smaller += (game,)
+        usual = next((game for game in smaller if len(game.players) == 2), smaller[0])
+        for other in _with_other_options(stack, usual, findings):
+            yield _Case(other, max(1, games // _SHARE_OF_AN_OPTION), (usual,))
+
+
+def _with_other_options(stack: Stack, usual: Game, findings: Findings) -> Iterator[Game]:
+    """One option at a time, with each of its other words, where that changes the game."""
+    setup = usual.setup
+    for name, option in usual.compiled.options.items():
+        for value in listed_values(option) if name not in setup.settings else ():
+            if value == usual.options[name]:
+                continue
+            settings = {**setup.settings, name: (value, None)}
+            try:
+                game = Game(stack, setup._replace(settings=settings), marks=True)
+            except RuleplayError as problem:
+                for found in problem.diagnostics:
+                    if found.code != "bad-option":
+                        findings.add(Finding(found.also(option.node.name.span, f"set to {value}")))
+                continue
+            if game.compiled.program.blocks != usual.compiled.program.blocks:
+                yield game
+
+
+def _may_fit(smaller: list[Sweep], max_states: int) -> bool:
+    if any(not swept.complete and not swept.faulty for swept in smaller):
+        return False
+    if len(smaller) < 2 or not all(swept.complete for swept in smaller):
+        return True
+    return smaller[-1].states ** 2 / smaller[-2].states <= _SURELY_TOO_MANY * max_states
+
+
+def _finish(case: _Case, played: Sample, swept: Sweep, seed: int, findings: Findings) -> Run:
+    """Looks for what a sweep cannot see, or could not because it was cut short."""
+    game = case.game
+    known = any(finding.diagnostic.code == "never-ends" for finding in findings.found)
+    for index in () if swept.complete or known else played.unfinished[:_UNFINISHED_TO_FOLLOW]:
+        if trap := trap_of_unfinished(game, seed, index):
+            findings.add(trap)
+            break
+    secrets: int | str | None = None
+    if swept.states and any(site.secret for site in game.compiled.sites):
+        search, budget = LeakSearch(game, findings), case.games * _INPUTS_A_GAME_FOR_LEAKS
+        compared_all = swept.complete and search.compare_all(budget)
+        secrets = "all" if compared_all else search.compare_random(budget, seed)
+    states = swept.states if swept.complete else None
+    return Run(game, states, played.games, len(played.unfinished), swept.faulty, secrets)
+
+
+def _never_fired(
+    stack: Stack, setup: Setup, runs: list[Run], reached: set[Point]
+) -> dict[Gap, bool]:
+    """A gap is certain if all states were visited wherever its code is part of the game. Code that
+    is part of none may only be waiting for other values of the options."""
+    points: set[Point] = set()
+    present: set[Point] = set()
+    sampled: set[Point] = set()
+    for run in runs:
+        compiled = run.game.compiled
+        marks = marks_of(compiled)
+        emits = (step for block in compiled.program.blocks for step in block if step.op is Op.EMIT)
+        in_program = {marks[step.data[0]] for step in emits if step.data[0] in marks}
+        points.update(marks.values())
+        present |= in_program
+        sampled |= in_program if run.states is None else set()
+    narrowed = bool(setup.variant or setup.players or setup.settings)
+    has_options = any(run.game.compiled.options for run in runs)
+    return {
+        gap: not narrowed and gap.point not in sampled and (gap.point in present or not has_options)
+        for gap in gaps(stack, points - reached)
+    }

@@ -1,0 +1,159 @@
+"""States from which the game can no longer end."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order
+
+from ruleplay.analysis import model
+from ruleplay.analysis.explore.findings import Finding, play_after
+from ruleplay.analysis.states import ENDED, FAILS, UNEXPLORED, StateSpace
+from ruleplay.language import syntax
+from ruleplay.language.diagnostics import Diagnostic, diagnostic, warning
+from ruleplay.language.source import Span
+from ruleplay.machine import stream
+from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Position
+from ruleplay.machine.instructions import INPUTS
+from ruleplay.machine.results import ENDING, UNFINISHED
+from ruleplay.traces import history
+from ruleplay.traces.game import Game
+from ruleplay.traces.play import GameFault, Play
+
+_STATES_OF_A_TRAP = 200_000
+_TRIES_TO_END = 20
+_INPUTS_DEEPER = 2_000
+_TURNS_TO_WATCH = 20
+_MOST_CAUSES = 3
+
+
+class Verdict(NamedTuple):
+    """What the states that follow a position show."""
+
+    finding: Finding | None
+    can_end: bool
+
+
+def trap_in(space: StateSpace, game: Game, inputs: list[int]) -> Finding | None:
+    """The nearest state without a way out, in a space that begins after these inputs. What was
+    not explored counts as a way out, so a finding is certain in part of a space too."""
+    doomed = _doomed(space)
+    if not doomed.any():
+        return None
+    return _explained(play_after(game, [*inputs, *space.path_to(int(doomed.argmax()))]))
+
+
+def _doomed(space: StateSpace) -> NDArray[np.bool_]:
+    """For each state, whether no end, no fault and nothing unexplored can follow it."""
+    count, targets = len(space), space.moves.targets
+    exits = (space.movers == ENDED) | (space.movers == UNEXPLORED)
+    # One more state stands for the outside. Exits have no moves, and get one that leads there.
+    ends = np.insert(targets, space.offsets[:-1][exits], count)
+    ends[ends == FAILS] = count
+    firsts = np.append(space.offsets + np.append(0, np.cumsum(exits)), len(ends))
+    forward = csr_array((np.ones(len(ends), np.bool_), ends, firsts), (count + 1, count + 1))
+    doomed = np.ones(count + 1, np.bool_)
+    doomed[breadth_first_order(forward.T.tocsr(), count, return_predecessors=False)] = False
+    return doomed
+
+
+def trap_after(game: Game, inputs: list[int]) -> Verdict:
+    """Looks for a trap among the states that follow some inputs."""
+    space = StateSpace(
+        game.compiled.program,
+        _STATES_OF_A_TRAP,
+        play_after(game, inputs).position,
+        stop_at_failure=True,
+    )
+    return Verdict(trap_in(space, game, inputs), bool((space.movers == ENDED).any()))
+
+
+def trap_of_unfinished(game: Game, seed: int, index: int) -> Finding | None:
+    """Finds where a random game that did not finish lost its last chance to. That is an error if
+    the states from there are few enough to prove it, and otherwise a warning."""
+    playouts = model.native_playouts(game, resuming=True, counting=False)
+    walk = _walk(game, stream.game_key(seed, index))
+    path = [*islice(walk, 1)]
+
+    def is_hopeless(step: int) -> bool:
+        position = path[step][0]._replace(turns=0)
+        for attempt in range(_TRIES_TO_END):
+            tried = playouts.play(
+                seed + 1, range(attempt, attempt + 1), DEFAULT_MAX_TURNS, position
+            )
+            if tried.results[ENDING].tolist() != [UNFINISHED]:
+                return False
+        return True
+
+    hopeful = 0
+    while path and not is_hopeless(len(path) - 1):
+        hopeful = len(path)
+        path += islice(walk, len(path))
+        if len(path) == hopeful:
+            return None
+    if not path:
+        return None
+    first = bisect_left(range(len(path) - 1), True, hopeful, key=is_hopeless)
+    path += islice(walk, _INPUTS_DEEPER)
+    options = [option for _, option in path]
+    for inputs in (options[:first], options):
+        verdict = trap_after(game, inputs)
+        if verdict.finding:
+            return verdict.finding
+    if verdict.can_end:
+        return None
+    play = play_after(game, options[:first])
+    facts = {"games": _TRIES_TO_END, "turns": f"{DEFAULT_MAX_TURNS:,}"}
+    key = "never-ends.likely" if first else "never-ends.likely-from-start"
+    return Finding(_with_causes(warning(key, _ending_of(game), **facts), play), (play,))
+
+
+def _walk(game: Game, key: int) -> Iterator[tuple[Position, int]]:
+    """Each position of a random game that does not break down, and the input that is made there."""
+    executor = game.executor
+    position = executor.pass_turns(executor.start(), DEFAULT_MAX_TURNS)
+    while executor.stop(position.state).op in INPUTS:
+        option = executor.random_option(position, key)
+        yield position, option
+        position = executor.pass_turns(executor.answer(position, option), DEFAULT_MAX_TURNS)
+
+
+def _explained(play: Play) -> Finding:
+    """If not even the turn can end, playing on runs into the error that names the loop."""
+    onward, executor = play.copy(), play.game.executor
+    try:
+        while onward.turns < play.turns + _TURNS_TO_WATCH:
+            onward.answer(executor.random_option(onward.position, onward.stream_key))
+    except GameFault as fault:
+        if onward.turns == play.turns:
+            return Finding(fault.diagnostics[0], (play,))
+        while onward.last.kind == "input":
+            onward.undo()
+        return Finding(fault.diagnostics[0], (onward,))
+    begun = any(moment.kind == "input" for moment in history.moments(play.last))
+    key = "never-ends" if begun else "never-ends.from-start"
+    return Finding(_with_causes(diagnostic(key, _ending_of(play.game)), play), (play,))
+
+
+def _ending_of(game: Game) -> Span:
+    """The first statement that would end the game."""
+    endings = (note.span for note in game.compiled.notes if note.kind == "end")
+    return next(endings, game.compiled.rules.all(syntax.Turn)[0].span)
+
+
+def _with_causes(found: Diagnostic, play: Play) -> Diagnostic:
+    """Marks the lines that made the last changes before the game was lost for good."""
+    game = play.game.compiled
+    moments = history.moments(play.last)
+    inputs = [at for at, moment in enumerate(moments) if moment.kind == "input"]
+    last_step = moments[inputs[-1] :] if inputs else []
+    effects = [effect for moment in last_step for effect in history.effects(game, moment)]
+    for effect in effects[::-1][:_MOST_CAUSES]:
+        found = found.also(
+            effect.note.span, f"the last step makes this change: {effect.text(game)}"
+        )
+    return found
