@@ -11,6 +11,7 @@ TOPICS = [
     "playouts",
     "solving",
     "simulating",
+    "editor",
 ]
 """Modules of this package. Each prints its own table."""
 

@@ -19,7 +19,9 @@ COMMANDS = {
     "simulate": "simulate",
     "compare": "compare",
     "solve": "solve",
+    "board": "board",
     "fmt": "fmt",
+    "lsp": "lsp",
 }
 """Each command's module in this package, which has it under the name `command`."""
 

@@ -1,6 +1,9 @@
 """Reads and writes files, and finds the shipped games."""
 
 import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.resources import files
 from pathlib import Path
 
@@ -16,10 +19,29 @@ from ruleplay.language.source import Source, Span
 
 SUFFIX = ".rules"
 
+_unsaved: ContextVar[Mapping[str, str] | None] = ContextVar("unsaved", default=None)
+
+
+@contextmanager
+def reading_from(texts: Mapping[str, str]) -> Iterator[None]:
+    """Inside, these texts of an editor stand in for the files with those real paths."""
+    before = _unsaved.set(texts)
+    try:
+        yield
+    finally:
+        _unsaved.reset(before)
+
+
+def _unsaved_text(path: Path) -> str | None:
+    texts = _unsaved.get()
+    return texts.get(os.path.realpath(path)) if texts and "\0" not in str(path) else None
+
 
 def read(path: Path, limit: int = limits.RULE_FILE_BYTES, name: str | None = None) -> Source:
     """A text file."""
     name = name or str(path)
+    if (text := _unsaved_text(path)) is not None and len(text) <= limit:
+        return Source(name, text, path)
     try:
         if path.exists() and not path.is_file():
             raise UsageError(diagnostic("unreadable-file.special", None, file=name))
@@ -111,7 +133,7 @@ def find(
         path = _shipped() / (names[text] + SUFFIX)
         return read(path, name=path.name)
     path = folder / text
-    if not os.path.lexists(path):
+    if not os.path.lexists(path) and _unsaved_text(path) is None:
         known = rules if game else games
         nearby = [str(Path(text).with_name(other.name)) for other in _rule_files(path.parent)]
         hint = suggestion(text, [*names, *nearby])

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 from ruleplay.language import lalr, syntax
 from ruleplay.language.diagnostics import Findings, RuleplayError, error, within_limit
-from ruleplay.language.layout import lay_out
+from ruleplay.language.layout import Token, lay_out
 from ruleplay.language.source import Source, Span
 
 LANGUAGE_VERSION = 1
@@ -37,7 +37,12 @@ def check_version(version: syntax.Version | None, what: str) -> None:
         raise error("version", version.span, what=what, number=version.number.value)
 
 
-def _parse(source: Source, start: str) -> object:
+def parse_tokens(source: Source, tokens: Iterable[Token]) -> syntax.RuleFile:
+    """A rule file from tokens that are known to fit the grammar."""
+    return cast(syntax.RuleFile, _parse(source, "rule_file", tokens))
+
+
+def _parse(source: Source, start: str, tokens: Iterable[Token] = ()) -> object:
     findings = Findings()
 
     def make(rule: str, span: Span, children: list[Any]) -> object:
@@ -50,7 +55,7 @@ def _parse(source: Source, start: str) -> object:
             findings.add(*problem.diagnostics)
             return syntax.Integer(span, 0)
 
-    tree = lalr.build(source, start, lay_out(source, start), make)
+    tree = lalr.build(source, start, tokens or lay_out(source, start), make)
     if tree is None:
         from ruleplay.language.syntax_errors import explain
 

@@ -64,7 +64,7 @@ def _read(source: Source, tree: syntax.RuleFile) -> Iterator[_Line]:
             if row.strip():
                 # A comment goes with the next line, unless it is indented into a block that ends.
                 deepest = min(deepest, sum(outer <= row.index("#") for outer in margins) - 1)
-                yield _Line(max(depth, deepest), (), row.strip(" \t"), after_blank(between))
+                yield _Line(max(depth, deepest), (), row.strip(), after_blank(between))
         if words:
             yield _Line(depth, words, "", after_blank(number))
             margins[depth:], done = [margin], words[-1].line

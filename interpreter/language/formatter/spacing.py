@@ -85,7 +85,7 @@ def logical_words(source: Source, tree: syntax.RuleFile) -> Iterator[list[Word]]
                 cost = nesting + (right.type not in _CLAUSES) * _AWKWARD
             next_line = _start(right)[0] if right else line + 1
             rest = source.lines[line - 1][_end(token)[1] - 1 :] if next_line > line else ""
-            below = (row.strip(" \t") for row in source.lines[line : next_line - 1])
+            below = (row.strip() for row in source.lines[line : next_line - 1])
             # Text alone on a line would turn into a sentence.
             stands_alone = bool(right) or token.type != "STRING"
             words.append(
@@ -98,7 +98,7 @@ def logical_words(source: Source, tree: syntax.RuleFile) -> Iterator[list[Word]]
                     and (line, column) in marks.blocks
                     and stands_alone,
                     break_cost=cost,
-                    comment=rest.strip(" \t"),
+                    comment=rest.strip(),
                     comments_below=tuple(filter(None, below)),
                 )
             )

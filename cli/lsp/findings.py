@@ -1,0 +1,61 @@
+"""What `check` finds in an open file, in the editor's terms."""
+
+from lsprotocol import types
+
+from ruleplay.cli.lsp.pages import Desk, Page
+from ruleplay.language import limits, syntax
+from ruleplay.language.diagnostics import Diagnostic, RuleplayError, within_limit
+from ruleplay.language.editing.lookup import tree_of
+from ruleplay.language.pipeline import Setup
+from ruleplay.language.source import Span
+from ruleplay.language.stack import stack_of
+from ruleplay.language.validate import validate
+
+
+def refuse_oversize(page: Page) -> None:
+    """An unsaved text has the same limit as a file."""
+    size = len(page.text.encode(errors="replace"))
+    what = "The size of this file in bytes"
+    within_limit(size, limits.RULE_FILE_BYTES, what, page.source.line_span())
+
+
+def findings(desk: Desk, page: Page) -> list[types.Diagnostic]:
+    """Its own errors and warnings, and the errors of the files under it."""
+    with desk.unsaved():
+        try:
+            refuse_oversize(page)
+            found = validate(stack_of(page.source), Setup())
+        except RuleplayError as problem:
+            found = list(problem.diagnostics)
+    return [
+        _converted(one, desk, page)
+        for one in found
+        if one.severity == "error" or (one.span and one.span.source is page.source)
+    ]
+
+
+def _converted(found: Diagnostic, desk: Desk, page: Page) -> types.Diagnostic:
+    span, related, message = found.span, list(found.related), found.message
+    if span and span.source is not page.source:
+        message = f"In {desk.page_of(span.source).file_name}, line {span.line}: {message}"
+        related.insert(0, (span, "the mistake shows here"))
+    if not span or span.source is not page.source:
+        own = (place for place, _ in related if place.source is page.source)
+        span = next(own, None) or _extends_line(page)
+    severe = found.severity == "error"
+    return types.Diagnostic(
+        range=page.range(span),
+        message="\n".join(filter(None, (message, found.because, found.help))),
+        severity=types.DiagnosticSeverity.Error if severe else types.DiagnosticSeverity.Warning,
+        code=found.code,
+        source="ruleplay",
+        related_information=[
+            types.DiagnosticRelatedInformation(desk.location(place), label)
+            for place, label in related
+        ],
+    )
+
+
+def _extends_line(page: Page) -> Span:
+    lines = (n.span for n in tree_of(page.source).declarations if isinstance(n, syntax.Extends))
+    return next(lines, page.source.line_span())

@@ -1,0 +1,127 @@
+"""The language server: one handler a message."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+from lsprotocol import types
+from pygls.capabilities import get_capability
+from pygls.lsp.server import LanguageServer
+
+from ruleplay.cli.lsp import answers, colours
+from ruleplay.cli.lsp.findings import findings, refuse_oversize
+from ruleplay.cli.lsp.pages import Desk, Page
+from ruleplay.language.diagnostics import RuleplayError
+from ruleplay.language.editing import lookup
+from ruleplay.language.editing.symbols import outline
+from ruleplay.language.formatter import format_checked
+
+_Answer = Callable[[Desk, Page, Any], object]
+_A = TypeVar("_A", bound=_Answer)
+
+
+class Server(LanguageServer):
+    """Checks run one at a time beside the requests, and always on the newest text."""
+
+    def __init__(self) -> None:
+        # Whole texts: pygls applies partial changes to lines that it also splits at form feeds.
+        super().__init__("ruleplay", version("ruleplay"), types.TextDocumentSyncKind.Full)
+        self._due: list[str] = []
+        self._checking: asyncio.Task[None] | None = None
+
+    def check_soon(self, first: str | None = None) -> None:
+        """Any open file may build on the one that changed, so the others follow it."""
+        opened = [document.uri for document in self.workspace.text_documents.values()]
+        self._due = list(dict.fromkeys(filter(None, [first, *self._due, *opened])))
+        if not self._checking or self._checking.done():
+            self._checking = asyncio.create_task(self._check_all())
+
+    async def _check_all(self) -> None:
+        while self._due:
+            desk, uri = Desk(self.workspace), self._due.pop(0)
+            page = desk.pages.get(uri)
+            try:
+                found = await asyncio.to_thread(findings, desk, page) if page else []
+            except Exception:
+                logging.exception("%s could not be checked", uri)
+                found = []
+            now = Desk(self.workspace).pages.get(uri)
+            if (now and now.text) == (page and page.text):
+                self.text_document_publish_diagnostics(
+                    types.PublishDiagnosticsParams(uri, found, now.version if now else None)
+                )
+
+    def request(self, method: str, options: object = None) -> Callable[[_A], _A]:
+        """Registers the answer to a question about one open file."""
+
+        def register(answer: _A) -> _A:
+            def handle(params: Any) -> object:
+                desk = Desk(self.workspace)
+                page = desk.pages.get(params.text_document.uri)
+                if page is None:
+                    return None
+                try:
+                    refuse_oversize(page)
+                    with desk.unsaved():
+                        return answer(desk, page, params)
+                except RuleplayError:
+                    return None  # The diagnostics say why.
+
+            self.feature(method, options)(handle)
+            return answer
+
+        return register
+
+
+server = Server()
+
+for _method in (
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_SAVE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+):
+    server.feature(_method)(lambda params: server.check_soon(params.text_document.uri))
+server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(lambda _params: server.check_soon())
+
+
+@server.request(types.TEXT_DOCUMENT_HOVER)
+def _hover(desk: Desk, page: Page, params: types.HoverParams) -> types.Hover | None:
+    meaning = lookup.meaning_at(page.source, *page.place(params.position))
+    if meaning is None:
+        return None
+    formats = get_capability(server.client_capabilities, "text_document.hover.content_format")
+    markdown = types.MarkupKind.Markdown in (formats or ())
+    text = answers.hover_text(meaning.symbols, desk, page, markdown)
+    return types.Hover(text, page.range(meaning.span))
+
+
+@server.request(types.TEXT_DOCUMENT_DEFINITION)
+def _definition(desk: Desk, page: Page, params: types.DefinitionParams) -> list[types.Location]:
+    meaning = lookup.meaning_at(page.source, *page.place(params.position))
+    return [desk.location(one.span) for one in meaning.symbols if one.span] if meaning else []
+
+
+@server.request(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["."]))
+def _completion(_: Desk, page: Page, params: types.CompletionParams) -> list[types.CompletionItem]:
+    line, column = page.place(params.position)
+    offer = lookup.offers_at(page.source, line, column)
+    typed = types.Range(page.position(line, offer.column), page.position(line, column))
+    return answers.completions(offer, typed)
+
+
+@server.request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+def _outline(_: Desk, page: Page, _params: object) -> list[types.DocumentSymbol]:
+    return answers.document_symbols(outline(lookup.tree_of(page.source).declarations), page)
+
+
+@server.request(types.TEXT_DOCUMENT_FORMATTING)
+def _formatting(_: Desk, page: Page, _params: object) -> list[types.TextEdit]:
+    return page.edits_to(format_checked(page.source))
+
+
+@server.request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, colours.LEGEND)
+def _colours(_: Desk, page: Page, _params: object) -> types.SemanticTokens:
+    return colours.semantic_tokens(page)

@@ -1,0 +1,1 @@
+"""What an editor asks about a rule file, which may be half typed."""
