@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint types test-slow bench clean
+.PHONY: run test lint types test-slow bench editors clean
 
 run: .venv/installed
 	$(BIN)/ruleplay run safiras
@@ -27,6 +27,10 @@ test-slow: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[bench]'
 	$(BIN)/python -m benchmarks $(TOPICS)
+
+# The TextMate grammar takes its keywords from the Lark grammar.
+editors: .venv/installed
+	$(BIN)/python editors/vscode/write_grammar.py
 
 clean:
 	rm -rf .venv build *.egg-info
