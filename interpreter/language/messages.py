@@ -439,6 +439,65 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "no-effect.reveal": ('"{text}" is no secret, so there is nothing to reveal.', ""),
     "no-effect.otherwise": ('This never runs, because "{word}" can always be chosen.', ""),
+    "no-effect.unreached": ("The game never comes to this line.", "Move it up, or remove it."),
+    "no-effect.twice": ("This line only repeats the one before it.", "Remove one of the two."),
+    "no-effect.same-value": (
+        "This sets something to the value that it has already.",
+        'Check both sides of the "=".',
+    ),
+    "no-effect.same-sides": (
+        "This compares something with itself, so the answer is always the same.",
+        "Check both sides.",
+    ),
+    "no-effect.never-equal": (
+        '"{text}" goes from {low} to {high}, so it is never {value}.',
+        "Check the number, and the range that is declared.",
+    ),
+    "no-effect.rule": (
+        'This rule forbids nothing, because it has no "must" and no "prefer".',
+        "A sentence only explains a rule. Add a line such as: must amount <= heap",
+    ),
+    "no-effect.never-rolled": (
+        '"{name}" is never rolled, so it always shows its first face.',
+        'Add "roll {name}" before this.',
+    ),
+    "no-effect.one-face": (
+        "This die has only one face.",
+        'Write a range with "to", as in "1 to 6", or list the faces with commas.',
+    ),
+    # The game as a whole
+    "no-end": (
+        "Nothing ends this game.",
+        'Add a line such as "if active.coins >= 10: active wins" or "game ends in a draw".',
+    ),
+    "no-end.unreached": (
+        "This game can never end.",
+        "Make sure that something changes what the ending asks for, and that play comes to it.",
+    ),
+    "junction": (
+        "A move {moves} has no way on from field {field}.",
+        'Add a link for it. A link without "by" serves all moves that have none of their own.',
+    ),
+    "dead-end": (
+        "The way stops at field {field}, and no rule says what happens there.",
+        'Let it lead on, as in "link {field} to ...", or put an event on it.',
+    ),
+    "unreachable-field": (
+        "No piece can ever get to field {fields}.",
+        'Add a "link" that leads there, or begin its track on a field that pieces reach.',
+    ),
+    "unused": (
+        'Nothing uses the {what} "{name}".',
+        "Use it, or remove it. If you did use it, check the spelling there.",
+    ),
+    "unused.event": (
+        'The event "{name}" lies on no field.',
+        'Put it on one, with a line such as "7: {name}" in the board, or remove it.',
+    ),
+    "unused.never-set": (
+        'Nothing ever gives "{name}" a value.',
+        'Change it somewhere, or give it a value to begin with, after "=".',
+    ),
     # While playing
     "out-of-range": (
         "{value} is outside the range {low} to {high}.",
@@ -519,6 +578,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The trace does not reach the end of turn {turn}.",
         "Name a turn from 0 to {whole}, or none, to go on from where the trace stops.",
     ),
+    "bad-request.set-up": ("The trace does not reach the end of the set-up.", ""),
+    "bad-request.seat": ("There is no seat {seat}.", "Seats are numbered from 0 to {last}."),
     "bad-request.players-from": (
         "A game that goes on from a trace keeps its players.",
         "Leave out --players.",
@@ -552,12 +613,21 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     # Traces and examples
     "illegal-move": (
-        "{player} cannot choose {value} for {name}.",
-        "Here {player} can choose: {options}.",
+        "{player} cannot {name}: {value}.",
+        "Here {player} can {name}: {options}.",
+    ),
+    "illegal-move.passed": (
+        "{player} cannot {name}: {value}.",
+        "Nothing was left for {player} to choose, so leave this line out. {waiting}",
     ),
     "illegal-move.roll": ("{name} cannot show {value}.", "It can show: {options}."),
-    "illegal-move.deal": ("{value} cannot be dealt to {name}.", "{options}"),
-    "unexpected-input": ("The game is waiting for something else here.", "{waiting}"),
+    "illegal-move.deal": ("{value} cannot be dealt to {name}.", "It can be: {options}."),
+    "illegal-move.gone": (
+        "{value} cannot be dealt to {name}, because none is left to deal.",
+        "It can be: {options}.",
+    ),
+    "unexpected-input": ('The game is waiting for "{head}" here.', "{waiting}"),
+    "other-course": ('The other rules give "{other}", not "{recorded}".', ""),
     "surplus-input": ("The game is over before this line.", "{result}"),
     "surplus-input.api": ("The game is over.", "{result}"),
     "different-effect": ("The rules do not give this effect.", "{actual}"),
@@ -575,7 +645,15 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "",
     ),
     "bad-trace.stray-text": ('This line of a rule file has no "file" line above it.', ""),
-    "bad-trace.outside": ("A trace that carries its rule files cannot name another.", ""),
+    "bad-trace.outside": (
+        "This trace carries its rule files, and this is not the one that it carries here.",
+        "To judge it under other rules, use replay with --rules or --with.",
+    ),
+    "bad-trace.unnamed-file": (
+        'The top of this trace has no "with" line for this file.',
+        "Put the line back. To judge the game without this file, use replay with --rules.",
+    ),
+    "bad-trace.roll-by": ('The only such line is "roll by hand".', ""),
     "nothing-to-undo": ("There is nothing to undo.", ""),
     "example-failed": ('The example expects "{expected}", but {actual}.', "{hint}"),
     "example-failed.allowed": (

@@ -768,6 +768,11 @@ class SeenBy(Node):
 
 
 @_node
+class RollBy(Node):
+    means: Name
+
+
+@_node
 class FileHeading(Node):
     name: Text
 

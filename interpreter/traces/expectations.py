@@ -8,7 +8,8 @@ from ruleplay.language.lowering.routines import parts_of
 from ruleplay.language.source import Span
 from ruleplay.machine.instructions import bits
 from ruleplay.traces import history, refusals
-from ruleplay.traces.follow import Follower, value_of
+from ruleplay.traces.follow import Follower
+from ruleplay.traces.lines import value_of
 from ruleplay.traces.play import Play
 
 _ONLY_TRUTHS = (syntax.Logic, syntax.NegationOf, syntax.Compare)

@@ -1,36 +1,24 @@
 """Leads a play along the lines of a trace or an example, and verifies the effects in them."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ruleplay.language import syntax, values
-from ruleplay.language.diagnostics import RuleplayError, error, suggestion, unknown
-from ruleplay.language.source import Span
+from ruleplay.language.diagnostics import RuleplayError, error
 from ruleplay.language.types import SetOf
 from ruleplay.machine.instructions import join_words
-from ruleplay.traces import history, refusals
-from ruleplay.traces.history import Effect, Moment
-from ruleplay.traces.play import Play
-
-InputLine = syntax.RollLine | syntax.DealLine | syntax.DecisionLine
-EffectLine = syntax.ChangeLine | syntax.SetChangeLine | syntax.RevealLine
+from ruleplay.traces import history, slips, together
+from ruleplay.traces.history import ITSELF, Effect, Moment
+from ruleplay.traces.lines import EffectLine, InputLine, head_of, value_of
+from ruleplay.traces.play import GameFault, Play
 
 
-def head_of(line: InputLine) -> str:
-    """The part of an input before its colon, without quotes."""
-    if isinstance(line, syntax.DecisionLine):
-        return f"{line.player.text} {line.decision.text}"
-    if isinstance(line, syntax.RollLine):
-        return f"roll {line.die.text}"
-    return f"deal {values.path_text(line.place)}"
+class _Told(NamedTuple):
+    """Something that a line may tell: an effect, or without one the beginning of a turn."""
 
-
-def value_of(line: InputLine) -> tuple[values.Data, Span]:
-    """What an input says after its colon, and where."""
-    nodes = line.values if isinstance(line, syntax.DecisionLine) else (line.value,)
-    last = nodes[-1].span
-    return values.literals(nodes), nodes[0].span._replace(
-        end_line=last.end_line, end_column=last.end_column
-    )
+    moment: Moment
+    number: int
+    effect: Effect | None
 
 
 class Follower:
@@ -38,12 +26,23 @@ class Follower:
 
     def __init__(self, play: Play, steps: syntax.Nodes) -> None:
         self.play = play
-        self.steps = steps
+        self.steps = list(steps)
+        """Inputs that are made at one moment are put in the game's order as they are reached."""
         self.at = 0
         """The index of the line being followed."""
-        self._unmatched: list[Effect | Moment] = []
-        """The effects and turns since the last input line that no line has claimed or passed."""
+        self.turns = 0
+        """The last turn that a line was about."""
+        self._lines: dict[tuple[int, int], syntax.Node] = {}
+        self._told: list[_Told] = []
+        """The effects and turns since the last input line."""
+        self._passed = 0
+        """How many of them a line has claimed or gone past."""
         self._seen: Moment | None = None
+        self._before_input: Moment | None = None
+
+    def line_of(self, moment: Moment, effect: int = ITSELF) -> syntax.Node | None:
+        """The line that told a moment of the play or one of its effects, if any did."""
+        return self._lines.get((id(moment), effect))
 
     def follow_all(self) -> None:
         """Every line, and then whatever needs no input."""
@@ -55,11 +54,7 @@ class Follower:
     def follow(self, line: syntax.Node) -> None:
         """One line."""
         if isinstance(line, InputLine):
-            self.reach(line)
-            value, span = value_of(line)
-            option = self.play.legal_option(value, span, span.text)
-            self._unmatched, self._seen = [], self.play.last
-            self.play.answer(option)
+            self._input(line)
         elif isinstance(line, syntax.Given):
             self.skip_to(line)
             if not self.play.held:
@@ -69,6 +64,7 @@ class Follower:
                     else error("misplaced.given", line.span)
                 )
             self.play.give(line)
+            self._lines[id(self.play.last), ITSELF] = line
         elif isinstance(line, syntax.TurnHeading):
             self._turn(line)
         elif isinstance(line, EffectLine):
@@ -81,14 +77,9 @@ class Follower:
 
     def matches(self, line: syntax.Node | None) -> bool:
         """Whether the game is waiting for this line, whatever value it gives."""
-        play = self.play
         if isinstance(line, syntax.Given):
-            return play.held
-        if not isinstance(line, InputLine) or play.site is None:
-            return False
-        return head_of(line) == history.input_head(
-            play.game.compiled, play.site, play.subject, quoted=False
-        )
+            return self.play.held
+        return isinstance(line, InputLine) and head_of(line) == self.play.head
 
     def skip_one(self, upcoming: syntax.Node | None) -> bool:
         """Goes past one thing that needs no line, unless the upcoming line is for it."""
@@ -121,127 +112,125 @@ class Follower:
         if not self.matches(line):
             raise self._not_here(line)
 
+    def take(self, line: syntax.Node, option: int) -> None:
+        """Answers the game, on account of a line."""
+        self._told, self._passed = [], 0
+        self._before_input = self._seen = self.play.last
+        self.play.answer(option)
+        moment = history.since(self._seen, self.play.last)[0]
+        self._lines[id(moment), ITSELF], self.turns = line, moment.position.turns
+
+    def skip_namesakes(self, line: InputLine) -> None:
+        """A forced decision may be left out before another of its name. That shows where the line
+        does not fit the forced one, but fits the next real choice of the same turn."""
+        probe, value = self.play.copy(), value_of(line)[0]
+        try:
+            while probe.site and probe.turns == self.play.turns:
+                if probe.head == head_of(line) and probe.site.option(value) in probe.legal:
+                    if len(probe.legal) > 1:
+                        self.play.last = probe.last
+                    return
+                if len(probe.legal) > 1:
+                    return
+                probe.answer(probe.legal[0])
+        except GameFault:
+            return
+
+    def _input(self, line: InputLine) -> None:
+        self.skip_to(line)
+        if not self.matches(line):
+            line = self._in_game_order(line)
+        (value, span), play = value_of(line), self.play
+        if len(play.legal) == 1:
+            self.skip_namesakes(line)
+        self.take(line, play.legal_option(value, span, span.text))
+
+    def _in_game_order(self, line: InputLine) -> InputLine:
+        """Sorts the lines from here on, if that makes them fit. Gives the new first one."""
+        window = slice(self.at, self.at + together.MOST_TOGETHER)
+        order = together.in_game_order(self.play, self.steps[window])
+        if not order:
+            raise self._not_here(line)
+        self.steps[window] = order + [other for other in self.steps[window] if other not in order]
+        assert isinstance(order[0], InputLine)
+        return order[0]
+
     def _not_here(self, line: syntax.Node) -> RuleplayError:
-        play, game = self.play, self.play.game.compiled
-        if play.site is None:
-            return error("surplus-input", line.span, result=play.outcome())
-        waiting = refusals.waiting_text(game, play.site, play.subject, play.legal)
-        if isinstance(line, syntax.DecisionLine):
-            for what, word, known in (
-                ("player", line.player, play.game.players),
-                (
-                    "decision",
-                    line.decision,
-                    [site.name for site in game.sites if site.kind == "decision"],
-                ),
-            ):
-                if word.text not in known:
-                    hint = f"{suggestion(word.text, known)} {waiting}"
-                    return error("unknown-name", word.span, what=what, name=word.text, hint=hint)
-        if isinstance(line, syntax.RollLine) and line.die.text not in game.dice:
-            hint = f"{suggestion(line.die.text, list(game.dice))} {waiting}"
-            return error("unknown-name", line.die.span, what="die", name=line.die.text, hint=hint)
-        because = f"{play.site.sentence} ({play.site.span})" if play.site.sentence else ""
-        return error("unexpected-input", line.span, because, waiting=waiting)
+        recent = history.since(self._before_input, self.play.last)
+        return slips.out_of_place(self.play, line, recent)
 
     def _catch_up(self) -> None:
-        """Adds what has happened since the last look to the unmatched."""
-        fresh: list[Moment] = []
-        moment: Moment | None = self.play.last
-        while moment and moment is not self._seen:
-            fresh.append(moment)
-            moment = moment.previous
-        for moment in reversed(fresh):
-            self._unmatched += [moment] if moment.kind == "turn" else []
-            self._unmatched += history.effects(self.play.game.compiled, moment)
+        """Adds what has happened since the last look."""
+        for moment in history.since(self._seen, self.play.last):
+            if moment.kind == "turn":
+                self._told.append(_Told(moment, ITSELF, None))
+            effects = history.effects(self.play.game.compiled, moment)
+            self._told += (_Told(moment, *numbered) for numbered in enumerate(effects))
         self._seen = self.play.last
 
-    def _claim(self, find: Callable[[int], int | None], upcoming: syntax.Node | None) -> bool:
-        """Looks for something among the unmatched, going past omitted inputs if need be."""
-        looked = 0
+    def _claim(self, fits: Callable[[_Told], bool], stop_at: Callable[[], bool]) -> _Told | None:
+        """The first thing from here on that fits. `stop_at` tries to go past an omitted input."""
+        index = self._passed
         while True:
             self._catch_up()
-            found = find(looked)
-            if found is not None:
-                del self._unmatched[: found + 1]
-                return True
-            looked = len(self._unmatched)
-            if not self.skip_one(upcoming):
-                return False
+            while index < len(self._told):
+                index += 1
+                if fits(self._told[index - 1]):
+                    self._passed = index
+                    return self._told[index - 1]
+            if stop_at():
+                return None
 
     def _turn(self, line: syntax.TurnHeading) -> None:
-        play, begun = self.play, list[Moment]()
-
-        def find(start: int) -> int | None:
-            for index in range(start, len(self._unmatched)):
-                turn = self._unmatched[index]
-                if isinstance(turn, Moment):
-                    begun.append(turn)
-                    if turn.position.turns >= line.number.value:
-                        return index
-            return None
-
-        found = self._claim(find, None)
-        if not found and not begun and play.turns < line.number.value:
-            raise self._not_here(line)
-        number, seat = (
-            (begun[-1].position.turns, begun[-1].subject) if begun else (play.turns, play.active)
+        play, number = self.play, line.number.value
+        found = self._claim(
+            lambda told: not told.effect and told.moment.position.turns >= number,
+            lambda: play.turns >= number or not self.skip_one(None),
         )
-        name = play.game.players[seat]
-        if not found or number != line.number.value or (line.player and line.player.text != name):
-            raise error(
-                "different-turn", line.span, actual=f"It is turn {number}, and {name} plays."
-            )
+        if not found and play.turns < number:
+            begun = any(not told.effect for told in self._told[self._passed :])
+            if not begun or not play.site:
+                raise self._not_here(line)
+        turn, seat = play.turns, play.active
+        if found:
+            turn, seat = found.moment.position.turns, found.moment.subject
+        named = line.player is None or line.player.text == play.game.players[seat]
+        if not found or turn != number or not named:
+            raise slips.wrong_turn(play, line, turn, seat)
+        self._lines[id(found.moment), ITSELF], self.turns = line, turn
 
     def _effect(self, line: EffectLine) -> None:
-        game, path = self.play.game.compiled, values.path_text(line.place)
-
-        def same_place() -> list[tuple[int, Effect]]:
-            pairs = enumerate(self._unmatched)
-            return [
-                (i, e) for i, e in pairs if isinstance(e, Effect) and e.path(quoted=False) == path
-            ]
-
-        if self._claim(lambda _start: _fitting(line, same_place()), self.upcoming()):
-            return
-        if nearest := same_place():
-            effect = nearest[0][1]
-            because = f"{effect.note.sentence} ({effect.note.span})".strip()
-            raise error(
-                "different-effect", line.span, because, actual=f'They give "{effect.text(game)}".'
+        found = self._claim(_Fitting(line), lambda: not self.skip_one(self.upcoming()))
+        if found is None:
+            passed, coming = (
+                [told.effect for told in part if told.effect]
+                for part in (self._told[: self._passed], self._told[self._passed :])
             )
-        known = self.play.values()
-        if path not in known and not isinstance(line, syntax.RevealLine):
-            raise unknown("attribute", path, line.place.span, known)
-        others = [f'"{e.text(game)}"' for e in self._unmatched[:3] if isinstance(e, Effect)]
-        rest = f" Here they give {', then '.join(others)}." if others else ""
-        raise error(
-            "different-effect", line.span, actual=f"They do not change {path} at this point.{rest}"
-        )
+            raise slips.wrong_effect(self.play, line, passed, coming)
+        self._lines[id(found.moment), found.number] = line
+        self.turns = found.moment.position.turns
 
 
-def _fitting(line: EffectLine, candidates: list[tuple[int, Effect]]) -> int | None:
-    """The index of the effect that a line tells. One line may sum up several changes in a row."""
-    begun = False
-    for index, effect in candidates:
+class _Fitting:
+    """Looks for the effect that a line tells. One line may sum up several changes in a row."""
+
+    def __init__(self, line: EffectLine) -> None:
+        self._line, self._path, self._begun = line, values.path_text(line.place), False
+
+    def __call__(self, told: _Told) -> bool:
+        line, effect = self._line, told.effect
+        if effect is None or effect.path(quoted=False) != self._path:
+            return False
         of = effect.note.attribute.type if effect.note.attribute else effect.note.type
         assert of
         if isinstance(line, syntax.RevealLine):
-            if (
-                effect.kind == "reveal"
-                and values.encode(of, values.literal(line.value)) == effect.new
-            ):
-                return index
-        elif isinstance(line, syntax.SetChangeLine):
-            words = (
-                values.encode(of, tuple(map(values.literal, line.values)))
-                if isinstance(of, SetOf)
-                else None
-            )
-            if effect.kind == line.direction and words and join_words(words) == effect.difference:
-                return index
-        elif effect.kind != "reveal":
-            begun = begun or values.encode(of, values.literal(line.old)) == effect.old
-            if begun and values.encode(of, values.literal(line.new)) == effect.new:
-                return index
-    return None
+            shown = values.encode(of, values.literal(line.value))
+            return effect.kind == "reveal" and shown == effect.new
+        if isinstance(line, syntax.SetChangeLine):
+            members = isinstance(of, SetOf) and values.encode(of, values.literals(line.values))
+            changed = members and join_words(members)
+            return effect.kind == line.direction and changed == effect.difference
+        if effect.kind == "reveal":
+            return False
+        self._begun = self._begun or values.encode(of, values.literal(line.old)) == effect.old
+        return self._begun and values.encode(of, values.literal(line.new)) == effect.new

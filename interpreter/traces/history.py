@@ -10,6 +10,9 @@ from ruleplay.machine.executor import Note as Told
 from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import join_words
 
+ITSELF = -1
+"""Stands for a moment's own line, where the number of one of its effects would."""
+
 
 class Moment(NamedTuple):
     """One run of the machine, from one stop to the next. `kind` is setup, given, turn or input."""
@@ -73,9 +76,14 @@ class Effect(NamedTuple):
 
 def moments(last: Moment) -> list[Moment]:
     """The chain from its beginning."""
+    return since(None, last)
+
+
+def since(earlier: Moment | None, last: Moment) -> list[Moment]:
+    """The chain from just after an earlier moment of it."""
     chain = []
     moment: Moment | None = last
-    while moment:
+    while moment and moment is not earlier:
         chain.append(moment)
         moment = moment.previous
     return chain[::-1]

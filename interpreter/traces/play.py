@@ -8,7 +8,7 @@ import attrs
 
 from ruleplay.language import syntax, values
 from ruleplay.language.compiled import Site
-from ruleplay.language.diagnostics import RuleplayError, diagnostic, listing
+from ruleplay.language.diagnostics import RuleplayError, diagnostic, error, listing
 from ruleplay.language.source import Span
 from ruleplay.language.values import Data
 from ruleplay.machine import stream
@@ -72,6 +72,8 @@ class Play:
         self.seed, self.index, self.max_turns = seed, index, max_turns
         self.bots: tuple[str, ...] | None = None
         """Who plays each seat, once the random stream has been used; a trace records it."""
+        self.real_dice = False
+        """Whether the players type their rolls; a trace records that too."""
         self.holding = hold
         """Whether to wait before the first turn, so that `give` can arrange the position."""
         self.last = self._run(Moment(None, "setup", Position(()), []), game.executor.start)
@@ -79,6 +81,9 @@ class Play:
 
     def __repr__(self) -> str:
         return f"<Play of {self.game.title!r}, turn {self.turns}>"
+
+    def __deepcopy__(self, _memo: object) -> "Play":
+        return self.copy()
 
     @property
     def next(self) -> Decision | Chance | None:
@@ -136,11 +141,18 @@ class Play:
             raise RuleplayError(diagnostic("nothing-to-undo", None))
         self.last = moment.previous
 
+    def after_turn(self, turn: int) -> "Play":
+        """A copy, taken back to the first input after a turn. Turn 0 is the set-up."""
+        play = self.at(self.end_of_turn(turn))
+        play.release()
+        return play
+
     def view(self, seat: int | None = None) -> View:
         """What a seat knows; without one, everything."""
         from ruleplay.traces.write import body_lines
 
         game, waiting = self.game.compiled, self.next
+        self._check_seat(seat)
         mine = isinstance(waiting, Decision) and seat in (None, waiting.seat)
         options = waiting.options if mine and isinstance(waiting, Decision) else ()
         lines = tuple(line.strip() for line in body_lines(game, self.last, seat) if line)
@@ -150,6 +162,7 @@ class Play:
         """The attributes that a seat sees; without one, all. A revealed secret is seen until it
         changes."""
         game, state = self.game.compiled, self.position.state
+        self._check_seat(seat)
         shown = set()
         if seat is not None and any(attribute.secret for attribute in game.attributes):
             for moment in history.moments(self.last):
@@ -172,6 +185,7 @@ class Play:
         """A .trace file's text, with the rule files in it; with a seat, as that player saw it."""
         from ruleplay.traces.write import trace_text
 
+        self._check_seat(seat)
         return trace_text(self, seat, with_rules=True)
 
     # What follows is for the rest of ruleplay, and is no part of the public API.
@@ -198,6 +212,12 @@ class Play:
         return self.game.executor.args(self.position.state)[0]
 
     @property
+    def head(self) -> str:
+        """How the line of the waiting input begins, without quotes; empty if none waits."""
+        site = self.site
+        return history.input_head(self.game.compiled, site, self.subject, False) if site else ""
+
+    @property
     def active(self) -> int:
         """The seat whose turn it is."""
         return self.position.state[self.game.compiled.active_address]
@@ -211,6 +231,23 @@ class Play:
     def held(self) -> bool:
         """Whether the set-up is done and the first turn waits for `release`."""
         return self.holding and self.game.executor.stop(self.position.state).op is Op.TURN
+
+    def at(self, moment: Moment) -> "Play":
+        """A copy that stands just after one of this play's moments, even between two turns."""
+        play = self.copy()
+        play.last, play.holding = moment, False
+        return play
+
+    def end_of_turn(self, turn: int) -> Moment:
+        """The last moment of a turn that is over. Turn 0 is the set-up."""
+        whole = self.turns - (self.site is not None)
+        if not 0 <= turn <= whole:
+            key = "bad-request.turn" if whole >= 0 else "bad-request.set-up"
+            raise error(key, None, turn=turn, whole=whole)
+        moment = self.last
+        while moment.previous and moment.position.turns > turn:
+            moment = moment.previous
+        return moment
 
     def legal_option(self, value: object, span: Span | None, text: str | None = None) -> int:
         """The machine's number for a value, or else the refusal with its reason."""
@@ -271,6 +308,11 @@ class Play:
             "loss": "The game is lost",
         }[result.ending]
         return f"{said} {after}." + (f" Scores: {scores}." if scores else "")
+
+    def _check_seat(self, seat: object) -> None:
+        seats = range(len(self.game.players))
+        if seat is not None and (not isinstance(seat, int) or seat not in seats):
+            raise error("bad-request.seat", None, seat=repr(seat), last=seats[-1])
 
     def _waiting(self, span: Span | None) -> Site:
         site = self.site

@@ -1,6 +1,6 @@
 """Reads a trace or an example into what game it is of, and the lines to follow."""
 
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple, TypeVar
 
 from ruleplay.language import files, limits, syntax, values
@@ -20,8 +20,16 @@ _HEADER = (
     syntax.Seating,
     syntax.Seed,
     syntax.SeenBy,
+    syntax.RollBy,
 )
 _MOST_CARRIED_FILES = 64
+
+
+class CarriedFile(Source):
+    """A rule file inside a trace."""
+
+    reference: syntax.Name | syntax.Text | None = None
+    """What the trace's header calls it."""
 
 
 class Script(NamedTuple):
@@ -117,15 +125,38 @@ def script_of(source: Source, lines: syntax.Nodes) -> Script:
             steps.append(line)
     sources = []
     for heading, text in carried:
-        sources.append(Source(heading.name.text, "".join(text)))
+        sources.append(CarriedFile(heading.name.text, "".join(text)))
         within_limit(
             len(sources[-1].text), limits.RULE_FILE_BYTES, "The size of this file", heading.span
         )
-    return Script(source, tuple(header), tuple(steps), tuple(sources))
+    script = Script(source, tuple(header), tuple(steps), tuple(sources))
+    if carried:
+        _match_header(script, sources, [heading for heading, _ in carried])
+    return script
+
+
+def _match_header(
+    script: Script, carried: list[CarriedFile], headings: list[syntax.FileHeading]
+) -> None:
+    """The carried files decide, so a header that was edited to name others must not pass."""
+    game = script.one(syntax.UseGame)
+    rules = [line.rule for line in script.header if isinstance(line, syntax.UseHouseRule)]
+    named = [game.game if game else None, *rules]
+    for place, reference in enumerate(named):
+        if reference:
+            stem = PurePath(reference.text).name.removesuffix(files.SUFFIX)
+            if place >= len(carried) or carried[place].name.removesuffix(files.SUFFIX) != stem:
+                raise error("bad-trace.outside", reference.span)
+            carried[place].reference = reference
+    if len(named) < len(carried):
+        raise error("bad-trace.unnamed-file", headings[len(named)].span)
 
 
 def read_trace(source: Source) -> Script:
     """A .trace file."""
     script = script_of(source, parse_trace(source).lines)
     check_version(script.one(syntax.Version), "trace")
+    rolling = script.one(syntax.RollBy)
+    if rolling and rolling.means.text != "hand":
+        raise error("bad-trace.roll-by", rolling.span)
     return script

@@ -1,5 +1,7 @@
 """Says why an input is refused, or why the rules broke down."""
 
+from collections.abc import Sequence
+
 import attrs
 
 from ruleplay.language.compiled import Compiled, Note, Site
@@ -7,10 +9,10 @@ from ruleplay.language.diagnostics import Diagnostic, diagnostic, listing, sugge
 from ruleplay.language.source import Span
 from ruleplay.machine.executor import Failure
 from ruleplay.machine.instructions import join_words
+from ruleplay.traces.cycles import with_cycle
 from ruleplay.traces.history import Moment, input_head
 
 MOST_TOLD_BEFORE_A_FAULT = 400
-_MOST_IN_A_CYCLE = 6
 
 
 def _reasons(game: Compiled, moment: Moment, site: Site) -> list[tuple[Note, list[int]]]:
@@ -29,13 +31,38 @@ def _reasons(game: Compiled, moment: Moment, site: Site) -> list[tuple[Note, lis
 
 def refusing_rule(game: Compiled, moment: Moment, site: Site, option: int | None) -> Note | None:
     """The `must` or `prefer` that took an option away, if one did."""
-    for note, args in _reasons(game, moment, site) if option is not None else ():
-        if note.kind == "outranked":
-            if option is not None and join_words(args) >> option & 1:
-                return note
-        elif args[0] == option:
-            return game.notes[args[1]] if note.kind == "dead_end" else note
+    found = (_against(game, note, args, option) for note, args in _reasons(game, moment, site))
+    return next(filter(None, found), None)
+
+
+def ruled_out(game: Compiled, moments: Sequence[Moment], name: str, value: object) -> Note | None:
+    """The rule that last took a value away from a decision during some moments. The game may
+    never have stopped there, if no option was left."""
+    sites = {site.span: site for site in game.sites if (site.kind, site.name) == ("decision", name)}
+    for moment in reversed(moments):
+        for number, *args in reversed(moment.told):
+            note = game.notes[number]
+            site = next((sites[at] for at in (note.span, *note.calls[-1:]) if at in sites), None)
+            if site and (rule := _against(game, note, args, site.option(value))):
+                return rule
     return None
+
+
+def _against(game: Compiled, note: Note, args: list[int], option: int | None) -> Note | None:
+    """The rule, if a note says that one took this option away."""
+    if option is None:
+        return None
+    if note.kind == "outranked":
+        return note if join_words(args) >> option & 1 else None
+    if note.kind not in ("refusal", "dead_end") or args[0] != option:
+        return None
+    return game.notes[args[1]] if note.kind == "dead_end" else note
+
+
+def reason_of(rule: Note) -> str:
+    """A rule's own sentence, and its line."""
+    ahead = "Whatever followed, the plan would fail. " if rule.kind == "must" else ""
+    return f"{ahead}{rule.sentence or rule.span.text} ({rule.span})"
 
 
 def options_text(site: Site, legal: list[int]) -> str:
@@ -66,16 +93,16 @@ def explain(
     options = options_text(site, legal)
     if site.kind != "decision":
         name = site.attribute.path(subject) if site.attribute else site.name
-        found = diagnostic(
-            f"illegal-move.{site.kind}", span, name=name, value=shown, options=options
-        )
+        key = f"illegal-move.{site.kind}"
+        if site.kind == "deal" and option is not None:
+            key = "illegal-move.gone"
+        found = diagnostic(key, span, name=name, value=shown, options=options)
     else:
         rule = refusing_rule(game, moment, site, option)
         if rule is None:
             because = f"It is not among the options. {site.sentence}".strip() + f" ({site.span})"
         else:
-            ahead = "Whatever followed, the plan would fail. " if rule.kind == "must" else ""
-            because = f"{ahead}{rule.sentence or rule.span.text} ({rule.span})"
+            because = reason_of(rule)
         player = game.players.members[subject]
         facts = {"player": player, "name": site.name, "value": shown, "options": options}
         found = diagnostic("illegal-move", span, because, **facts)
@@ -86,21 +113,4 @@ def explain(
 def explain_fault(game: Compiled, moment: Moment, failure: Failure) -> Diagnostic:
     """A run-time error. For an endless loop it also marks the lines that keep running."""
     found = game.faults[failure.fault].explain(failure.values)
-    if found.code != "endless-loop":
-        return found
-    told = moment.told[-MOST_TOLD_BEFORE_A_FAULT:]
-    earlier = moment.previous
-    for _ in range(len(game.players) * 2):
-        if earlier and earlier.kind == "turn" and moment.kind == "turn":
-            told, earlier = earlier.told + told, earlier.previous
-    notes = [game.notes[number] for number, *_ in told]
-    events = list(dict.fromkeys(note.name for note in notes if note.kind == "event"))
-    lines = {note.span[:2]: note for note in reversed(notes) if note.kind in ("event", "change")}
-    for note in sorted(lines.values(), key=lambda note: note.span.line)[:_MOST_IN_A_CYCLE]:
-        if found.span is None or note.span[:2] != found.span[:2]:
-            found = found.also(note.span, "this is part of the cycle")
-    if events:
-        found = attrs.evolve(
-            found, because=f"These events keep setting each other off: {listing(events)}."
-        )
-    return found
+    return with_cycle(found, game, moment) if found.code == "endless-loop" else found

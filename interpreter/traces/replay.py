@@ -1,18 +1,25 @@
-"""Replays a trace, and says where it first leaves the rules."""
+"""Replays a trace under its own rules, or re-judges it under others."""
 
 import os
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import attrs
 
 from ruleplay.language import files, limits, syntax, values
-from ruleplay.language.diagnostics import Diagnostic, RuleplayError
+from ruleplay.language.diagnostics import Diagnostic, RuleplayError, diagnostic
+from ruleplay.language.pipeline import Setup
 from ruleplay.language.source import Source
+from ruleplay.language.stack import Reference, Stack
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
+from ruleplay.traces.comments import comments_of
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.game import Game
+from ruleplay.traces.parting import Parting, Side, find_parting
 from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.read import Script, read_trace
+from ruleplay.traces.rejudge import Changes, Rejudger
+from ruleplay.traces.write import Comments
 
 _KINDS = {
     "illegal-move": "illegal",
@@ -22,6 +29,8 @@ _KINDS = {
     "different-effect": "effect",
     "different-turn": "effect",
 }
+
+MakeGame = Callable[[Stack, Setup, syntax.Nodes, bool], Game]
 
 
 @attrs.frozen
@@ -40,10 +49,88 @@ class Divergence:
 
 @attrs.frozen
 class Replay:
-    """`play` stands where the trace ends, or where it could no longer be followed."""
+    """What came of a trace under the rules that were asked for."""
 
     play: Play
+    """Where the trace ends, or where it could no longer be followed."""
     divergence: Divergence | None
+    """The first line at which the trace and these rules disagree."""
+    stop: Divergence | None
+    """Why `play` ends before the trace does. In re-judging that can be after the divergence."""
+    turns: int
+    """Those that were played: a turn that the trace stops just before does not count."""
+    recorded: "Replay | None" = None
+    """In re-judging, the trace under its own rules, unless those cannot be read."""
+    parting: Parting | None = None
+    """Where `recorded.play` and `play` first differ, and the rule behind each."""
+
+    # What follows is for the rest of ruleplay, and is no part of the public API.
+
+    comments: Callable[[], Comments] = attrs.field(default=Comments, eq=False, repr=False)
+    """Those in the trace, for writing it back."""
+
+
+def replay(
+    trace: str | os.PathLike[str],
+    *,
+    rules: Reference | None = None,
+    variant: str | None = None,
+    house_rules: Iterable[Reference] = (),
+    options: Mapping[str, object] | None = None,
+) -> Replay:
+    """Follows a trace: a path, or the text itself if it has a line break. With any other
+    argument it re-judges: the same inputs under other rules.
+
+    Raises `RuleplayError` if the trace or the rules cannot be read.
+    """
+    if isinstance(trace, str) and "\n" in trace:
+        source = Source("trace", trace)
+    else:
+        source = files.read(Path(trace), limits.TRACE_BYTES)
+    if isinstance(house_rules, str | os.PathLike):
+        house_rules = [house_rules]
+    settings = {name: (value, None) for name, value in (options or {}).items()}
+    changes = Changes(rules, tuple(house_rules), Setup(variant, None, settings))
+    return replay_script(read_trace(source), changes)
+
+
+def replay_script(script: Script, changes: Changes, make: MakeGame = Game) -> Replay:
+    """`replay`, for a trace that has been read."""
+    own: Stack = ()
+    recorded = None
+    try:
+        own = script.stack()
+        # Marks tell which branches ran, which is how a missing effect is explained.
+        game = make(own, changes.seated(script), script.givens, bool(changes))
+        recorded = Follower(start_for(script, game), script.steps)
+    except RuleplayError:
+        if not changes.rules:
+            raise
+    verified = _followed(recorded, script) if recorded else None
+    if verified and not changes:
+        return verified
+    stack = changes.stack(own)
+    game = make(stack, changes.merged(script, own, stack), script.givens, True)
+    other = Rejudger(start_for(script, game), script, recorded)
+    found = _followed(other, script)
+    parting = None
+    if recorded and verified:
+        sound = not verified.stop or verified.stop.kind != "effect"
+        stop = (found.stop.kind, found.stop.line, found.stop.diagnostic) if found.stop else None
+        parting = find_parting(recorded, other, stop, sound)
+    candidates = [found.stop]
+    if parting and not (
+        found.stop and (found.stop.kind, found.stop.line) == (parting.kind, parting.line)
+    ):
+        candidates.insert(0, _parted(parting, script.source))
+    if not verified or verified.stop:
+        # The trace's own rules do not say what happened, so its written effects must.
+        candidates.append(_followed(Follower(start_for(script, game), script.steps), script).stop)
+    divergence = min(filter(None, candidates), key=lambda one: one.line, default=None)
+    turns = found.turns
+    if verified and not divergence:
+        turns = max(turns, min(verified.turns, found.play.turns))
+    return Replay(found.play, divergence, found.stop, turns, verified, parting)
 
 
 def start_for(script: Script, game: Game) -> Play:
@@ -53,37 +140,44 @@ def start_for(script: Script, game: Game) -> Play:
     assert isinstance(numbers[0], int) and isinstance(numbers[1], int)
     play = Play(game, numbers[0], numbers[1], len(script.steps) + DEFAULT_MAX_TURNS, hold=True)
     play.bots = tuple(bot.text for bot in seed.bots) if seed and seed.bots else None
+    play.real_dice = script.one(syntax.RollBy) is not None
     return play
 
 
-def divergence_at(follower: Follower, script: Script, problem: RuleplayError) -> Divergence:
+def _followed(follower: Follower, script: Script) -> Replay:
+    play, stop = follower.play, None
+    try:
+        follower.follow_all()
+    except RuleplayError as problem:
+        stop = _divergence_at(follower, problem)
+    turns = play.turns if play.result or stop else follower.turns
+    return Replay(play, stop, stop, turns, comments=lambda: comments_of(script, follower))
+
+
+def _divergence_at(follower: Follower, problem: RuleplayError) -> Divergence:
     """What an error from following a script amounts to."""
-    found = problem.diagnostics[0]
-    line = script.steps[min(follower.at, len(script.steps) - 1)].span if script.steps else None
+    found, steps = problem.diagnostics[0], follower.steps
+    line = steps[min(follower.at, len(steps) - 1)].span if steps else None
     if isinstance(problem, GameFault):
-        return Divergence(
-            "fault", line.line if line else 1, found.also(line, "it happens after this line")
-        )
+        found = found.also(line, "it happens after this line")
+        return Divergence("fault", line.line if line else 1, found)
     if found.code not in _KINDS or line is None:
         raise problem
     return Divergence(_KINDS[found.code], line.line, found)
 
 
-def replay_source(source: Source) -> Replay:
-    """Follows a trace under its own rules."""
-    script = read_trace(source)
-    follower = Follower(
-        start_for(script, Game(script.stack(), script.setup, script.givens)), script.steps
+def _parted(parting: Parting, source: Source) -> Divergence:
+    recorded, other = parting.recorded, parting.other
+    found = diagnostic(
+        "other-course",
+        source.line_span(parting.line),
+        _cited(other),
+        recorded=recorded.text,
+        other=other.text,
     )
-    try:
-        follower.follow_all()
-    except RuleplayError as problem:
-        return Replay(follower.play, divergence_at(follower, script, problem))
-    return Replay(follower.play, None)
+    found = found.also(recorded.rule, "under the trace's own rules")
+    return Divergence(parting.kind, parting.line, found.also(other.rule, "under the other rules"))
 
 
-def replay(trace: str | os.PathLike[str]) -> Replay:
-    """Follows a trace: a path, or the text itself if it has a line break."""
-    if isinstance(trace, str) and "\n" in trace:
-        return replay_source(Source("trace", trace))
-    return replay_source(files.read(Path(trace), limits.TRACE_BYTES))
+def _cited(side: Side) -> str:
+    return f"{side.sentence or side.name} ({side.rule})".strip() if side.rule else ""

@@ -1,30 +1,71 @@
 """Writes a play as a .trace file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
-from ruleplay.language import files, values
+from ruleplay.language import files, syntax, values
 from ruleplay.language.compiled import Compiled
 from ruleplay.language.source import Source
 from ruleplay.traces import history
-from ruleplay.traces.history import Moment
+from ruleplay.traces.history import ITSELF, Moment
 from ruleplay.traces.play import Play
+from ruleplay.traces.read import CarriedFile
 
 
-def body_lines(game: Compiled, last: Moment, seat: int | None = None) -> Iterator[str]:
+class Comments:
+    """What a person noted in a trace, each with its `#`."""
+
+    def __init__(self) -> None:
+        self.top: list[str] = []
+        self.bottom: list[str] = []
+        self._placed: dict[tuple[int, int], tuple[Moment, list[str], str]] = {}
+
+    def add(self, moment: Moment, effect: int, above: list[str], beside: str) -> None:
+        """Those at the line of a moment, or of one of its effects."""
+        self._placed[id(moment), effect] = (moment, above, beside)
+
+    def around(self, moment: Moment, effect: int, margin: str, line: str) -> Iterator[str]:
+        """A line with its comments."""
+        _, above, beside = self._placed.get((id(moment), effect), (None, [], ""))
+        yield from (margin + comment for comment in above)
+        yield f"{margin}{line}  {beside}" if beside else margin + line
+
+    def left_over(self, last: Moment) -> Iterator[str]:
+        """Those for the end, which is also where the ones of undone inputs go."""
+        kept = {*map(id, history.moments(last))} if self._placed else set()
+        for moment, above, beside in self._placed.values():
+            if id(moment) not in kept:
+                yield from filter(None, (*above, beside))
+        yield from self.bottom
+
+
+def moment_lines(
+    game: Compiled, moment: Moment, seat: int | None = None, comments: Comments | None = None
+) -> Iterator[str]:
+    """A turn's heading or an input, and its effects; with a seat, only what that player saw."""
+    around = (comments or _NO_COMMENTS).around
+    margin = "  " if moment.position.turns else ""
+    if moment.kind == "turn":
+        yield ""
+        yield from around(moment, ITSELF, "", history.heading(game, moment))
+    elif moment.kind != "setup":
+        yield from around(moment, ITSELF, margin, history.heading(game, moment, seat))
+    deeper = margin + "  " * (moment.kind == "input")
+    for number, effect in enumerate(history.effects(game, moment)):
+        if effect.visible_to(seat):
+            yield from around(moment, number, deeper, effect.text(game))
+
+
+_NO_COMMENTS = Comments()
+
+
+def body_lines(
+    game: Compiled, last: Moment, seat: int | None = None, comments: Comments | None = None
+) -> Iterator[str]:
     """Turns, inputs and effects; with a seat, only what that player saw."""
-    margin = ""
     for moment in history.moments(last):
-        if moment.kind == "turn":
-            yield from ("", history.heading(game, moment))
-            margin = "  "
-        elif moment.kind != "setup":
-            yield margin + history.heading(game, moment, seat)
-        deeper = margin + "  " * (moment.kind == "input")
-        for effect in history.effects(game, moment):
-            if effect.visible_to(seat):
-                yield deeper + effect.text(game)
+        yield from moment_lines(game, moment, seat, comments)
 
 
 def _reference(name: str) -> str:
@@ -37,6 +78,8 @@ def _file_name(source: Source, with_rules: bool) -> str:
 
 
 def _layer_name(source: Source, with_rules: bool) -> str:
+    if isinstance(source, CarriedFile) and isinstance(source.reference, syntax.Name):
+        return source.reference.text
     shipped = files.shipped_name(source)
     if shipped:
         return _reference(shipped.rpartition("/")[2])
@@ -61,17 +104,26 @@ def header_lines(play: Play, seat: int | None, with_rules: bool) -> Iterator[str
         yield f"seen by {game.players.texts[seat]}"
     elif play.bots:
         yield f"seed {play.seed}, index {play.index}, bots {', '.join(map(_reference, play.bots))}"
+    if play.real_dice:
+        yield "roll by hand"
 
 
 def trace_text(
-    play: Play, seat: int | None = None, with_rules: bool = False, last_word: str = ""
+    play: Play,
+    seat: int | None = None,
+    with_rules: bool = False,
+    last_word: str = "",
+    comments: Comments | None = None,
+    body: Iterable[str] | None = None,
 ) -> str:
-    """A whole trace. `last_word` replaces the closing comment on how the game stands."""
+    """A whole trace. `last_word` replaces the closing comment on how the game stands, and `body`
+    is for a caller that has the lines already. A player's view has no comments: they may tell."""
     game = play.game.compiled
-    lines = [*header_lines(play, seat, with_rules)]
-    body = list(body_lines(game, play.last, seat))
+    comments = comments if comments and seat is None else _NO_COMMENTS
+    lines = [*comments.top, *header_lines(play, seat, with_rules)]
+    body = list(body_lines(game, play.last, seat, comments) if body is None else body)
     lines += ["", *body] if body and body[0] else body
-    lines += ["", f"# {last_word or play.outcome()}"]
+    lines += ["", *comments.left_over(play.last), f"# {last_word or play.outcome()}"]
     for layer in game.rules.stack if with_rules else ():
         lines += ["", f"file {values.quote(_file_name(layer.source, with_rules))}:"]
         text = layer.source.text.removesuffix("\n")

@@ -1,0 +1,85 @@
+"""Says what is wrong with a line that does not fit the game, and what was expected there."""
+
+from collections.abc import Sequence
+
+from ruleplay.language import syntax, values
+from ruleplay.language.diagnostics import RuleplayError, error, suggestion, unknown
+from ruleplay.language.source import Span
+from ruleplay.traces import refusals
+from ruleplay.traces.history import Effect, Moment
+from ruleplay.traces.lines import EffectLine, value_of
+from ruleplay.traces.play import Play
+
+_MOST_EFFECTS_NAMED = 3
+
+
+def out_of_place(play: Play, line: syntax.Node, recent: Sequence[Moment]) -> RuleplayError:
+    """For a line that the game does not wait for. `recent` is what came of the line before."""
+    game, site = play.game.compiled, play.site
+    if site is None:
+        return error("surplus-input", line.span, result=play.outcome())
+    waiting = refusals.waiting_text(game, site, play.subject, play.legal)
+    for what, word, span, known in _names_in(play, line):
+        if word not in known:
+            hint = suggestion(word, known)
+            if what == "player" and play.game.setup.players is None:
+                hint = f'Name the players at the top, by seat: "{_seating(play, word)}".'
+                return error("unknown-name", span, what=what, name=word, hint=hint)
+            return error("unknown-name", span, what=what, name=word, hint=f"{hint} {waiting}")
+    if isinstance(line, syntax.DecisionLine) and line.decision.text != site.name:
+        value, span = value_of(line)
+        if rule := refusals.ruled_out(game, recent, line.decision.text, value):
+            facts = {"player": line.player.text, "name": line.decision.text, "value": span.text}
+            because = refusals.reason_of(rule)
+            return error("illegal-move.passed", span, because, **facts, waiting=waiting)
+    because = f"{site.sentence} ({site.span})" if site.sentence else ""
+    return error("unexpected-input", line.span, because, head=play.head, waiting=waiting)
+
+
+def _seating(play: Play, name: str) -> str:
+    return ", ".join([f"players {values.word(name)}", *["..."] * (len(play.game.players) > 1)])
+
+
+def _names_in(play: Play, line: syntax.Node) -> list[tuple[str, str, Span, Sequence[str]]]:
+    """Each name in a line: what it should be, its text, its place, and the names that there are."""
+    game = play.game.compiled
+    if isinstance(line, syntax.DecisionLine):
+        decisions = [site.name for site in game.sites if site.kind == "decision"]
+        return [
+            ("player", line.player.text, line.player.span, play.game.players),
+            ("decision", line.decision.text, line.decision.span, decisions),
+        ]
+    if isinstance(line, syntax.TurnHeading) and line.player:
+        return [("player", line.player.text, line.player.span, play.game.players)]
+    if isinstance(line, syntax.RollLine):
+        return [("die", line.die.text, line.die.span, list(game.dice))]
+    return []
+
+
+def wrong_turn(play: Play, line: syntax.TurnHeading, number: int, seat: int) -> RuleplayError:
+    """For a heading, when it is that seat's turn with that number."""
+    if line.player and line.player.text not in play.game.players and play.site:
+        return out_of_place(play, line, ())
+    actual = f"It is turn {number}, and {play.game.players[seat]} plays."
+    return error("different-turn", line.span, actual=actual if number else "No turn has begun.")
+
+
+def wrong_effect(
+    play: Play, line: EffectLine, passed: Sequence[Effect], coming: Sequence[Effect]
+) -> RuleplayError:
+    """For an effect that is not among those still to come; `passed` are those before them."""
+    game, path = play.game.compiled, values.path_text(line.place)
+    for effects, when in ((coming, ""), (passed[::-1], ", and before the line above")):
+        for effect in effects:
+            if effect.path(quoted=False) == path:
+                because = f"{effect.note.sentence} ({effect.note.span})".strip()
+                actual = f'They give "{effect.text(game)}"{when}.'
+                return error("different-effect", line.span, because, actual=actual)
+    known = play.values()
+    if path not in known and not isinstance(line, syntax.RevealLine):
+        return unknown("attribute", path, line.place.span, known)
+    others = [f'"{effect.text(game)}"' for effect in coming[:_MOST_EFFECTS_NAMED]]
+    rest = f" Here they give {', then '.join(others)}." if others else ""
+    verb = "reveal" if isinstance(line, syntax.RevealLine) else "change"
+    actual = f"They do not {verb} {path} at this point.{rest}"
+    return error("different-effect", line.span, actual=actual)
