@@ -1,6 +1,6 @@
 """One record for every finding. The wording is in `messages`; `report` lays it out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import attrs
@@ -9,6 +9,10 @@ from ruleplay.language.messages import MESSAGES
 from ruleplay.language.source import Span
 
 _MOST_LISTED = 20
+_LONGEST_COMPARED = 60
+_MOST_REPEATS_SHOWN = 2
+MOST_FINDINGS = 100
+_NOT_THERE = ("unknown-name", "unknown-name.attribute")
 
 
 @attrs.frozen
@@ -25,6 +29,8 @@ class Diagnostic:
     severity: str = "error"
     key: str = attrs.field(default="", repr=False, eq=False)
     """Which wording of the code it has. Unlike the code, this may change."""
+    facts: Mapping[str, object] = attrs.field(factory=dict, repr=False, eq=False)
+    """What the wording was filled in with."""
 
     def __str__(self) -> str:
         from ruleplay.language.report import render
@@ -60,7 +66,7 @@ class UsageError(RuleplayError):
 def diagnostic(key: str, span: Span | None, /, because: str = "", **facts: object) -> Diagnostic:
     """The finding that `messages` words under a key. The key's first part is the code."""
     message, advice = (text.format(**facts).strip() for text in MESSAGES[key])
-    return Diagnostic(key.partition(".")[0], message, span, advice, because, key=key)
+    return Diagnostic(key.partition(".")[0], message, span, advice, because, key=key, facts=facts)
 
 
 def error(key: str, span: Span | None, /, because: str = "", **facts: object) -> RuleplayError:
@@ -71,27 +77,55 @@ def error(key: str, span: Span | None, /, because: str = "", **facts: object) ->
 
 def warning(key: str, span: Span | None, /, **facts: object) -> Diagnostic:
     """A finding that does not stop the game from being played."""
-    return attrs.evolve(diagnostic(key, span, "", **facts), severity="warning")
+    return as_warning(diagnostic(key, span, "", **facts))
+
+
+def as_warning(found: Diagnostic) -> Diagnostic:
+    """The same finding as a warning."""
+    return attrs.evolve(found, severity="warning")
 
 
 def unknown(what: str, name: str, span: Span | None, known: Iterable[str]) -> RuleplayError:
     """The error for a name that is not among the known ones of its sort."""
     names = list(dict.fromkeys(known))
-    hint = suggestion(name, names)
+    hint = _in_other_words(name, what) or suggestion(name, names)
     if 0 < len(names) <= _MOST_LISTED:
         hint += f" You can write {listing(names, 'or')}."
-    return error("unknown-name", span, what=what, name=name, hint=hint)
+    return error("unknown-name", span, what=what, name=name, hint=hint, known=names)
+
+
+def _in_other_words(name: str, what: str) -> str:
+    from ruleplay.language.slips import OTHER_NAMES
+
+    ours = OTHER_NAMES.get(what, {}).get(name.lower())
+    return f'In a rule file, write "{ours}".' if ours else ""
+
+
+def nearest(name: str, known: Sequence[str]) -> str | None:
+    """The known name that is most like this one, if any is."""
+    import difflib
+
+    folded = {other[:_LONGEST_COMPARED].casefold(): other for other in known}
+    word = name[:_LONGEST_COMPARED].casefold()
+    near = difflib.get_close_matches(word, folded, n=1, cutoff=0.7)
+    if not near and not word.isdecimal():
+        # Short names with one wrong letter, or with two letters swapped.
+        same_length = (other for other in folded if len(other) == len(word) > 2)
+        near = [
+            other
+            for other in same_length
+            if sorted(other) == sorted(word) or sum(map(str.__ne__, word, other)) == 1
+        ]
+    return folded[near[0]] if near else None
 
 
 def suggestion(name: str, known: Sequence[str]) -> str:
     """A sentence that offers the nearest known name, or nothing."""
-    import difflib
-
-    folded = {other.casefold(): other for other in known}
-    if name.casefold() in folded:
-        return f'Did you mean "{folded[name.casefold()]}"? Capital and small letters differ.'
-    near = difflib.get_close_matches(name.casefold()[:100], folded, n=1, cutoff=0.7)
-    return f'Did you mean "{folded[near[0]]}"?' if near else ""
+    near = nearest(name, known)
+    capitals = (
+        " Capital and small letters differ." if near and near.casefold() == name.casefold() else ""
+    )
+    return f'Did you mean "{near}"?{capitals}' if near else ""
 
 
 def listing(items: Iterable[object], joint: str = "and") -> str:
@@ -130,13 +164,31 @@ class Findings:
             ):
                 raise
             self.add(*problem.diagnostics)
+            if len(self.found) > MOST_FINDINGS:
+                raise RuleplayError(*self.in_order()) from None
+
+    def forget_unknown(self, names: set[str]) -> None:
+        """Drops the errors that say that these names do not exist."""
+        for place, found in list(self.found.items()):
+            if found.facts.get("name") in names and found.key in _NOT_THERE:
+                del self.found[place]
 
     def in_order(self) -> list[Diagnostic]:
-        """By file and line."""
-        return sorted(
+        """Errors first, by file and line. An unknown name counts once, wherever it is used."""
+        ordered = sorted(
             self.found.values(),
-            key=lambda found: (found.span.source.name, *found.span[1:3]) if found.span else ("",),
+            key=lambda found: (
+                found.severity,
+                (found.span.source.name, *found.span[1:3]) if found.span else ("",),
+            ),
         )
+        merged: dict[object, Diagnostic] = {}
+        for found in ordered:
+            cause = found.facts.get("name") if found.code == "unknown-name" else None
+            first = merged.setdefault(cause or (found.code, found.span), found)
+            if cause and len(first.related) < _MOST_REPEATS_SHOWN:
+                merged[cause] = first.also(found.span, "it is used here too")
+        return list(merged.values())[:MOST_FINDINGS]
 
     def raise_errors(self) -> None:
         """Stops here if anything went wrong."""

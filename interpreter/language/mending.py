@@ -167,7 +167,8 @@ def _likeness(word: str, keyword: str) -> float:
 def doubled(line: BrokenLine) -> Mend | None:
     """A word or a sign that stands twice."""
     texts = [token.text for token in line.tokens]
-    places = (n for n in line.nearby() if 0 < n < len(texts) and texts[n] == texts[n - 1])
+    places = [n for n in line.nearby() if 0 < n < len(texts) and texts[n] == texts[n - 1]]
+    places = [n for n in places if texts[n] not in "=/+-&|."]  # these pairs are in the table
     return _first(line, [Mend("syntax.doubled", n, n + 1, "") for n in places])
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from ruleplay.language import limits, lowering, syntax, values
 from ruleplay.language.compiled import Compiled
 from ruleplay.language.compose import Rules, compose
-from ruleplay.language.diagnostics import error, within_limit
+from ruleplay.language.diagnostics import RuleplayError, error, within_limit
 from ruleplay.language.lowering import Setting
+from ruleplay.language.mentions import pointed
 from ruleplay.language.report import printable
 from ruleplay.language.scan import scan
 from ruleplay.language.source import Span
@@ -33,8 +34,11 @@ def compile_game(
     """`lines` are those of an example to run. With `marks`, every block reports that it ran."""
     rules = compose(stack, setup.variant, setup.variant_at)
     players = seat_players(rules, setup.players, setup.players_at)
-    ctx = lowering.check(rules, players, setup.settings, lines, marks)
-    routines = lowering.lower(ctx, lines)
+    try:
+        ctx = lowering.check(rules, players, setup.settings, lines, marks)
+        routines = lowering.lower(ctx, lines)
+    except RuleplayError as problem:
+        raise type(problem)(*pointed(stack, problem.diagnostics)) from None
     program = assemble(ctx.code, [first for first, _ in routines.values()])
     return Compiled(
         rules=rules,

@@ -227,27 +227,25 @@ TRACE_FORMS = ["game safiras, variant both-dice", "trace 1", "seed 7, index 0", 
 """Those that only a trace has."""
 
 OTHER_NAMES = {
-    # Unknown names that come from other languages, and what this one has in their place.
-    "true": "yes",
-    "false": "no",
-    "null": "none",
-    "nil": "none",
-    "nothing": "none",
-    "len": "count",
-    "length": "count",
-    "size": "count",
-    "self": "active",
-    "me": "active",
-    "player": "active",
-    "current_player": "active",
-    "break": "end loop",
-    "return": "end procedure",
-    "int": "Number",
-    "integer": "Number",
-    "bool": "Truth",
-    "boolean": "Truth",
-    "d6": "1 to 6",
-    "range": "1 to 6",
-    "win": "active wins",
-    "draw": "game ends in a draw",
+    # For each sort of unknown name: those from other languages, and what this one has for them.
+    "thing": {
+        **dict.fromkeys(("true", "yes"), "yes"),
+        **dict.fromkeys(("false", "no"), "no"),
+        **dict.fromkeys(("null", "nil", "none", "nothing"), "none"),
+        **dict.fromkeys(("self", "me", "you", "player", "current_player"), "active"),
+        "d6": "1 to 6",
+    },
+    "definition": {**dict.fromkeys(("len", "length", "size"), "count"), "range": "1 to 6"},
+    "procedure": {
+        "break": "end loop",
+        "return": "end procedure",
+        "win": "active wins",
+        "draw": "game ends in a draw",
+        "roll": "roll NAME_OF_THE_DIE",
+        "end": "end turn",
+    },
+    "kind": {
+        **dict.fromkeys(("int", "integer"), "Number"),
+        **dict.fromkeys(("bool", "boolean"), "Truth"),
+    },
 }

@@ -1,9 +1,10 @@
 """Checks the declarations, then types each construct and turns it into instructions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from ruleplay.language import syntax
 from ruleplay.language.compose import Rules
+from ruleplay.language.diagnostics import RuleplayError
 from ruleplay.language.lowering import (  # noqa: F401 (importing these registers their constructs)
     chance,
     changes,
@@ -32,22 +33,20 @@ __all__ = ["Context", "Setting", "check", "lower"]
 def check(
     rules: Rules, players: Kind, settings: Mapping[str, Setting], lines: syntax.Nodes, marks: bool
 ) -> Context:
-    """Resolves the declarations. Each stage builds on the one before, so errors stop it there."""
+    """Resolves the declarations. Errors wait for `lower`, unless they leave names in doubt."""
     ctx = Context(rules, players, marks)
-    stages: tuple[Callable[[], None], ...] = (
-        lambda: declare_names(ctx, settings),
-        lambda: declare_dice(ctx),
-        lambda: declare_board(ctx),
-        lambda: check_options(ctx, settings),
-        lambda: declare_attributes(ctx, lines),
-        lambda: furnish(ctx),
-        lambda: declare_looks(ctx),
-    )
-    for stage in stages:
-        with ctx.findings.gathering():
-            stage()
-        ctx.findings.raise_errors()
-    return ctx
+    with ctx.findings.gathering():
+        declare_names(ctx, settings)
+    ctx.findings.raise_errors()
+    with ctx.findings.gathering():
+        declare_dice(ctx)
+        declare_board(ctx)
+        check_options(ctx, settings)
+        declare_attributes(ctx, lines)
+        furnish(ctx)
+        declare_looks(ctx)
+        return ctx
+    raise RuleplayError(*ctx.findings.in_order())
 
 
 def lower(ctx: Context, lines: syntax.Nodes) -> dict[syntax.Node, tuple[int, Type | None]]:
@@ -55,5 +54,6 @@ def lower(ctx: Context, lines: syntax.Nodes) -> dict[syntax.Node, tuple[int, Typ
     lower_game(ctx)
     check_leftovers(ctx)
     routines = lower_routines(ctx, lines)
+    ctx.findings.forget_unknown(ctx.broken)
     ctx.findings.raise_errors()
     return routines

@@ -28,8 +28,10 @@ def declare_attributes(ctx: Context, givens: syntax.Nodes) -> None:
             assigned.add(f".{TURNS_TO_MISS}")
             break
     for node in nodes:
+        ctx.broken.add(node.name.text)
         with ctx.findings.gathering():
             attribute = _attribute(ctx, node)
+            ctx.broken.discard(node.name.text)
             name = f".{attribute.name}" if attribute.owner else attribute.name
             attribute.is_piece = name in moved and attribute.type in (
                 ctx.fields,
@@ -92,7 +94,7 @@ def start_values(ctx: Context, attribute: Attribute, placed: dict[int, Words]) -
         needs_one = (isinstance(of, Kind) and of is not TRUTH) or (
             isinstance(of, Number) and blank(of) != (0,)
         )
-        if needs_one and len(placed) < attribute.count:
+        if needs_one and len(placed) < attribute.count and not ctx.findings.found:
             raise error(
                 "needs-start", node.name.span, name=attribute.name, type=node.type.span.text
             )

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from ruleplay.language import syntax, values
 from ruleplay.language.board import DIRECTIONS, Board, Field, FieldName, names_in
 from ruleplay.language.compiled import Attribute, Placed, Words
-from ruleplay.language.diagnostics import error, listing, unknown
+from ruleplay.language.diagnostics import RuleplayError, error, listing, unknown
 from ruleplay.language.lowering.attributes import start_values
 from ruleplay.language.lowering.constants import constant, constant_number
 from ruleplay.language.lowering.context import Context, Value
 from ruleplay.language.lowering.declarations import declare_kind, declare_members, give
 from ruleplay.language.lowering.names import check_count, parameter_types
 from ruleplay.language.source import Span
-from ruleplay.language.types import NONE, Kind, Number, Optional, SetOf, core, width
+from ruleplay.language.types import NONE, Kind, Number, Optional, SetOf, blank, core, width
 from ruleplay.machine.instructions import join_words, split_words
+
+_MAKING_FIELDS = (syntax.Run, syntax.Grid, syntax.Triangles)
 
 
 def _lines(ctx: Context) -> Iterator[tuple[syntax.Node, bool]]:
@@ -32,9 +34,11 @@ def declare_board(ctx: Context) -> None:
         return
     board = Board(lambda node: constant_number(ctx, node), ctx.rules.refuse_rivals)
     for line, changing in _lines(ctx):
+        known = len(ctx.findings.found)
         with ctx.findings.gathering():
             board.apply(line, changing)
-    ctx.findings.raise_errors()
+        if len(ctx.findings.found) > known and isinstance(line, _MAKING_FIELDS):
+            raise RuleplayError()
     if not board.fields:
         raise error("empty.board", declared.name.span)
     ctx.board, ctx.fields = board, Kind("Field", list(board.fields))
@@ -184,6 +188,8 @@ class _Furnishing:
                     attributes=listing((a.name for a in fitting), "or"),
                     first=fitting[0].name,
                 )
+            if not fitting and self._ctx.broken:
+                raise RuleplayError()
             if not fitting:
                 name = item.name if isinstance(item, syntax.Call) else item
                 known = (
@@ -265,7 +271,7 @@ def furnish(ctx: Context) -> None:
         for attribute, found in furnishing.values.items():
             placed[attribute] = {ctx.fields.index[name]: words for name, words in found.items()}
     ctx.tables["placed"] = True
-    ctx.findings.raise_errors()
     for attribute in sorted(ctx.attributes, key=lambda attribute: attribute not in placed):
         with ctx.findings.gathering():
             start_values(ctx, attribute, placed.get(attribute, {}))
+        attribute.start = attribute.start or [blank(attribute.type)] * attribute.count

@@ -17,13 +17,15 @@ def constant(
 ) -> tuple[Type, Words]:
     """An expression's value. What does not fold is run on the machine, so it means the same."""
     game, ctx.code = ctx.code, Builder()
-    faults = len(ctx.faults)
+    faults, doubts = len(ctx.faults), len(ctx.doubts)
     try:
         with ctx.inside(static=node.span, repeats=1, plan=None):
             value = typed(ctx, node, of) if of else value_of(ctx, node, hint)
         return of or value.type, _evaluate(ctx, value, len(ctx.faults) > faults)
     finally:
+        game.size += ctx.code.size
         ctx.code = game
+        del ctx.doubts[doubts:]
 
 
 def _evaluate(ctx: Context, value: Value, may_fail: bool) -> Words:

@@ -7,13 +7,13 @@ calls. Each construct is typed by the function that lowers it.
 from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ruleplay.language import limits, syntax
 from ruleplay.language.board import Board, FieldName
 from ruleplay.language.compiled import Attribute, Fault, Note, OptionValue, Placed, Site, Words
 from ruleplay.language.compose import Rules
-from ruleplay.language.diagnostics import Findings, error, within_limit
+from ruleplay.language.diagnostics import Diagnostic, Findings, error, within_limit
 from ruleplay.language.looks import Looks
 from ruleplay.language.source import Span
 from ruleplay.language.types import TRUTH, Kind, Number, Plain, Type
@@ -132,7 +132,7 @@ class Context:
         self.findings = Findings()
         self.scene = Scene(ChainMap())
         self.marks = marks
-        self._depth = 0
+        self._depth = self._work = 0
 
         self.players = players
         self.die_kind = Kind("Die", [die.names[0].text for die in rules.all(syntax.Dice)])
@@ -169,6 +169,12 @@ class Context:
         self.read: set[object] = set()
         self.written: set[object] = set()
         self.used: set[syntax.Node] = set()
+        self.broken: set[str] = set()
+        """Names whose declarations have an error. Using one is no further mistake."""
+        self.doubts: list[tuple[int, Diagnostic]] = []
+        """What is wrong if the game ever comes to a block."""
+        self.faces_read: list[tuple[int, int, Span]] = []
+        """A block, and the die whose face it reads."""
         self.sites: list[Site] = []
         self.notes: list[Note] = []
         self.faults: list[Fault] = []
@@ -190,10 +196,18 @@ class Context:
             self._depth -= 1
 
     def _descend(self, node: syntax.Node) -> None:
-        if self._depth > limits.EXPANSION or self.code.size > limits.INSTRUCTIONS:
-            within_limit(self.code.size, limits.INSTRUCTIONS, "The size of the program", node.span)
+        self._work += 1
+        size = max(self.code.size, self._work)
+        if self._depth > limits.EXPANSION or size > limits.INSTRUCTIONS:
+            self.work(0, node.span)
             within_limit(self._depth, limits.EXPANSION, "Nesting through definitions", node.span)
         self._depth += 1
+
+    def work(self, amount: int, span: Span) -> None:
+        """Counts what is written out, even if it leaves no instruction."""
+        self._work += amount
+        size = max(self.code.size, self._work)
+        within_limit(size, limits.INSTRUCTIONS, "The size of the program", span)
 
     @contextmanager
     def inside(self, **changes: Any) -> Iterator[None]:
@@ -248,6 +262,9 @@ class Context:
 
     def ensure(self, truth: Operand, key: str, span: Span, *args: Operand, **facts: object) -> None:
         """Stops the game with an error unless something holds. An arg is shown as `value`."""
+        if truth == 0 and all(isinstance(arg, int) for arg in args):
+            fault = Fault(key, span, self.scene.sentence, facts, (("value", Number()),))
+            self.doubts.append((self.code.current, fault.explain(cast(Words, args))))
         if truth != 1:
             with self.code.when(self.code.negate(truth)):
                 self.code.fail(self.fault(key, span, ("value", Number()), **facts), *args)

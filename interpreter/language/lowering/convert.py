@@ -83,7 +83,10 @@ def face(ctx: Context, die: Value, wanted: Type | None, span: Span) -> Value:
     """What a die shows. If it could be any of several dice, they must have faces of one sort."""
     index = convert(ctx, die, ctx.die_kind, span).word
     ctx.changing("dice", span)
+    if ctx.broken.intersection(ctx.die_kind.texts):
+        raise RuleplayError()
     if isinstance(index, int) and ctx.dice:
+        ctx.faces_read.append((ctx.code.current, index, span))
         return Value(ctx.dice[index][0], (ctx.dice[index][2],))
     sorts = [core(wanted), *[sort for sort, _, _ in ctx.dice if isinstance(sort, Number)]]
     sorts += [sort for sort, _, _ in ctx.dice]

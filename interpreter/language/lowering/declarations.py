@@ -269,7 +269,8 @@ def check_options(ctx: Context, settings: Mapping[str, Setting]) -> None:
     for name in declared:
         with ctx.findings.gathering():
             ctx.tables["option", name]()
-    ctx.findings.raise_errors()
+    if len(ctx.options) < len(declared):
+        return
     ctx.options = {name: ctx.options[name] for name in declared}
     for require in ctx.rules.all(syntax.Require):
         with ctx.findings.gathering():
@@ -292,7 +293,7 @@ def check_options(ctx: Context, settings: Mapping[str, Setting]) -> None:
 def declare_dice(ctx: Context) -> None:
     """The faces of each die, and a slot for the one that it shows."""
     dice = []
-    for node in ctx.rules.all(syntax.Dice):
+    for place, node in enumerate(ctx.rules.all(syntax.Dice)):
         with ctx.findings.gathering():
             sort: Plain | None = None
             faces: list[int] = []
@@ -314,4 +315,7 @@ def declare_dice(ctx: Context) -> None:
             )
             sort = Number(min(faces), max(faces)) if isinstance(sort, Number) else sort
             dice.append((sort, tuple(faces), ctx.code.variables(1)[0]))
+        if len(dice) == place:
+            ctx.broken.add(node.names[0].text)
+            dice.append((Number(0, 0), (0,), ctx.code.variables(1)[0]))
     ctx.dice = dice

@@ -1,7 +1,7 @@
 """Numbers, comparisons and logic."""
 
 from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import error, unknown, within_limit
+from ruleplay.language.diagnostics import error, unknown, warning, within_limit
 from ruleplay.language.lowering import bitsets
 from ruleplay.language.lowering.collection_values import as_set, contains, is_collection
 from ruleplay.language.lowering.context import Context, Stream, Value, expression, number, truth
@@ -111,7 +111,9 @@ def _compare(ctx: Context, node: syntax.Compare, _wanted: Type | None) -> Value:
     if operator.endswith("in"):
         holds = _membership(ctx, node)
     elif operator.startswith("is"):
-        holds = _equal(ctx, *_sides(ctx, node), node)
+        left, right = _sides(ctx, node)
+        holds = _equal(ctx, left, right, node)
+        _doubt_equal(ctx, left, node)
     else:
         left, right = _sides(ctx, node)
         (a, a_type), (b, b_type) = (
@@ -122,6 +124,22 @@ def _compare(ctx: Context, node: syntax.Compare, _wanted: Type | None) -> Value:
             raise mismatch(b_type, a_type, node.right.span)
         holds = code.op(Op.LT, a, b) if operator in ("<", ">=") else code.op(Op.LT, b, a)
     return truth(code.negate(holds) if "not" in operator or "=" in operator else holds)
+
+
+def _doubt_equal(ctx: Context, left: Value, node: syntax.Compare) -> None:
+    """A number that a die cannot show, or that an attribute cannot hold."""
+    of, written = left.type, node.right
+    if not (isinstance(of, Number) and isinstance(written, syntax.Integer)):
+        return
+    name = getattr(getattr(node.left, "name", node.left), "text", None)
+    if of.low <= written.value <= of.high or name in ctx.scene.names:
+        return
+    declared: list[object] = [a.node.type for a in ctx.attributes if a.name == name]
+    declared += [die.faces for die in ctx.rules.all(syntax.Dice) if die.names[0].text == name]
+    # A range that depends on an option may hold the number under another setting.
+    if declared and not any(isinstance(part, syntax.Name) for part in syntax.walk(tuple(declared))):
+        facts = {"text": node.left.span.text, "value": written.value, **of._asdict()}
+        ctx.doubts.append((ctx.code.current, warning("no-effect.never-equal", node.span, **facts)))
 
 
 def _needs_context(ctx: Context, node: syntax.Node) -> bool:

@@ -92,7 +92,7 @@ def _look(ctx: Context, trigger: Trigger, span: Span, fire: bool, again: int | N
         holds = code.snapshot(condition(ctx, node.condition))
         became_true = code.op(Op.LT, code.load(trigger.held, index), holds)
         code.store(trigger.held, index, holds)
-        with code.when(became_true if fire else 0):
+        with code.when(became_true if fire and not isinstance(holds, int) else 0):
             if fire:
                 code.emit(ctx.note("event", node.span, event.name.text))
                 run_block(ctx, node.body, "event")

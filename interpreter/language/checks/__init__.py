@@ -1,0 +1,1 @@
+"""What `check` looks for besides names and types, without playing the game."""
