@@ -27,8 +27,8 @@ COLOURS = {
 }
 """A member of a kind that has one of these names needs no `look` line to be drawn in it."""
 
-EVENT = "event"
-"""Stands where a kind's name would in the key of an event's look."""
+EVENT, BOARD = "an event", "a board"
+"""These stand where a kind's name would in the key of a look."""
 
 
 class Look(NamedTuple):
@@ -48,5 +48,5 @@ Looks = dict[tuple[str, Member], Look]
 def look_of(looks: Looks, kind: str, member: Member) -> Look:
     """A member's look, with the colour that its name stands for unless it was given another."""
     look = looks.get((kind, member), Look())
-    named = COLOURS.get(str(member)) if kind not in ("Player", EVENT) else None
+    named = COLOURS.get(str(member)) if kind not in ("Player", EVENT, BOARD) else None
     return look._replace(colour=look.colour or named)

@@ -535,8 +535,14 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "There is no way to meet this plan.",
         'Say what happens then, in an "otherwise:" under the plan.',
     ),
-    "endless-loop": ("This goes round and round without end.", ""),
-    "endless-loop.turns": ("Turn follows turn without a roll or a decision.", ""),
+    "endless-loop": (
+        "This goes round and round without end.",
+        'Give the loop a way out. A chain of events is cut by a move "without events".',
+    ),
+    "endless-loop.turns": (
+        "Turn follows turn without a roll or a decision.",
+        'Say what happens when nobody can play, for example "game ends in a draw".',
+    ),
     "broken-always": ('"{name}" should always hold, but now it does not.', ""),
     # Solving
     "unsolvable.players": (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ruleplay.language import limits, syntax, values
 from ruleplay.language.board import field_name, names_in
 from ruleplay.language.diagnostics import error, listing, suggestion, unknown, within_limit
-from ruleplay.language.looks import COLOURS, EVENT, Look, look_of
+from ruleplay.language.looks import BOARD, COLOURS, EVENT, Look, look_of
 from ruleplay.language.lowering.constants import constant, constant_number
 from ruleplay.language.lowering.context import Context, Value
 from ruleplay.language.types import NONE, Kind, Member, Number, core
@@ -16,6 +16,7 @@ _SHAPES = {
     EVENT: ("arrow", "rungs", "wavy"),
     "Player": ("pawn", "disc", "plain"),
     "Die": (),
+    BOARD: (),
 }
 _OTHER_SHAPES = ("chip", "card")
 _LONGEST_SYMBOL = 12
@@ -63,11 +64,11 @@ def _look(ctx: Context, node: syntax.Look) -> None:
         return
     name = field_name(node.name)
     sorts = [kind.name for kind in ctx.kinds if kind is not ctx.players and name in kind.index]
-    sorts += [EVENT] * (name in ctx.events)
+    sorts += [EVENT] * (name in ctx.events) + [BOARD] * (("board", name) in ctx.rules.declarations)
     if not sorts and not _may_be_gone(ctx, node):
         members = (text for kind in ctx.kinds if kind is not ctx.players for text in kind.texts)
         known = [*(kind.name for kind in ctx.kinds), *ctx.events, *members]
-        raise unknown("kind, member, field, die or event", str(name), node.name.span, known)
+        raise unknown("kind, member, field, die, event or board", str(name), node.name.span, known)
     for sort in sorts:
         for setting in node.settings:
             _set(ctx, (sort, name), setting.name, setting.value)
@@ -109,7 +110,8 @@ def _may_be_gone(ctx: Context, node: syntax.Look) -> bool:
 
 def _set(ctx: Context, key: tuple[str, Member], setting: syntax.Name, value: syntax.Node) -> None:
     look, shapes = ctx.looks.get(key, Look()), _SHAPES.get(key[0], _OTHER_SHAPES)
-    allowed = ["colour", "symbol", *["shape"] * bool(shapes), *["size"] * (key[0] == "Field")]
+    applies = {"symbol": key[0] not in ("Die", BOARD), "shape": shapes, "size": key[0] == "Field"}
+    allowed = ["colour", *(name for name in applies if applies[name])]
     if setting.text not in allowed:
         raise unknown("setting", setting.text, setting.span, allowed)
     if setting.text == "colour":

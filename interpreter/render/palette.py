@@ -1,0 +1,133 @@
+"""The colour and the sign of each player, event and member: from `look` lines, or else chosen."""
+
+import colorsys
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ruleplay.language.compiled import Compiled
+from ruleplay.language.looks import COLOURS, EVENT, Look, look_of
+from ruleplay.language.types import TRUTH, Kind, Member, core
+from ruleplay.render.picture.shapes import INK, ink_on
+
+_BRIGHT = ("red", "blue", "green", "yellow", "violet", "orange")
+_APART = ("navy", "white", "magenta", "cyan", "brown", "black", "pink", "teal", "silver", "gold")
+"""For the players where the bright colours mean something else."""
+_EVENTS = ("gold", "teal", "violet", "orange", "blue", "green", "pink", "brown", "cyan", "red")
+
+
+class Paint(NamedTuple):
+    """How one thing is drawn. `sign` is short, and tells it apart without its colour."""
+
+    name: str
+    sign: str
+    colour: str | None
+    shape: str | None
+
+    @property
+    def ink(self) -> str:
+        """For text on its colour."""
+        return ink_on(self.colour) if self.colour else INK
+
+
+def spoken(name: object) -> str:
+    """A name of the rule file as words."""
+    return str(name).replace("_", " ")
+
+
+def initials(names: Sequence[str]) -> list[str]:
+    """The first letter of each, two where that is not enough, and else its number."""
+    signs = [name[:1].upper() for name in names]
+    for longer in (
+        [name[:1].upper() + name[1:2] for name in names],
+        [name[:1].upper() + name[-1:] for name in names],
+        [str(place + 1) for place in range(len(names))],
+    ):
+        uses = Counter(signs)
+        signs = [new if uses[old] > 1 else old for old, new in zip(signs, longer, strict=True)]
+    return signs
+
+
+class Palette:
+    """The paints of one game."""
+
+    def __init__(self, game: Compiled) -> None:
+        self._game = game
+        self._kinds: dict[Kind, list[Paint]] = {}
+
+    def look(self, kind: str, member: Member) -> Look:
+        """What the rule file says."""
+        return look_of(self._game.looks, kind, member)
+
+    def named(self, name: str) -> str | None:
+        """The colour that a name stands for, if any."""
+        given = (look.colour for (_, member), look in self._game.looks.items() if member == name)
+        return next(filter(None, given), COLOURS.get(name))
+
+    def sign(self, name: str) -> str:
+        """The letter of a colour, as the fields and the dice show it."""
+        kinds = (core(attribute.type) for attribute in self._game.attributes)
+        kind = next((k for k in kinds if isinstance(k, Kind) and name in k.index), None)
+        return self.of(kind)[kind.index[name]].sign if kind else spoken(name)
+
+    def of(self, kind: Kind) -> list[Paint]:
+        """For each member of a kind."""
+        if kind is self._game.players:
+            return self.players
+        if kind not in self._kinds:
+            names = list(kind.texts if kind is TRUTH else map(str, kind.members))
+            looks = [self.look(kind.name, member) for member in kind.members]
+            self._kinds[kind] = [
+                Paint(
+                    spoken(name),
+                    look.symbol or (sign if look.colour else ""),
+                    look.colour,
+                    look.shape,
+                )
+                for name, sign, look in zip(names, initials(names), looks, strict=True)
+            ]
+        return self._kinds[kind]
+
+    @cached_property
+    def players(self) -> list[Paint]:
+        """By seat."""
+        game = self._game
+        names = list(map(str, game.players.members))
+        looks = [self.look("Player", name) for name in names]
+        kinds = {core(attribute.type) for attribute in game.attributes} - {
+            game.players,
+            game.fields,
+        }
+        taken = {
+            paint.colour
+            for kind in kinds
+            if isinstance(kind, Kind)
+            for paint in self.of(kind)
+            if paint.shape != "card"
+        } & {COLOURS[name] for name in _BRIGHT}
+        choice = [COLOURS[name] for name in (_APART if taken else _BRIGHT + _APART)]
+        choice += [_hue(seat / len(names)) for seat in range(len(names))]
+        spare = (colour for colour in choice if all(colour != look.colour for look in looks))
+        signs = initials(names)
+        if any(len(sign) > 1 for sign in signs):
+            signs = [str(seat + 1) for seat in range(len(names))]
+        return [
+            Paint(name, look.symbol or sign, look.colour or next(spare), look.shape)
+            for name, sign, look in zip(names, signs, looks, strict=True)
+        ]
+
+    @cached_property
+    def events(self) -> dict[str, Paint]:
+        """For those that lie on some field. The sign is empty unless the file gives a symbol."""
+        placed = [name for name, fields in self._game.events.items() if fields]
+        paints = {}
+        for place, name in enumerate(placed):
+            look = self.look(EVENT, name)
+            colour = look.colour or COLOURS[_EVENTS[place % len(_EVENTS)]]
+            paints[name] = Paint(spoken(name), look.symbol or "", colour, look.shape)
+        return paints
+
+
+def _hue(share: float) -> str:
+    return "#" + bytes(round(255 * part) for part in colorsys.hls_to_rgb(share, 0.4, 0.6)).hex()

@@ -1,0 +1,169 @@
+"""A whole board: what never changes, the faces of the fields, and where the pieces stand."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ruleplay.language.board import FieldName
+from ruleplay.language.compiled import Attribute, Compiled
+from ruleplay.language.looks import BOARD
+from ruleplay.language.types import ListOf, SetOf, core
+from ruleplay.render.palette import Paint, Palette
+from ruleplay.render.picture import tokens
+from ruleplay.render.picture.faces import Faces, marks_fields, tile_name
+from ruleplay.render.picture.roads import Roads
+from ruleplay.render.picture.shapes import INK, Shape, blend, box, group, ink_on, label, moved
+from ruleplay.render.picture.spots import Frame, Spot, spots_of
+from ruleplay.render.standing import Slot, Standing, members
+
+_PAPER = "#f6efdd"
+
+
+class Stand(NamedTuple):
+    """Where a piece is drawn. It is the smaller, the more it shares its field with."""
+
+    field: FieldName
+    at: complex
+    scale: float
+
+
+def is_piece(game: Compiled, attribute: Attribute) -> bool:
+    """Whether an attribute is drawn as a piece: it names one field, and it changes."""
+    if game.fields is None or core(attribute.type) is not game.fields:
+        return False
+    lasting = attribute.address is not None and not attribute.per_turn
+    single = not isinstance(attribute.type, SetOf | ListOf)
+    return attribute.is_piece or (single and lasting and attribute.owner is not game.fields)
+
+
+class Drawing:
+    """Of a game that has a board."""
+
+    def __init__(self, game: Compiled, palette: Palette) -> None:
+        assert game.board and game.fields and game.rules.board
+        self._game, self._palette, self._fields = game, palette, game.fields
+        self.spots = spots_of(game.board, palette)
+        self.faces = Faces(game, palette)
+        self.roads = Roads(game, palette, {name: spots[0] for name, spots in self.spots.items()})
+        self._paper = palette.look(BOARD, game.rules.board.name.text).colour or _PAPER
+        self._coordinates = list(self._grid_coordinates())
+        reach = [point for spots in self.spots.values() for s in spots for point in s.bounds]
+        self.frame = Frame.around(reach + self.roads.reach + [at for _, at in self._coordinates])
+        self.pieces: dict[Slot, Paint] = {
+            (attribute, index): self._paint(attribute, index)
+            for attribute in game.attributes
+            if is_piece(game, attribute)
+            for index in range(attribute.count)
+        }
+
+    def _paint(self, attribute: Attribute, index: int) -> Paint:
+        owner = attribute.owner
+        if not attribute.seats:
+            own = self._palette.of(owner)[index] if owner else tokens.NEUTRAL
+            sign = own.sign or (own.name or attribute.name)[:1].upper()
+            return Paint(own.name, sign, own.colour or tokens.NEUTRAL.colour, None)
+        return self._palette.players[attribute.seats[index]]
+
+    def _number(self, piece: Slot) -> str:
+        """A trace names one of a player's several pieces by its number."""
+        attribute, index = piece
+        if not attribute.seats or attribute.owner is self._game.players:
+            return ""
+        return str(index - attribute.seats.index(attribute.seats[index]) + 1)
+
+    def _grid_coordinates(self) -> Iterator[tuple[str, complex]]:
+        cells = [spots[0] for spots in self.spots.values() if spots[0].field.cell]
+        if cells:
+            frame = Frame.around([point for spot in cells for point in spot.bounds], 16)
+            found = {}
+            for spot in cells:
+                name = str(spot.field.name)
+                letters = name.rstrip("0123456789")
+                found[letters] = complex(spot.at.real, (frame.start + frame.size).imag)
+                found[name.removeprefix(letters)] = complex(frame.start.real, spot.at.imag)
+            yield from found.items()
+
+    def ground(self) -> list[Shape]:
+        """What lies below the fields."""
+        start, size = self.frame
+        ink = blend(ink_on(self._paper), self._paper, 0.25)
+        return [
+            box(start + size / 2, size - (2 + 2j), 18, "paper", self._paper),
+            *self.roads.under,
+            *(label(text, at, 14, ink) for text, at in self._coordinates),
+        ]
+
+    def face(self, name: FieldName, standing: Standing) -> list[Shape]:
+        """A field in its place."""
+        return [
+            group(self.faces.draw(spot, standing), transform=moved(spot.at))
+            for spot in self.spots[name]
+        ]
+
+    def fields_in(self, slots: Iterable[Slot], *standings: Standing) -> list[FieldName]:
+        """The fields whose faces differ between standings that differ in these slots."""
+        found: set[int] = set()
+        for slot in slots:
+            attribute, index = slot
+            if attribute.owner is self._fields:
+                found.add(index)
+            elif marks_fields(self._game, attribute):
+                held = [
+                    set(members(attribute.type, words) if (words := one.values[slot]) else ())
+                    for one in standings
+                ]
+                found |= set.union(*held) - set.intersection(*held)
+        return [self._fields.members[index] for index in sorted(found)]
+
+    def spot_for(self, piece: Slot, field: int) -> Spot:
+        """Where on a field a piece belongs."""
+        spots = self.spots[self._fields.members[field]]
+        return next((spot for spot in spots if spot.colour == self.pieces[piece].colour), spots[0])
+
+    def stands(self, standing: Standing) -> dict[Slot, Stand | None]:
+        """None for a piece that is off the board or hidden."""
+        crowds: dict[Spot, list[Slot]] = {}
+        for piece in self.pieces:
+            words = standing.values[piece]
+            for field in members(piece[0].type, words) if words else ():
+                crowds.setdefault(self.spot_for(piece, field), []).append(piece)
+        stands: dict[Slot, Stand | None] = dict.fromkeys(self.pieces)
+        for spot, crowd in crowds.items():
+            columns = math.ceil(math.sqrt(len(crowd)))
+            rows = math.ceil(len(crowd) / columns)
+            scale = min(1, 1.75 * spot.radius / (32 * columns))
+            for place, piece in enumerate(crowd):
+                row, column = divmod(place, columns)
+                across = column - (min(columns, len(crowd) - row * columns) - 1) / 2
+                down = (row - (rows - 1) / 2) * (46 if spot.radius > 60 else 28)
+                shift = complex(32 * across, down + 13 * spot.roomy) * scale
+                stands[piece] = Stand(spot.field.name, spot.at + shift, scale)
+        return stands
+
+    def piece(self, piece: Slot, stand: Stand | None) -> Shape:
+        """A piece in its place."""
+        return group(
+            tokens.piece(self.pieces[piece], number=self._number(piece)),
+            "piece",
+            data_piece=piece[0].path(piece[1], quoted=False),
+            data_field=str(stand.field) if stand else None,
+            transform=moved(stand.at, stand.scale) if stand else None,
+        )
+
+    def whole(self, standing: Standing) -> list[Shape]:
+        """Everything but the pieces."""
+        faces = (
+            group(self.face(name, standing), "field", data_field=str(name)) for name in self.spots
+        )
+        return [*self.ground(), *faces, *self.cover()]
+
+    def cover(self) -> list[Shape]:
+        """What lies above the fields. Names that a jump may hide are written once more."""
+        jumps = any(paint.shape in ("rungs", "wavy") for paint in self._palette.events.values())
+        tiles = [s for s, *_ in self.spots.values() if s.form == "tile" and not s.field.cell]
+        names = [tile_name(spot, spot.at, INK, "outlined") for spot in tiles if jumps]
+        return [*self.roads.over, *names]
+
+    def standing_pieces(self, standing: Standing) -> list[Shape]:
+        """The pieces that are on the board."""
+        return [self.piece(slot, stand) for slot, stand in self.stands(standing).items() if stand]

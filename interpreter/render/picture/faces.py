@@ -1,0 +1,302 @@
+"""What one field shows: its name, its colours, its events, and whatever lies on it."""
+
+import cmath
+import math
+from collections.abc import Iterator
+
+import attrs
+
+from ruleplay.language import syntax
+from ruleplay.language.board import FieldName
+from ruleplay.language.compiled import Attribute, Compiled, Words
+from ruleplay.language.looks import EVENT
+from ruleplay.language.types import TRUTH, Kind, ListOf, Number, SetOf, Type, core
+from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.picture import tokens
+from ruleplay.render.picture.shapes import (
+    INK,
+    WHITE,
+    Shape,
+    blend,
+    box,
+    disc,
+    group,
+    ink_on,
+    label,
+    line,
+    moved,
+    text_width,
+)
+from ruleplay.render.picture.spots import RADIUS, Spot
+from ruleplay.render.standing import Standing, members
+
+_PLAIN, _CHEQUERED = "#fffdf8", "#f0e6cd"
+_MOST_COUNTERS = 48
+_MOST_LETTERS = 8
+
+
+@attrs.frozen
+class Badge:
+    """An event as one field carries it."""
+
+    paint: Paint
+    sign: str
+    """Its symbol, if it has one, and those arguments that the picture does not show otherwise."""
+    dice: tuple[str, ...]
+    has_symbol: bool
+
+
+@attrs.define
+class _Contents:
+    colours: list[Paint] = attrs.Factory(list)
+    tint: str | None = None
+    marks: list[Paint] = attrs.Factory(list)
+    count: int | None = None
+    notes: list[str] = attrs.Factory(list)
+
+
+def marks_fields(game: Compiled, attribute: Attribute) -> bool:
+    """Whether an attribute is a changing collection of fields, which is drawn as marks on them."""
+    many = isinstance(attribute.type, SetOf | ListOf) and core(attribute.type) is game.fields
+    lasting = attribute.address is not None and not attribute.per_turn
+    return many and lasting and attribute.owner is not game.fields
+
+
+class Faces:
+    """Draws the fields of one board, each round the origin."""
+
+    def __init__(self, game: Compiled, palette: Palette) -> None:
+        self._game, self._palette = game, palette
+        self._own = [a for a in game.attributes if a.owner and a.owner is game.fields]
+        self._marking = [a for a in game.attributes if marks_fields(game, a)]
+        self.badges: dict[FieldName, list[Badge]] = {}
+        self._jump_tints: dict[FieldName, str | None] = {}
+        for event in game.rules.all(syntax.Event):
+            self._place(event)
+
+    def _place(self, event: syntax.Event) -> None:
+        name = event.name.text
+        symbol = self._palette.look(EVENT, name).symbol
+        sorts = {type(line) for line in event.body} - {syntax.Sentence}
+        # An event that only gives its fields attributes is seen by those.
+        seen_otherwise = sorts == {syntax.FieldValue} and not symbol
+        for field, placed in self._game.events[name].items():
+            paint = self._palette.events[name]
+            if paint.shape in ("rungs", "wavy") and not symbol:
+                self._jump_tints[field] = paint.colour
+            elif symbol != "" and not seen_otherwise:
+                shown = [
+                    (of, word)
+                    for of, words in placed.arguments
+                    for word in members(of, words)
+                    if core(of) is not self._game.fields or symbol
+                ]
+                dice = [self._text(of, word, False) for of, word in shown if _is_die(of)]
+                texts = [self._text(of, word) for of, word in shown if not _is_die(of)]
+                sign = " ".join([paint.sign, *texts]).strip()
+                self.badges.setdefault(field, []).append(
+                    Badge(paint, sign, tuple(dice), bool(symbol))
+                )
+
+    def _text(self, of: Type, word: int, short: bool = True) -> str:
+        kind = core(of)
+        if not isinstance(kind, Kind):
+            return str(word)
+        paint = self._palette.of(kind)[word]
+        return (
+            (paint.sign or paint.name)
+            if short and kind is not self._game.fields
+            else str(kind.members[word])
+        )
+
+    def _contents(self, index: int, standing: Standing) -> _Contents:
+        contents, players = _Contents(), self._palette.players
+        for attribute in self._own:
+            words = standing.values[attribute, index]
+            if words is None:
+                contents.notes.append("?")
+            else:
+                self._add(contents, attribute, words)
+        for attribute in self._marking:
+            for owner in range(attribute.count):
+                words = standing.values[attribute, owner]
+                if words and index in members(attribute.type, words):
+                    seats = attribute.seats
+                    contents.marks.append(players[seats[owner]] if seats else tokens.NEUTRAL)
+        return contents
+
+    def _add(self, contents: _Contents, attribute: Attribute, words: Words) -> None:
+        kind, held = core(attribute.type), members(attribute.type, words)
+        fixed = attribute.address is None
+        if (
+            kind is self._game.fields
+            or not held
+            or (fixed and len(set(attribute.start)) == 1 and isinstance(kind, Number))
+        ):
+            return
+        if kind is TRUTH:
+            contents.notes += [spoken(attribute.name)] * any(held)
+        elif not isinstance(kind, Kind):
+            if (
+                not fixed
+                and contents.count is None
+                and not isinstance(attribute.type, SetOf | ListOf)
+            ):
+                contents.count = held[0]
+            elif held != [0]:
+                contents.notes.append(f"{spoken(attribute.name)} {' '.join(map(str, held))}")
+        elif kind is self._game.players:
+            owners = [self._palette.players[seat] for seat in held]
+            contents.tint = owners[0].colour if fixed else contents.tint
+            contents.marks += [] if fixed else owners
+        else:
+            for paint in (self._palette.of(kind)[word] for word in held):
+                if paint.colour and paint.shape != "card":
+                    contents.colours.append(paint)
+                else:
+                    contents.notes.append(paint.sign or paint.name)
+
+    def draw(self, spot: Spot, standing: Standing) -> list[Shape]:
+        """A field as it stands."""
+        name, fields = spot.field.name, self._game.fields
+        assert fields
+        contents, badges = self._contents(fields.index[name], standing), self.badges.get(name, [])
+        look = self._palette.look("Field", name)
+        filled = contents.colours or contents.count is not None or contents.marks
+        inside = badges[0] if badges and not filled and not look.symbol else None
+        tint = (
+            spot.colour
+            or (inside and inside.paint.colour)
+            or self._jump_tints.get(name)
+            or contents.tint
+        )
+        odd = spot.form == "tile" and round((spot.at.real + spot.at.imag) / (2 * spot.radius)) % 2
+        fill = look.colour or (blend(tint, WHITE, 0.62) if tint else _CHEQUERED if odd else _PLAIN)
+        if len(contents.colours) == 1:
+            fill = contents.colours[0].colour or fill
+        shapes = [_outline(spot, fill)]
+        if len(contents.colours) > 1:
+            shapes += _slices(spot, contents.colours)
+        shapes += self._writing(spot, contents, inside, look.symbol, ink_on(fill))
+        shapes += _marks(spot, contents.marks)
+        for place, badge in enumerate(badges[bool(inside) :]):
+            top = spot.radius + 1 if spot.form in ("round", "square") else spot.radius - 28
+            shapes.append(group(self.badge(badge), transform=moved((19 * place - top) * 1j)))
+        return shapes
+
+    def _writing(
+        self, spot: Spot, contents: _Contents, inside: Badge | None, symbol: str | None, ink: str
+    ) -> Iterator[Shape]:
+        """The name has the middle unless something else needs it."""
+        radius, colours = spot.radius, contents.colours
+        scale = min(1.6, radius / RADIUS) if spot.form in ("round", "square") else 1
+        name = "" if spot.field.cell or symbol == "" else spoken(spot.field.name)
+        middle, notes = symbol or "", contents.notes
+        if inside:
+            middle = inside.sign
+            notes = notes if inside.has_symbol else [inside.paint.name, *notes]
+        letter = colours[0].sign if len(colours) == 1 else ""
+        if len(colours) > 1:
+            yield label(name, 0j, 12, room=24)
+            notes = []
+        elif spot.form in ("up", "down"):
+            tipwards = -1j if spot.form == "up" else 1j
+            yield label(name, tipwards * 1.12 * radius, 15, ink, 28)
+            yield label(letter, -tipwards * 0.7 * radius, 13, ink, radius, "letter")
+        elif spot.form == "tile":
+            yield tile_name(spot, 0j, ink) if name else label("", 0j, 1)
+            yield label(letter, (radius - 11) * (1 + 1j), 12, ink, 18, "letter")
+        else:
+            crowded = middle or contents.count is not None or (inside and inside.dice)
+            up = (
+                0.6 * radius
+                if crowded
+                else 0.62 * radius
+                if spot.roomy
+                else 8
+                if notes
+                else 3 * bool(letter)
+            )
+            size = 11 * scale if crowded else 15 if notes else 18 if len(name) < 4 else 13 * scale
+            yield label(name, -1j * up, size, ink, radius * (1.2 if crowded or spot.roomy else 1.8))
+            yield label(letter, 0.66j * radius, 10.5, ink, radius, "letter")
+        if contents.count is not None:
+            yield from _count(contents.count, radius, ink)
+        elif inside and inside.dice:
+            yield group(self.badge(inside), transform=moved(2j))
+        elif middle:
+            yield label(
+                middle, 1j if notes else 5j, (16 if notes else 23) * scale, ink, 1.55 * radius
+            )
+        if notes:
+            low = middle or contents.count is not None or (inside and inside.dice)
+            at, room = (0.56j * radius, 1.45 * radius) if low else (9j, 1.7 * radius)
+            yield label(", ".join(notes), at, 12 * scale, ink, room, "note")
+
+    def badge(self, badge: Badge) -> list[Shape]:
+        """A tag with an event's sign."""
+        text = badge.sign if badge.has_symbol else f"{badge.paint.name} {badge.sign}".strip()
+        written, dice = min(64, text_width(text, 13)), 18 * len(badge.dice)
+        colour = blend(badge.paint.colour or INK, "#000000", 0.45)
+        shapes = [
+            box(0j, complex(written + dice + 12, 21), 10.5, "badge", colour),
+            label(text, complex(-dice / 2), 13, WHITE, written),
+        ]
+        for place, name in enumerate(badge.dice):
+            body = self._palette.look("Die", name).colour
+            icon = tokens.die_icon(self._palette, *self._game.dice[name], body)
+            at = complex((written - dice) / 2 + 18 * place + 9)
+            shapes.append(group(icon, transform=moved(at, 0.39)))
+        return shapes
+
+
+def tile_name(spot: Spot, middle: complex, ink: str, style: str = "") -> Shape:
+    """The name of a tile, in its corner."""
+    name, radius = spoken(spot.field.name), spot.radius
+    corner = complex(7 - radius + min(text_width(name, 14), radius) / 2, 12 - radius)
+    return label(name, middle + corner, 14, ink, radius, style)
+
+
+def _is_die(of: Type) -> bool:
+    kind = core(of)
+    return isinstance(kind, Kind) and kind.name == "Die"
+
+
+def _outline(spot: Spot, fill: str) -> Shape:
+    if spot.form == "round":
+        return disc(0j, spot.radius, "plate", fill=fill, stroke=blend(fill, "#3a2c10", 0.38))
+    if spot.form in ("up", "down"):
+        return line([*spot.corners, *spot.corners[:2]], "triangle", fill=fill)
+    size = 2 * spot.radius * (1 + 1j)
+    return box(0j, size, 0, "tile", fill) if spot.form == "tile" else box(0j, size, 9, "card", fill)
+
+
+def _slices(spot: Spot, paints: list[Paint]) -> list[Shape]:
+    radius = spot.radius if spot.form == "round" else spot.radius - 4
+    shapes = tokens.wedges([paint.colour or WHITE for paint in paints], radius - 0.5)
+    for at, paint in enumerate(paints if len(paints) <= _MOST_LETTERS else ()):
+        middle = cmath.rect((radius + 12.5) / 2, 2 * math.pi * (at / len(paints) - 0.25))
+        shapes.append(label(paint.sign, middle, 9.5, paint.ink, 14, "letter"))
+    return [*shapes, disc(0j, 12.5 if radius < 32 else 15, fill=WHITE)]
+
+
+def _count(count: int, radius: float, ink: str) -> Iterator[Shape]:
+    """A number, under as many counters if they fit."""
+    if not 0 < count <= _MOST_COUNTERS:
+        yield label(str(count), 3j, 20, ink, 1.6 * radius, "" if count else "letter")
+        return
+    spread = min(0.56 * radius, 5.6 * math.sqrt(count))
+    size = min(4.6, 0.85 * spread / math.sqrt(count))
+    yield from (disc(at + 0.1j * radius, size, "counter") for at in tokens.sunflower(count, spread))
+    yield box(1j * radius, 28 + 20j, 10, "badge", INK)
+    yield label(str(count), 1j * radius, 13, WHITE)
+
+
+def _marks(spot: Spot, paints: list[Paint]) -> Iterator[Shape]:
+    full = 1.12 if spot.form == "round" else 1.05
+    scale = min(full, spot.radius / 25) / (
+        1 if len(paints) == 1 else 1.3 * math.sqrt(len(paints) or 1)
+    )
+    places = [0j] if len(paints) == 1 else tokens.sunflower(len(paints), 0.7 * spot.radius)
+    for paint, at in zip(paints, places, strict=True):
+        yield group(tokens.piece(paint, "disc"), transform=moved(at, scale))

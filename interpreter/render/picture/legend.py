@@ -1,0 +1,75 @@
+"""The key to a board: what its events, labelled roads and letters mean."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ruleplay.language import syntax
+from ruleplay.language.compiled import Compiled
+from ruleplay.language.types import Kind, core
+from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.picture.drawing import Drawing
+from ruleplay.render.picture.roads import jump
+from ruleplay.render.picture.shapes import Shape, blend, group, line, moved
+from ruleplay.render.standing import Standing
+
+_MOST_SAMPLES = 2
+
+
+class Entry(NamedTuple):
+    """Each sample is a picture round the origin, some 72 wide and high."""
+
+    name: str
+    samples: list[list[Shape]]
+    text: str
+
+
+def event_samples(
+    game: Compiled, drawing: Drawing, name: str, paint: Paint, standing: Standing
+) -> list[list[Shape]]:
+    """A field that carries an event, and a second if that shows another die."""
+    if paint.shape in ("rungs", "wavy"):
+        return [[jump(-16 - 20j, 24 + 26j, paint)]]
+    looks = {}
+    for field in game.events[name]:
+        badges = drawing.faces.badges.get(field, [])
+        looks.setdefault(tuple(b.dice for b in badges if b.paint is paint), drawing.spots[field][0])
+    samples = []
+    for spot in list(looks.values())[:_MOST_SAMPLES]:
+        room = 29 / (spot.radius * (1.7 if spot.form in ("up", "down") else 1))
+        samples.append([group(drawing.faces.draw(spot, standing), transform=moved(3j, room))])
+    return samples
+
+
+def entries(
+    game: Compiled, palette: Palette, drawing: Drawing, standing: Standing
+) -> Iterator[Entry]:
+    """Events in the order of the file, and then the labels of roads."""
+    for event in game.rules.all(syntax.Event):
+        if paint := palette.events.get(event.name.text):
+            samples = event_samples(game, drawing, event.name.text, paint, standing)
+            yield Entry(paint.name, samples, syntax.doc_of(event))
+    yield from road_entries(drawing)
+
+
+def road_entries(drawing: Drawing) -> Iterator[Entry]:
+    """One entry for all labelled roads."""
+    if labels := drawing.roads.labels:
+        colour, ends = next(iter(labels.values())), [-20 + 0j, 20 + 0j]
+        sample = [
+            line(ends, "kerb", stroke=blend(colour, "#000000", 0.13)),
+            line(ends, "road", stroke=colour),
+        ]
+        text = f"Only a move by its label takes it: {', '.join(map(spoken, labels))}."
+        yield Entry("labelled way", [sample], text)
+
+
+def field_colours(game: Compiled, palette: Palette) -> list[Paint]:
+    """The colours that fields can have, for the key to their letters."""
+    kinds = dict.fromkeys(core(a.type) for a in game.attributes if a.owner is game.fields)
+    return [
+        paint
+        for kind in kinds
+        if isinstance(kind, Kind) and kind not in (game.fields, game.players)
+        for paint in palette.of(kind)
+        if paint.colour and paint.shape != "card"
+    ]

@@ -1,0 +1,108 @@
+"""The elements of an SVG picture as plain data. Only a template turns them into markup."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from wcwidth import wcswidth
+
+INK = "#2b2a33"
+WHITE = "#ffffff"
+
+_LETTER_WIDTH = 0.62
+"""Of bold text, as a share of the font size. The reader's font is unknown, so it is generous."""
+
+
+class Shape(NamedTuple):
+    """One element."""
+
+    tag: str
+    attributes: dict[str, str]
+    text: str = ""
+    children: tuple["Shape", ...] = ()
+
+
+def figure(value: float) -> str:
+    """A number, as short as a picture allows."""
+    return f"{round(value, 1) + 0:.1f}".removesuffix(".0")
+
+
+def shape(tag: str, style: str = "", **attributes: str | float | None) -> Shape:
+    """`style` is a class of picture.css."""
+    written = {
+        name.replace("_", "-"): value if isinstance(value, str) else figure(value)
+        for name, value in attributes.items()
+        if value is not None
+    }
+    return Shape(tag, {"class": style, **written} if style else written)
+
+
+def group(children: Iterable[Shape], style: str = "", **attributes: str | float | None) -> Shape:
+    """Shapes that belong together."""
+    return shape("g", style, **attributes)._replace(children=tuple(children))
+
+
+def moved(to: complex, scale: float = 1, degrees: float = 0) -> str:
+    """The value of a `transform`."""
+    turn = f" rotate({figure(degrees)})" * bool(degrees)
+    return f"translate({pair(to)}){turn}" + f" scale({scale:.2f})" * (scale != 1)
+
+
+def pair(point: complex) -> str:
+    """A point in a path."""
+    return f"{figure(point.real)},{figure(point.imag)}"
+
+
+def line(points: Iterable[complex], style: str, **attributes: str | float | None) -> Shape:
+    """A path through points."""
+    return shape("path", style, d="M" + " ".join(map(pair, points)), **attributes)
+
+
+def disc(at: complex, radius: float, style: str = "", **attributes: str | float | None) -> Shape:
+    """A circle."""
+    return shape("circle", style, cx=at.real or None, cy=at.imag or None, r=radius, **attributes)
+
+
+def box(at: complex, size: complex, corner: float, style: str, fill: str | None = None) -> Shape:
+    """A rectangle round a middle."""
+    start = at - size / 2
+    return shape(
+        "rect",
+        style,
+        x=start.real,
+        y=start.imag,
+        width=size.real,
+        height=size.imag,
+        rx=corner,
+        fill=fill,
+    )
+
+
+def text_width(text: str, size: float) -> float:
+    """An estimate."""
+    return max(wcswidth(text), len(text)) * size * _LETTER_WIDTH
+
+
+def label(
+    text: str, at: complex, size: float, fill: str = INK, room: float = 0, style: str = ""
+) -> Shape:
+    """Text round a middle. With `room` it shrinks to that width, and is cut if it gets tiny."""
+    if room and text_width(text, size) > room:
+        fitting = max(2, int(room / (7 * _LETTER_WIDTH)))
+        text = text if len(text) <= fitting else text[: fitting - 1] + "…"
+        size = min(size, room / text_width(text, 1))
+    found = shape(
+        "text", style, x=at.real or None, y=at.imag + 0.35 * size, font_size=size, fill=fill
+    )
+    return found._replace(text=text)
+
+
+def blend(colour: str, other: str, share: float) -> str:
+    """A colour with a share of another in it."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(own + (added - own) * share) for own, added in pairs).hex()
+
+
+def ink_on(colour: str) -> str:
+    """Dark or white, whichever can be read on a colour."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 150 else WHITE

@@ -1,0 +1,99 @@
+"""Small things that stand on a board or beside it: pieces, marks, counters and dice."""
+
+import cmath
+import math
+
+from ruleplay.language.types import Kind, Plain
+from ruleplay.render.palette import Paint, Palette
+from ruleplay.render.picture.shapes import (
+    INK,
+    WHITE,
+    Shape,
+    blend,
+    box,
+    disc,
+    label,
+    pair,
+    shape,
+)
+
+NEUTRAL = Paint("", "", "#6d7078", None)
+
+_PAWN = "M-14,11C-14,0 -8,-5 -5,-11A9.5,9.5 0 1 1 5,-11C8,-5 14,0 14,11Q0,18 -14,11Z"
+_PIPS = {
+    1: (0j,),
+    2: (1 - 1j, -1 + 1j),
+    3: (1 - 1j, 0j, -1 + 1j),
+    4: (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j),
+    5: (1 + 1j, 1 - 1j, 0j, -1 + 1j, -1 - 1j),
+    6: (1 + 1j, 1 + 0j, 1 - 1j, -1 + 1j, -1 + 0j, -1 - 1j),
+}
+
+
+def piece(paint: Paint, usual: str = "pawn", number: str = "") -> list[Shape]:
+    """A player's piece or mark, round the origin."""
+    colour, form = paint.colour or INK, paint.shape or usual
+    rim = blend(colour, "#000000", 0.55)
+    if form == "plain":
+        return [label(paint.sign + number, 0j, 50, colour, room=56, style="mark")]
+    if form == "disc":
+        return [
+            disc(0j, 24, "body", fill=colour, stroke=rim),
+            disc(0j, 17.5, "groove", stroke=blend(colour, "#000000", 0.16)),
+            label("·".join(filter(None, [paint.sign, number])), 0j, 17, paint.ink, room=30),
+        ]
+    return [
+        shape("ellipse", "shadow", cx=2, cy=13, rx=17, ry=6),
+        shape("path", "halo", d=_PAWN),
+        shape("path", "body", d=_PAWN, fill=colour, stroke=rim),
+        label(paint.sign, -19j, 10, paint.ink, 14) if number else disc(-3 - 22j, 2.6, "shine"),
+        label(number or paint.sign, 3j, 14, paint.ink, room=20),
+    ]
+
+
+def sunflower(count: int, radius: float) -> list[complex]:
+    """Points that fill a circle evenly."""
+    return [cmath.rect(radius * math.sqrt((at + 0.5) / count), 2.4 * at) for at in range(count)]
+
+
+def wedges(colours: list[str], radius: float) -> list[Shape]:
+    """A circle in equal slices, the first of them at the top."""
+    edges = [
+        cmath.rect(radius, 2 * math.pi * ((at - 0.5) / len(colours) - 0.25))
+        for at in range(len(colours) + 1)
+    ]
+    size = pair(complex(radius, radius))
+    return [
+        shape("path", "wedge", d=f"M0,0L{pair(start)}A{size} 0 0 1 {pair(end)}Z", fill=colour)
+        for colour, start, end in zip(colours, edges, edges[1:], strict=False)
+    ]
+
+
+def die_face(palette: Palette, of: Plain, face: int | None, body: str | None) -> list[Shape]:
+    """A die 40 wide round the origin. Without a face it is blank."""
+    body = body or WHITE
+    ink = Paint("", "", body, None).ink
+    shapes = [box(0j, 40 + 40j, 9, "die", body)]
+    if face is None:
+        return shapes
+    if isinstance(of, Kind):
+        paint = palette.of(of)[face]
+        if paint.colour:
+            return [
+                *shapes,
+                disc(0j, 14, "dot", fill=paint.colour),
+                label(paint.sign, 0j, 14, paint.ink, 22),
+            ]
+        return [*shapes, label(paint.sign or paint.name, 0j, 20, ink, room=34)]
+    if of.low >= 1 and of.high <= len(_PIPS):
+        return shapes + [disc(10 * at, 3.9, fill=ink) for at in _PIPS[face]]
+    return [*shapes, label(str(face), 0j, 22, ink, room=34)]
+
+
+def die_icon(palette: Palette, of: Plain, faces: tuple[int, ...], body: str | None) -> list[Shape]:
+    """A die that shows which die it is rather than a roll: all its colours, or its best face."""
+    paints = [palette.of(of)[face] for face in dict.fromkeys(faces)] if isinstance(of, Kind) else []
+    colours = [paint.colour for paint in paints if paint.colour]
+    if len(colours) > 1:
+        return [*die_face(palette, of, None, body), *wedges(colours, 15)]
+    return die_face(palette, of, 5 if 5 in faces else max(faces), body)

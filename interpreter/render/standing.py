@@ -1,0 +1,107 @@
+"""How a game stands for one onlooker, kept up from moment to moment with what that one sees."""
+
+import copy
+from collections.abc import Iterator
+
+from ruleplay.language.compiled import Attribute, Compiled, Words
+from ruleplay.language.types import NONE, ListOf, SetOf, Type, width
+from ruleplay.machine.instructions import bits, join_words
+from ruleplay.traces.game import Game
+from ruleplay.traces.history import Moment, moments
+from ruleplay.traces.play import Play
+
+Slot = tuple[Attribute, int]
+"""One owner's value of an attribute."""
+
+ONLOOKER = -1
+"""The seat of somebody who sees no secret. None is that of somebody who sees them all."""
+
+_MOST_ROLLS_SHOWN = 6
+_MOST_SET_UP_INPUTS = 20_000
+
+
+def members(of: Type, words: Words) -> list[int]:
+    """What a value holds: the items of a set or a list, nothing for `none`, or else itself."""
+    if isinstance(of, SetOf):
+        return bits(join_words(words))
+    if isinstance(of, ListOf):
+        return list(words[1 : words[0] + 1])
+    return [] if words[0] == NONE else [words[0]]
+
+
+class Standing:
+    """A secret that the seat has not seen never gets in here, so nothing drawn can betray it."""
+
+    def __init__(self, game: Compiled, seat: int | None) -> None:
+        self.game, self.seat = game, seat
+        self.values: dict[Slot, Words | None] = {
+            (attribute, index): words if self._sees(attribute, index) else None
+            for attribute in game.attributes
+            for index, words in enumerate(attribute.start)
+        }
+        """None for what is hidden."""
+        self.rolls: dict[str, tuple[int, ...]] = {}
+        """The face of each die rolled in this turn; several, if it was rolled twice in a row."""
+        self.active: int | None = None
+        self._just_rolled = ""
+        self._shown: set[Slot] = set()
+
+    def copy(self) -> "Standing":
+        """One that later moments leave as it is."""
+        other = copy.copy(self)
+        other.values, other.rolls = dict(self.values), dict(self.rolls)
+        return other
+
+    def advance(self, moment: Moment) -> set[Slot]:
+        """Takes in a moment, and gives what it changed."""
+        site, rolled = moment.site, ""
+        if moment.kind == "turn":
+            self.active, self.rolls = moment.subject, {}
+        elif site and site.kind == "roll":
+            rolled = site.name
+            earlier = self.rolls[rolled] if rolled == self._just_rolled else ()
+            face = site.parts[0].word(moment.option)
+            self.rolls[rolled] = (*earlier, face)[-_MOST_ROLLS_SHOWN:]
+        self._just_rolled = rolled
+        changed = set()
+        for slot, words in self._changes(moment):
+            if self.values[slot] != words:
+                self.values[slot] = words
+                changed.add(slot)
+        return changed
+
+    def _sees(self, attribute: Attribute, index: int) -> bool:
+        return self.seat is None or attribute.visible_to(self.seat, index)
+
+    def _changes(self, moment: Moment) -> Iterator[tuple[Slot, Words | None]]:
+        for attribute in self.game.attributes if moment.kind == "turn" else ():
+            if attribute.per_turn:
+                yield (attribute, 0), attribute.start[0] if self._sees(attribute, 0) else None
+        revealed: dict[Slot, Words] = {}
+        for number, *args in moment.told:
+            note = self.game.notes[number]
+            held = note.attribute
+            if held and note.kind == "reveal":
+                revealed[held, args[0]] = tuple(args[1:])
+                yield (held, args[0]), tuple(args[1:])
+            elif held and note.kind in ("change", "dealt") and self._sees(held, args[0]):
+                yield (held, args[0]), tuple(args[1 + width(held.type) :])
+        # A secret is shown for the moment that reveals it. To show it until it changes would tell
+        # when that is.
+        for slot in self._shown - revealed.keys():
+            yield slot, None
+        self._shown = {slot for slot in revealed if not self._sees(*slot)}
+
+
+def opening(game: Game, seat: int | None) -> tuple[Standing, bool]:
+    """After the set-up, and whether that needed any input. It is the same every time."""
+    play = Play(game, 0, 0, 1, hold=True)
+    for _ in range(_MOST_SET_UP_INPUTS):
+        if play.site is None:
+            break
+        play.step()
+    standing = Standing(game.compiled, seat)
+    for moment in moments(play.last):
+        standing.advance(moment)
+    standing.rolls = {}
+    return standing, play.last.kind == "input"
