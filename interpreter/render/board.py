@@ -36,8 +36,9 @@ def board_svg(game: Game) -> str:
     board = [*drawing.whole(standing), *drawing.standing_pieces(standing)]
     sheet.shapes.append(group(board, transform=moved(corner - start)))
     sheet.down += size.imag + 10
-    sheet.row([*_players(palette, drawing), *map(_colour, legend.field_colours(compiled, palette))])
-    sheet.columns(list(legend.entries(compiled, palette, drawing, standing)))
+    key = legend.key(compiled, palette, drawing, standing)
+    sheet.row([*_players(palette, drawing), *map(_colour, key.colours)])
+    sheet.columns(key.entries)
     return render(
         "board.svg",
         title=game.title,

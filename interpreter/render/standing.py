@@ -44,7 +44,7 @@ class Standing:
         """The face of each die rolled in this turn; several, if it was rolled twice in a row."""
         self.active: int | None = None
         self._just_rolled = ""
-        self._shown: set[Slot] = set()
+        self._shown: list[Slot] = []
 
     def copy(self) -> "Standing":
         """One that later moments leave as it is."""
@@ -52,7 +52,7 @@ class Standing:
         other.values, other.rolls = dict(self.values), dict(self.rolls)
         return other
 
-    def advance(self, moment: Moment) -> set[Slot]:
+    def advance(self, moment: Moment) -> list[Slot]:
         """Takes in a moment, and gives what it changed."""
         site, rolled = moment.site, ""
         if moment.kind == "turn":
@@ -63,11 +63,11 @@ class Standing:
             face = site.parts[0].word(moment.option)
             self.rolls[rolled] = (*earlier, face)[-_MOST_ROLLS_SHOWN:]
         self._just_rolled = rolled
-        changed = set()
+        changed = []
         for slot, words in self._changes(moment):
             if self.values[slot] != words:
                 self.values[slot] = words
-                changed.add(slot)
+                changed.append(slot)
         return changed
 
     def _sees(self, attribute: Attribute, index: int) -> bool:
@@ -88,9 +88,8 @@ class Standing:
                 yield (held, args[0]), tuple(args[1 + width(held.type) :])
         # A secret is shown for the moment that reveals it. To show it until it changes would tell
         # when that is.
-        for slot in self._shown - revealed.keys():
-            yield slot, None
-        self._shown = {slot for slot in revealed if not self._sees(*slot)}
+        yield from ((slot, None) for slot in self._shown if slot not in revealed)
+        self._shown = [slot for slot in revealed if not self._sees(*slot)]
 
 
 def opening(game: Game, seat: int | None) -> tuple[Standing, bool]:

@@ -35,6 +35,7 @@ def environment() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
+    found.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     found.globals["asset"] = asset
     return found
 

@@ -150,12 +150,13 @@ class Drawing:
             transform=moved(stand.at, stand.scale) if stand else None,
         )
 
+    def field(self, name: FieldName, standing: Standing) -> Shape:
+        """A field's face under its name."""
+        return group(self.face(name, standing), "field", data_field=str(name))
+
     def whole(self, standing: Standing) -> list[Shape]:
         """Everything but the pieces."""
-        faces = (
-            group(self.face(name, standing), "field", data_field=str(name)) for name in self.spots
-        )
-        return [*self.ground(), *faces, *self.cover()]
+        return [*self.ground(), *(self.field(name, standing) for name in self.spots), *self.cover()]
 
     def cover(self) -> list[Shape]:
         """What lies above the fields. Names that a jump may hide are written once more."""

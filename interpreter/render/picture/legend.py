@@ -10,6 +10,7 @@ from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.roads import jump
 from ruleplay.render.picture.shapes import Shape, blend, group, line, moved
+from ruleplay.render.picture.spots import Spot
 from ruleplay.render.standing import Standing
 
 _MOST_SAMPLES = 2
@@ -23,13 +24,25 @@ class Entry(NamedTuple):
     text: str
 
 
-def event_samples(
+class Key(NamedTuple):
+    """`colours` are those that fields can have."""
+
+    colours: list[Paint]
+    entries: list[Entry]
+
+
+def key(game: Compiled, palette: Palette, drawing: Drawing, standing: Standing) -> Key:
+    """The key to a board."""
+    return Key(_field_colours(game, palette), list(_entries(game, palette, drawing, standing)))
+
+
+def _event_samples(
     game: Compiled, drawing: Drawing, name: str, paint: Paint, standing: Standing
 ) -> list[list[Shape]]:
     """A field that carries an event, and a second if that shows another die."""
     if paint.shape in ("rungs", "wavy"):
         return [[jump(-16 - 20j, 24 + 26j, paint)]]
-    looks = {}
+    looks: dict[object, Spot] = {}
     for field in game.events[name]:
         badges = drawing.faces.badges.get(field, [])
         looks.setdefault(tuple(b.dice for b in badges if b.paint is paint), drawing.spots[field][0])
@@ -40,18 +53,18 @@ def event_samples(
     return samples
 
 
-def entries(
+def _entries(
     game: Compiled, palette: Palette, drawing: Drawing, standing: Standing
 ) -> Iterator[Entry]:
     """Events in the order of the file, and then the labels of roads."""
     for event in game.rules.all(syntax.Event):
         if paint := palette.events.get(event.name.text):
-            samples = event_samples(game, drawing, event.name.text, paint, standing)
+            samples = _event_samples(game, drawing, event.name.text, paint, standing)
             yield Entry(paint.name, samples, syntax.doc_of(event))
-    yield from road_entries(drawing)
+    yield from _road_entries(drawing)
 
 
-def road_entries(drawing: Drawing) -> Iterator[Entry]:
+def _road_entries(drawing: Drawing) -> Iterator[Entry]:
     """One entry for all labelled roads."""
     if labels := drawing.roads.labels:
         colour, ends = next(iter(labels.values())), [-20 + 0j, 20 + 0j]
@@ -63,8 +76,7 @@ def road_entries(drawing: Drawing) -> Iterator[Entry]:
         yield Entry("labelled way", [sample], text)
 
 
-def field_colours(game: Compiled, palette: Palette) -> list[Paint]:
-    """The colours that fields can have, for the key to their letters."""
+def _field_colours(game: Compiled, palette: Palette) -> list[Paint]:
     kinds = dict.fromkeys(core(a.type) for a in game.attributes if a.owner is game.fields)
     return [
         paint

@@ -1,0 +1,129 @@
+"""What lies beside the board: the dice, and the attributes of the players and of the table."""
+
+from typing import NamedTuple
+
+from ruleplay.language.compiled import Attribute, Compiled, Words
+from ruleplay.language.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
+from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.picture import tokens
+from ruleplay.render.picture.faces import marks_fields
+from ruleplay.render.picture.shapes import Shape
+from ruleplay.render.standing import Slot, Standing, members
+
+_MOST_WITH_GAPS = 13
+"""A set of up to this many possible members also shows, faintly, those that it lacks."""
+
+
+class Item(NamedTuple):
+    """One thing in a value. `form` is number, dot, chip, card, die, secret or nothing."""
+
+    form: str
+    paint: Paint
+    absent: bool = False
+    shapes: tuple[Shape, ...] = ()
+
+
+class Row(NamedTuple):
+    """An attribute. With several owners, each of their values has a name."""
+
+    name: str
+    cells: list[tuple[str, Slot]]
+
+
+class Panel(NamedTuple):
+    """A player's things, or without a seat the table's."""
+
+    seat: int | None
+    name: str
+    token: list[Shape]
+    rows: list[Row]
+
+
+def _plain(text: str) -> Paint:
+    return Paint(text, "", None, None)
+
+
+class Panels:
+    """The panels of one game. What never changes, or is drawn on the board, has no row."""
+
+    def __init__(self, game: Compiled, palette: Palette) -> None:
+        self._game, self._palette = game, palette
+        shown = [
+            attribute
+            for attribute in game.attributes
+            if attribute.address is not None
+            and not (attribute.owner and attribute.owner is game.fields)
+            and not marks_fields(game, attribute)
+        ]
+        moves = any(attribute.is_piece for attribute in game.attributes)
+        self.all = [
+            Panel(
+                seat,
+                paint.name,
+                tokens.piece(paint, "pawn" if moves else "disc"),
+                [self._row(attribute, seat) for attribute in shown if attribute.seats],
+            )
+            for seat, paint in enumerate(palette.players)
+        ]
+        for name, per_turn in (("On the table", False), ("In this turn", True)):
+            rows = [self._row(a, None) for a in shown if not a.seats and a.per_turn == per_turn]
+            self.all += [Panel(None, name, [], rows)] * bool(rows)
+
+    def _row(self, attribute: Attribute, seat: int | None) -> Row:
+        owner, seats = attribute.owner, attribute.seats
+        indexes = [i for i in range(attribute.count) if not seats or seats[i] == seat]
+        if owner is None or owner is self._game.players:
+            return Row(spoken(attribute.name), [("", (attribute, indexes[0]))])
+        names = [str(at + 1) if seats else spoken(owner.members[i]) for at, i in enumerate(indexes)]
+        cells = [(name, (attribute, index)) for name, index in zip(names, indexes, strict=True)]
+        return Row(f"{spoken(owner.name.lower())} {spoken(attribute.name)}", cells)
+
+    def value(self, attribute: Attribute, words: Words | None) -> list[Item]:
+        """A value as things to look at. Nothing at all is told of a secret, not even its size."""
+        of, kind = attribute.type, core(attribute.type)
+        if words is None or kind is None:
+            return [Item("secret", _plain("secret"))]
+        held = members(of, words)
+        low, high = bounds(kind)
+        if isinstance(of, SetOf) and high - low < _MOST_WITH_GAPS:
+            items = [self.item(kind, word, True, word not in held) for word in range(low, high + 1)]
+            if all(item.form != "card" for item in items):
+                return items
+        rolled = isinstance(kind, Number) and any(
+            kind == die[0] for die in self._game.dice.values()
+        )
+        if rolled and held and not isinstance(of, SetOf):
+            return [self._die(kind, word, None) for word in held]
+        many = isinstance(of, SetOf | ListOf)
+        return [self.item(kind, word, many) for word in held] or [Item("nothing", _plain("–"))]  # noqa: RUF001
+
+    def item(self, kind: Plain, word: int, boxed: bool = True, absent: bool = False) -> Item:
+        """One number or member."""
+        if isinstance(kind, Number):
+            return Item("chip" if boxed else "number", _plain(str(word)), absent)
+        paint = self._palette.of(kind)[word]
+        if kind is self._game.fields:
+            return Item("chip", _plain(paint.name), absent)
+        if paint.shape == "card":
+            return Item("card", paint, absent)
+        round_ = paint.colour and len(paint.sign) <= 2 and not paint.shape
+        form = "dot" if round_ and kind is not self._game.players else "chip"
+        return Item(form, paint, absent or (kind is TRUTH and not word))
+
+    def _die(self, of: Plain, face: int | None, name: str | None) -> Item:
+        body = self._palette.look("Die", name).colour if name else None
+        shown = "" if face is None else of.texts[face] if isinstance(of, Kind) else str(face)
+        shapes = tuple(tokens.die_face(self._palette, of, face, body))
+        return Item("die", _plain(shown), face is None, shapes)
+
+    def dice(self, standing: Standing) -> list[tuple[str, list[Item]]]:
+        """Each die with what it showed in this turn."""
+        return [
+            (spoken(name), [self._die(of, face, name) for face in standing.rolls.get(name, [None])])
+            for name, (of, _) in self._game.dice.items()
+        ]
+
+    def faces(self, name: str) -> list[Item]:
+        """All the faces of a die."""
+        of, faces = self._game.dice[name]
+        return [self._die(of, face, name) for face in faces]

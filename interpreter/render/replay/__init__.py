@@ -1,0 +1,1 @@
+"""The replay page: one HTML file that steps through a game."""

@@ -1,0 +1,92 @@
+"""Puts the replay page together."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ruleplay.render.replay.film import Film, Numbering
+from ruleplay.render.replay.sentences import Reason
+from ruleplay.render.replay.steps import Line, Step, ending_reason, steps_of
+from ruleplay.render.templating import asset, render
+from ruleplay.render.wording import house_rule_titles, option_text
+from ruleplay.traces.game import Game
+from ruleplay.traces.play import Play
+
+
+class Course(NamedTuple):
+    """One way that a game went. `stop` says why the trace could be followed no further."""
+
+    play: Play
+    stop: str = ""
+
+
+def replay_page(courses: Sequence[Course], seat: int | None = None) -> str:
+    """The game as it was played, and perhaps as it is re-judged. With a seat, as that player saw
+    it: nothing in the page depends on what they did not see."""
+    fragments: Numbering[Markup] = Numbering()
+    reasons: Numbering[Reason] = Numbering()
+    reasons(Reason())
+    games = [course.play.game for course in courses]
+    steps = [_steps(course, seat) for course in courses]
+    films = [Film(g.compiled, s, seat, fragments) for g, s in zip(games, steps, strict=True)]
+    for line in (line for course in steps for step in course for line in step.lines):
+        reasons(line.reason)
+    parting = _parting(*steps) if len(courses) > 1 else None
+    digest = hashlib.sha256(asset("replay.js").encode()).digest()
+    return render(
+        "replay.html",
+        title=games[0].title,
+        players=games[0].players,
+        seen_by=None if seat is None else games[0].players[seat],
+        courses=[
+            {"film": film, "steps": own, "rules": _rules_in_force(game, games)}
+            for film, own, game in zip(films, steps, games, strict=True)
+        ],
+        parting=parting,
+        parting_turn=parting and steps[0][parting].turn,
+        last=max(map(len, steps)) - 1,
+        fragments=list(fragments.numbers),
+        reasons=reasons.numbers,
+        data={
+            "films": [film.data for film in films],
+            "reasons": list(reasons.numbers),
+            "parting": parting,
+        },
+        script_hash=base64.b64encode(digest).decode(),
+    )
+
+
+def _steps(course: Course, seat: int | None) -> list[Step]:
+    play, game = course.play, course.play.game.compiled
+    steps = steps_of(game, play.last, seat)
+    if course.stop:
+        why = Reason(course.stop if seat is None else "")
+        steps[-1].lines.append(Line("closing", "The trace cannot be followed from here.", why))
+    else:
+        steps[-1].lines.append(
+            Line("closing", play.outcome(), ending_reason(game, play.last, seat))
+        )
+    return steps
+
+
+def _parting(played: list[Step], judged: list[Step]) -> int | None:
+    """The first step that reads differently. A last step has a closing line, so lengths count."""
+    for number, pair in enumerate(zip(played, judged, strict=False)):
+        one, other = ([line.text for line in step.lines] for step in pair)
+        if one != other:
+            return number
+    return None
+
+
+def _rules_in_force(game: Game, games: list[Game]) -> list[str]:
+    """The variant, the house rules, and the options that are set or that differ."""
+    found = [f"variant {game.variant}"] if game.variant else []
+    found += house_rule_titles(game.compiled.rules)
+    for name, option in game.compiled.options.items():
+        differs = any(other.options.get(name) != game.options[name] for other in games)
+        if differs or option.words != option.default:
+            found.append(f"{name} = {option_text(option)}")
+    return found

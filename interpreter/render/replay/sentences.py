@@ -1,0 +1,72 @@
+"""Which rule's sentence may stand beside a line of a trace.
+
+Which of two rules made a change can depend on a secret. So a player's page names the rule only
+where every rule that could have written the same line says the same.
+"""
+
+from pathlib import PurePath
+from typing import NamedTuple
+
+from ruleplay.language import syntax
+from ruleplay.language.compiled import Compiled, Note, Site
+
+
+class Reason(NamedTuple):
+    """A sentence of the rules, and the file and line of what it speaks for."""
+
+    sentence: str = ""
+    place: str = ""
+
+
+def _reason(cause: Note | Site) -> Reason:
+    place = f"{PurePath(cause.span.source.name).name}:{cause.span.line}"
+    return Reason(cause.sentence, place) if cause.sentence else Reason()
+
+
+def _appearance(cause: Note | Site) -> tuple[str, str]:
+    """Causes that agree in this may look the same in a trace."""
+    return cause.kind, cause.attribute.name if cause.attribute else cause.name
+
+
+def _shown_at_once(block: syntax.Nodes) -> set[syntax.Node]:
+    """The secret decisions of a block that are revealed before anything else happens."""
+    shown: set[syntax.Node] = set()
+    waiting: list[syntax.Decision] = []
+    for line in block:
+        if isinstance(line, syntax.Decision) and line.secretly:
+            waiting.append(line)
+        elif not isinstance(line, syntax.Sentence):
+            told = {p.span.text for p in line.places} if isinstance(line, syntax.Reveal) else set()
+            for decision in waiting:
+                parts = (part for part in decision.parts if isinstance(part, syntax.Part))
+                if all(part.variable.text in told for part in parts):
+                    shown.add(decision)
+            waiting = []
+    return shown
+
+
+def _keeps_secrets(game: Compiled) -> bool:
+    nodes = list(syntax.walk(tuple(game.rules.declarations.values())))
+    blocks = [getattr(node, part, ()) for node in nodes for part in ("body", "otherwise")]
+    shown = {decision for block in blocks for decision in _shown_at_once(block or ())}
+    return any(attribute.secret for attribute in game.attributes) or any(
+        isinstance(node, syntax.Decision) and node.secretly and node not in shown for node in nodes
+    )
+
+
+class Reasons:
+    """For one seat; None sees everything."""
+
+    def __init__(self, game: Compiled, seat: int | None) -> None:
+        self._agreed: dict[tuple[str, str], Reason] = {}
+        causes: tuple[Note | Site, ...] = (*game.notes, *game.sites)
+        for cause in causes if seat is not None and _keeps_secrets(game) else ():
+            own = _reason(cause)
+            other = self._agreed.setdefault(_appearance(cause), own)
+            if other != own:
+                same = own.sentence == other.sentence
+                self._agreed[_appearance(cause)] = Reason(own.sentence if same else "")
+
+    def of(self, cause: Note | Site) -> Reason:
+        """What to say of an input or an effect."""
+        return self._agreed.get(_appearance(cause), _reason(cause))

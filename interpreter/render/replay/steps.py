@@ -1,0 +1,68 @@
+"""Cuts a game into steps: the set-up, and then each input with what followed from it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ruleplay.language.compiled import Compiled
+from ruleplay.render.replay.sentences import Reason, Reasons
+from ruleplay.render.standing import Slot, members
+from ruleplay.traces import history
+from ruleplay.traces.history import Moment
+
+
+class Line(NamedTuple):
+    """A line of the trace. `kind` is turn, input, effect or closing."""
+
+    kind: str
+    text: str
+    reason: Reason = Reason()
+
+
+class Step(NamedTuple):
+    """`turn` is 0 for the set-up."""
+
+    turn: int
+    moments: list[Moment]
+    lines: list[Line]
+
+
+def steps_of(game: Compiled, last: Moment, seat: int | None) -> list[Step]:
+    """A turn's heading shares the step of its first input, unless something happens before."""
+    reasons, steps = Reasons(game, seat), [Step(0, [], [])]
+    for moment in history.moments(last):
+        turn, lines = steps[-1].turn, steps[-1].lines
+        if moment.kind == "turn":
+            steps.append(Step(moment.position.turns, [], []))
+        elif turn and lines[-1].kind != "turn":
+            steps.append(Step(turn, [], []))
+        steps[-1].moments.append(moment)
+        steps[-1].lines.extend(_lines(game, moment, seat, reasons))
+    return steps
+
+
+def _lines(game: Compiled, moment: Moment, seat: int | None, reasons: Reasons) -> Iterator[Line]:
+    if moment.kind != "setup":
+        kind = "turn" if moment.kind == "turn" else "input"
+        reason = reasons.of(moment.site) if moment.site else Reason()
+        yield Line(kind, history.heading(game, moment, seat), reason)
+    for effect in history.effects(game, moment):
+        if effect.visible_to(seat):
+            yield Line("effect", effect.text(game), reasons.of(effect.note))
+
+
+def ending_reason(game: Compiled, last: Moment, seat: int | None) -> Reason:
+    """Of the statement that ended the game, if one did."""
+    ends = (note for number, *_ in last.told if (note := game.notes[number]).kind == "end")
+    return next(map(Reasons(game, seat).of, ends), Reason())
+
+
+def ways(game: Compiled, moments: list[Moment], seat: int | None) -> dict[Slot, list[int]]:
+    """For each piece that moves, the fields that it leaves, passes and reaches."""
+    found: dict[Slot, list[int]] = {}
+    for moment in moments:
+        for effect in history.effects(game, moment):
+            held = effect.note.attribute
+            if held and effect.kind == "change" and effect.visible_to(seat):
+                way = found.setdefault((held, effect.owner), members(held.type, effect.old))
+                way += [*effect.via, *members(held.type, effect.new)]
+    return found

@@ -1,0 +1,20 @@
+"""Words for a game's rule files and options, as the pages use them."""
+
+from pathlib import PurePath
+
+from ruleplay.language import values
+from ruleplay.language.compiled import OptionValue
+from ruleplay.language.compose import Rules
+
+
+def house_rule_titles(rules: Rules) -> list[str]:
+    """For each file on top of the base, its title or else its name."""
+    return [
+        layer.heading.title.text if layer.heading else PurePath(layer.source.name).stem
+        for layer in rules.stack[1:]
+    ]
+
+
+def option_text(option: OptionValue) -> str:
+    """Its value, as `--set` takes it."""
+    return values.show(option.type, option.words).strip("[]{}") or "nothing"
