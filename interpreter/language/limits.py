@@ -24,3 +24,7 @@ WAITING_EFFECTS = 16
 DEFAULT_MAX_STATES = 5_000_000
 """What `solve` goes through before it gives up, unless it is told otherwise."""
 MOST_STATES = 1_000_000_000
+MOST_GAMES = 10**15
+MOST_WORKERS = 256
+MOST_COMPARED = 200
+"""Sets of rules in one comparison."""

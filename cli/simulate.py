@@ -1,0 +1,49 @@
+"""`ruleplay simulate`."""
+
+from pathlib import Path
+
+import click
+
+from ruleplay.cli import output
+from ruleplay.cli.analyses import SKILL_BOT, Plan, crew_for, file_flag, plan_flags, with_run_command
+from ruleplay.cli.flags import Origin, json_flag, origin_flags
+from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.language.files import write_atomically
+from ruleplay.traces.play import GameFault
+
+
+@click.command("simulate")
+@origin_flags
+@plan_flags
+@file_flag("csv", "Also write all figures to this file, for a spreadsheet.")
+@file_flag("html", "Also write a page with plots to this file.")
+@json_flag
+def command(
+    origin: Origin, plan: Plan, csv_file: Path | None, html_file: Path | None, as_json: bool
+) -> None:
+    """Play many games: who wins, how long it takes, and what happens."""
+    try:
+        with ending_at_once_on_ctrl_c():
+            from ruleplay.analysis.simulation import simulation_of, skill_of, whole_rounds
+            from ruleplay.render.figures import simulation as figures
+
+            match, skill = plan.match(origin.load()), None
+            with crew_for(plan, plan.games, match.native) as crew:
+                simulation = simulation_of(match, plan.games, crew)
+            if plan.skill_games:
+                games = whole_rounds(plan.skill_games, len(match.game.players))
+                with crew_for(plan, games, native=False, label="skill") as crew:
+                    skill = skill_of(match, SKILL_BOT, games, crew)
+    except GameFault as fault:
+        raise with_run_command(fault, origin, plan.max_turns) from None
+    report = figures.Report(match, simulation, skill)
+    if not as_json:
+        output.say("\n".join(figures.lines(report)))
+    if csv_file:
+        write_atomically(csv_file, figures.spreadsheet(report))
+    if html_file:
+        from ruleplay.render.figures.page import page
+
+        write_atomically(html_file, page(report))
+    if as_json:
+        output.document(figures.document(report))

@@ -1,0 +1,136 @@
+"""Games by their index: the same ones whoever plays them, and wherever."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+import attrs
+
+from ruleplay.analysis import model
+from ruleplay.analysis.bots import Bot, play_on, restarted, seat_names
+from ruleplay.language.diagnostics import diagnostic, error
+from ruleplay.machine.playouts import PythonPlayouts, Recorder
+from ruleplay.machine.results import Played
+from ruleplay.traces.game import Game
+from ruleplay.traces.history import Moment
+from ruleplay.traces.play import GameFault, Play
+
+ENGINES = ("native", "python")
+
+
+def check_number(name: str, value: object, least: int, most: int) -> None:
+    """Refuses an argument that is no whole number in a range."""
+    if not isinstance(value, int) or not least <= value <= most:
+        allowed = f"a whole number from {least:,} to {most:,}"
+        raise error("bad-request.solve", None, name=name, value=repr(value), allowed=allowed)
+
+
+@attrs.frozen
+class Match:
+    """Game number i is played by the bots `lineups[i % len(lineups)]`."""
+
+    start: Game | Play
+    lineups: tuple[tuple[str, ...], ...]
+    seed: int
+    max_turns: int
+    engine: str
+    counting: bool = True
+    """Whether events and landings are counted."""
+
+    @classmethod
+    def of(
+        cls, start: Game | Play, bots: str | Sequence[str], seed: int, max_turns: int, engine: str
+    ) -> "Match":
+        """The same bots in every game."""
+        check_number("seed", seed, -(2**63), 2**64 - 1)
+        check_number("max_turns", max_turns, 0, 2**62)
+        if engine not in ENGINES:
+            allowed = '"native" or "python"'
+            raise error(
+                "bad-request.solve", None, name="engine", value=repr(engine), allowed=allowed
+            )
+        if isinstance(start, Play):
+            start = restarted(start, seed, 0, max_turns)
+        game = start if isinstance(start, Game) else start.game
+        return cls(start, (seat_names(game, bots),), seed, max_turns, engine)
+
+    def against_random(self, bot: str) -> "Match":
+        """A bot takes the seats in turn, and all other seats play at random."""
+        seats = range(len(self.game.players))
+        lineups = [[bot if other == seat else "random" for other in seats] for seat in seats]
+        checked = tuple(seat_names(self.game, lineup) for lineup in lineups)
+        return attrs.evolve(self, lineups=checked, counting=False)
+
+    @property
+    def game(self) -> Game:
+        """What is played."""
+        return self.start if isinstance(self.start, Game) else self.start.game
+
+    @property
+    def native(self) -> bool:
+        """Whether whole games run in native code, without the GIL."""
+        return self.engine == "native" and self._bot_names == {"random"}
+
+    @property
+    def _bot_names(self) -> set[str]:
+        return {name for lineup in self.lineups for name in lineup}
+
+    def prepare(self) -> None:
+        """Compiles and solves, so that the workers need not and a refusal comes at once."""
+        if self.native:
+            model.native_playouts(self.game, isinstance(self.start, Play), self.counting)
+        for name in self._bot_names - {"random"}:
+            try:
+                first = self._begun(0)
+            except GameFault:
+                self.fail(0)
+            Bot(name).prepare(first)
+
+    def play(self, games: range) -> Played:
+        """Stops short before a game that has a run-time error."""
+        game, counters = self.game, model.counters(self.game) if self.counting else {}
+        position = self.start.position if isinstance(self.start, Play) else None
+        if self.native:
+            playouts = model.native_playouts(game, position is not None, self.counting)
+            return playouts.play(self.seed, games, self.max_turns, position)
+        if self._bot_names == {"random"}:
+            twin = model.once(
+                game,
+                ("python", self.counting),
+                lambda: PythonPlayouts(game.compiled.program, counters),
+            )
+            return twin.play(self.seed, games, self.max_turns, position)
+        recorder = Recorder(game.executor, counters)
+        before = self.start.last if isinstance(self.start, Play) else None
+        with suppress(GameFault):
+            for index in games:
+                play = self._played(index)
+                moment: Moment | None = play.last
+                while moment and moment is not before:
+                    for note in moment.told:
+                        recorder.hear(note)
+                    moment = moment.previous
+                recorder.finish(play.position)
+        return recorder.played()
+
+    def fail(self, index: int) -> NoReturn:
+        """Raises the run-time error of a game, as the Python executor explains it."""
+        try:
+            self._played(index)
+        except GameFault as fault:
+            found = fault.diagnostics[0]
+            where = diagnostic("fault-in-game", None, index=index, seed=self.seed).message
+            named = GameFault(attrs.evolve(found, help=f"{found.help} {where}".strip()))
+            named.play = fault.play
+            raise named from None
+        raise AssertionError(f"The executors disagree about a run-time error in game {index}.")
+
+    def _begun(self, index: int) -> Play:
+        if isinstance(self.start, Game):
+            return self.start.start(self.seed, index, self.max_turns)
+        return restarted(self.start, self.seed, index, self.max_turns)
+
+    def _played(self, index: int) -> Play:
+        play = self._begun(index)
+        play_on(play, [Bot(name) for name in self.lineups[index % len(self.lineups)]])
+        return play

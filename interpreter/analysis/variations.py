@@ -1,0 +1,45 @@
+"""The values of an option that are worth trying."""
+
+from collections.abc import Iterator
+
+from ruleplay.language import limits, values
+from ruleplay.language.compiled import OptionValue
+from ruleplay.language.types import NONE, Kind, ListOf, Optional, Plain, SetOf, bounds, core
+from ruleplay.language.values import Data
+
+
+def worth_trying(option: OptionValue) -> list[Data]:
+    """Every other value of a kind; a number's neighbours and ends; a set with one member more or
+    less. A list has too many to choose from, and gives none."""
+    of, inner = option.type, core(option.type)
+    if inner is None or isinstance(of, ListOf):
+        return []
+    if isinstance(of, SetOf):
+        now = values.decode(of, option.words)
+        assert isinstance(now, frozenset)
+        low, high = bounds(inner)
+        members = [values.decode(inner, (word,)) for word in range(low, high + 1)]
+        return [tuple(m for m in members if (m in now) != (m == other)) for other in members]
+    (word,) = option.words
+    words = [*sorted(set(_around(inner, word))), *[NONE] * isinstance(of, Optional)]
+    return [values.decode(of, (other,)) for other in words if other != word]
+
+
+def _around(of: Plain, word: int) -> Iterator[int]:
+    if isinstance(of, Kind):
+        yield from range(len(of))
+        return
+    # The ends of a plain Number are the machine's, and no designer's.
+    yield from (end for end in of if abs(end) != limits.NUMBER)
+    near = (0,) if word == NONE else (word - 1, word + 1)
+    yield from (other for other in near if of.low <= other <= of.high)
+
+
+def values_given(option: OptionValue, given: Data) -> list[Data]:
+    """Commas part the values, but for a list or a set they part its items, as in `--set`."""
+    if not isinstance(given, tuple):
+        return [given]
+    if isinstance(option.type, SetOf | ListOf):
+        several = given and all(isinstance(item, tuple) for item in given)
+        return list(given) if several else [given]
+    return list(given)

@@ -1,0 +1,87 @@
+"""Numbers and tables, for a terminal and for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from math import floor, log10
+from pathlib import PurePath
+
+from ruleplay.analysis.matches import Match
+from ruleplay.language import values
+from ruleplay.language.report import printable
+from ruleplay.traces.play import Play
+
+Cell = str | int | float | None
+
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
+
+def decimals(interval: tuple[float, float] | None, fewest: int = 1) -> int:
+    """Enough to show how wide an interval is."""
+    width = interval[1] - interval[0] if interval else 0
+    return min(6, max(fewest, -floor(log10(width / 2)))) if width > 0 else fewest
+
+
+def average(value: float) -> str:
+    """A mean count, which may be tiny without being 0."""
+    return f"{value:,.2f}" if value >= 0.1 or not value else f"{value:.{1 - floor(log10(value))}f}"
+
+
+def plural(count: int, thing: str) -> str:
+    """`1 game`, `2,000 games`."""
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def conditions(match: Match) -> list[str]:
+    """Whatever sets a match apart from its plain game."""
+    game, bots = match.game, match.lineups[0]
+    compiled = game.compiled
+    found = [f"variant {game.variant}"] if game.variant else []
+    found += [f"with {PurePath(layer.source.name).stem}" for layer in compiled.rules.stack[1:]]
+    found += [
+        f"{name} = {values.show(option.type, option.words)}"
+        for name, option in compiled.options.items()
+        if option.words != option.default
+    ]
+    found.append(plural(len(game.players), "player"))
+    if isinstance(match.start, Play):
+        found.append(f"from turn {match.start.turns}" if match.start.turns else "from the set-up")
+    return [*found, play_of(bots), f"seed {match.seed}"]
+
+
+def play_of(bots: Sequence[str]) -> str:
+    """`random play`, `mcts against random`."""
+    return f"{bots[0]} play" if len(set(bots)) == 1 else " against ".join(bots)
+
+
+def aligned(rows: Sequence[Sequence[str]], sides: str) -> Iterator[str]:
+    """Lines with columns. `sides` has `<` or `>` for each; an empty row is a blank line."""
+    shown = [list(map(printable, row)) for row in rows]
+    widths = [max(_width(row[i]) for row in shown if i < len(row)) for i in range(len(sides))]
+    for row in shown:
+        cells = []
+        for cell, side, width in zip(row, sides, widths, strict=False):
+            padding = " " * (width - _width(cell))
+            cells.append(cell + padding if side == "<" else padding + cell)
+        yield "  ".join(cells).rstrip()
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return int(wcswidth(text))
+
+
+def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    buffer = io.StringIO()
+    csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    return buffer.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
+
+
+def _inert(cell: Cell) -> Cell:
+    if not isinstance(cell, str):
+        return cell
+    return "'" * cell.lstrip().startswith(_FORMULA_STARTS) + printable(cell)
