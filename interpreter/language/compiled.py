@@ -151,6 +151,7 @@ class Note(NamedTuple):
     where it ends. event: none. refusal: the option that the rule `name` forbids. outranked: the
     options that its `prefer` drops, as a set. dead_end: an option of a plan, and the number of the
     `must` note that stopped it. end: none; a statement ends the game.
+    jump: none; `end turn`, `go to` or a decision without options skips something.
     mark: none; a place was reached, and `name` says of what sort (see `analysis/coverage.py`).
     """
 

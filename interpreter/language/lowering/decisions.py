@@ -287,6 +287,7 @@ def _decide(ctx: Context, node: syntax.Decision, otherwise: syntax.Nodes | None)
             if otherwise:
                 block_end = ctx.scene.block_end
                 assert block_end is not None
+                code.emit(ctx.note("jump", node.span))
                 run_block(ctx, otherwise, "no-option")
                 code.jump(block_end)
             elif plan:

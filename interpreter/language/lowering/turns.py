@@ -165,6 +165,8 @@ def _end(ctx: Context, node: syntax.End) -> None:
     }[node.scope]
     if target is None:
         raise error("misplaced.end", node.span, scope=node.scope)
+    if node.scope == "turn":
+        ctx.code.emit(ctx.note("jump", node.span))
     ctx.code.jump(target)
 
 
@@ -174,6 +176,7 @@ def _go_to(ctx: Context, node: syntax.GoTo) -> None:
     if node.phase.text not in ctx.phases:
         problem = unknown("phase", node.phase.text, node.phase.span, ctx.phases)
         raise problem.also(ctx.rules.changed.get(("phase", node.phase.text)), "it is removed here")
+    ctx.code.emit(ctx.note("jump", node.span))
     ctx.spend(ROUND_WORK, node.span)
     ctx.code.jump(ctx.phases[node.phase.text])
 
