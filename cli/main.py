@@ -15,6 +15,7 @@ COMMANDS = {
     "check": "check",
     "test": "test",
     "run": "run",
+    "play": "play",
     "replay": "replay",
     "simulate": "simulate",
     "compare": "compare",

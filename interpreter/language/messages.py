@@ -13,6 +13,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This is a fault of ruleplay, not of the file.",
     ),
     "unformattable.trace": ("{file} is a trace, and only rule files are formatted.", ""),
+    "missing-file.traces": ("There is no .trace file in {folder}.", ""),
     "unreadable-file": ("{file} cannot be read: {cause}.", ""),
     "unreadable-file.special": ("{file} is not an ordinary file.", "Name a file, not a folder."),
     "unwritable-file": ("{file} cannot be written: {cause}.", ""),
@@ -25,6 +26,14 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "unwritable-file.exists": (
         "{file} exists already.",
         "Choose another folder, or move that file away.",
+    ),
+    "unwritable-file.own-trace": (
+        "This would replace {file} with something that says less.",
+        "Give --trace another file.",
+    ),
+    "unwritable-file.game": (
+        "{file} exists already, and a new game would replace it.",
+        "Go on with its game by --resume, or give --trace another file.",
     ),
     "not-utf8": (
         "{file} is not UTF-8 text, from line {line} on.",
@@ -212,6 +221,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'Add "turn:", and the steps of a turn under it.',
     ),
     "duplicate": ("There is already a {what}.", "Rename or remove one of the two."),
+    "duplicate.line": (
+        "This is the same as the line before it.",
+        'Remove one of the two. To do something twice, put it under "repeat 2 times:".',
+    ),
     "duplicate.extends": (
         "A file can extend only one other.",
         "Stack more house rules with --with.",
@@ -440,7 +453,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "no-effect.reveal": ('"{text}" is no secret, so there is nothing to reveal.', ""),
     "no-effect.otherwise": ('This never runs, because "{word}" can always be chosen.', ""),
     "no-effect.unreached": ("The game never comes to this line.", "Move it up, or remove it."),
-    "no-effect.twice": ("This line only repeats the one before it.", "Remove one of the two."),
+    "no-effect.not-not": ('The one "not" undoes the other.', "Remove one of them, or both."),
     "no-effect.same-value": (
         "This sets something to the value that it has already.",
         'Check both sides of the "=".',
@@ -537,7 +550,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "endless-loop": (
         "This goes round and round without end.",
-        'Give the loop a way out. A chain of events is cut by a move "without events".',
+        "Give it a way out that can always be reached.",
     ),
     "endless-loop.turns": (
         "Turn follows turn without a roll or a decision.",

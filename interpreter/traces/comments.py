@@ -11,6 +11,7 @@ from ruleplay.traces.write import Comments
 _COMMENT = re.compile(r'(?:[^"#|]|"(?:[^"\\]|\\.)*+")*+(#.*)')
 _LAST_WORD = re.compile(
     r"# (The game is unfinished (in turn \d+|after \d+ turns?)\.|Here the rules break down\."
+    r"|The trace could not be followed from its line \d+ on\."
     r"|.+ (wins?|is drawn|is lost) after \d+ turns?\.( Scores: .*)?)"
 )
 """The closing comment, which is written afresh."""

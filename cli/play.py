@@ -1,0 +1,136 @@
+"""`ruleplay play`."""
+
+import os
+import random
+import shlex
+import sys
+from itertools import count
+from pathlib import Path
+
+import click
+
+from ruleplay.analysis.bots import KINDS, parse_bot, restarted
+from ruleplay.cli import output
+from ruleplay.cli.flags import SEEDS, Choices, game_flags, max_turns_flag
+from ruleplay.cli.table.referee import HUMAN, Quit, Referee
+from ruleplay.language import files, syntax
+from ruleplay.language.diagnostics import RuleplayError, error, suggestion
+from ruleplay.traces.play import Play
+from ruleplay.traces.recorder import Recorder
+from ruleplay.traces.replay import replay
+
+_INTERRUPTED = 130
+
+
+@click.command("play")
+@click.argument("game", required=False)
+@game_flags
+@click.option(
+    "--bots",
+    metavar="BOT,BOT",
+    help="Who has each seat: human, random, mcts, mcts:STRENGTH or best. A single bot has every "
+    "seat but the first. Default: human if --players gives names or dice are real, else random.",
+)
+@click.option("--real-dice", is_flag=True, help="You roll real dice, and type what they show.")
+@click.option("--seed", type=SEEDS, metavar="S", help="Fixes the dice. Default: a new one.")
+@max_turns_flag
+@click.option(
+    "--trace",
+    "trace_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Where the game is saved. Default: a new file such as ludo-1.trace.",
+)
+@click.option(
+    "--resume",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Go on with the game in this trace, under its own rules.",
+)
+def command(
+    game: str | None,
+    choices: Choices,
+    bots: str | None,
+    real_dice: bool,
+    seed: int | None,
+    max_turns: int,
+    trace_file: Path | None,
+    resume: Path | None,
+) -> None:
+    """Play at the terminal, against bots or other people.
+
+    The game is saved after every roll and choice. At any question, type "help".
+    """
+    new_seed = random.randrange(1_000_000) if seed is None else seed
+    comments = None
+    if resume:
+        if game or choices.house_rules or any(choices.setup):
+            raise click.UsageError("A game that is resumed keeps its rules and its players.")
+        found = replay(resume)
+        if found.stop:
+            raise RuleplayError(found.stop.diagnostic)
+        play, comments = found.play, found.comments()
+        kept = play.seed if play.bots and seed is None else new_seed
+        play = restarted(play, kept, play.index, max(max_turns, found.turns))
+        default = HUMAN
+    elif game:
+        play = choices.load(game).start(new_seed, 0, max_turns)
+        named = isinstance(choices.setup.players, list)
+        default = HUMAN if real_dice or named or len(play.game.players) == 1 else "random"
+    else:
+        raise click.UsageError("Missing argument 'GAME'.")
+    play.real_dice |= real_dice
+    play.bots = play.bots if resume and not bots and play.bots else _seats(play, bots or default)
+    _check_seats(play, play.bots)
+    path = _saved_in(play, trace_file, resume)
+    referee = Referee(play, Recorder(path, comments))
+    referee.prepare()
+    _welcome(play, path)
+    sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        referee.run()
+    except (Quit, KeyboardInterrupt) as stop:
+        output.say(f"\nSaved. To go on: ruleplay play --resume {shlex.quote(str(path))}")
+        raise SystemExit(0 if isinstance(stop, Quit) else _INTERRUPTED) from None
+    output.say(f"The game is saved in {path}.")
+
+
+def _seats(play: Play, bots: str) -> tuple[str, ...]:
+    names = tuple(name.strip() for name in bots.split(","))
+    if len(names) > 1 or len(play.game.players) == 1:
+        return names
+    return (HUMAN, *names * (len(play.game.players) - 1))
+
+
+def _check_seats(play: Play, names: tuple[str, ...]) -> None:
+    if len(names) != len(play.game.players):
+        raise error("bot-count", None, bots=len(names), players=len(play.game.players))
+    for name in names:
+        if name.partition(":")[0] not in (*KINDS, HUMAN):
+            hint = f'{suggestion(name, [*KINDS, HUMAN])} For a person, write "{HUMAN}".'
+            raise error("unknown-bot", None, name=name, hint=hint)
+        if name != HUMAN:
+            parse_bot(name)
+
+
+def _saved_in(play: Play, asked: Path | None, resume: Path | None) -> Path:
+    """Never a file that holds something else."""
+    if asked and os.path.lexists(asked) and not (resume and asked.resolve() == resume.resolve()):
+        raise error("unwritable-file.game", None, file=asked)
+    if path := asked or resume:
+        return path
+    name = Path(play.game.compiled.rules.stack[0].source.name).name.removesuffix(files.SUFFIX)
+    numbered = (Path(f"{name}-{number}.trace") for number in count(1))
+    return next(path for path in numbered if not os.path.lexists(path))
+
+
+def _welcome(play: Play, path: Path) -> None:
+    game = play.game
+    assert play.bots
+    heading = game.compiled.rules.stack[0].heading
+    output.say(game.title + (f", variant {game.variant}" if game.variant else ""))
+    if heading and (about := syntax.doc_of(heading)):
+        output.say(about)
+    seats = zip(game.players, play.bots, strict=True)
+    output.say(", ".join(name if who == HUMAN else f"{name} ({who} bot)" for name, who in seats))
+    output.say(f'Saving to {path}. Type "help" for hint, undo and more.')

@@ -1,0 +1,67 @@
+"""Pictures on the terminal."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable
+
+import click
+
+from ruleplay.language.report import printable
+from ruleplay.render.terminal.position import position_lines
+from ruleplay.render.terminal.text import Ink, Line, plain
+from ruleplay.traces.play import Play
+
+_LEVELS = (0, 95, 135, 175, 215, 255)
+"""Of each primary in the cube of 216 colours, which nearly every terminal has."""
+_NARROWEST = 40
+
+
+def width() -> int:
+    """One less than the terminal's, where a full line may wrap."""
+    return max(_NARROWEST, shutil.get_terminal_size().columns - 1)
+
+
+def show(lines: Iterable[Line]) -> None:
+    """In colour on a terminal, unless NO_COLOR is set."""
+    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    if coloured and os.environ.get("TERM") != "dumb":
+        click.echo("\n".join("".join(map(_styled, line)) for line in lines))
+    else:
+        click.echo(plain(lines))
+
+
+def show_position(play: Play, seat: int | None) -> None:
+    """As a seat sees it."""
+    show(position_lines(play, seat, width()))
+
+
+def wipe() -> None:
+    """Leaves nothing on a terminal, nor in what has scrolled off it."""
+    if sys.stdout.isatty():
+        click.echo("\033[H\033[2J\033[3J", nl=False)
+
+
+def _styled(ink: Ink) -> str:
+    text = printable(ink.text).replace("\t", " ")
+    if not text or not (ink.colour or ink.ground or ink.bold or ink.dim):
+        return text
+    colour = ink.colour if ink.ground or _is_legible(ink.colour) else None
+    return click.style(
+        text, _nearest(colour), _nearest(ink.ground), bold=ink.bold or None, dim=ink.dim or None
+    )
+
+
+def _is_legible(colour: str | None) -> bool:
+    """Whether text in it shows on both a dark and a light terminal."""
+    return colour is not None and 200 < sum(bytes.fromhex(colour[1:])) < 600
+
+
+def _nearest(colour: str | None) -> int | None:
+    if colour is None:
+        return None
+    parts = bytes.fromhex(colour[1:])
+    if max(parts) - min(parts) < 20 and 8 <= min(parts) < 238:
+        return 232 + min(23, round((sum(parts) / 3 - 8) / 10))
+    red, green, blue = (min(range(6), key=lambda i: abs(_LEVELS[i] - part)) for part in parts)
+    return 16 + 36 * red + 6 * green + blue

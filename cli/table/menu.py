@@ -1,0 +1,156 @@
+"""The choices that a person is offered, and what they mean by what they type."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count, islice, takewhile
+
+from ruleplay.language import values
+from ruleplay.language.diagnostics import RuleplayError, listing
+from ruleplay.language.parse import parse_values
+from ruleplay.language.source import Source
+from ruleplay.language.types import SetOf
+from ruleplay.render.palette import spoken
+from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
+from ruleplay.traces import history, refusals
+from ruleplay.traces.play import GameFault, Play
+
+_MOST_LISTED = 100
+_MOST_PREVIEWS = 12
+_EFFECTS_A_PREVIEW = 3
+_MOST_EXPLAINED = 5_000
+_MOST_NAMED_A_RULE = 6
+
+
+def _folded(text: str) -> str:
+    return " ".join(spoken(Source("", text).text).replace('"', "").casefold().split())
+
+
+class Menu:
+    """For the input that a play waits for."""
+
+    def __init__(self, play: Play) -> None:
+        assert play.site
+        self._play, self._site = play, play.site
+        self.numbered = self._numbered()
+        """The machine's option for each number on the screen."""
+
+    def _numbered(self) -> dict[int, int]:
+        """From 1 on. But where options are numbers, each goes by itself, so that 3 is never 4."""
+        site, legal = self._site, self._play.legal
+        every = range(site.combinations) if len(site.parts) == 1 else ()
+        taken = {value for value in map(site.data, every) if type(value) is int}
+        spare = (n for n in count(0 if taken else 1) if n not in taken)
+        found = {}
+        for option in legal:
+            value = site.data(option)
+            found[value if type(value) is int else next(spare)] = option
+        return found
+
+    def label(self, option: int) -> str:
+        """An option as the list shows it."""
+        site = self._site
+        if site.kind == "decision" and type(site.data(option)) is int:
+            return f"{spoken(site.parts[0].name)} {site.text(option)}"
+        return site.text(option)
+
+    def lines(self, width: int) -> list[Line]:
+        """One option a line with what it leads to, where that is no secret; else in columns."""
+        listed = list(islice(self.numbered.items(), _MOST_LISTED))
+        digits = max(len(str(number)) for number, _ in listed)
+        wide = max(columns(self.label(option)) for _, option in listed)
+        entries = [
+            [
+                Ink(f"{number:>{digits}})", bold=True),
+                Ink(f" {label}{' ' * (wide - columns(label))}"),
+            ]
+            for number, option in listed
+            for label in [self.label(option)]
+        ]
+        previews = [self._preview(option) for _, option in listed] if self._may_preview() else []
+        if any(previews):
+            pairs = zip(entries, previews, strict=True)
+            return [
+                cut([Ink("  "), *entry, Ink(f"   {it}", dim=True)], width) for entry, it in pairs
+            ]
+        lines = wrapped([Ink("  ")], entries, width, 2, 3)
+        if rest := len(self.numbered) - len(listed):
+            lines.append([Ink(f"  and {rest:,} more, which you can type out.", dim=True)])
+        return lines
+
+    def _may_preview(self) -> bool:
+        """What an option leads to may depend on a secret, or reveal one."""
+        play, site = self._play, self._site
+        if site.kind != "decision" or site.secret or len(self.numbered) > _MOST_PREVIEWS:
+            return False
+        if any(attribute.secret for attribute in play.game.compiled.attributes):
+            return False
+        backwards = reversed(history.moments(play.last))
+        lately = takewhile(lambda moment: moment.position.turns >= play.turns - 1, backwards)
+        return not any(moment.site and moment.site.secret for moment in lately)
+
+    def _preview(self, option: int) -> str:
+        game, probe = self._play.game.compiled, self._play.copy()
+        with suppress(GameFault):
+            probe.answer(option)
+        told = [
+            effect._replace(via=())
+            for moment in history.since(self._play.last, probe.last)[:1]
+            for effect in history.effects(game, moment)
+            if effect.note.attribute and not effect.note.attribute.per_turn
+        ]
+        texts = [effect.text(game) for effect in told[:_EFFECTS_A_PREVIEW]]
+        chosen = self._site.text(option)
+        if all(text.endswith(f"gains {chosen}") for text in texts):
+            return ""
+        return "; ".join(texts + ["..."] * (len(told) > len(texts)))
+
+    def exactly(self, text: str) -> int | None:
+        """The legal option with this number or this name, in whatever case."""
+        if text.removeprefix("-").isdecimal() and len(text) < 12:
+            return self.numbered.get(int(text))
+        found = [o for o in self.numbered.values() if text == self._site.text(o)]
+        return next(iter(found), None) if found else self._only(text, whole=True)
+
+    def meant(self, text: str) -> int:
+        """Also takes a value as a trace writes it, or the beginning of just one option's name.
+        Raises the refusal, with the rule's sentence."""
+        value: object = text
+        with suppress(RuleplayError):
+            value = values.literals(parse_values(Source("input", text)))
+        if self._site.option(value) is None:
+            names = (o for o in self._all_options() if _folded(self._site.text(o)) == _folded(text))
+            if (named := next(names, None)) is not None:
+                value = self._site.data(named)
+            elif text[0].isalpha() and (begun := self._only(text, whole=False)) is not None:
+                return begun
+        if type(value) is int and isinstance(self._site.parts[0].type, SetOf):
+            value = text  # A number that is not in the list, not the set that holds it.
+        return self._play.legal_option(value, None, text)
+
+    def _only(self, text: str, whole: bool) -> int | None:
+        typed = _folded(text)
+        found = [
+            option
+            for option in self.numbered.values()
+            for names in [{_folded(self._site.text(option)), _folded(self.label(option))}]
+            if typed in names or (not whole and _folded(self._site.text(option)).startswith(typed))
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def _all_options(self) -> range:
+        return range(min(self._site.combinations, _MOST_EXPLAINED))
+
+    def reasons(self) -> Iterator[str]:
+        """Each rule that forbids something here, after what it forbids."""
+        play, site, legal = self._play, self._site, set(self._play.legal)
+        forbidden: dict[str, list[str]] = defaultdict(list)
+        for option in self._all_options():
+            rule = refusals.refusing_rule(play.game.compiled, play.last, site, option)
+            if rule and option not in legal:
+                text = site.text(option)
+                forbidden[refusals.reason_of(rule)].append(f"({text})" if site.parts[1:] else text)
+        for reason, texts in forbidden.items():
+            if len(texts) > _MOST_NAMED_A_RULE:
+                texts[_MOST_NAMED_A_RULE - 1 :] = [f"{len(texts) - _MOST_NAMED_A_RULE + 1} more"]
+            yield f"Not {listing(texts, 'or')}: {reason}"

@@ -1,0 +1,201 @@
+"""Runs a game: asks the people, lets the bots and the dice answer, and saves after every input."""
+
+import sys
+import textwrap
+
+import click
+
+from ruleplay.analysis.bots import Bot
+from ruleplay.cli import output, screen
+from ruleplay.cli.table.curtain import Curtain
+from ruleplay.cli.table.menu import Menu
+from ruleplay.language.compiled import Site
+from ruleplay.language.diagnostics import RuleplayError
+from ruleplay.language.report import printable
+from ruleplay.render.terminal.text import Ink
+from ruleplay.traces import history
+from ruleplay.traces.history import Moment
+from ruleplay.traces.play import Play
+from ruleplay.traces.recorder import Recorder
+from ruleplay.traces.rejudge import was_forced
+
+HUMAN = "human"
+_COMMANDS = {
+    "hint": "what a bot would choose",
+    "why": "what the rules forbid here, and why",
+    "undo": "take back the last thing that a person typed",
+    "board": "draw the position again",
+    "random": "with real dice: let ruleplay make this roll, or these deals",
+    "quit": "stop; the game is saved",
+    "help": "this list",
+}
+
+
+class Quit(Exception):
+    """The people stop playing."""
+
+
+def _read(prompt: str) -> str:
+    click.echo(printable(prompt), nl=False)
+    line = sys.stdin.readline()
+    if not (line and sys.stdin.isatty()):
+        output.say(line.rstrip("\r\n"))
+    if not line:
+        raise Quit
+    return line.strip()
+
+
+def _paragraph(text: str, start: str = "") -> None:
+    margin = " " * len(start)
+    for line in textwrap.wrap(text, screen.width(), initial_indent=start, subsequent_indent=margin):
+        output.say(line)
+
+
+class Referee:
+    """Everything that decides the game is in the play, so one that is resumed goes on the same."""
+
+    def __init__(self, play: Play, recorder: Recorder) -> None:
+        assert play.bots
+        self._play, self._recorder = play, recorder
+        self._bots = {seat: Bot(name) for seat, name in enumerate(play.bots) if name != HUMAN}
+        self._adviser = Bot("mcts")
+        people = [seat for seat in range(len(play.bots)) if seat not in self._bots]
+        self._curtain = Curtain(play, people, self._pause)
+        sites = play.game.compiled.sites
+        self._only_luck = all(site.kind != "decision" for site in sites)
+        self._real_cards = not any(site.kind == "deal" and site.secret for site in sites)
+        """Secret cards cannot be typed in, and open ones from the same pack then neither."""
+        self._dealing: tuple[Site, int] | None = None
+        """The deals that the people have left to ruleplay, and in which turn."""
+        self._drawn_in: int | None = None
+
+    def prepare(self) -> None:
+        """Raises the error of a bot that cannot play this game."""
+        for bot in self._bots.values():
+            bot.prepare(self._play)
+
+    def run(self) -> None:
+        """Until the game ends, or else raises `Quit`."""
+        play, curtain = self._play, self._curtain
+        try:
+            self._recorder.save(play)
+            while site := play.site:
+                if len(play.legal) > 1 and self._is_a_persons(site, play.subject, play.last):
+                    self._ask(site)
+                elif site.kind == "decision":
+                    bot = self._bots.get(play.subject)
+                    play.answer(bot.option(play) if bot else play.legal[0])
+                else:
+                    play.step()
+                self._recorder.save(play)
+                if not curtain.private:
+                    curtain.tell()
+        finally:
+            curtain.turn_to(None)
+        curtain.draw()
+        screen.show([[], [Ink(play.outcome(), bold=True)]])
+
+    def _is_a_persons(self, site: Site, subject: int, before: Moment) -> bool:
+        """Whether a person gives an input. In a game of pure luck they at least start the roll."""
+        if site.kind == "decision":
+            return subject not in self._bots
+        if self._play.real_dice:
+            left_to_us = self._dealing == (site, before.position.turns)
+            return site.kind == "roll" or (self._real_cards and not left_to_us)
+        return self._only_luck and before.kind == "turn" and before.subject not in self._bots
+
+    def _pause(self, prompt: str) -> None:
+        if _read(prompt).casefold().removeprefix("/") == "quit":
+            raise Quit
+
+    def _ask(self, site: Site) -> None:
+        """Until the person has answered, or taken something back."""
+        play, menu = self._play, Menu(self._play)
+        deciding = site.kind == "decision"
+        self._curtain.turn_to(play.subject if deciding else None)
+        if deciding or (play.turns and self._drawn_in != play.turns):
+            self._curtain.draw()
+            self._drawn_in = play.turns
+        prompt = self._offer(site, menu)
+        only_starting = not deciding and not play.real_dice
+        while True:
+            text = _read(prompt)
+            option = None if only_starting else menu.exactly(text)
+            word = text.casefold().removeprefix("/").replace("?", "help")
+            if option is None and word in _COMMANDS:
+                if self._obey(word, site, menu):
+                    return
+            elif only_starting:
+                return play.step()
+            elif text:
+                try:
+                    option = menu.meant(text) if option is None else option
+                except RuleplayError as refusal:
+                    self._refuse(refusal)
+                else:
+                    play.answer(option)
+                    return self._curtain.turn_to(None) if site.secret else None
+
+    def _offer(self, site: Site, menu: Menu) -> str:
+        """Shows the options, and gives the prompt."""
+        play = self._play
+        output.say()
+        if site.kind == "decision":
+            _paragraph(site.sentence)
+        elif not play.real_dice:
+            return f"{play.game.players[play.active]}, press Enter to {site.kind}. "
+        elif all(type(site.data(option)) is int for option in play.legal):
+            return f"{play.head}: "
+        screen.show(menu.lines(screen.width()))
+        return f"{play.head}: "
+
+    def _refuse(self, refusal: RuleplayError) -> None:
+        found = refusal.diagnostics[0]
+        screen.show([[Ink(found.message, "#d9433b", bold=True)]])
+        _paragraph(found.because, "because: ")
+        _paragraph(found.help, "help: ")
+
+    def _obey(self, word: str, site: Site, menu: Menu) -> bool:
+        """Whether the game has moved."""
+        play = self._play
+        if word == "quit":
+            raise Quit
+        if word == "undo":
+            return self._undo()
+        if word == "random" and site.kind != "decision":
+            self._dealing = (site, play.turns)
+            play.step()
+            return True
+        if word == "board":
+            self._curtain.draw()
+            self._offer(site, menu)
+        elif word == "help":
+            output.say("Type a choice's number or its name, or one of these words:")
+            output.say("\n".join(f"  {name:<6}  {does}" for name, does in _COMMANDS.items()))
+        elif word == "random":
+            output.say('That is for rolls and deals. For advice, type "hint".')
+        elif site.kind != "decision":
+            output.say("This is up to chance.")
+        elif word == "hint":
+            option = self._adviser.option(play)
+            number = next(number for number, known in menu.numbered.items() if known == option)
+            output.say(f"The mcts bot would choose {number}) {menu.label(option)}")
+        else:
+            for reason in [*menu.reasons()] or ["No rule forbids anything here."]:
+                _paragraph(reason)
+        return False
+
+    def _undo(self) -> bool:
+        play = self._play
+        self._dealing = self._drawn_in = None
+        for moment in reversed(history.moments(play.last)):
+            site, before = moment.site, moment.previous
+            typed = site and before and self._is_a_persons(site, moment.subject, before)
+            if typed and before and not was_forced(moment):
+                play.last = before
+                self._curtain.rewind()
+                line = history.heading(play.game.compiled, moment, self._curtain.viewer)
+                output.say(f"Taken back: {line}")
+                return True
+        output.say("There is nothing to undo.")
+        return False

@@ -1,0 +1,221 @@
+"""What `ruleplay replay` says of one trace, as text and as JSON."""
+
+import textwrap
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from ruleplay.language import report
+from ruleplay.language.diagnostics import listing
+from ruleplay.traces import history
+from ruleplay.traces.parting import Parting, Side
+from ruleplay.traces.play import GameFault, Play
+from ruleplay.traces.replay import Divergence, Replay
+from ruleplay.traces.write import moment_lines
+
+if TYPE_CHECKING:
+    from ruleplay.analysis.odds import Odds
+
+_WIDTH = 96
+_LINES_OF_THE_OTHER_COURSE = 12
+SECRET = "(a secret)"
+
+
+class Outlook(NamedTuple):
+    """The odds at a line. `key` is recorded, other or stop."""
+
+    key: str
+    line: int
+    odds: "Odds"
+
+
+def outlooks(found: Replay) -> list[Outlook]:
+    """On both sides of the parting, and where the inputs give out under the other rules."""
+    parting, stop = found.parting, found.stop
+    places: list[tuple[str, int, Play]] = []
+    if parting:
+        places += [("recorded", parting.line, parting.recorded.play)]
+        places += [("other", parting.line, parting.other.play)]
+    further = not parting or found.play.last is not parting.other.play.last
+    if (parting or stop) and further and not found.play.result:
+        places.append(("stop", stop.line if stop else 0, found.play))
+    if not places:
+        return []
+    from ruleplay.analysis.odds import odds_from
+
+    try:
+        odds = list(odds_from([play for _, _, play in places]))
+    except GameFault:
+        return []
+    return [Outlook(key, line, one) for (key, line, _), one in zip(places, odds, strict=True)]
+
+
+def as_json(found: Replay, seat: int | None = None) -> dict[str, object]:
+    """The design's keys, and in re-judging also both courses."""
+    play, result = found.play, found.play.result
+    return {
+        "ok": found.divergence is None,
+        "finished": result is not None,
+        "winners": list(result.winners) if result else [],
+        "turns": found.turns,
+        "divergence": _divergence(found.divergence, found, seat),
+        "ending": result and result.ending,
+        "scores": result and result.scores,
+        "players": play.game.players,
+        "stop": _divergence(found.stop, found, seat),
+        "parting": found.parting and _parting(found.parting, seat),
+        "recorded": found.recorded and as_json(found.recorded, seat),
+    }
+
+
+def odds_as_json(found: list[Outlook]) -> dict[str, object]:
+    """By where they hold."""
+    return {outlook.key: outlook.odds._asdict() for outlook in found}
+
+
+def may_tell(play: Play, seat: int | None) -> bool:
+    """Whether a reason or the odds could give a seat a secret away."""
+    return seat is not None and any(site.secret for site in play.game.compiled.sites)
+
+
+def _divergence(one: Divergence | None, found: Replay, seat: int | None) -> object:
+    if one is None:
+        return None
+    if may_tell(found.play, seat):
+        return {"kind": one.kind, "line": one.line, "message": SECRET, "diagnostic": None}
+    details = report.as_json(one.diagnostic)
+    return {"kind": one.kind, "line": one.line, "message": one.message, "diagnostic": details}
+
+
+def _parting(parting: Parting, seat: int | None) -> dict[str, object]:
+    def side(one: Side) -> object:
+        if seat in parting.hidden_from:
+            return None
+        place = {"file": one.rule and one.rule.source.name, "line": one.rule and one.rule.line}
+        return {"text": one.text, "rule": one.name, "sentence": one.sentence, **place}
+
+    where = {"kind": parting.kind, "line": parting.line, "turn": parting.turn}
+    return {**where, "recorded": side(parting.recorded), "other": side(parting.other)}
+
+
+def standing(found: Replay) -> str:
+    """A sentence on how the game stands where the trace ends."""
+    play = found.play
+    if play.result or found.turns == play.turns:
+        return play.outcome()
+    if not found.turns:
+        return "The game is unfinished before its first turn."
+    return f"The game is unfinished after {found.turns} turn{'s' * (found.turns != 1)}."
+
+
+def rejudged(name: str, found: Replay, changed: str, seat: int | None) -> Iterator[str]:
+    """The report on a trace under other rules, which `changed` names."""
+    parting, recorded = found.parting, found.recorded
+    if parting:
+        when = f"turn {parting.turn}" if parting.turn else "the set-up"
+        yield f"{name} goes another way {changed}, from line {parting.line} in {when}."
+        for title, side in (("As played", parting.recorded), ("Re-judged", parting.other)):
+            yield ""
+            yield from _side(title, side, seat in parting.hidden_from)
+        yield from _how_it_goes_on(found.play, parting.other, seat)
+    elif found.divergence:
+        yield f"{name} does not fit the rules {changed}, from line {found.divergence.line}."
+        if found.divergence is not found.stop:
+            yield from _reasons(found.divergence, found.play, seat)
+    elif recorded and not recorded.stop:
+        yield f"{name} is the same {changed}. {standing(found)}"
+        return
+    else:
+        yield f"{name} follows the rules {changed}."
+    yield ""
+    if recorded:
+        yield from _end("As played", recorded, "breaks its own rules", seat)
+    yield from _end("Re-judged", found, "can no longer be followed", seat)
+
+
+def _side(title: str, side: Side, hidden: bool) -> Iterator[str]:
+    yield f"{title}: {SECRET if hidden else side.text}"
+    if side.rule and not hidden:
+        if side.sentence:
+            yield from _folded("  because: ", side.sentence)
+        yield f"  {side.rule}{f', in {side.name}' if side.name else ''}:"
+        yield f"    {side.rule.source.line_span(side.rule.line).text}"
+
+
+def _folded(start: str, text: str) -> list[str]:
+    return textwrap.wrap(text, _WIDTH, initial_indent=start, subsequent_indent=" " * len(start))
+
+
+def _how_it_goes_on(play: Play, side: Side, seat: int | None) -> Iterator[str]:
+    game = play.game.compiled
+    later = history.since(side.play.last, play.last)
+    lines = (line for moment in later for line in moment_lines(game, moment, seat) if line)
+    shown = list(islice(lines, _LINES_OF_THE_OTHER_COURSE + 1))
+    if shown:
+        yield "\nThe same inputs then give:"
+        yield from (f"  {line}" for line in shown[:_LINES_OF_THE_OTHER_COURSE])
+    if len(shown) > _LINES_OF_THE_OTHER_COURSE:
+        yield '  ... ("--trace -" prints it all)'
+
+
+def _end(title: str, found: Replay, failing: str, seat: int | None) -> Iterator[str]:
+    stop = found.stop
+    if stop is None:
+        yield f"{title}: {standing(found)}"
+    elif stop.kind == "surplus":
+        yield f"{title}: {found.play.outcome()} The inputs from line {stop.line} on are left over."
+    else:
+        yield f"{title}: The trace {failing} at line {stop.line}, in turn {found.play.turns}."
+        yield from _reasons(stop, found.play, seat)
+
+
+def _reasons(one: Divergence, play: Play, seat: int | None) -> Iterator[str]:
+    if not may_tell(play, seat):
+        yield from _folded("  ", one.message)
+        yield from _folded("  because: ", one.diagnostic.because)
+        yield from _folded("  help: ", one.diagnostic.help)
+
+
+def odds_table(found: list[Outlook], players: tuple[str, ...]) -> Iterator[str]:
+    """With how each row was worked out."""
+    from wcwidth import wcswidth
+
+    drawn = any(outlook.odds.draws for outlook in found)
+    rows = [["Chances, if all choose at random", *players, *["Draw"] * drawn, ""]]
+    for key, line, odds in found:
+        where = f"at line {line}" if line else "where the trace ends"
+        title = f"{'As played' if key == 'recorded' else 'Re-judged'}, {where}"
+        method = {"exact": "exact", "over": "the game is over"}.get(odds.method)
+        method = method or f"from {odds.games:,} games, ±{odds.margin * 100:.1f}"
+        chances = [*odds.wins, *[odds.draws] * drawn]
+        rows.append([title, *(f"{chance:.1%}" for chance in chances), method])
+    widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
+    for first, *chances_shown, last in rows:
+        pairs = zip(chances_shown, widths[1:], strict=False)
+        cells = (" " * (width - wcswidth(cell)) + cell for cell, width in pairs)
+        yield f"{first:<{widths[0]}}  {'  '.join(cells)}  {last}".rstrip()
+
+
+def summary(found: Replay, rejudging: bool) -> tuple[str, str]:
+    """A word for a trace among many, and a line on it."""
+    parting, stop, recorded = found.parting, found.stop, found.recorded
+    slip = recorded.stop if recorded else None
+    if not found.divergence:
+        mended = f"It broke its own rules at line {slip.line}, and follows these. " if slip else ""
+        return "touched" if slip else "same" if rejudging else "ok", mended + standing(found)
+    if not parting:
+        return "wrong", f"line {found.divergence.line}: {found.divergence.message}"
+    assert recorded
+    rules = (side.name for side in (parting.other, parting.recorded) if side.name)
+    said = f"line {parting.line}, turn {parting.turn}, {next(rules, 'the rules')}."
+    if found.play.result:
+        return "touched", f"{said} {_ending(recorded.play)}, and now: {_ending(found.play)}."
+    return "touched", said + (f" Its inputs fit up to line {stop.line}." if stop else "")
+
+
+def _ending(play: Play) -> str:
+    result = play.result
+    if result and result.winners:
+        names = listing(play.game.players[seat] for seat in result.winners)
+        return f"{names} win{'s' * (len(result.winners) == 1)}"
+    return f"A {result.ending}" if result else "Unfinished"

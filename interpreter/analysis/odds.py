@@ -1,0 +1,47 @@
+"""Each player's chances from a position: exact where that is quick, and else from many games."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ruleplay.analysis.simulation import simulate
+from ruleplay.analysis.solving import Unsolvable, solve
+from ruleplay.machine.executor import DEFAULT_MAX_TURNS
+from ruleplay.traces.play import Play
+
+QUICK_STATES = 100_000
+GAMES = 2_000
+
+
+class Odds(NamedTuple):
+    """Under random play. `method` is "exact", "simulated", or "over" for a game that has ended."""
+
+    wins: list[float]
+    draws: float
+    method: str
+    games: int | None = None
+    margin: float = 0.0
+    """The most by which a chance to win may be off, at 95 %."""
+
+
+def odds_from(plays: list[Play]) -> Iterator[Odds]:
+    """For positions of one game or of near kin: once one is too large to solve, the rest are
+    not tried. Raises `GameFault` if the rules can break down."""
+    too_large = False
+    for play in plays:
+        seats = range(len(play.game.players))
+        if result := play.result:
+            wins = [float(seat in result.winners) for seat in seats]
+            yield Odds(wins, float(result.ending == "draw"), "over")
+            continue
+        if not too_large:
+            try:
+                exact = solve(play, max_states=QUICK_STATES)
+            except Unsolvable:
+                too_large = True
+            else:
+                yield Odds(exact.wins, exact.draws, "exact")
+                continue
+        tried = simulate(play, GAMES, max_turns=play.turns + DEFAULT_MAX_TURNS)
+        margin = max(abs(end - share.value) for share in tried.wins for end in share.interval)
+        wins = [share.value for share in tried.wins]
+        yield Odds(wins, tried.draws.value, "simulated", GAMES, margin)

@@ -1,0 +1,1 @@
+"""A position as coloured text. It reads as well without the colours."""

@@ -1,0 +1,221 @@
+"""A board as text: a grid, triangles, fields at their drawn places, or tracks in strips."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ruleplay.language.board import Board, Field, FieldName, Point
+from ruleplay.language.types import Number
+from ruleplay.render.palette import Paint, spoken
+from ruleplay.render.terminal.signs import Contents, Signs, legend
+from ruleplay.render.terminal.text import Ink, Line, centred, columns, joined, width_of, wrapped
+
+_BLANK = Ink(" ")
+_NARROWEST, _WIDEST = 4, 10
+_MOST_ROOMY_ROWS = 8
+"""A board with more rows gets one line for each."""
+_MOST_ROWS = 60
+
+
+def board_lines(signs: Signs, width: int) -> list[Line]:
+    """Whatever does not fit the width at its own place comes in strips."""
+    board = signs.game.board
+    assert board
+    drawing = _Drawing(signs, board, width)
+    fields = list(board.fields.values())
+    lines: list[Line] = []
+    rest = dict(board.fields)
+    for draw, group in (
+        (drawing.grid, [field for field in fields if field.cell]),
+        (drawing.triangles, [field for field in fields if field.shape in ("up", "down")]),
+        (drawing.scattered, [field for field in fields if field.position or field.places]),
+    ):
+        group = [field for field in group if field.name in rest]
+        block = draw(group) if group else []
+        if block and max(map(width_of, block)) <= width:
+            lines += block
+            for field in group:
+                del rest[field.name]
+    lines += drawing.strips(rest)
+    keys = list(legend(signs, drawing.contents))
+    return lines + wrapped([], keys, width, 0, 3) if keys else lines
+
+
+class _Drawing:
+    def __init__(self, signs: Signs, board: Board, width: int) -> None:
+        self._signs, self._board, self._width = signs, board, width
+        self.contents = signs.contents()
+
+    def grid(self, fields: list[Field]) -> list[Line]:
+        cells = {field.cell: self.contents[field.name] for field in fields if field.cell}
+        across, up = (range(1, max(axis) + 1) for axis in zip(*cells, strict=True))
+        size = min(_WIDEST, max(3, *(width_of(self._body(c, _WIDEST)) for c in cells.values())))
+        margin = len(str(up[-1])) + 1
+        roomy = len(up) <= _MOST_ROOMY_ROWS
+
+        def rule(left: str, middle: str, right: str) -> Line:
+            bars = middle.join(["─" * size] * len(across))
+            return [Ink(f"{' ' * margin}{left}{bars}{right}", dim=True)]
+
+        def axis(labels: Sequence[object]) -> Line:
+            names = "".join(f" {label!s:^{size}}" for label in labels)
+            return [Ink(" " * margin + names, dim=True)]
+
+        lines = [rule("┌", "┬", "┐")]
+        for row in reversed(up):
+            line = [Ink(f"{row:>{margin - 1}} │", dim=True)]
+            for cell in (cells.get((column, row)) for column in across):
+                body = self._body(cell, size) if cell else [Ink("░" * size, dim=True)]
+                line += [*centred(body, size, self._ground(cell)), Ink("│", dim=True)]
+            lines += [line, rule("├", "┼", "┤")] if roomy and row > 1 else [line]
+        letters = {cell[0]: c.name.rstrip("0123456789") for cell, c in cells.items()}
+        lines += [rule("└", "┴", "┘"), axis([letters.get(column, "") for column in across])]
+        parts = (part for site in self._signs.game.sites for part in site.parts)
+        by_column = any(part.type == Number(1, across[-1]) for part in parts)
+        return [axis(across), *lines] if by_column else lines
+
+    def triangles(self, fields: list[Field]) -> list[Line]:
+        """Each is three lines high; the ones that point up draw the sides."""
+        rows = 1 + max(field.corners[0][0] for field in fields)
+        pieces: dict[int, list[tuple[int, Line]]] = defaultdict(list)
+        for field in fields:
+            (row, left), cell = field.corners[0], self.contents[field.name]
+            tip, ground = 3 * (rows - row) + 6 * left, self._ground(cell)
+            name = centred([Ink(cell.name[-2:], dim=True)], 2, ground)
+            body = joined([self._letters(cell), self._body(cell, 3, letters=False)], "")
+            if field.shape == "up":
+                floor = centred(body, 4, ground._replace(text="_"))
+                for down, inside in enumerate(([], name, floor)):
+                    sides = [Ink("/", dim=True), *inside, Ink("\\", dim=True)]
+                    pieces[3 * row + down].append((tip - down - 1, sides))
+            else:
+                pieces[3 * row].append((tip + 1, centred(body, 4, ground)))
+                pieces[3 * row + 1].append((tip + 2, name))
+        return _assembled(pieces) if len(fields) < 100 else []
+
+    def scattered(self, fields: list[Field]) -> list[Line]:
+        spots = [spot for field in fields for spot in self._spots(field)]
+        xs, ys = ([point[axis] for point, *_ in spots] for axis in (0, 1))
+        rows = round(max(ys) - min(ys)) + 1
+        roomy = rows <= _MOST_ROOMY_ROWS or any(cell.values for _, cell, _ in spots)
+        need = max(_NARROWEST, *(width_of(self._label(cell)) for _, cell, _ in spots))
+        step = min(need + 1 + roomy, _WIDEST, int((self._width + 1) / (max(xs) - min(xs) + 1)))
+        if step <= _NARROWEST or rows > _MOST_ROWS:
+            return []
+        pieces: dict[int, list[tuple[int, Line]]] = defaultdict(list)
+        for (x, y), cell, large in spots:
+            left, size = round((x - min(xs)) * step), step - 1
+            if large and not roomy and step <= left <= (max(xs) - min(xs) - 1) * step:
+                left, size = left - step + 1, 3 * step - 3
+            block = self._tile(cell, size) if roomy or large else [self._strip_of(cell, size)]
+            top = round((y - min(ys)) * (3 if roomy else 1))
+            for down, line in enumerate(block):
+                pieces[top + down].append((left, line))
+        return _assembled(pieces)
+
+    def strips(self, rest: dict[FieldName, Field]) -> Iterator[Line]:
+        """Each track from left to right, under a note on how it joins the others."""
+        if not rest:
+            return
+        cells = [self.contents[name] for name in rest]
+        need = max(max(width_of(self._label(cell)), len(cell.paints)) for cell in cells)
+        size, left = min(max(need, _NARROWEST + 1), _WIDEST), dict(rest)
+        fit = max(1, (self._width + 1) // (size + 1))
+        for names in [*(run for _, run in self._board.runs), list(rest)]:
+            run = [left.pop(name) for name in names if name in left]
+            if run and (caption := self._caption(run)):
+                yield [Ink(caption, dim=True)]
+            each = -(-len(run) // -(-len(run) // fit)) if run else 1
+            for start in range(0, len(run), each):
+                tiles = [self._tile(self.contents[f.name], size) for f in run[start : start + each]]
+                yield from (joined(row) for row in zip(*tiles, strict=True))
+
+    def _caption(self, run: list[Field]) -> str:
+        names = {field.name for field in run}
+        following = {one.name: two.name for one, two in pairwise(run)}
+        ways = [
+            f"{field.name} to {link.end}" + (f" by {spoken(link.label)}" if link.label else "")
+            for field in self._board.fields.values()
+            for link in field.links
+            if link.end != following.get(field.name)
+            and (field is run[-1] or (link.end == run[0].name and field.name not in names))
+        ]
+        caption = "; ".join(ways)
+        return caption if columns(caption) <= self._width else ""
+
+    def _spots(self, field: Field) -> Iterator[tuple[Point, Contents, bool]]:
+        """Where a field is drawn, what is on it there, and whether it is a large one."""
+        cell, palette = self.contents[field.name], self._signs.palette
+        large = (palette.look("Field", field.name).size or 1) > 2
+        colours = [palette.named(name) for name in field.places]
+
+        def home(seat: int | None) -> int | None:
+            colour = None if seat is None else palette.players[seat].colour
+            return colours.index(colour) if colour in colours else None if field.position else 0
+
+        if field.position:
+            here = [token for token in cell.tokens if home(token.seat) is None]
+            yield field.position, cell._replace(tokens=here), large
+        for index, (name, (point, _)) in enumerate(field.places.items()):
+            here = [token for token in cell.tokens if home(token.seat) == index]
+            paint = Paint(name, "", colours[index], None)
+            yield point, cell._replace(tokens=here, paints=cell.paints or [paint]), large
+
+    def _ground(self, cell: Contents | None) -> Ink:
+        """A blank in the field's colour, if it has just one."""
+        if cell is None:
+            return _BLANK
+        paints = cell.paints or [self._signs.palette.look("Field", _name(cell))]
+        if len(paints) > 1 or not paints[0].colour:
+            return _BLANK
+        return Ink(" ", Paint("", "", paints[0].colour, None).ink, paints[0].colour)
+
+    def _label(self, cell: Contents) -> Line:
+        marks = (Ink(mark, paint.colour, bold=True) for paint, mark in cell.marks)
+        gap = " " if any(mark[0].isalnum() for _, mark in cell.marks[:1]) else ""
+        return joined([[Ink(cell.name, dim=True)], list(marks)], gap)
+
+    def _letters(self, cell: Contents) -> Line:
+        return [Ink(paint.sign, paint.ink, paint.colour) for paint in cell.paints if paint.sign]
+
+    def _body(self, cell: Contents, size: int, letters: bool = True) -> Line:
+        """What lies on a field; on an empty one, its colours or its marks."""
+        values = joined(cell.values)
+        room = size - width_of(values) - bool(values)
+        body = joined([values, self._signs.crowd(cell.tokens, room)])
+        marks = [Ink(mark, paint.colour, bold=True) for paint, mark in cell.marks]
+        return body or (letters and self._letters(cell)) or marks
+
+    def _strip_of(self, cell: Contents, size: int) -> Line:
+        """One line, in which pieces hide the name."""
+        shown = self._signs.crowd(cell.tokens, size) or self._label(cell)
+        return centred(shown, size, self._ground(cell))
+
+    def _tile(self, cell: Contents, size: int) -> list[Line]:
+        """Two lines: the name, and under it the field itself."""
+        ground, letters = self._ground(cell), self._letters(cell)
+        body = self._body(cell._replace(marks=[]), size - min(1, len(letters)), letters=False)
+        room = size - width_of(body)
+        if len(letters) > 1 and not body:
+            share = max(1, size // len(letters))
+            letters = [ink._replace(text=ink.text.center(share)) for ink in letters]
+        shown = [*letters[:room], *body] if width_of(letters[:room]) <= room else body
+        empty = [Ink("·", dim=True)] if ground is _BLANK else []
+        return [centred(self._label(cell), size, _BLANK), centred(shown or empty, size, ground)]
+
+
+def _name(cell: Contents) -> FieldName:
+    return int(cell.name) if cell.name.isdecimal() else cell.name
+
+
+def _assembled(pieces: dict[int, list[tuple[int, Line]]]) -> list[Line]:
+    """Pieces at their lines and columns; nothing at all, if two of them overlap."""
+    lines = []
+    for row in range(max(pieces) + 1):
+        line: Line = []
+        for column, piece in sorted(pieces.get(row, ()), key=lambda placed: placed[0]):
+            if column < width_of(line):
+                return []
+            line += [Ink(" " * (column - width_of(line))), *piece]
+        lines.append(line)
+    return lines

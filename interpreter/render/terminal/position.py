@@ -1,0 +1,100 @@
+"""The whole picture: the board, what each player has, the table and the dice."""
+
+from collections.abc import Iterator
+
+from ruleplay.language.compiled import Attribute
+from ruleplay.language.types import Kind, ListOf, SetOf
+from ruleplay.render.palette import Paint, spoken
+from ruleplay.render.picture.shapes import WHITE
+from ruleplay.render.standing import Standing
+from ruleplay.render.terminal.fields import board_lines
+from ruleplay.render.terminal.signs import Signs, Token, chip, is_on_board
+from ruleplay.render.terminal.text import Ink, Line, beside, width_of, wrapped
+from ruleplay.traces import history
+from ruleplay.traces.play import Play
+
+_NARROWEST_PANEL = 36
+_GAP = 4
+
+Entry = list[Line]
+"""A name and a value, in pieces between which a line may break."""
+
+
+def position_lines(play: Play, seat: int | None, width: int) -> list[Line]:
+    """As a seat sees it; None sees every secret, and `standing.ONLOOKER` none."""
+    standing = Standing(play.game.compiled, seat)
+    for moment in history.moments(play.last):
+        standing.advance(moment)
+    signs = Signs(standing)
+    active = standing.active if play.site else None
+    board = board_lines(signs, width) if standing.game.board else []
+    edge = max(map(width_of, board), default=0) + _GAP
+    if board and width - edge >= _NARROWEST_PANEL:
+        return beside(board, [[], *_panel(signs, active, width - edge)], edge)
+    return [*board, *([[]] if board else []), *_panel(signs, active, width)]
+
+
+def _panel(signs: Signs, active: int | None, width: int) -> Iterator[Line]:
+    game = signs.game
+    shown = [attribute for attribute in game.attributes if _is_listed(signs, attribute)]
+    rows: list[tuple[Line, list[Entry]]] = []
+    for seat, name in enumerate(game.players.members):
+        pointer = Ink("> " if seat == active else "  ", bold=True)
+        head = [pointer, signs.token(Token(seat)), Ink(f" {name}", bold=seat == active)]
+        rows.append((head, [_entry(signs, a, seat) for a in shown if a.seats]))
+    table = [_entry(signs, attribute, None) for attribute in shown if not attribute.seats]
+    dice = [_die(signs, name, faces) for name, faces in signs.standing.rolls.items()]
+    for title, entries in (("Table", table), ("Rolled", dice)):
+        if any(entries):
+            rows.append(([Ink(f"  {title}")], entries))
+    margin = min(max(width_of(head) for head, _ in rows) + 2, width // 2)
+    for head, entries in rows:
+        start = [*head, Ink(" " * max(2, margin - width_of(head)))]
+        yield from wrapped(start, _pieces(entries, width - margin), width, margin, 3)
+
+
+def _pieces(entries: list[Entry], room: int) -> Iterator[Line]:
+    """Each entry whole, unless it is too long for a line."""
+    for entry in filter(None, entries):
+        yield from wrapped([], entry, room, 0, 1)
+
+
+def _is_listed(signs: Signs, attribute: Attribute) -> bool:
+    """Not what never changes, what the board shows well enough, or what the turn has not set."""
+    game = signs.game
+    if attribute.address is None or (attribute.owner and attribute.owner is game.fields):
+        return False
+    if attribute.per_turn:
+        return signs.standing.values[attribute, 0] not in (attribute.start[0], None)
+    many = isinstance(attribute.type, SetOf | ListOf)
+    return not (many and is_on_board(game, attribute) and not attribute.secret)
+
+
+def _entry(signs: Signs, attribute: Attribute, seat: int | None) -> Entry:
+    owner, seats, held = attribute.owner, attribute.seats, signs.standing.values
+    indices = [i for i in range(attribute.count) if not seats or seats[i] == seat]
+    label = spoken(attribute.name)
+    if label == "turns to miss" and not any(any(held[attribute, i] or ()) for i in indices):
+        return []
+    if owner and owner is not signs.game.players and seats:
+        label = f"{spoken(owner.name).lower()} {label}"
+    entry: Entry = [[Ink(label, dim=True)]]
+    for index in indices:
+        pieces = signs.value(attribute.type, held[attribute, index])
+        if owner and not seats:
+            pieces[0] = [Ink(f"{spoken(owner.members[index])} "), *pieces[0]]
+        if index != indices[-1]:
+            pieces[-1] = [*pieces[-1], Ink(",")]
+        entry += pieces
+    return entry
+
+
+def _die(signs: Signs, name: str, faces: tuple[int, ...]) -> Entry:
+    of, _ = signs.game.dice[name]
+    entry: Entry = [[Ink(spoken(name), dim=True)]]
+    for face in faces:
+        paint = (
+            signs.palette.of(of)[face] if isinstance(of, Kind) else Paint(str(face), "", None, None)
+        )
+        entry.append([chip(paint.name, paint._replace(colour=paint.colour or WHITE), "[]")])
+    return entry

@@ -1,0 +1,196 @@
+"""How players, values and the things on a field are written."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from ruleplay.language import syntax, values
+from ruleplay.language.board import FieldName
+from ruleplay.language.compiled import Attribute, Compiled, Placed, Words
+from ruleplay.language.looks import EVENT
+from ruleplay.language.types import TRUTH, Kind, ListOf, Plain, SetOf, Type, core
+from ruleplay.render.palette import Paint, Palette, initials, spoken
+from ruleplay.render.picture.shapes import INK, WHITE
+from ruleplay.render.standing import Standing, members
+from ruleplay.render.terminal.text import Ink, Line, joined, width_of
+
+
+class Token(NamedTuple):
+    """A piece, or a player's mark. Without a seat it is the table's."""
+
+    seat: int | None
+    suffix: str = ""
+
+
+class Contents(NamedTuple):
+    """What there is to see on a field."""
+
+    name: str
+    paints: list[Paint]
+    marks: list[tuple[Paint, str]]
+    """Each event, with its short sign."""
+    values: list[Line]
+    tokens: list[Token]
+
+
+def chip(text: str, paint: Paint, brackets: str = "  ") -> Ink:
+    """Text on a colour. Without colours, brackets may have to say the same."""
+    bare = brackets[0] + text + brackets[1]
+    if not paint.colour:
+        return Ink(bare, bold=True)
+    return Ink(f" {text} ", paint.ink, paint.colour, bold=True, bare=bare)
+
+
+class Signs:
+    """For one position."""
+
+    def __init__(self, standing: Standing) -> None:
+        self.standing, self.game = standing, standing.game
+        self.palette = Palette(self.game)
+        self._players = self.palette.players
+        if any(paint.sign.isdecimal() for paint in self._players):  # They would pass for fields.
+            lettered = zip(self._players, ascii_uppercase, strict=False)
+            self._players = [paint._replace(sign=letter) for paint, letter in lettered]
+        self.events = _event_signs(self.game, self.palette)
+
+    def token(self, token: Token) -> Ink:
+        """At its full width."""
+        if token.seat is None:
+            return chip(token.suffix, Paint("", "", WHITE, None), "()")
+        paint = self._players[token.seat]
+        return chip(paint.sign + token.suffix, paint, "()")
+
+    def crowd(self, tokens: list[Token], width: int) -> Line:
+        """Tokens in the first form that fits: whole, tight, counted by player, or counted."""
+        whole = list(map(self.token, tokens))
+        tight = [ink._replace(text=ink.text.strip(), bare=None) for ink in whole]
+        seats = [token.seat for token in tokens]
+        counted = [
+            ink._replace(text=ink.text.strip() + f"×{count}" * (count > 1), bare=None)  # noqa: RUF001
+            for seat in dict.fromkeys(seats)
+            for ink, count in [(self.token(Token(seat, "*" * (seat is None))), seats.count(seat))]
+        ]
+        spaced = joined([ink] for ink in tight)
+        forms = (whole, spaced, tight, counted)
+        fitting = (form for form in forms if width_of(form) <= width)
+        return next(fitting, [Ink(f"×{len(tokens)}", bold=True)])  # noqa: RUF001
+
+    def member(self, of: Plain | None, word: int, short: bool = False) -> Line:
+        """A single value."""
+        if not isinstance(of, Kind):
+            return [Ink(str(word), bold=True)]
+        if of is self.game.players:
+            return [self.token(Token(word))]
+        if of is self.game.fields:
+            return [Ink(str(of.members[word]), bold=True)]
+        paint = self.palette.of(of)[word]
+        text = paint.sign if paint.sign and (short or paint.shape == "card") else paint.name
+        if paint.shape == "card":
+            return [Ink(f" {text} ", paint.colour or INK, WHITE, bold=True, bare=f"[{text}]")]
+        return [chip(text, paint, "[]")] if paint.colour else [Ink(text, bold=True)]
+
+    def value(self, of: Type, words: Words | None, short: bool = False) -> list[Line]:
+        """Any value, in pieces between which a line may break."""
+        if words is None:
+            return [[Ink("?", bold=True)]]
+        items = members(of, words)
+        many = isinstance(of, SetOf | ListOf)
+        pieces = [self.member(core(of), item, short or many) for item in items]
+        for piece in pieces[:-1]:
+            if not piece[-1].ground and " " in piece[-1].text:
+                piece.append(Ink(","))
+        return pieces or [[Ink("none", dim=True)]]
+
+    def contents(self) -> dict[FieldName, Contents]:
+        """For each field."""
+        fields = self.game.fields
+        assert fields
+        found = {name: Contents(str(name), [], [], [], []) for name in fields.members}
+        for (attribute, index), words in self.standing.values.items():
+            if attribute.owner is fields:
+                self._put(found[fields.members[index]], attribute, words)
+            elif is_on_board(self.game, attribute) and words is not None:
+                for field in members(attribute.type, words):
+                    found[fields.members[field]].tokens.append(self._token_of(attribute, index))
+        for event, (paint, sign) in self.events.items():
+            for name, placed in self.game.events[event].items():
+                found[name].marks.append((paint, _mark(self.game, sign, placed)))
+        return found
+
+    def _token_of(self, attribute: Attribute, index: int) -> Token:
+        seats, owner = attribute.seats, attribute.owner
+        if seats is None:
+            return Token(None, spoken(owner.members[index] if owner else attribute.name)[:2])
+        if owner is not self.game.players:
+            return Token(seats[index], str(seats[: index + 1].count(seats[index])))
+        rivals = [a for a in self.game.attributes if a.owner is owner and is_on_board(self.game, a)]
+        return Token(index, attribute.name[0] if len(rivals) > 1 else "")
+
+    def _put(self, field: Contents, attribute: Attribute, words: Words | None) -> None:
+        of, fixed = core(attribute.type), attribute.address is None
+        items = members(attribute.type, words) if words is not None else []
+        if words is None:
+            field.values.append([Ink("?", bold=True)])
+        elif of is self.game.players:
+            if fixed:
+                field.paints.extend(self._players[seat]._replace(sign="") for seat in items)
+            else:
+                field.tokens.extend(map(Token, items))
+        elif of is TRUTH:
+            field.values.extend([Ink(attribute.name[:1], bold=True)] for item in items if item)
+        elif isinstance(of, Kind) and all(_is_a_colour(paint) for paint in self.palette.of(of)):
+            field.paints.extend(self.palette.of(of)[item] for item in items)
+        elif not fixed or (of is not self.game.fields and any(words)):
+            field.values.extend(self.member(of, item, short=True) for item in items)
+
+
+def is_on_board(game: Compiled, attribute: Attribute) -> bool:
+    """Whether an attribute is shown on the fields that it holds."""
+    holds_fields = game.fields is not None and core(attribute.type) is game.fields
+    changes = attribute.address is not None and not attribute.per_turn
+    return holds_fields and changes and attribute.owner is not game.fields
+
+
+def _is_a_colour(paint: Paint) -> bool:
+    return bool(paint.colour) and paint.shape != "card"
+
+
+def _event_signs(game: Compiled, palette: Palette) -> dict[str, tuple[Paint, str]]:
+    """For the events worth a mark: not those that only give their fields some attribute."""
+    shown = {}
+    for event in game.rules.all(syntax.Event):
+        name = event.name.text
+        body = {type(line) for line in event.body} - {syntax.Sentence}
+        acts = not body or syntax.OnMove in body
+        if name in palette.events and acts and palette.look(EVENT, name).symbol != "":
+            shown[name] = palette.events[name]
+    letters = (sign.lower() for sign in initials(list(shown)))
+    return {
+        name: (paint, paint.sign or letter)
+        for (name, paint), letter in zip(shown.items(), letters, strict=True)
+    }
+
+
+def _mark(game: Compiled, sign: str, placed: Placed) -> str:
+    """An event's sign, with the first thing that it is given."""
+    for of, words in placed.arguments[:1]:
+        text = values.show(of, words)
+        if of is game.fields:
+            return f">{text}"
+        return sign + (text[:1] if isinstance(core(of), Kind) else text)
+    return sign
+
+
+def legend(signs: Signs, contents: dict[FieldName, Contents]) -> Iterator[Line]:
+    """What the marks mean."""
+    meant: dict[Paint, list[str]] = defaultdict(list)
+    for field in contents.values():
+        for paint, mark in field.marks:
+            meant[paint].append(mark)
+    for paint, sign in signs.events.values():
+        leads = all(mark.startswith(">") for mark in meant[paint])
+        yield [
+            Ink(">" if leads else sign, paint.colour, bold=True),
+            Ink(f" {paint.name}", dim=True),
+        ]
