@@ -107,7 +107,8 @@ class Site(NamedTuple):
         """The number of options besides the way out. The first part counts the most."""
         return prod(part.size for part in self.parts)
 
-    def _words(self, option: int) -> list[tuple[Type, Words]]:
+    def words(self, option: int) -> list[tuple[Type, Words]]:
+        """The type and the value of each part of an option."""
         found: list[tuple[Type, Words]] = []
         for part in reversed(self.parts):
             option, code = divmod(option, part.size)
@@ -118,14 +119,14 @@ class Site(NamedTuple):
         """An option as Python data: a tuple, if it has several parts."""
         if option == self.combinations:
             return self.way_out
-        parts = tuple(values.decode(*part) for part in self._words(option))
+        parts = tuple(values.decode(*part) for part in self.words(option))
         return parts[0] if len(parts) == 1 else parts
 
     def text(self, option: int) -> str:
         """An option as a trace writes it."""
         if option == self.combinations:
             return str(self.way_out)
-        return ", ".join(values.show(*part) for part in self._words(option))
+        return ", ".join(values.show(*part) for part in self.words(option))
 
     def option(self, data: object) -> int | None:
         """The inverse of `data`; None for what this site could never offer."""
