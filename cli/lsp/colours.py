@@ -1,4 +1,4 @@
-"""The Pygments lexer's colours as semantic tokens, for editors that have no grammar of their own."""
+"""The Pygments lexer's colours as semantic tokens, for editors without a grammar of their own."""
 
 from lsprotocol import types
 from pygments.token import Token

@@ -76,6 +76,8 @@ class Server(LanguageServer):
 
 
 server = Server()
+# pygls warns of harmless things, such as a request that is cancelled after it was answered.
+logging.getLogger("pygls").setLevel(logging.ERROR)
 
 for _method in (
     types.TEXT_DOCUMENT_DID_OPEN,

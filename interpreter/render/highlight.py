@@ -5,7 +5,7 @@ tell for sure; here their neighbours decide. Each pattern must suit both Python 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 from pygments.lexer import RegexLexer, bygroups
@@ -101,6 +101,9 @@ _PATTERNS: tuple[tuple[str, ...], ...] = (
 """A pattern, and a role for each of its groups. The first that matches wins."""
 
 
+_by_groups: Callable[..., object] = bygroups  # It has no annotations.
+
+
 class RulesLexer(RegexLexer):
     """For .rules files."""
 
@@ -109,7 +112,7 @@ class RulesLexer(RegexLexer):
     filenames = ("*.rules",)
     tokens: ClassVar = {
         "root": [
-            *((rule[0], bygroups(*(_ROLES[role][0] for role in rule[1:]))) for rule in _PATTERNS),
+            *((rule[0], _by_groups(*(_ROLES[role][0] for role in rule[1:]))) for rule in _PATTERNS),
             (r"\n|[^\S\n]+", Token.Whitespace),
             (r".", Token.Text),
         ]

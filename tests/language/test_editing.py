@@ -114,6 +114,14 @@ def test_a_name_stands_for_the_nearest_declaration_of_its_sort(typed, heading):
     assert [one.heading for one in lookup.meaning_at(*at_cursor(GAME + typed)).symbols] == [heading]
 
 
+def test_an_example_sees_the_names_of_its_house_rule(tmp_path):
+    (tmp_path / "extra.rules").write_text("rule stricter for play: must no")
+    typed = 'example "e":\n  with "extra.rules"\n  refuse Ada play: nothing by str‸icter'
+    source, *place = at_cursor(GAME + typed)
+    (found,) = lookup.meaning_at(Source("a", source.text, tmp_path / "a.rules"), *place).symbols
+    assert found.span.source.path == tmp_path / "extra.rules"
+
+
 def test_every_built_in_name_has_a_sentence():
     assert [one.name for one in built_in_symbols() if not one.sentence] == []
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -145,7 +146,18 @@ def _layers(path: scopes.Path, trees: list[syntax.RuleFile]) -> list[list[Symbol
     """Each hides those after it."""
     nearby = [*built_in_locals(path), *scopes.locals_at(path, trees)]
     layers = [[one] for one in reversed(nearby)]
-    return [*layers, *map(symbols_of, reversed(trees)), list(built_in_symbols())]
+    stack = [*trees, *_house_rules(path, trees)]
+    return [*layers, *map(symbols_of, reversed(stack)), list(built_in_symbols())]
+
+
+def _house_rules(path: scopes.Path, trees: list[syntax.RuleFile]) -> Iterator[syntax.RuleFile]:
+    """Those that the example around a place is played `with`."""
+    game = files.shipped_name(trees[0].span.source)
+    for line in (line for node in path if isinstance(node, syntax.Example) for line in node.lines):
+        if isinstance(line, syntax.UseHouseRule) and (
+            source := _file(line.rule.text, line.span.source, game)
+        ):
+            yield tree_of(source)
 
 
 def _field(path: scopes.Path) -> str:
@@ -158,6 +170,8 @@ def _wanted(path: scopes.Path) -> tuple[str, ...]:
     parent, field = path[-2], _field(path)
     if isinstance(parent, syntax.Remove) and field == "name":
         return (parent.sort.text,)
+    if isinstance(path[-3], syntax.Look) and field == "name":
+        return ()
     if _is_replacing(path):
         return (sort_of(parent),)
     return _WANTED.get((type(parent), field), _VALUES)

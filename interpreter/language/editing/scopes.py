@@ -39,7 +39,9 @@ def locals_at(path: Path, trees: Sequence[syntax.RuleFile]) -> list[Symbol]:
             if type(row) is tuple and child in row:
                 for earlier in row[: row.index(child)]:
                     found += _left_behind(earlier)
-        if isinstance(node, syntax.Let) and child is node.name:
+        if isinstance(node, syntax.Seating) or (
+            isinstance(node, syntax.Let) and child is node.name
+        ):
             found += _left_behind(node)
     return [one for one in found if one.name]
 
