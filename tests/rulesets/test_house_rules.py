@@ -1,0 +1,37 @@
+"""What holds for every shipped house rule."""
+
+import re
+
+import pytest
+
+from ruleplay.language.files import shipped_games, shipped_house_rules
+from ruleplay.language.pipeline import Setup
+from ruleplay.language.stack import open_stack
+from ruleplay.traces.examples import examples_of, run_example
+from tests.helpers import RULESETS, stack_from
+
+each_house_rule = pytest.mark.parametrize(
+    ("game", "rule"),
+    [(game, rule) for game in shipped_games() for rule in shipped_house_rules(game)],
+)
+DIFFERENT_PLAY = {"example-failed", "illegal-move", "unexpected-input", "different-turn"}
+
+
+def problems_of_own_examples(stack):
+    for example in examples_of(stack[-1]):
+        yield from run_example(stack, example, Setup()).problems
+
+
+@each_house_rule
+def test_its_examples_pass(game, rule):
+    assert list(problems_of_own_examples(open_stack(game, [rule]))) == []
+
+
+@each_house_rule
+def test_an_example_fails_without_it(game, rule):
+    """It must fail for how the game goes, not for a name that only the house rule declares."""
+    text = (RULESETS / game / f"{rule}.rules").read_text()
+    extends = re.search(r"^extends .*\n", text, re.MULTILINE)[0]
+    examples = re.sub(r"(refuse .*) by \w+", r"\1", text[text.index("\nexample ") :])
+    without = stack_from(f'game "Without"\n{extends}{examples}')
+    assert any(problem.code in DIFFERENT_PLAY for problem in problems_of_own_examples(without))
