@@ -25,5 +25,7 @@ def command(game: str, file: Path, choices: Choices) -> None:
     from ruleplay.render.board import board_svg
     from ruleplay.render.files import save
 
-    save(file, board_svg(choices.load(game)), ".svg")
+    save(
+        file, board_svg(choices.load(game)), ".svg", inputs=map(Path, [game, *choices.house_rules])
+    )
     output.say(f"Wrote {file}.")

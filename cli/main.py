@@ -21,6 +21,7 @@ COMMANDS = {
     "compare": "compare",
     "solve": "solve",
     "board": "board",
+    "book": "book",
     "fmt": "fmt",
     "lsp": "lsp",
 }

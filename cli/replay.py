@@ -54,6 +54,13 @@ def _turn(_ctx: click.Context, _flag: click.Parameter, text: str | None) -> int 
     metavar="FILE",
     help="Write the full trace, with every effect and the rule files. - prints it.",
 )
+@click.option(
+    "--html",
+    "page_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write a page that shows the game on its board, step by step.",
+)
 @click.option("--no-odds", is_flag=True, help="In re-judging, do not work out the chances.")
 @json_flag
 def command(
@@ -63,6 +70,7 @@ def command(
     viewer: str | None,
     turn: int | str | None,
     trace_file: Path | None,
+    page_file: Path | None,
     no_odds: bool,
     as_json: bool,
 ) -> None:
@@ -72,7 +80,7 @@ def command(
     or several files give a line for each trace.
     """
     changes = Changes(rules, choices.house_rules, choices.setup)
-    for_one_trace = {"--as": viewer, "--turn": turn, "--trace": trace_file}
+    for_one_trace = {"--as": viewer, "--turn": turn, "--trace": trace_file, "--html": page_file}
     asked = [flag for flag, value in for_one_trace.items() if value is not None]
     if len(paths) > 1 or paths[0].is_dir():
         if asked:
@@ -84,6 +92,11 @@ def command(
     printing = trace_file == _STANDARD_OUTPUT or (asked == ["--as"] and not as_json)
     if trace_file and not printing:
         _write(trace_file, paths[0], found, seat)
+    if page_file:
+        from ruleplay.render.files import save
+        from ruleplay.render.replay.page import replay_page
+
+        save(page_file, replay_page(found, seat), ".html", inputs=paths)
     text = _trace(found, seat, with_rules=False) if printing else None
     outlooks = []
     if changes and not (no_odds or verdicts.may_tell(found.play, seat)):

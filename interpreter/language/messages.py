@@ -21,6 +21,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This is written as {format}, which {file} would not be taken for.",
         "Call it {better}.",
     ),
+    "unwritable-file.input": ("{file} is being read, and would be lost.", "Write to {better}."),
     "no-board.picture": ('"{title}" has no board to draw.', 'For its rules, try "ruleplay book".'),
     "unwritable-file.special": ("{file} is not an ordinary file.", "Name a file, not a folder."),
     "unwritable-file.exists": (

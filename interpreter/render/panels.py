@@ -1,5 +1,6 @@
 """What lies beside the board: the dice, and the attributes of the players and of the table."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from ruleplay.language.compiled import Attribute, Compiled, Words
@@ -26,6 +27,7 @@ class Item(NamedTuple):
 class Row(NamedTuple):
     """An attribute. With several owners, each of their values has a name."""
 
+    attribute: Attribute
     name: str
     cells: list[tuple[str, Slot]]
 
@@ -37,6 +39,10 @@ class Panel(NamedTuple):
     name: str
     token: list[Shape]
     rows: list[Row]
+
+    def shows(self, attributes: Container[Attribute]) -> bool:
+        """Whether it has a row for one of them."""
+        return any(row.attribute in attributes for row in self.rows)
 
 
 def _plain(text: str) -> Paint:
@@ -55,6 +61,8 @@ class Panels:
             and not (attribute.owner and attribute.owner is game.fields)
             and not marks_fields(game, attribute)
         ]
+        rolled = {site.name for site in game.sites if site.kind == "roll"}
+        self.rolled = [name for name in game.dice if name in rolled]
         moves = any(attribute.is_piece for attribute in game.attributes)
         self.all = [
             Panel(
@@ -73,10 +81,10 @@ class Panels:
         owner, seats = attribute.owner, attribute.seats
         indexes = [i for i in range(attribute.count) if not seats or seats[i] == seat]
         if owner is None or owner is self._game.players:
-            return Row(spoken(attribute.name), [("", (attribute, indexes[0]))])
+            return Row(attribute, spoken(attribute.name), [("", (attribute, indexes[0]))])
         names = [str(at + 1) if seats else spoken(owner.members[i]) for at, i in enumerate(indexes)]
         cells = [(name, (attribute, index)) for name, index in zip(names, indexes, strict=True)]
-        return Row(f"{spoken(owner.name.lower())} {spoken(attribute.name)}", cells)
+        return Row(attribute, f"{spoken(owner.name.lower())} {spoken(attribute.name)}", cells)
 
     def value(self, attribute: Attribute, words: Words | None) -> list[Item]:
         """A value as things to look at. Nothing at all is told of a secret, not even its size."""
@@ -110,20 +118,18 @@ class Panels:
         form = "dot" if round_ and kind is not self._game.players else "chip"
         return Item(form, paint, absent or (kind is TRUTH and not word))
 
-    def _die(self, of: Plain, face: int | None, name: str | None) -> Item:
-        body = self._palette.look("Die", name).colour if name else None
+    def _die(self, of: Plain, face: int | None, body: str | None) -> Item:
         shown = "" if face is None else of.texts[face] if isinstance(of, Kind) else str(face)
         shapes = tuple(tokens.die_face(self._palette, of, face, body))
         return Item("die", _plain(shown), face is None, shapes)
 
-    def dice(self, standing: Standing) -> list[tuple[str, list[Item]]]:
-        """Each die with what it showed in this turn."""
-        return [
-            (spoken(name), [self._die(of, face, name) for face in standing.rolls.get(name, [None])])
-            for name, (of, _) in self._game.dice.items()
-        ]
+    def die(self, name: str, face: int | None) -> Item:
+        """A die of the game, blank if it has not been rolled."""
+        return self._die(self._game.dice[name][0], face, self._palette.look("Die", name).colour)
 
-    def faces(self, name: str) -> list[Item]:
-        """All the faces of a die."""
-        of, faces = self._game.dice[name]
-        return [self._die(of, face, name) for face in faces]
+    def dice(self, standing: Standing) -> list[tuple[str, list[Item]]]:
+        """Each die that the game rolls, with what it showed in this turn."""
+        return [
+            (spoken(name), [self.die(name, face) for face in standing.rolls.get(name, [None])])
+            for name in self.rolled
+        ]

@@ -77,6 +77,10 @@ class Standing:
         for attribute in self.game.attributes if moment.kind == "turn" else ():
             if attribute.per_turn:
                 yield (attribute, 0), attribute.start[0] if self._sees(attribute, 0) else None
+        # A `given` line reports nothing.
+        for attribute, index in self.values if moment.kind == "given" else ():
+            if self._sees(attribute, index):
+                yield (attribute, index), attribute.words(moment.position.state, index)
         revealed: dict[Slot, Words] = {}
         for number, *args in moment.told:
             note = self.game.notes[number]

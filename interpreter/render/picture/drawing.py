@@ -129,14 +129,7 @@ class Drawing:
                 crowds.setdefault(self.spot_for(piece, field), []).append(piece)
         stands: dict[Slot, Stand | None] = dict.fromkeys(self.pieces)
         for spot, crowd in crowds.items():
-            columns = math.ceil(math.sqrt(len(crowd)))
-            rows = math.ceil(len(crowd) / columns)
-            scale = min(1, 1.75 * spot.radius / (32 * columns))
-            for place, piece in enumerate(crowd):
-                row, column = divmod(place, columns)
-                across = column - (min(columns, len(crowd) - row * columns) - 1) / 2
-                down = (row - (rows - 1) / 2) * (46 if spot.radius > 60 else 28)
-                shift = complex(32 * across, down + 13 * spot.roomy) * scale
+            for piece, (shift, scale) in zip(crowd, _huddle(len(crowd), spot), strict=True):
                 stands[piece] = Stand(spot.field.name, spot.at + shift, scale)
         return stands
 
@@ -168,3 +161,18 @@ class Drawing:
     def standing_pieces(self, standing: Standing) -> list[Shape]:
         """The pieces that are on the board."""
         return [self.piece(slot, stand) for slot, stand in self.stands(standing).items() if stand]
+
+
+def _huddle(count: int, spot: Spot) -> Iterator[tuple[complex, float]]:
+    """Where on a field each of several pieces stands, and how large it is."""
+    spacious = spot.radius > 60
+    in_a_row = spot.roomy and not spacious and count <= 4
+    columns = count if in_a_row else math.ceil(math.sqrt(count))
+    rows = math.ceil(count / columns)
+    across, down = (40, 52) if spacious else (27 if in_a_row and count > 2 else 32, 28)
+    scale = min(1, 1.75 * spot.radius / (across * columns))
+    for place in range(count):
+        row, column = divmod(place, columns)
+        middle = (min(columns, count - row * columns) - 1) / 2
+        shift = complex(across * (column - middle), down * (row - (rows - 1) / 2))
+        yield shift * scale + (18j if spacious else 13j) * spot.roomy, scale

@@ -201,8 +201,8 @@ class Faces:
             notes = []
         elif spot.form in ("up", "down"):
             tipwards = -1j if spot.form == "up" else 1j
-            yield label(name, tipwards * 1.12 * radius, 15, ink, 28)
-            yield label(letter, -tipwards * 0.7 * radius, 13, ink, radius, "letter")
+            yield label(name, tipwards * 1.02 * radius, 19, ink, 30)
+            yield label(letter, -tipwards * 0.7 * radius, 16, ink, radius, "letter")
         elif spot.form == "tile":
             yield tile_name(spot, 0j, ink) if name else label("", 0j, 1)
             yield label(letter, (radius - 11) * (1 + 1j), 12, ink, 18, "letter")

@@ -2,10 +2,12 @@
 
 import cmath
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from functools import lru_cache
 from itertools import count, islice
 from typing import NamedTuple
 
+import attrs
 import numpy as np
 
 from ruleplay.language.board import Board, FieldName
@@ -30,7 +32,32 @@ class Layout(NamedTuple):
 
 def lay_out(board: Board, sizes: Mapping[FieldName, float]) -> Layout:
     """`sizes` has those that the rule file gives."""
-    planner = _Planner(board, sizes)
+    outline = tuple(
+        (
+            name,
+            sizes.get(name),
+            field.position,
+            tuple(point for point, _ in field.places.values()),
+            tuple((link.end, link.label) for link in field.links),
+        )
+        for name, field in board.fields.items()
+    )
+    runs = tuple((shape, *run) for shape, run in board.runs)
+    return _planned(_Request(board, sizes, (outline, runs)))
+
+
+@attrs.frozen
+class _Request:
+    """A book draws one board for many examples, and the search for a winding takes a while."""
+
+    board: Board = attrs.field(eq=False)
+    sizes: Mapping[FieldName, float] = attrs.field(eq=False)
+    outline: Hashable
+
+
+@lru_cache(maxsize=8)
+def _planned(request: _Request) -> Layout:
+    planner = _Planner(request.board, request.sizes)
     return Layout(planner.run(), planner.sizes)
 
 

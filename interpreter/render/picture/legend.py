@@ -28,12 +28,23 @@ class Key(NamedTuple):
     """`colours` are those that fields can have."""
 
     colours: list[Paint]
-    entries: list[Entry]
+    events: dict[str, Entry]
+    roads: list[Entry]
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The events in the order of the file, and then the roads."""
+        return [*self.events.values(), *self.roads]
 
 
 def key(game: Compiled, palette: Palette, drawing: Drawing, standing: Standing) -> Key:
     """The key to a board."""
-    return Key(_field_colours(game, palette), list(_entries(game, palette, drawing, standing)))
+    events = {}
+    for name, paint in palette.events.items():
+        samples = _event_samples(game, drawing, name, paint, standing)
+        sentence = syntax.doc_of(game.rules.declarations["event", name])
+        events[name] = Entry(paint.name, samples, sentence)
+    return Key(_field_colours(game, palette), events, list(_road_entries(drawing)))
 
 
 def _event_samples(
@@ -51,17 +62,6 @@ def _event_samples(
         room = 29 / (spot.radius * (1.7 if spot.form in ("up", "down") else 1))
         samples.append([group(drawing.faces.draw(spot, standing), transform=moved(3j, room))])
     return samples
-
-
-def _entries(
-    game: Compiled, palette: Palette, drawing: Drawing, standing: Standing
-) -> Iterator[Entry]:
-    """Events in the order of the file, and then the labels of roads."""
-    for event in game.rules.all(syntax.Event):
-        if paint := palette.events.get(event.name.text):
-            samples = _event_samples(game, drawing, event.name.text, paint, standing)
-            yield Entry(paint.name, samples, syntax.doc_of(event))
-    yield from _road_entries(drawing)
 
 
 def _road_entries(drawing: Drawing) -> Iterator[Entry]:

@@ -58,6 +58,11 @@ class Frame(NamedTuple):
         return Frame(start, complex(max(across) + margin, max(down) + margin) - start)
 
     @property
+    def wide(self) -> bool:
+        """Whether it leaves room below rather than beside it on a page."""
+        return self.size.real >= 1.3 * self.size.imag
+
+    @property
     def view_box(self) -> str:
         """As SVG writes it."""
         sides = (self.start.real, self.start.imag, self.size.real, self.size.imag)

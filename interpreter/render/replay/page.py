@@ -2,30 +2,23 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
-from typing import NamedTuple
+import re
 
 from markupsafe import Markup
 
 from ruleplay.render.replay.film import Film, Numbering
-from ruleplay.render.replay.sentences import Reason
+from ruleplay.render.replay.sentences import Reason, has_secrets
 from ruleplay.render.replay.steps import Line, Step, ending_reason, steps_of
 from ruleplay.render.templating import asset, render
 from ruleplay.render.wording import house_rule_titles, option_text
 from ruleplay.traces.game import Game
-from ruleplay.traces.play import Play
+from ruleplay.traces.replay import Replay
 
 
-class Course(NamedTuple):
-    """One way that a game went. `stop` says why the trace could be followed no further."""
-
-    play: Play
-    stop: str = ""
-
-
-def replay_page(courses: Sequence[Course], seat: int | None = None) -> str:
-    """The game as it was played, and perhaps as it is re-judged. With a seat, as that player saw
+def replay_page(found: Replay, seat: int | None = None) -> str:
+    """The game as it was played, and as it is re-judged if it is. With a seat, as that player saw
     it: nothing in the page depends on what they did not see."""
+    courses = [found.recorded, found] if found.recorded else [found]
     fragments: Numbering[Markup] = Numbering()
     reasons: Numbering[Reason] = Numbering()
     reasons(Reason())
@@ -59,16 +52,20 @@ def replay_page(courses: Sequence[Course], seat: int | None = None) -> str:
     )
 
 
-def _steps(course: Course, seat: int | None) -> list[Step]:
+def _steps(course: Replay, seat: int | None) -> list[Step]:
     play, game = course.play, course.play.game.compiled
     steps = steps_of(game, play.last, seat)
-    if course.stop:
-        why = Reason(course.stop if seat is None else "")
-        steps[-1].lines.append(Line("closing", "The trace cannot be followed from here.", why))
+    if course.stop is None:
+        closing = Line("closing", play.outcome(), ending_reason(game, play.last, seat))
+    elif seat is not None and has_secrets(game):
+        closing = Line("closing", "The trace cannot be followed from here.")
     else:
-        steps[-1].lines.append(
-            Line("closing", play.outcome(), ending_reason(game, play.last, seat))
-        )
+        stop = course.stop
+        # The reason ends in the path of a rule file, which is no business of the page's readers.
+        because = re.sub(r" ?\([^()]*:\d+\)$", "", stop.diagnostic.because)
+        text = f"The trace cannot be followed at its line {stop.line}."
+        closing = Line("closing", text, Reason(f"{stop.message} {because}".strip()))
+    steps[-1].lines.append(closing)
     return steps
 
 

@@ -45,6 +45,11 @@ def _shown_at_once(block: syntax.Nodes) -> set[syntax.Node]:
     return shown
 
 
+def has_secrets(game: Compiled) -> bool:
+    """Whether the players can know different things."""
+    return any(a.secret for a in game.attributes) or any(site.secret for site in game.sites)
+
+
 def _keeps_secrets(game: Compiled) -> bool:
     nodes = list(syntax.walk(tuple(game.rules.declarations.values())))
     blocks = [getattr(node, part, ()) for node in nodes for part in ("body", "otherwise")]

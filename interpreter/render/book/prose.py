@@ -1,0 +1,172 @@
+"""Reads the sentences out of declarations, leaving out what the options in force rule out."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import attrs
+
+from ruleplay.language import lowering, syntax, values
+from ruleplay.language.diagnostics import RuleplayError
+from ruleplay.language.lowering.constants import constant
+from ruleplay.language.scan import scan
+from ruleplay.language.types import TRUTH
+from ruleplay.traces.game import Game
+
+_LITERALS = (syntax.ListOf, syntax.SetOf, syntax.FieldNumber, syntax.Integer)
+
+
+class Paragraph(NamedTuple):
+    """`kind` is text, rule (it limits a choice), or code (where the file has no sentence)."""
+
+    kind: str
+    text: str
+
+
+@attrs.define
+class Reading:
+    """What a declaration says, and the names and declarations that it draws on."""
+
+    paragraphs: list[Paragraph] = attrs.Factory(list)
+    names: list[str] = attrs.Factory(list)
+    sources: list[syntax.Node] = attrs.Factory(list)
+
+
+class Prose:
+    """For one game with its options."""
+
+    def __init__(self, game: Game) -> None:
+        compiled = game.compiled
+        self._ctx = lowering.check(compiled.rules, compiled.players, game.setup.settings, (), False)
+        self._options = set(compiled.options)
+        self._limits = [
+            node
+            for node in compiled.rules.declarations.values()
+            if isinstance(node, syntax.Rule | syntax.Allow)
+        ]
+
+    def read(self, node: syntax.Node, code: bool = True) -> Reading:
+        """With `code`, a declaration without any sentence is quoted as it is written."""
+        reading = Reading(sources=[node])
+        body: syntax.Nodes | None = getattr(node, "body", None)
+        if body is None:
+            self._mention(node, reading)
+            reading.paragraphs += [Paragraph("text", doc)] if (doc := syntax.doc_of(node)) else []
+        else:
+            self._mention(getattr(node, "parameters", None) or (), reading)
+            if not self._block(body, reading, opening=True):
+                return Reading(names=reading.names, sources=[node])
+        if code and all(paragraph.kind == "rule" for paragraph in reading.paragraphs):
+            reading.paragraphs.insert(0, Paragraph("code", _source_text(node)))
+        return reading
+
+    def literal(self, node: syntax.Definition) -> str:
+        """The value of a definition that only writes one down."""
+        cases = [line for line in node.body if not isinstance(line, syntax.Sentence)]
+        (case, *others) = cases
+        if others or not isinstance(case, syntax.Case) or not isinstance(case.value, _LITERALS):
+            return ""
+        try:
+            return values.show(*constant(self._ctx, case.value)).strip("[]{}")
+        except RuleplayError:
+            return ""
+
+    def _decided(self, condition: syntax.Node | None) -> bool | None:
+        """Whether a condition holds, if the options alone settle it."""
+        if condition is None:
+            return True
+        if isinstance(condition, syntax.Logic):
+            sides = {self._decided(condition.left), self._decided(condition.right)}
+            winning = condition.operator == "or"
+            return winning if winning in sides else None if None in sides else not winning
+        names = scan(condition).names
+        # A book is for any number of players, though the program is for one.
+        if names.isdisjoint(self._options) or names & {"players", "opponents", "Player"}:
+            return None
+        try:
+            return constant(self._ctx, condition, TRUTH)[1] == (1,)
+        except RuleplayError:
+            return None
+
+    def _block(self, block: syntax.Nodes, reading: Reading, opening: bool = False) -> bool:
+        """Gives whether anything in it can happen. A sentence goes with the lines under it, but
+        the one that opens a declaration with all of them."""
+        first, alive, settled = len(reading.paragraphs), False, False
+        for place, (sentence, lines) in enumerate(_runs(block)):
+            start = len(reading.paragraphs)
+            reading.paragraphs += [Paragraph("text", sentence)] * bool(sentence)
+            lives = not lines
+            for line in lines:
+                if not settled:
+                    lives |= self._line(line, reading)
+                    settled = isinstance(line, syntax.Case) and bool(self._decided(line.condition))
+            if not lives and not (opening and place == 0):
+                del reading.paragraphs[start:]
+            alive |= lives
+        if not alive:
+            del reading.paragraphs[first:]
+        return alive
+
+    def _line(self, line: syntax.Node, reading: Reading) -> bool:
+        if isinstance(line, syntax.Conditional | syntax.Case):
+            holds = self._decided(line.condition)
+            self._mention(line.condition, reading, only_options=holds is not None)
+            if isinstance(line, syntax.Case):
+                self._mention(line.value if holds is not False else (), reading)
+                return holds is not False
+            branches = [line.body] * (holds is not False) + [line.otherwise] * (holds is not True)
+            return any([self._block(branch or (), reading) for branch in branches])
+        decision = line.decision if isinstance(line, syntax.DecisionOtherwise) else line
+        blocks = [getattr(line, part, None) for part in ("body", "otherwise")]
+        self._mention(tuple(part for part in vars(line).values() if part not in blocks), reading)
+        if isinstance(decision, syntax.Decision):
+            self._limits_of(decision, reading)
+        for block in blocks:
+            self._block(block or (), reading)
+        return True
+
+    def _limits_of(self, decision: syntax.Decision, reading: Reading) -> None:
+        for node in self._limits:
+            if node.decision.text == decision.name.text and node not in reading.sources:
+                own = self.read(node)
+                reading.sources.append(node)
+                reading.names += own.names
+                reading.paragraphs += (
+                    one._replace(kind="rule") if one.kind == "text" else one
+                    for one in own.paragraphs
+                )
+
+    def _mention(self, root: object, reading: Reading, only_options: bool = False) -> None:
+        nodes = list(syntax.walk(root))
+        after_dot = {node.name for node in nodes if isinstance(node, syntax.Member)}
+        reading.names += (
+            node.text
+            for node in nodes
+            if isinstance(node, syntax.Name) and node not in after_dot
+            if not only_options or node.text in self._options
+        )
+
+
+def _runs(block: syntax.Nodes) -> Iterator[tuple[str, list[syntax.Node]]]:
+    """Each paragraph of a block with the lines under it."""
+    sentence = ""
+    for is_text, lines in groupby(block, lambda line: isinstance(line, syntax.Sentence)):
+        if is_text:
+            sentence = " ".join(line.text for line in lines if isinstance(line, syntax.Sentence))
+        else:
+            yield sentence, list(lines)
+            sentence = ""
+    if sentence:
+        yield sentence, []
+
+
+def _source_text(node: syntax.Node) -> str:
+    """A node's own span may run on over blank lines and comments, so its last word ends it."""
+    words = (
+        n for n in syntax.walk(node) if not any(True for _ in syntax.walk(tuple(vars(n).values())))
+    )
+    span = node.span
+    last = max([span.line, *(n.span.end_line for n in words if n.span.source is span.source)])
+    lines = span.source.lines[span.line - 1 : last]
+    margin = len(lines[0]) - len(lines[0].lstrip())
+    return "\n".join(line[margin:] for line in lines)
