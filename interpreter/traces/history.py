@@ -1,5 +1,6 @@
 """What happened in a game: a chain of moments, each with the effects that followed it."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -131,7 +132,9 @@ def heading(game: Compiled, moment: Moment, seat: int | None = None) -> str:
     if moment.kind == "turn":
         return f"turn {moment.position.turns}: {game.players.texts[moment.subject]}"
     if moment.site is None:
-        return moment.given
+        named = set(re.findall(r"\w+", moment.given))
+        secret = seat is not None and any(a.secret and a.name in named for a in game.attributes)
+        return "# A secret is given." if secret else moment.given
     seen = input_visible(moment.site, moment.subject, seat)
     shown = moment.site.text(moment.option) if seen else "?"
     return f"{input_head(game, moment.site, moment.subject)}: {shown}"
