@@ -164,6 +164,7 @@ class Board:
         label = line.label.text if line.label else None
         if line.label:
             self.labels.setdefault(line.label.text, line.label.span)
+            within_limit(len(self.labels), limits.LINKS, "The number of labels", line.label.span)
         for arrow in line.arrows:
             ends = self._ends(arrow)
             for start, end in (ends, ends[::-1]) if line.both_ways else (ends,):
@@ -182,6 +183,8 @@ class Board:
         self.removed.add(gone.name)
         onward = gone.way_on(None) if gone.shape == "round" else None
         for field in self.fields.values():
+            if all(link.end != gone.name for link in field.links):
+                continue
             links, field.links = field.links, []
             for link in links:
                 if link.end != gone.name:
@@ -255,6 +258,7 @@ class Board:
 def _connect(start: Field, link: Link) -> None:
     if all((known.end, known.label) != (link.end, link.label) for known in start.links):
         start.links.append(link)
+        within_limit(len(start.links), limits.LINKS, "The number of links from a field", link.span)
 
 
 def field_name(node: syntax.Name | syntax.Integer) -> FieldName:

@@ -80,12 +80,18 @@ class _Explainer:
             return self._at("syntax.comment", self.row[0], self.row[1])
         if text.startswith('"""'):
             return self._at("syntax.triple-quotes", self.row[0], self.row[1])
+        lone = self.row[-1] if self.row[-1].text == '"' else None
+        rest = self.source.lines[lone.line - 1][lone.column :] if lone else ""
+        if lone and not _CURLY.isdisjoint(rest):
+            strays += [
+                t._replace(column=t.column + lone.column) for t in tokens_of(rest, lone.line)
+            ]
         if curly := [token for token in strays if token.text in _CURLY]:
             straight = "".join('"' if character in _CURLY else character for character in text)
             return self._at("syntax.curly-quotes", curly[0], mended=_offer(straight))
-        if lone := [token for token in strays if token.text == '"']:
-            opening = lone[0] is not self.row[-1]
-            return self._at("syntax.open-quote" if opening else "syntax.close-quote", lone[0])
+        if lone:
+            opening = rest.strip(" \t:")
+            return self._at("syntax.open-quote" if opening else "syntax.close-quote", lone)
         if len(self.row) > 2 and self.row[0].type == self.row[-1].type == "STRING":
             inner = self.row[1:-1]
             if text.count('"') > 2 and inner[0].column == self.row[0].after("").column:
@@ -233,7 +239,9 @@ class _Explainer:
         )
         if self.stuck >= len(self.tokens):
             return self._at("syntax.unfinished", self.token.after(""), hint=hint)
-        return self._at("syntax.unexpected", self.token, found=self.token.text[:40], hint=hint)
+        return self._at(
+            "syntax.unexpected", self.token, found=self.token.text[:40].strip('"'), hint=hint
+        )
 
     def _place(self, mend: Mend) -> Span:
         if mend.first < mend.stop:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import Findings, error, listing, unknown
+from ruleplay.language import limits, syntax
+from ruleplay.language.diagnostics import Findings, error, listing, unknown, within_limit
 from ruleplay.language.source import Span
 from ruleplay.language.stack import Stack
 
@@ -39,11 +39,17 @@ def keyed(node: syntax.Node) -> Iterator[tuple[Key, syntax.Node]]:
         yield (sort, name.text if name else ""), node
 
 
+def _count(nodes: syntax.Nodes) -> None:
+    for node in nodes[limits.DECLARATIONS :]:
+        within_limit(len(nodes), limits.DECLARATIONS, "The number of declarations", node.span)
+
+
 def variants_of(stack: Stack) -> dict[str, syntax.Variant]:
     """The variants that can be played with these files. The first is the default."""
     found: dict[str, syntax.Variant] = {}
     narrowed: syntax.Name | None = None
     for layer in stack:
+        _count(layer.tree.declarations)
         only = layer.extends.variant if layer.extends else None
         if only:
             if only.text not in found:
@@ -53,6 +59,8 @@ def variants_of(stack: Stack) -> dict[str, syntax.Variant]:
         for node in layer.tree.declarations:
             if isinstance(node, syntax.Variant):
                 first = found.setdefault(node.name.text, node)
+                within_limit(len(found), limits.VARIANTS, "The number of variants", node.span)
+                _count(node.changes)
                 if first is not node:
                     problem = error("duplicate", node.name.span, what=f"variant {node.name.text}")
                     raise problem.also(first.name.span, "the first one")
@@ -191,6 +199,7 @@ class Rules:
         if same := self._phases().get(node.name.text):
             raise self._duplicate(("phase", node.name.text), node.name.span, same.name.span)
         self.refuse_rivals(self.changed.get(("turn", "")), node.name.span, "turn")
+        within_limit(len(self._phases()) + 1, limits.PHASES, "The number of phases", node.span)
         place = self.turn.index(neighbour) + (node.side == "after")
         phase = syntax.Phase(node.span, node.name, node.body)
         self._set_turn((*self.turn[:place], phase, *self.turn[place:]), node.name.span)

@@ -10,8 +10,9 @@ from ruleplay.language.source import Span
 
 _MOST_LISTED = 20
 _LONGEST_COMPARED = 60
+_MOST_COMPARED = 150
 _MOST_REPEATS_SHOWN = 2
-MOST_FINDINGS = 100
+MOST_FINDINGS = 50
 _NOT_THERE = ("unknown-name", "unknown-name.attribute")
 
 
@@ -107,6 +108,10 @@ def nearest(name: str, known: Sequence[str]) -> str | None:
 
     folded = {other[:_LONGEST_COMPARED].casefold(): other for other in known}
     word = name[:_LONGEST_COMPARED].casefold()
+    if len(folded) > _MOST_COMPARED:
+        letters = set(word)
+        likely = sorted(folded, key=lambda other: len(letters.symmetric_difference(other)))
+        folded = {other: folded[other] for other in likely[:_MOST_COMPARED]}
     near = difflib.get_close_matches(word, folded, n=1, cutoff=0.7)
     if not near and not word.isdecimal():
         # Short names with one wrong letter, or with two letters swapped.

@@ -62,6 +62,8 @@ def tokens_of(text: str, line: int = 1, carried_files: bool = False) -> list[Tok
             tokens.append(
                 Token(word if word in literals else str(sort), word, line, found.start() + 1)
             )
+            if word == '"':
+                break  # what follows a lone quote is text, not words
     return tokens
 
 
@@ -79,6 +81,9 @@ def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[T
         for token in tokens:
             if token.type in CLOSER:
                 depth += 1
+                if depth > limits.NESTING:
+                    place = token_span(source, token)
+                    within_limit(depth, limits.NESTING, "The depth of nesting", place)
             elif token.type in _CLOSERS:
                 depth -= 1
         line += tokens

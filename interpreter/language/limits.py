@@ -9,6 +9,12 @@ NESTING = 60
 EXPANSION = 150
 """The same, once definitions, procedures and events are counted where they are used."""
 EXTENDS = 16
+DECLARATIONS = 2_000
+"""In one file or variant, examples included."""
+VARIANTS = 64
+PHASES = 200
+LINKS = 100
+"""From one field, and different labels on a board."""
 PLAYERS = 16
 MEMBERS = 4_000
 """Of a kind, a board or a set."""
@@ -19,6 +25,7 @@ OPTIONS = 65_536
 NUMBER = 1_000_000_000
 KEPT_SLOTS = 20_000
 INSTRUCTIONS = 100_000
+"""Also the steps that it takes to work out a game's constants, tables and board."""
 WAITING_EFFECTS = 16
 """Put off with `later` to one phase."""
 DEFAULT_MAX_STATES = 5_000_000

@@ -45,6 +45,15 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Install a newer ruleplay.",
     ),
     "limit": ("{what} is over the limit of {limit}.", ""),
+    "limit.expansion": (
+        "The nesting through definitions, procedures and events is over the limit of {limit}.",
+        "Use fewer that rely on one another. A loop or a decision counts as several levels.",
+    ),
+    "limit.program": (
+        "The size of the program is over the limit of {limit}.",
+        "Each use of a definition, a procedure or an event counts in full. Work a value out once, "
+        'with "let", and use a loop in place of many similar lines.',
+    ),
     "limit.options": (
         '"{name}" could be more than {limit} different things.',
         'Choose among numbers with a declared range, such as "let most: 0 to 20 = ...".',

@@ -16,10 +16,11 @@ def check_examples(ctx: Context, findings: Findings) -> None:
     stack = ctx.rules.stack
     if len(stack[-1].ancestors) < len(stack) - 1:
         return
+    variants, counts = list(variants_of(stack)), player_counts(ctx.rules)
     for example in stack[-1].tree.declarations:
         if isinstance(example, syntax.Example):
             with findings.gathering(), ctx.unreachable(), ctx.inside(in_setup=True):
-                _example(ctx, example, findings)
+                _example(ctx, example, variants, counts, findings)
 
 
 def _require(what: str, name: syntax.Name | syntax.Text, known: list[str]) -> None:
@@ -27,8 +28,9 @@ def _require(what: str, name: syntax.Name | syntax.Text, known: list[str]) -> No
         raise unknown(what, name.text, name.span, known)
 
 
-def _example(ctx: Context, example: syntax.Example, findings: Findings) -> None:
-    variants, counts = list(variants_of(ctx.rules.stack)), player_counts(ctx.rules)
+def _example(
+    ctx: Context, example: syntax.Example, variants: list[str], counts: range, findings: Findings
+) -> None:
     variant = next(iter(variants), None)
     players = [f"Player{seat + 1}" for seat in range(2 if 2 in counts else counts[0])]
     sized = False

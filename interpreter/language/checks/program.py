@@ -15,11 +15,12 @@ from ruleplay.machine.instructions import INPUTS
 def program_faults(ctx: Context) -> Iterator[Diagnostic]:
     """For a game that lowering has found no error in."""
     reached = reachable(ctx.code.blocks, [0])
+    doubts = [found for block, found in ctx.doubts if block in reached]
     if ctx.game_end not in reached:
-        yield _no_end(ctx)
-    for block, found in ctx.doubts:
-        if block in reached:
-            yield as_warning(found)
+        # A statement that always fails is the cause, and the missing end only follows from it.
+        yield from [found for found in doubts if found.severity == "error"] or [_no_end(ctx)]
+        return
+    yield from map(as_warning, doubts)
     yield from _dice(ctx, reached)
     yield from _constant_attributes(ctx)
 

@@ -14,7 +14,6 @@ _WITH_BLOCKS = (
     *(syntax.OnMove, syntax.When, syntax.Conditional, syntax.ForEach, syntax.Repeat),
     *(syntax.WhileLoop, syntax.Plan, syntax.Later, syntax.DecisionOtherwise),
 )
-_ONCE_IS_ENOUGH = (syntax.Roll, syntax.Must, syntax.Prefer, syntax.Reveal, syntax.PlaysNext)
 
 
 def idle_statements(tree: syntax.RuleFile) -> Iterator[Diagnostic]:
@@ -29,6 +28,9 @@ def idle_statements(tree: syntax.RuleFile) -> Iterator[Diagnostic]:
         assert isinstance(node, syntax.Compare)
         if _same(node.left, node.right):
             yield warning("no-effect.same-sides", node.span)
+    for node in nodes.get(syntax.NegationOf, ()):
+        if isinstance(vars(node)["operand"], syntax.NegationOf):
+            yield warning("no-effect.not-not", node.span)
 
 
 def _block(lines: list[syntax.Node]) -> Iterator[Diagnostic]:
@@ -40,26 +42,14 @@ def _block(lines: list[syntax.Node]) -> Iterator[Diagnostic]:
             found = warning("no-effect.unreached", line.span)
             yield found.also(above.span, "the game always goes on elsewhere after this")
             return
-        if _same(above, line) and _repeats_nothing(line):
-            yield warning("no-effect.twice", line.span).also(above.span, "the first one")
+        if _same(above, line):
+            yield warning("duplicate.line", line.span).also(above.span, "the first one")
 
 
 def _leaves(line: syntax.Node) -> bool:
     if isinstance(line, syntax.Conditional) and line.otherwise:
         return all(any(map(_leaves, block)) for block in (line.body, line.otherwise))
     return isinstance(line, _LEAVING)
-
-
-def _repeats_nothing(line: syntax.Node) -> bool:
-    """Whether doing it twice is the same as doing it once."""
-    if isinstance(line, syntax.Assign):
-        read = {type(node) for node in syntax.walk(line.values)}
-        return not read & {syntax.Name, syntax.Call}
-    if isinstance(line, syntax.Conditional) and not line.otherwise:
-        return all(
-            isinstance(inner, (*_LEAVING, syntax.Must, syntax.Prefer)) for inner in line.body
-        )
-    return isinstance(line, _ONCE_IS_ENOUGH)
 
 
 def _same(one: object, other: object) -> bool:

@@ -11,6 +11,7 @@ from ruleplay.language.scan import scan
 from ruleplay.language.types import TRUTH, Kind, Number, Optional, blank, width
 
 _MOST_MISSED_TURNS = 100
+_SLOTS_A_STEP = 20
 
 
 def declare_attributes(ctx: Context, givens: syntax.Nodes) -> None:
@@ -32,6 +33,7 @@ def declare_attributes(ctx: Context, givens: syntax.Nodes) -> None:
         with ctx.findings.gathering():
             attribute = _attribute(ctx, node)
             ctx.broken.discard(node.name.text)
+            ctx.work(attribute.count * width(attribute.type) // _SLOTS_A_STEP, node.name.span)
             name = f".{attribute.name}" if attribute.owner else attribute.name
             attribute.is_piece = name in moved and attribute.type in (
                 ctx.fields,

@@ -15,6 +15,7 @@ from ruleplay.language.source import Span
 from ruleplay.language.types import NONE, Kind, Number, Optional, SetOf, blank, core, width
 from ruleplay.machine.instructions import join_words, split_words
 
+_FIELDS_A_STEP = 2
 _MAKING_FIELDS = (syntax.Run, syntax.Grid, syntax.Triangles)
 
 
@@ -27,6 +28,15 @@ def _lines(ctx: Context) -> Iterator[tuple[syntax.Node, bool]]:
             yield from ((line, True) for line in change.body)
 
 
+def _count_work(ctx: Context, line: syntax.Node, fields: int) -> None:
+    """A short line can name thousands of fields."""
+    each = 1 + (fields // 10 if isinstance(line, syntax.RemoveFields) else 0)
+    if isinstance(line, syntax.Placement) and not line.in_order:
+        each = len(line.items)
+    for entry in getattr(line, "fields", ()):
+        ctx.work(each * sum(1 for _ in names_in([entry])) // _FIELDS_A_STEP, entry.span)
+
+
 def declare_board(ctx: Context) -> None:
     """The fields and links."""
     declared = ctx.rules.board
@@ -36,6 +46,7 @@ def declare_board(ctx: Context) -> None:
     for line, changing in _lines(ctx):
         known = len(ctx.findings.found)
         with ctx.findings.gathering():
+            _count_work(ctx, line, len(board.fields))
             board.apply(line, changing)
         if len(ctx.findings.found) > known and isinstance(line, _MAKING_FIELDS):
             raise RuleplayError()

@@ -11,6 +11,8 @@ from ruleplay.machine.builder import Builder
 from ruleplay.machine.executor import Executor, Failure
 from ruleplay.machine.instructions import Instruction, Op
 
+_ROUNDS_A_STEP = 20
+
 
 def constant(
     ctx: Context, node: syntax.Node, of: Type | None = None, hint: Type | None = None
@@ -21,22 +23,25 @@ def constant(
     try:
         with ctx.inside(static=node.span, repeats=1, plan=None):
             value = typed(ctx, node, of) if of else value_of(ctx, node, hint)
-        return of or value.type, _evaluate(ctx, value, len(ctx.faults) > faults)
+        return of or value.type, _evaluate(ctx, value, len(ctx.faults) > faults, node)
     finally:
         game.size += ctx.code.size
         ctx.code = game
         del ctx.doubts[doubts:]
 
 
-def _evaluate(ctx: Context, value: Value, may_fail: bool) -> Words:
+def _evaluate(ctx: Context, value: Value, may_fail: bool, node: syntax.Node) -> Words:
     folded = tuple(word for word in value.words if isinstance(word, int))
     if len(folded) == len(value.words) and not may_fail:
         return folded
     ctx.code.close(Instruction(Op.END, args=value.words))
     executor = Executor(assemble(ctx.code))
     try:
-        return tuple(executor.args(executor.start().state))
+        end = executor.start()
+        ctx.work(end.work // _ROUNDS_A_STEP, node.span)
+        return tuple(executor.args(end.state))
     except Failure as failure:
+        ctx.work(limits.INSTRUCTIONS // _ROUNDS_A_STEP, node.span)
         raise RuleplayError(ctx.faults[failure.fault].explain(failure.values)) from None
 
 

@@ -13,7 +13,7 @@ from ruleplay.language import limits, syntax
 from ruleplay.language.board import Board, FieldName
 from ruleplay.language.compiled import Attribute, Fault, Note, OptionValue, Placed, Site, Words
 from ruleplay.language.compose import Rules
-from ruleplay.language.diagnostics import Diagnostic, Findings, error, within_limit
+from ruleplay.language.diagnostics import Diagnostic, Findings, error
 from ruleplay.language.looks import Looks
 from ruleplay.language.source import Span
 from ruleplay.language.types import TRUTH, Kind, Number, Plain, Type
@@ -184,6 +184,8 @@ class Context:
         self._descend(node)
         try:
             return _EXPRESSIONS[type(node)](self, node, wanted)
+        except RecursionError:
+            raise error("limit.expansion", node.span, limit=limits.EXPANSION) from None
         finally:
             self._depth -= 1
 
@@ -192,6 +194,8 @@ class Context:
         self._descend(node)
         try:
             _STATEMENTS[type(node)](self, node)
+        except RecursionError:
+            raise error("limit.expansion", node.span, limit=limits.EXPANSION) from None
         finally:
             self._depth -= 1
 
@@ -200,14 +204,14 @@ class Context:
         size = max(self.code.size, self._work)
         if self._depth > limits.EXPANSION or size > limits.INSTRUCTIONS:
             self.work(0, node.span)
-            within_limit(self._depth, limits.EXPANSION, "Nesting through definitions", node.span)
+            raise error("limit.expansion", node.span, limit=limits.EXPANSION)
         self._depth += 1
 
     def work(self, amount: int, span: Span) -> None:
         """Counts what is written out, even if it leaves no instruction."""
         self._work += amount
-        size = max(self.code.size, self._work)
-        within_limit(size, limits.INSTRUCTIONS, "The size of the program", span)
+        if max(self.code.size, self._work) > limits.INSTRUCTIONS:
+            raise error("limit.program", span, limit=f"{limits.INSTRUCTIONS:,}")
 
     @contextmanager
     def inside(self, **changes: Any) -> Iterator[None]:

@@ -127,7 +127,8 @@ def _candidates(
                     code.jump_unless(condition(ctx, wish), skip)
             if allow:
                 ctx.mark(allow.name.span, "allow")
-            offers.append((item, False, code.gap()))
+            if item.word != NONE:
+                offers.append((item, False, code.gap()))
             code.enter(skip)
 
         if (

@@ -61,6 +61,7 @@ def _order(ctx: Context, span: Span) -> tuple[int, int, int]:
 def declare_kind(ctx: Context, kind: Kind, span: Span) -> None:
     """Makes a kind's name a type."""
     within_limit(len(kind), limits.MEMBERS, "The number of members of a kind", span)
+    ctx.work(len(kind), span)
     _declare_type(ctx, kind.name, lambda: kind, span)
     ctx.kinds.append(kind)
 
@@ -307,9 +308,10 @@ def declare_dice(ctx: Context) -> None:
                     faces += bits(join_words(words))
                 else:
                     faces += words[1 : words[0] + 1] if isinstance(of, ListOf) else words
+                within_limit(len(faces), limits.FACES, "The number of faces of a die", part.span)
             if not faces or sort is None or NONE in faces:
                 raise error("empty.die", node.span)
-            within_limit(len(faces), limits.FACES, "The number of faces of a die", node.span)
+            ctx.work(len(faces), node.span)
             within_limit(
                 max(faces) - min(faces), limits.MEMBERS, "The spread of a die's faces", node.span
             )

@@ -1,8 +1,8 @@
 """The course of a game: set-up, turns, phases and the end."""
 
-from ruleplay.language import syntax
+from ruleplay.language import limits, syntax
 from ruleplay.language.compiled import Attribute
-from ruleplay.language.diagnostics import error, unknown
+from ruleplay.language.diagnostics import error, unknown, within_limit
 from ruleplay.language.lowering import bitsets
 from ruleplay.language.lowering.blocks import run_block, run_lines
 from ruleplay.language.lowering.builtins import scores, seat_after
@@ -37,6 +37,7 @@ def lower_game(ctx: Context) -> None:
                     *error("duplicate", node.name.span, what=f"phase {node.name.text}").diagnostics
                 )
             ctx.phases[node.name.text] = code.label()
+            within_limit(len(ctx.phases), limits.PHASES, "The number of phases", node.span)
     declare_queues(ctx)
     declare_triggers(ctx)
 
@@ -73,9 +74,9 @@ def _turns(ctx: Context, turn: syntax.Turn) -> None:
     top = code.enter(code.label())
     code.put(ctx.active, ctx.next_player)
     _skip_missed_turns(ctx, span)
-    code.spend(TURN_WORK, ctx.fault("endless-loop.turns", span))
     begin = code.label()
     code.close(Instruction(Op.TURN, NOWHERE, (ctx.active,), targets=(begin,)), begin)
+    code.spend(TURN_WORK, ctx.fault("endless-loop.turns", span))
     chosen = any(syntax.PlaysNext in scan(node).classes for node in ctx.rules.declarations.values())
     if chosen:
         code.put(ctx.next_player, seat_after(ctx, ctx.active))
