@@ -22,7 +22,7 @@ def assemble(builder: Builder, routines: Sequence[int] = ()) -> Program:
             live_at_stop[number] = live
 
     arrays = _arrays(blocks)
-    state, used = builder.kept, 0
+    state, carried, used = builder.kept, 0, 0
     for live in live_at_stop.values():
         state |= live
     for block in blocks:
@@ -31,7 +31,12 @@ def assemble(builder: Builder, routines: Sequence[int] = ()) -> Program:
     for array in arrays:
         used |= array
         state |= array if array & state else 0
-    order = [0, *bits(builder.kept), *bits(state & ~builder.kept), *bits(used & ~state)]
+        carried |= array
+    for live, block in zip(live_in, blocks, strict=True):
+        carried |= live | (0 if block[-1].out == NOWHERE else 1 << block[-1].out)
+    # What lasts only within one block comes last, where an executor needs no room for it.
+    groups = builder.kept, state & ~builder.kept, carried & ~state, used & ~carried & ~state
+    order = [0, *(slot for group in groups for slot in bits(group))]
     address = {old: new for new, old in enumerate(order)}
     kept = builder.kept.bit_count()
 

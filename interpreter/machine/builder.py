@@ -1,12 +1,14 @@
 """Writes instructions into blocks, and folds what is constant as it goes."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from ruleplay.machine.instructions import EFFECTS, NOWHERE, Instruction, Op, Operand, Slot
 
 _FOLD: dict[Op, Callable[..., int]] = {
+    Op.COPY: int,
     Op.ADD: operator.add,
     Op.SUB: operator.sub,
     Op.MUL: operator.mul,
@@ -21,10 +23,48 @@ _FOLD: dict[Op, Callable[..., int]] = {
     Op.LT: lambda a, b: int(a < b),
     Op.COUNT: int.bit_count,
     Op.LOWEST: lambda a: (a & -a).bit_length() - 1,
+    Op.SELECT: lambda a, b, c: b if a else c,
 }
 _NEUTRAL = {Op.ADD: 0, Op.SUB: 0, Op.OR: 0, Op.XOR: 0, Op.SHL: 0, Op.SHR: 0, Op.MUL: 1, Op.DIV: 1}
 _COMMUTES = frozenset({Op.ADD, Op.MUL, Op.AND, Op.OR, Op.XOR})
 _CHEAPER_THAN_A_BRANCH = 12
+
+
+def folded(op: Op, args: Sequence[Operand]) -> Operand | None:
+    """The result of arithmetic or of a SELECT, if it is known without an instruction."""
+    a, b = args[0], args[-1]
+    if op is Op.SELECT:
+        return (args[1] if a else b) if isinstance(a, int) or args[1] == b else None
+    if isinstance(a, int):
+        if isinstance(b, int):
+            return _FOLD[op](*args)
+        if op in _COMMUTES:
+            a, b = b, a
+    if isinstance(b, int):
+        if _NEUTRAL.get(op) == b:
+            return a
+        if b == 0 and op in (Op.AND, Op.MUL):
+            return 0
+    return None
+
+
+def evaluated(
+    block: Sequence[Instruction], columns: Mapping[Operand, list[int]], result: Operand
+) -> list[int] | None:
+    """What some instructions give in many cases, for each of which `columns` has all that they
+    read. None unless they only compute."""
+    known = dict(columns)
+    size = len(next(iter(known.values())))
+
+    def column(operand: Operand) -> list[int]:
+        return [operand] * size if isinstance(operand, int) else known[operand]
+
+    for op, out, args, data, _ in block:
+        function = data.__getitem__ if op is Op.LOOKUP else _FOLD.get(op)
+        if function is None:
+            return None
+        known[Slot(out)] = list(map(function, *map(column, args)))
+    return column(result)
 
 
 class Builder:
@@ -78,23 +118,26 @@ class Builder:
         self.add(Instruction(op, out.address, args, data))
         return out
 
+    def _computed(self, op: Op, *args: Operand) -> Operand:
+        known = folded(op, args)
+        return self._result(op, args) if known is None else known
+
+    def _unnegated(self, truth: Operand) -> tuple[Operand, bool]:
+        """What a truth that was just negated was before, and whether it is now the opposite."""
+        opposite = False
+        for op, out, args, _, _ in reversed(self.blocks[self.current]):
+            if op is not Op.EQ or args[1] != 0 or truth != (out,):
+                break
+            truth, opposite = args[0], not opposite
+        return truth, opposite
+
     def op(self, op: Op, a: Operand, b: Operand) -> Operand:
         """Arithmetic on two operands."""
-        if isinstance(a, int):
-            if isinstance(b, int):
-                return _FOLD[op](a, b)
-            if op in _COMMUTES:
-                a, b = b, a
-        if isinstance(b, int):
-            if _NEUTRAL.get(op) == b:
-                return a
-            if b == 0 and op in (Op.AND, Op.MUL):
-                return 0
-        return self._result(op, (a, b))
+        return self._computed(op, a, b)
 
     def unary(self, op: Op, a: Operand) -> Operand:
         """COUNT or LOWEST."""
-        return _FOLD[op](a) if isinstance(a, int) else self._result(op, (a,))
+        return self._computed(op, a)
 
     def fold(self, op: Op, operands: Sequence[Operand], start: Operand = 0) -> Operand:
         """Combines any number of operands."""
@@ -108,9 +151,8 @@ class Builder:
 
     def select(self, truth: Operand, yes: Operand, no: Operand) -> Operand:
         """One of two operands, without a branch."""
-        if isinstance(truth, int) or yes == no:
-            return yes if truth else no
-        return self._result(Op.SELECT, (truth, yes, no))
+        truth, opposite = self._unnegated(truth)
+        return self._computed(Op.SELECT, truth, *((no, yes) if opposite else (yes, no)))
 
     def put(self, slot: Slot, value: Operand) -> None:
         """Assigns to a slot."""
@@ -153,6 +195,12 @@ class Builder:
             return self.lookup(constants, index)
         return self.load(self.copy(choices), index)
 
+    def picker(self, choices: Sequence[Operand]) -> Callable[[Operand], Operand]:
+        """`pick` for a loop: whatever it must copy is copied here, once."""
+        if len(choices) > 2 and any(isinstance(choice, Slot) for choice in choices):
+            return partial(self.load, self.copy(choices))
+        return partial(self.pick, choices)
+
     def copy(self, operands: Sequence[Operand]) -> tuple[Slot, ...]:
         """New adjacent variables with these values."""
         slots = self.variables(len(operands))
@@ -191,7 +239,9 @@ class Builder:
         if isinstance(truth, int):
             self.jump(yes if truth else no, then)
         else:
-            self.close(Instruction(Op.BRANCH, args=(truth,), targets=(yes, no)), then)
+            truth, opposite = self._unnegated(truth)
+            targets = (no, yes) if opposite else (yes, no)
+            self.close(Instruction(Op.BRANCH, args=(truth,), targets=targets), then)
 
     def jump_if(self, truth: Operand, target: int) -> None:
         """Jumps if the operand is not 0."""

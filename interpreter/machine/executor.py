@@ -1,6 +1,8 @@
 """The Python executor: starts at once, and tells an observer everything that is emitted."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from ruleplay.machine import stream
@@ -22,6 +24,9 @@ __all__ = ["DEFAULT_MAX_TURNS", "Executor", "Failure", "Note", "Observer", "Posi
 DEFAULT_MAX_TURNS = 10_000
 
 Observer = Callable[[Note], object]
+
+_ZERO = -2
+"""The slot before the work, which nothing writes. It stands in for all that is dead."""
 
 
 def ignore(_note: Note) -> None:
@@ -47,18 +52,18 @@ class Executor:
     def __init__(self, program: Program) -> None:
         self.program = program
         self._functions = Functions(program)
-        self._scratch = (0,) * (program.memory_size - program.state_size)
-        in_state = (1 << program.state_size) - 2
-        self._dead = {stop: bits(in_state & ~live) for stop, live in program.live_at_stop.items()}
+        self._scratch = (0,) * (self._functions.size + 1 - program.state_size)
+        self._stops = {number: program.blocks[number][-1] for number in program.live_at_stop}
+        self._state_at: dict[int, Callable[[list[int]], State]] = {}
 
     def start(self, observer: Observer = ignore) -> Position:
         """Runs to the first stop."""
-        memory = [0] * (self.program.memory_size + 1)
+        memory = [*[0] * self.program.state_size, *self._scratch, 0]
         return Position(self._run(0, memory, observer), work=memory[-1])
 
     def stop(self, state: State) -> Instruction:
         """The instruction at which a state stands."""
-        return self.program.blocks[state[PC]][-1]
+        return self._stops[state[PC]]
 
     def args(self, state: State) -> list[int]:
         """The values of that instruction's args."""
@@ -66,11 +71,13 @@ class Executor:
 
     def options(self, state: State) -> tuple[list[int], list[int]]:
         """The inputs that a state accepts, in rising order, and their weights."""
-        words = self.args(state)[1:]
-        if self.stop(state).op is Op.WEIGHTED:
-            return [i for i, weight in enumerate(words) if weight], [w for w in words if w]
-        options = bits(words[0] if len(words) == 1 else join_words(words))
-        return options, [1] * len(options)
+        options, weights = self._options(state)
+        return list(options), list(weights)
+
+    def _options(self, state: State) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        stop = self._stops[state[PC]]
+        words = [state[a.address] if isinstance(a, Slot) else a for a in stop.args[1:]]
+        return _options_among(stop.op is Op.WEIGHTED, *words)
 
     def answer(self, position: Position, option: int, observer: Observer = ignore) -> Position:
         """Gives a waiting machine one of its options, and runs to the next stop."""
@@ -78,7 +85,7 @@ class Executor:
         stop = self.stop(state)
         memory = [*state, *self._scratch, position.work]
         memory[stop.out] = option
-        drawn = position.drawn + (len(self.options(state)[0]) > 1)
+        drawn = position.drawn + (len(self._options(state)[0]) > 1)
         state = self._run(stop.targets[0], memory, observer)
         return Position(state, position.turns, drawn, memory[-1], True)
 
@@ -98,7 +105,7 @@ class Executor:
 
     def random_option(self, position: Position, key: int) -> int:
         """The option that a game's random stream picks."""
-        options, weights = self.options(position.state)
+        options, weights = self._options(position.state)
         return options[stream.pick(key, position.drawn, weights)]
 
     def playout(
@@ -130,7 +137,17 @@ class Executor:
         saves: list[Saved] = []
         while block >= 0:
             block = functions[block](memory, observer, saves)
-        memory[PC] = ~block
-        for slot in self._dead[~block]:
-            memory[slot] = 0
-        return tuple(memory[: self.program.state_size])
+        memory[PC] = stop = ~block
+        if stop not in self._state_at:
+            live = self.program.live_at_stop[stop] | 1 << PC
+            slots = [slot if live >> slot & 1 else _ZERO for slot in range(self.program.state_size)]
+            self._state_at[stop] = itemgetter(*slots) if slots[1:] else lambda m: (m[PC],)
+        return self._state_at[stop](memory)
+
+
+@lru_cache(maxsize=1024)
+def _options_among(weighted: bool, *words: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    if weighted:
+        return tuple(i for i, weight in enumerate(words) if weight), tuple(filter(None, words))
+    options = bits(join_words(words))
+    return tuple(options), (1,) * len(options)

@@ -63,7 +63,7 @@ class Op(Enum):
     # one option.
     DECIDE = auto()  # seat a picks a set bit of the other args; bit i of word w is w * 63 + i
     CHANCE = auto()  # the same, uniformly at random; a says whom or what it concerns
-    WEIGHTED = auto()  # an index into the args after a, which are weights with a sum below 2**32
+    WEIGHTED = auto()  # an index into the args after a, which are weights with a sum below 2**31
     TURN = auto()  # a turn of seat a is about to begin; goes on at targets[0]
     END = auto()  # a is an Ending, b the winners as bits, and any other args the seats' scores
 

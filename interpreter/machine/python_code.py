@@ -7,7 +7,17 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from ruleplay.machine.instructions import MAX_WORK, STOPS, Instruction, Op, Operand, Program, Slot
+from ruleplay.machine.instructions import (
+    EFFECTS,
+    MAX_WORK,
+    NOWHERE,
+    STOPS,
+    Block,
+    Op,
+    Operand,
+    Program,
+    Slot,
+)
 
 Note = tuple[int, ...]
 """What an EMIT told: the note's number, then its args."""
@@ -17,6 +27,8 @@ Compiled = Callable[[list[int], Callable[[Note], object], list[Saved]], int]
 """Runs on (memory, observer, saves). Gives the next block, or `~block` where it stopped."""
 
 _MAX_INLINED = 24
+_LONGEST_EXPRESSION = 200
+_TESTS = {Op.EQ: "{0} == {1}", Op.LT: "{0} < {1}"}
 _FORMS = {
     Op.COPY: "{0}",
     Op.ADD: "{0} + {1}",
@@ -32,9 +44,11 @@ _FORMS = {
     Op.EQ: "1 if {0} == {1} else 0",
     Op.LT: "1 if {0} < {1} else 0",
     Op.COUNT: "({0}).bit_count()",
-    Op.LOWEST: "({0} & -{0}).bit_length() - 1",
+    Op.LOWEST: "((w := {0}) & -w).bit_length() - 1",
     Op.SELECT: "{1} if {0} else {2}",
 }
+
+_OTHER_STEPS = EFFECTS | {Op.LOAD, Op.LOOKUP}
 
 
 class Failure(Exception):
@@ -60,7 +74,7 @@ def _restore(memory: list[int], saves: list[Saved], value: int, oldest: int) -> 
 
 
 class Functions(dict[int, Compiled]):
-    """The function for each block. Memory has one slot more, its last, for the work done."""
+    """The function for each block. Memory has at least `size` slots, and then one for the work."""
 
     def __init__(self, program: Program) -> None:
         self._blocks = program.blocks
@@ -70,6 +84,10 @@ class Functions(dict[int, Compiled]):
             self._in_memory |= ((1 << size) - 1) << base
         for head in self._heads:
             self._in_memory |= program.live_in[head]
+        self._carried = self._in_memory
+        for live, block in zip(program.live_in, program.blocks, strict=True):
+            self._carried |= live | (0 if block[-1].out == NOWHERE else 1 << block[-1].out)
+        self.size = self._carried.bit_length()
         self._names: dict[str, Any] = {"Failure": Failure, "restore": _restore}
         self._names["overspent"] = _overspent
 
@@ -89,9 +107,9 @@ class Functions(dict[int, Compiled]):
         return f"m[{address}]" if self._in_memory >> address & 1 else f"t{address}"
 
     def _write(self, number: int, head: int, indent: str, lines: list[str]) -> None:
-        *body, end = self._blocks[number]
-        lines += [indent + self._statement(instruction) for instruction in body]
-        args = [self._name(arg) for arg in end.args]
+        end = self._blocks[number][-1]
+        statements, args = self._statements(self._blocks[number])
+        lines += [indent + statement for statement in statements]
 
         def go(target: int, indent: str) -> None:
             if target not in self._heads:
@@ -114,9 +132,34 @@ class Functions(dict[int, Compiled]):
                 lines.append(f"{indent}saves.append((m[:], {end.out}, {end.targets[1]}))")
             go(end.targets[0], indent)
 
-    def _statement(self, instruction: Instruction) -> str:
-        op, data = instruction.op, instruction.data
-        args = [self._name(arg) for arg in instruction.args]
+    def _statements(self, block: Block) -> tuple[list[str], list[str]]:
+        """The body, and the args of the end. A result that is used once is written in its place."""
+        uses = Counter(arg for instruction in block for arg in instruction.args)
+        written = Counter(instruction.out for instruction in block)
+        statements: list[str] = []
+        waiting: dict[Operand, tuple[str, str]] = {}  # As a number, and as a condition.
+        for op, out, operands, data, _ in block:
+            args = [
+                f"({waiting.pop(arg)[place == 0 and op in (Op.BRANCH, Op.SELECT)]})"
+                if arg in waiting
+                else self._name(arg)
+                for place, arg in enumerate(operands)
+            ]
+            if op not in _FORMS and op not in _OTHER_STEPS:
+                break
+            text = self._text(op, args, data)
+            changes = out != NOWHERE and (written[out] > 1 or self._carried >> out & 1)
+            if not changes and uses[Slot(out)] == 1 and len(text) < _LONGEST_EXPRESSION:
+                waiting[Slot(out)] = text, _TESTS[op].format(*args) if op in _TESTS else text
+                continue
+            if changes or op is Op.STORE:
+                # What waits may read the slot that changes.
+                statements += [f"{self._name(slot)} = {both[0]}" for slot, both in waiting.items()]
+                waiting.clear()
+            statements.append(text if out == NOWHERE else f"{self._name(Slot(out))} = {text}")
+        return statements, args
+
+    def _text(self, op: Op, args: list[str], data: tuple[int, ...]) -> str:
         if op is Op.STORE:
             return f"m[{data[0]} + {args[0]}] = {args[1]}"
         if op is Op.EMIT:
@@ -124,13 +167,11 @@ class Functions(dict[int, Compiled]):
         if op is Op.SPEND:
             return f"m[-1] += {data[0]}; m[-1] > {MAX_WORK} and overspent({data[1]})"
         if op is Op.LOAD:
-            value = f"m[{data[0]} + {args[0]}]"
-        elif op is Op.LOOKUP:
+            return f"m[{data[0]} + {args[0]}]"
+        if op is Op.LOOKUP:
             self._names[f"table{id(data)}"] = data
-            value = f"table{id(data)}[{args[0]}]"
-        else:
-            value = _FORMS[op].format(*args)
-        return f"{self._name(Slot(instruction.out))} = {value}"
+            return f"table{id(data)}[{args[0]}]"
+        return _FORMS[op].format(*args)
 
 
 def _heads(program: Program) -> set[int]:

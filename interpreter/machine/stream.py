@@ -7,6 +7,9 @@ trace alone says where the stream stands, and undoing a roll brings the same rol
 from collections.abc import Sequence
 
 GAMMA = 0x9E3779B97F4A7C15
+NUMBER_BITS = 31
+"""A draw uses so many of the top bits. The last step of `mix` leaves them alone, so native code
+need not make it."""
 _MASK = (1 << 64) - 1
 
 
@@ -25,7 +28,7 @@ def game_key(seed: int, index: int) -> int:
 
 def below(key: int, position: int, bound: int) -> int:
     """The number from 0 to `bound - 1` at a position (from 0) of a stream."""
-    return ((mix(key + (position + 1) * GAMMA) >> 32) * bound) >> 32
+    return ((mix(key + (position + 1) * GAMMA) >> (64 - NUMBER_BITS)) * bound) >> NUMBER_BITS
 
 
 def pick(key: int, position: int, weights: Sequence[int]) -> int:

@@ -99,7 +99,7 @@ class Generator:
         b, choose = self.b, self.random.choice
         op = choose([Op.DECIDE, Op.CHANCE, Op.WEIGHTED])
         if op is Op.WEIGHTED:
-            args = [self.below(3), choose([1, 1 << 31]), choose([0, self.below(2)])]
+            args = [self.below(3), choose([1, 1 << 30]), choose([0, self.below(2)])]
         else:
             args = [choose([self.word(), b.op(Op.ADD, self.below(3), 1), 0b100, 0b11100, 0b1011])]
             args += [choose([0, _FULL_WORD, self.below(4)]) for _ in range(choose([0, 0, 1, 2]))]

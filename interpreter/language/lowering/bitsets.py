@@ -75,7 +75,9 @@ def shifted_down(code: Builder, words: Words, distance: int) -> tuple[Operand, .
     )
 
 
-def count_up(code: Builder, first: Operand, last: Operand, body: Callable[[Operand], None]) -> None:
+def count_up(
+    code: Builder, first: Operand, last: Operand, body: Callable[[Operand], object]
+) -> None:
     """A loop from one number to another."""
     counter, last = code.variable(first), code.snapshot(last)
     top, after = code.enter(code.label()), code.label()
@@ -85,7 +87,7 @@ def count_up(code: Builder, first: Operand, last: Operand, body: Callable[[Opera
     code.jump(top, after)
 
 
-def each_bit(code: Builder, words: Words, body: Callable[[Operand], None]) -> None:
+def each_bit(code: Builder, words: Words, body: Callable[[Operand], object]) -> None:
     """A loop over the members that the set has when it begins, lowest first."""
     constants = [word for word in words if isinstance(word, int)]
     if len(constants) == len(words):

@@ -213,8 +213,9 @@ def stream(ctx: Context, found: Value | Stream, span: Span) -> Stream:
             bitsets.each_bit(code, found.words, visit)
         else:
             length, *items = map(code.snapshot, found.words)
+            entry = code.picker(items or [0])
             last = code.op(Op.SUB, length, 1)
-            bitsets.count_up(code, 0, last, lambda at: visit(code.pick(items or [0], at)))
+            bitsets.count_up(code, 0, last, lambda at: visit(entry(at)))
 
     return Stream(each, most, isinstance(of, SetOf))
 

@@ -1,6 +1,7 @@
 """Questions about the board: ways, rows, columns and lines."""
 
 from collections.abc import Callable
+from itertools import product
 
 from ruleplay.language import syntax
 from ruleplay.language.board import DIRECTIONS, Board
@@ -19,6 +20,7 @@ from ruleplay.language.lowering.convert import (
     typed,
     value_of,
 )
+from ruleplay.language.lowering.landmarks import Landmarks
 from ruleplay.language.lowering.places import from_table
 from ruleplay.language.source import Span
 from ruleplay.language.types import NONE, Kind, Number, Optional, SetOf, Type, core, width
@@ -26,6 +28,7 @@ from ruleplay.machine.instructions import Op, Operand, split_words
 
 VALUES = ("fields", "columns", "rows")
 _LONGEST_NUMBERING = 100_000
+_MOST_LEAPS = 10_000
 
 
 def board_of(ctx: Context, span: Span) -> tuple[Board, Kind]:
@@ -176,6 +179,8 @@ class Walker:
         self._table, offsets, self.goes_round = _ways(ctx, span)
         self.here = code.variable(start)
         self._row: Operand = 0
+        self._fields = len(board_of(ctx, span)[1])
+        self._rows_end = len(self._table) // 2
         if offsets:
             absent = code.op(Op.EQ, route.word, NONE)
             self._row = code.lookup((*offsets, 0), code.select(absent, len(offsets), route.word))
@@ -187,15 +192,20 @@ class Walker:
         code.jump_if(code.op(Op.LT, found, 0), dead_end)
         return found
 
-    def steps(self, node: syntax.Node, step: Callable[[Operand], None]) -> None:
-        """Calls for a step so many times, telling how many are left. Below 0 it walks backwards."""
-        ctx, code = self._ctx, self._ctx.code
-        count, known = number_of(ctx, node)
+    def count(self, node: syntax.Node) -> tuple[Operand, int]:
+        """A number of steps, and the most that it can be. Below 0, the walker turns round."""
+        code = self._ctx.code
+        count, known = number_of(self._ctx, node)
         if known.low < 0:
             back = code.op(Op.LT, count, 0)
             self._row = code.op(Op.ADD, self._row, code.select(back, len(self._table) // 2, 0))
             count = code.select(back, code.op(Op.SUB, 0, count), count)
-        most = max(-known.low, known.high, 0)
+            self._rows_end = len(self._table)
+        return count, max(-known.low, known.high, 0)
+
+    def steps(self, count: Operand, most: int, step: Callable[[Operand], None]) -> None:
+        """Calls for a step so many times, telling how many are left."""
+        ctx, code = self._ctx, self._ctx.code
         most = most if self.goes_round else min(most, len(self._table))
         left = code.variable(count)
         top, after = code.enter(code.label()), code.label()
@@ -203,6 +213,51 @@ class Walker:
         code.put(left, code.op(Op.SUB, left, 1))
         counted(ctx, most, self._span, lambda: step(left))
         code.jump(top, after)
+
+    def leap(self, count: Operand, most: int) -> tuple[Operand, Operand] | None:
+        """From a table, unless that would be large: where so many steps end, and how many of them
+        can be made before the way does."""
+        size, fields, tables = self._rows_end, self._fields, self._ctx.tables
+        if size * (most + 1) > _MOST_LEAPS:
+            return None
+        if ("leaps", size, most) not in tables:
+            ends, made = [at % fields for at in range(size)], [0] * size
+            for at in range(size * most):
+                onward = self._table[at % size - at % fields + ends[at]]
+                ends.append(ends[at] if onward == NONE else onward)
+                made.append(made[at] + (onward != NONE))
+            tables["leaps", size, most] = tuple(ends), tuple(made)
+        return self._look_up(count, *tables["leaps", size, most])
+
+    def leap_to(self, marks: Landmarks) -> tuple[Operand, Operand] | None:
+        """The same for the steps to the next landmark, on a board where all ways end."""
+        if self._rows_end * len(marks.cases) > _MOST_LEAPS:
+            return None
+        ends, made = [], []
+        for is_landmark, at in product(marks.cases, range(self._rows_end)):
+            field, steps = at % self._fields, 0
+            row = at - field
+            while self._table[row + field] != NONE and not (steps and is_landmark[field]):
+                field, steps = self._table[row + field], steps + 1
+            ends.append(field)
+            made.append(steps)
+        return self._look_up(marks.case, tuple(ends), tuple(made))
+
+    def _look_up(self, case: Operand, ends: Words, made: Words) -> tuple[Operand, Operand]:
+        code = self._ctx.code
+        at = code.fold(Op.ADD, [code.op(Op.MUL, case, self._rows_end), self._row, self.here])
+        return code.lookup(ends, at), code.lookup(made, at)
+
+    def retrace(self, count: Operand, visit: Callable[[Operand], None]) -> None:
+        """Visits the fields of so many steps, which can all be made, and stays where it is."""
+        code = self._ctx.code
+        at = code.variable(self.here)
+
+        def step(_number: Operand) -> None:
+            code.put(at, code.lookup(self._table, code.op(Op.ADD, self._row, at)))
+            visit(at)
+
+        bitsets.count_up(code, 1, count, step)
 
 
 def _walker(ctx: Context, node: syntax.Call) -> tuple[Walker, Kind]:
@@ -215,8 +270,12 @@ def _walker(ctx: Context, node: syntax.Call) -> tuple[Walker, Kind]:
 def ahead(ctx: Context, node: syntax.Call, _wanted: Type | None) -> Value:
     """The field so many steps on, or none if the way ends before."""
     code, (walker, fields) = ctx.code, _walker(ctx, node)
+    count, most = walker.count(node.arguments[1])
+    if leap := walker.leap(count, most):
+        end, possible = leap
+        return Value(Optional(fields), (code.select(code.op(Op.EQ, possible, count), end, NONE),))
     result, after = code.variable(NONE), code.label()
-    walker.steps(node.arguments[1], lambda _left: code.put(walker.here, walker.following(after)))
+    walker.steps(count, most, lambda _left: code.put(walker.here, walker.following(after)))
     code.put(result, walker.here)
     code.enter(after)
     return Value(Optional(fields), (result,))
@@ -234,7 +293,7 @@ def between(ctx: Context, node: syntax.Call, _wanted: Type | None) -> Stream:
             code.put(walker.here, walker.following(after))
             body(Value(fields, (walker.here,)))
 
-        walker.steps(node.arguments[1], step)
+        walker.steps(*walker.count(node.arguments[1]), step)
         code.enter(after)
 
     return Stream(each, len(fields), True)

@@ -17,6 +17,7 @@ from ruleplay.language.lowering.context import (
 )
 from ruleplay.language.lowering.convert import condition, convert, typed
 from ruleplay.language.lowering.geometry import Walker, board_of, route_of
+from ruleplay.language.lowering.landmarks import landmarks
 from ruleplay.language.lowering.names import parameter_types
 from ruleplay.language.lowering.places import from_table, load, place_of, store, type_of
 from ruleplay.language.lowering.triggers import settle
@@ -60,29 +61,50 @@ def _move_along(ctx: Context, node: syntax.MoveAlong) -> None:
     route = route_of(ctx, node.route)
     start = convert(ctx, load(ctx, piece, span), fields, node.piece.span).word
     walker, under_way, arrived = Walker(ctx, start, route, span), code.variable(0), code.label()
+    passes_events = not _quiet(ctx, node) and _handlers(ctx, "passing")
 
     def step() -> None:
         following = walker.following(arrived)
-        if not _quiet(ctx, node) and _handlers(ctx, "passing"):
+        if passes_events:
             with code.when(under_way):
                 _fire(ctx, "passing", piece, walker.here, route, span)
             code.put(under_way, 1)
         code.put(walker.here, following)
         code.emit(ctx.note("via", span), walker.here)
 
+    def take(end: Operand, steps: Operand) -> None:
+        # This loop only tells the way, so native code leaves it out.
+        walker.retrace(steps, lambda field: code.emit(ctx.note("via", span), field))
+        code.put(walker.here, end)
+
     def walk_until(goal: syntax.Node, at_least_one: bool) -> None:
         onward, test, done = code.label(), code.label(), code.label()
         code.jump(onward if at_least_one else test, onward)
         if walker.goes_round:
             ctx.spend(SEARCH_WORK, span)
-        step()
+        plain = not (passes_events or walker.goes_round or ctx.marks)
+        marks = landmarks(ctx, goal, fields) if plain and at_least_one else None
+        if leap := marks and walker.leap_to(marks):
+            code.jump_unless(leap[1], arrived)
+            take(*leap)
+        else:
+            step()
         code.enter(test)
         with ctx.inside():
             ctx.bind("here", Value(fields, (walker.here,)), goal.span)
             code.branch(condition(ctx, goal), done, onward, done)
 
+    def walk_steps(count: Operand, most: int) -> None:
+        leap = None if passes_events else walker.leap(count, most)
+        if leap is None:
+            walker.steps(count, most, lambda _left: step())
+            return
+        take(*leap)
+        if node.then_until:
+            code.jump_if(code.op(Op.LT, leap[1], count), arrived)
+
     if isinstance(node.leg, syntax.Steps):
-        walker.steps(node.leg.count, lambda _left: step())
+        walk_steps(*walker.count(node.leg.count))
     else:
         walk_until(node.leg.condition, at_least_one=True)
     if node.then_until:

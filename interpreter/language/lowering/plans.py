@@ -100,13 +100,20 @@ class Plan:
 
     def _try_each(self, decide: Instruction, target: int) -> None:
         code = self._ctx.code
-        last = code.variable(0)
-        bitsets.each_bit(
-            code,
-            decide.args[1:],
-            lambda option: code.put(last, self.attempt(target, (decide.out, option), first=False)),
-        )
-        self._restore(last, everything=False)
+        site, options = self._ctx.sites[decide.data[0]], decide.args[1:]
+
+        def attempt(option: Operand) -> Slot:
+            return self.attempt(target, (decide.out, option), first=False)
+
+        if site.way_out:
+            # It is the likeliest to end the search, and its verdict is the one to tell.
+            verdict = attempt(site.combinations)
+            way_out = bitsets.single(code, len(options), site.combinations)
+            bitsets.each_bit(code, bitsets.without(code, options, way_out), attempt)
+        else:
+            verdict = code.variable(0)
+            bitsets.each_bit(code, options, lambda option: code.put(verdict, attempt(option)))
+        self._restore(verdict, everything=False)
 
     def _offer_what_works(self, decide: Instruction, copies: dict[int, int], note: int) -> None:
         code = self._ctx.code

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ruleplay.machine.instructions import WORD_BITS, bits, join_words
 from ruleplay.machine.native.code import Code, Value
 from ruleplay.machine.native.jit import has_fast_deposit
-from ruleplay.machine.stream import GAMMA
+from ruleplay.machine.stream import GAMMA, NUMBER_BITS
 
 
 def signed(value: int) -> int:
@@ -13,6 +13,7 @@ def signed(value: int) -> int:
     return (value + (1 << 63)) % (1 << 64) - (1 << 63)
 
 
+_AHEAD = 2
 _GAMMA = signed(GAMMA)
 _MIXING = ((30, signed(0xBF58476D1CE4E5B9)), (27, signed(0x94D049BB133111EB)))
 
@@ -20,22 +21,24 @@ _MIXING = ((30, signed(0xBF58476D1CE4E5B9)), (27, signed(0x94D049BB133111EB)))
 class Draws:
     """One game's stream.
 
-    Each number is made one draw before it is needed. The processor has then finished it by the
+    Each number is made two draws before it is needed. The processor has then finished it by the
     time it recovers from a mispredicted branch, and a game consists largely of those.
     """
 
     def __init__(self, code: Code) -> None:
         self._code = code
         self._cursor = code.local()
-        self._ready = code.local()
+        self._ready = [code.local() for _ in range(_AHEAD)]
 
     def open(self, mixed_seed: Value, index: Value, position: Value) -> None:
         """Goes to a position in the stream of a game."""
         code = self._code
         key = self._mix(code.op("add", mixed_seed, self._stride(index)))
         cursor = code.op("add", key, self._stride(position))
+        for ahead, ready in enumerate(self._ready):
+            cursor = code.op("add", cursor, _GAMMA if ahead else 0)
+            code.store(self._number(cursor), ready)
         code.store(cursor, self._cursor)
-        code.store(self._number(cursor), self._ready)
 
     def member(self, words: Sequence[Value]) -> Value:
         """A set bit of the words, each as likely as any other."""
@@ -70,11 +73,13 @@ class Draws:
 
     def _below(self, bound: Value, uses_position: str) -> Value:
         code = self._code
-        ready, cursor = code.load(self._ready), code.load(self._cursor)
+        ready, cursor = list(map(code.load, self._ready)), code.load(self._cursor)
         following = code.op("add", cursor, _GAMMA)
         code.store(code.select(uses_position, following, cursor), self._cursor)
-        code.store(code.select(uses_position, self._number(following), ready), self._ready)
-        return code.op("lshr", code.op("mul", ready, bound), 32)
+        moved_up = [*ready[1:], self._number(following)]
+        for place, old, new in zip(self._ready, ready, moved_up, strict=True):
+            code.store(code.select(uses_position, new, old), place)
+        return code.op("lshr", code.op("mul", ready[0], bound), NUMBER_BITS)
 
     def _locate(self, drawn: Value, sizes: Sequence[Value]) -> tuple[Value, Value]:
         """Which of some runs of numbers holds the drawn one, and how far into the run it lies."""
@@ -113,7 +118,7 @@ class Draws:
         return self._code.op("mul", self._code.op("add", count, 1), _GAMMA)
 
     def _number(self, cursor: Value) -> str:
-        return self._code.op("lshr", self._mix(cursor), 32)
+        return self._code.op("lshr", self._mix(cursor), 64 - NUMBER_BITS)
 
     def _mix(self, value: Value) -> str:
         code = self._code

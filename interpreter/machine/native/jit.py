@@ -26,21 +26,38 @@ def has_fast_deposit() -> bool:
     return "+bmi2" in features.split(",") and name not in _SLOW_DEPOSIT
 
 
+def _quick_passes() -> Any:
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_loop_rotate_pass()
+    passes.add_loop_deletion_pass()  # Of those that only told what nobody hears.
+    passes.add_loop_unroll_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_sroa_pass()  # Unrolling has made indices constant.
+    passes.add_jump_threading_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_simplify_cfg_pass()
+    return passes
+
+
 class Compiled:
     """The function `run` of a module. Calling it releases the GIL."""
 
-    def __init__(self, text: str, parameters: list[Any], speed: int) -> None:
+    def __init__(self, text: str, parameters: list[Any], quick: bool) -> None:
+        """`quick` halves the time to compile, and the code runs up to a tenth slower."""
         name, features = _processor()
         target = llvm.Target.from_triple(llvm.get_process_triple())
-        machine = target.create_target_machine(name, features, opt=speed, jit=True)
+        machine = target.create_target_machine(name, features, opt=1 if quick else 2, jit=True)
         module = llvm.parse_assembly(text)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        tuning = llvm.create_pipeline_tuning_options(speed_level=speed)
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
         # Rules have short loops, where vectors cost more than they gain.
         tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
-        passes = llvm.create_pass_builder(machine, tuning)
-        passes.getModulePassManager().run(module, passes)
+        builder = llvm.create_pass_builder(machine, tuning)
+        (_quick_passes() if quick else builder.getModulePassManager()).run(module, builder)
         self._engine = llvm.create_mcjit_compiler(module, machine)  # Owns the machine code.
         self._engine.finalize_object()
         prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)

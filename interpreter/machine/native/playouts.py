@@ -18,21 +18,25 @@ _PARAMETERS = (
     "i64 %seed, i64 %first, i64 %count, i64 %max_turns, ptr noalias %start, "
     "ptr noalias %results, ptr noalias %counts, ptr noalias %frames"
 )
-_LARGEST_ARRAY_IN_REGISTERS = 2
 
 
 class Playouts:
     """Plays as `Executor.playout` does. Any number of threads may share one."""
 
-    def __init__(self, program: Program, counters: Counters, resuming: bool = False) -> None:
-        """Games begin at the program's start, or if `resuming`, at a position given later."""
+    def __init__(
+        self, program: Program, counters: Counters, resuming: bool = False, quick: bool = False
+    ) -> None:
+        """Games begin at the program's start, or if `resuming`, at a position given later.
+
+        `quick` is for short runs, in which compiling takes most of the time.
+        """
         kernel = _Kernel(program, counters, resuming)
         self.layout = Layout(program.state_size)
         self.columns = kernel.columns
         self.places = places(counters)
         self.stack_size = kernel.frames.stack_size
         self._resuming = resuming
-        self._compiled = Compiled(kernel.code.text(), [c_int64] * 4 + [c_void_p] * 4, speed=2)
+        self._compiled = Compiled(kernel.code.text(), [c_int64] * 4 + [c_void_p] * 4, quick)
         self.run = self._compiled.run
         """The bare function, for callers that keep their own buffers; see `play`."""
 
@@ -54,13 +58,12 @@ class Playouts:
 class _Kernel(Translator):
     def __init__(self, program: Program, counters: Counters, resuming: bool) -> None:
         code = Code(_PARAMETERS)
-        large = [array for array in program.arrays if array[1] > _LARGEST_ARRAY_IN_REGISTERS]
-        super().__init__(program, code, large)
+        super().__init__(program, code)
         self.columns = SCORES + score_columns(program)
         self._counters = counters
         self._resuming = resuming
         self._draws = Draws(code)
-        self._game, self._turns, self._had_input = code.local(), code.local(), code.local()
+        self._game, self._turns_left, self._had_input = code.local(), code.local(), code.local()
 
         code.store(0, self._game)
         code.enter("next")
@@ -80,8 +83,8 @@ class _Kernel(Translator):
 
         index = code.op("add", "%first", code.load(self._game))
         self._draws.open("%seed", index, counter(layout.drawn))
-        code.store(counter(layout.turns), self._turns)
-        code.store(counter(layout.work), self.work)
+        code.store(code.op("sub", "%max_turns", counter(layout.turns)), self._turns_left)
+        self.set_work(counter(layout.work))
         code.store(counter(layout.had_input), self._had_input)
         if not self._resuming:
             for address, size in self.runs(self.program.live_in[0]):
@@ -114,8 +117,9 @@ class _Kernel(Translator):
             self._write_result(args[0], args[1], args[2:])
             return
         if stop.op is Op.TURN:
-            code.leave_if(code.test("sge", code.load(self._turns), "%max_turns"), "unfinished")
-            self.pass_turn(self._turns, self._had_input)
+            code.leave_if(code.test("sle", code.load(self._turns_left), 0), "unfinished")
+            code.increase(self._turns_left, -1)
+            self.pass_turn(self._had_input)
         else:
             draw = self._draws.weighted if stop.op is Op.WEIGHTED else self._draws.member
             self.assign(stop.out, draw(args[1:]))
@@ -125,7 +129,8 @@ class _Kernel(Translator):
     def _write_result(self, ending: Value, winners: Value, scores: list[Value]) -> None:
         code = self.code
         game = code.load(self._game)
-        values = [ending, winners, code.load(self._turns), int(bool(scores)), *scores]
+        turns = code.op("sub", "%max_turns", code.load(self._turns_left))
+        values = [ending, winners, turns, int(bool(scores)), *scores]
         values += [0] * (self.columns - len(values))
         for column, value in enumerate(values):
             code.store(value, "%results", code.op("add", code.op("mul", "%count", column), game))

@@ -23,7 +23,9 @@ class Steps:
         kernel = _Kernel(program)
         self.layout = kernel.layout
         self.stack_size = kernel.frames.stack_size
-        self._compiled = Compiled(kernel.code.text(), [c_void_p, c_int64, c_int64, c_void_p], 1)
+        self._compiled = Compiled(
+            kernel.code.text(), [c_void_p, c_int64, c_int64, c_void_p], quick=True
+        )
         self.run = self._compiled.run
         """The bare function, for callers that keep their own buffers; see `advance`."""
 
@@ -43,8 +45,7 @@ class _Kernel(Translator):
 
     def __init__(self, program: Program) -> None:
         code, layout = Code(_PARAMETERS), Layout(program.state_size)
-        scratch = [array for array in program.arrays if array[0] >= program.state_size]
-        super().__init__(program, code, scratch)
+        super().__init__(program, code)
         self.layout = layout
         done, broken = code.local(), code.local()
 
@@ -54,10 +55,13 @@ class _Kernel(Translator):
         code.leave_if(code.test("sge", code.load(done), "%count"), "finished")
         self._row = code.at("%rows", code.op("mul", code.load(done), layout.width))
         self.place_state(self._row)
-        self.work = code.at(self._row, layout.work)
+        self.set_work(code.load(self._row, layout.work))
         code.increase(done, 1)
         code.switch(code.load(self._row, PC), [(stop, f"stop{stop}") for stop in self.stops])
         self.write_blocks()
+        code.begin("stopped")
+        code.store(self.work(), self._row, layout.work)
+        code.jump("next")
         code.begin(FAILED)
         code.store(BROKEN, self._row, PC)
         code.increase(broken, 1)
@@ -75,7 +79,8 @@ class _Kernel(Translator):
         if stop.op is Op.TURN:
             self.enter_from_elsewhere(resume)
             code.leave_if(code.test("sge", code.load(row, layout.turns), "%max_turns"), rest)
-            self.pass_turn(code.at(row, layout.turns), code.at(row, layout.had_input))
+            code.increase(code.at(row, layout.turns), 1)
+            self.pass_turn(code.at(row, layout.had_input))
             code.jump(block_label(stop.targets[0]))
         else:
             code.jump(rest)
@@ -91,4 +96,4 @@ class _Kernel(Translator):
         dead = ((1 << self.program.state_size) - 2) & ~self.program.live_at_stop[number]
         for address, size in self.runs(dead):
             code.clear(self.pointer(address), size)
-        code.jump("next")
+        code.jump("stopped")

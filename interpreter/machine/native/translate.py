@@ -1,7 +1,7 @@
 """Translates blocks into LLVM. What happens at a stop is left to each kernel."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ruleplay.machine.assemble import reachable
 from ruleplay.machine.instructions import (
@@ -42,15 +42,15 @@ def block_label(number: int) -> str:
 class Translator(ABC):
     """Writes a program into a function that has a parameter `%frames`, the stack for SAVE."""
 
-    def __init__(self, program: Program, code: Code, arrays: Sequence[tuple[int, int]]) -> None:
-        """`arrays` are the runs of slots that lie in memory. All other slots become registers."""
+    def __init__(self, program: Program, code: Code) -> None:
+        """Slots that are indexed lie in memory, and all others become registers."""
         self.program = program
         self.code = code
         self.frames = Frames(program)
-        self.work = code.local()
+        self._work_left = code.local()
         self._top = code.local()
         self._homes: dict[int, tuple[str, int]] = {}
-        for base, size in arrays:
+        for base, size in program.arrays:
             pointer = code.local(size)
             self._homes.update({base + offset: (pointer, offset) for offset in range(size)})
         self._shared = (1 << program.state_size) - 1
@@ -125,13 +125,20 @@ class Translator(ABC):
         self.code.enter(label)
         self._known = {}
 
-    def pass_turn(self, turns: str, had_input: str) -> None:
-        """Updates the counters outside the state, as `Executor.begin_turn` does."""
+    def pass_turn(self, had_input: str) -> None:
+        """Resets the work, as `Executor.begin_turn` does."""
         code = self.code
         idle = code.test("eq", code.load(had_input), 0)
-        code.store(code.select(idle, code.load(self.work), 0), self.work)
+        code.store(code.select(idle, code.load(self._work_left), MAX_WORK), self._work_left)
         code.store(0, had_input)
-        code.increase(turns, 1)
+
+    def set_work(self, work: Value) -> None:
+        """What is left is counted down, because that needs no comparison."""
+        self.code.store(self.code.op("sub", MAX_WORK, work), self._work_left)
+
+    def work(self) -> Value:
+        """What has been spent."""
+        return self.code.op("sub", MAX_WORK, self.code.load(self._work_left))
 
     def _write_instruction(self, instruction: Instruction) -> None:
         op, out, args, data, _ = instruction
@@ -139,33 +146,13 @@ class Translator(ABC):
         if op is Op.EMIT:
             self.write_note(instruction)
         elif op is Op.SPEND:
-            code.leave_if(code.test("sgt", code.increase(self.work, data[0]), MAX_WORK), FAILED)
+            code.leave_if(code.test("slt", code.increase(self._work_left, -data[0]), 0), FAILED)
         elif op is Op.STORE:
-            self._write_store(range(data[0], sum(data)), self.read(args[0]), self.read(args[1]))
+            code.store(self.read(args[1]), self.pointer(data[0]), self.read(args[0]))
+            array = range(data[0], sum(data))
+            self._known = {slot: known for slot, known in self._known.items() if slot not in array}
         else:
             self.assign(out, self._compute(op, [self.read(arg) for arg in args], data))
-
-    def _in_memory(self, array: range) -> bool:
-        return self._homes.get(array[-1], ("", 0))[1] > 0
-
-    def _write_store(self, array: range, index: Value, value: Value) -> None:
-        code = self.code
-        if self._in_memory(array):
-            code.store(value, self.pointer(array[0]), index)
-            self._known = {slot: known for slot, known in self._known.items() if slot not in array}
-            return
-        for offset, address in enumerate(array):
-            old = self.read(Slot(address))
-            self.assign(address, code.select(code.test("eq", index, offset), value, old))
-
-    def _load(self, array: range, index: Value) -> Value:
-        code = self.code
-        if self._in_memory(array):
-            return code.load(self.pointer(array[0]), index)
-        value = self.read(Slot(array[0]))
-        for offset, address in enumerate(array[1:], 1):
-            value = code.select(code.test("eq", index, offset), self.read(Slot(address)), value)
-        return value
 
     def _compute(self, op: Op, args: list[Value], data: tuple[int, ...]) -> Value:
         code = self.code
@@ -185,7 +172,7 @@ class Translator(ABC):
             case Op.LOOKUP:
                 return code.lookup(data, args[0])
             case Op.LOAD:
-                return self._load(range(data[0], sum(data)), args[0])
+                return code.load(self.pointer(data[0]), args[0])
         assert op is Op.COPY
         return args[0]
 
