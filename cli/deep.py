@@ -15,7 +15,7 @@ from ruleplay.language.pipeline import Setup
 from ruleplay.language.stack import Stack
 from ruleplay.traces.write import trace_text
 
-_MOST_LINES_SHOWN = 120
+_MOST_LINES_SHOWN = 400
 _TRACE_KEYS = ("trace", "other_trace")
 
 
@@ -67,7 +67,7 @@ def show(found: Exploration) -> None:
         texts = _traces(finding, with_rules=False)
         titles = ["This game gets there:"] if len(texts) == 1 else ["One game:", "The other:"]
         for title, text in zip(titles, texts, strict=False):
-            lines = [line for line in text.splitlines()[:-1] if line]
+            lines = [line for line in text.splitlines() if line and not line.startswith("#")]
             if len(lines) > _MOST_LINES_SHOWN:
                 left_out = output.counted(len(lines) - 40, "line")
                 lines[10:-30] = [f"... {left_out} more; --traces FOLDER saves the whole trace"]
@@ -76,7 +76,7 @@ def show(found: Exploration) -> None:
         output.say(f"{_which(run)}: {_how(run)}")
     unsure = [gap for gap, certain in found.never_fired.items() if not certain]
     if unsure:
-        gaps.show("In the games that were tried:", unsure)
+        gaps.show("Never fired in the games that were tried:", unsure)
 
 
 def _which(run: Run) -> str:

@@ -115,7 +115,7 @@ def _show_game(outcome: Outcome) -> None:
 
 def _show_coverage(covered: Coverage) -> None:
     if covered.gaps:
-        gaps.show("In the examples that pass:", covered.gaps)
+        gaps.show("Not exercised by any example that passes:", covered.gaps)
     parts = output.counted(covered.total, "part")
     output.say(f"coverage: the examples exercise {covered.reached} of {parts} of the rules")
 

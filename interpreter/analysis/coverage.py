@@ -78,8 +78,8 @@ def listed_values(option: OptionValue) -> list[values.Data]:
 def coverage(stack: Stack, setup: Setup, outcomes: Iterable[Outcome]) -> Coverage:
     """Of the files that no other extends. The outcomes must come from games with marks."""
     points: set[Point] = set()
-    variants = [setup.variant] if setup.variant else [*variants_of(stack)]
-    for variant in variants or [None]:
+    variants: list[str | None] = [] if setup.variant else [*variants_of(stack)]
+    for variant in variants or [setup.variant]:
         game = compile_game(stack, setup._replace(variant=variant), marks=True)
         points.update(marks_of(game).values(), _variant_points(game), _option_points(game))
     own = [layer.source for layer in top_layers(stack)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,8 +51,10 @@ class StateSpace:
         progress: Callable[[int], object] = lambda _states: None,
         stop_at_failure: bool = False,
         native: bool = True,
+        max_batches: int | None = None,
     ) -> None:
         """Explores until there are more than `max_states`, or they take 200 bytes each of those.
+        `max_batches` bounds the time for a long, thin space, where every depth takes a batch.
 
         Raises the executor's `Failure` if the game fails before its first input.
         """
@@ -65,7 +68,7 @@ class StateSpace:
 
         movers, degrees, parts = [], [], []
         memory = max(max_states * _BYTES_A_STATE, _LEAST_MEMORY)
-        for columns in self._batches():
+        for columns in islice(self._batches(), max_batches):
             mover, degree, moves = self._expand(columns)
             movers.append(mover)
             degrees.append(degree)

@@ -31,14 +31,17 @@ def with_cycle(found: Diagnostic, game: Compiled, moment: Moment) -> Diagnostic:
     ]
     running = [note for note in notes if note.kind in ("event", "change", "jump")]
     lines = {note.span[:2]: note.span for note in reversed(running)}
-    lines.pop(found.span[:2] if found.span else (), None)
+    if found.span:
+        lines.pop(found.span[:2], None)
     marked = [(span, "this is part of the cycle") for span in lines.values()]
     for span, label in [*placed, *sorted(marked, key=lambda pair: pair[0].line)][:_MOST_MARKED]:
         found = found.also(span, label)
     if events:
         which = "These events run" if events[1:] else "This event runs"
         where = f", on the field{'s' * (len(fields) > 1)} {listing(fields)}" if placed else ""
-        return attrs.evolve(found, because=f"{which} again and again: {listing(events)}{where}.")
+        because = f"{which} again and again: {listing(events)}{where}."
+        cut = ' A move "without events" cuts such a chain.' if placed else ""
+        return attrs.evolve(found, because=because, help=found.help + cut)
     sentences = dict.fromkeys(filter(None, [found.because, *(note.sentence for note in running)]))
     return attrs.evolve(found, because=" ".join([*sentences][:_MOST_MARKED]))
 

@@ -4,6 +4,7 @@ Random games run first, because they reach most marks cheaply. Then all states a
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from ruleplay.analysis.coverage import Gap, Point, gaps, listed_values, marks_of
@@ -18,6 +19,7 @@ from ruleplay.language.pipeline import Setup, player_counts
 from ruleplay.language.stack import Stack
 from ruleplay.machine.instructions import Op
 from ruleplay.traces.game import Game
+from ruleplay.traces.play import GameFault
 
 _SHARE_OF_AN_OPTION = 5
 """A game with another value of an option gets this fraction of the random games."""
@@ -152,10 +154,11 @@ def _finish(case: _Case, played: Sample, swept: Sweep, seed: int, findings: Find
             findings.add(trap)
             break
     secrets: int | str | None = None
-    if swept.states and any(site.secret for site in game.compiled.sites):
-        search, budget = LeakSearch(game, findings), case.games * _INPUTS_A_GAME_FOR_LEAKS
-        compared_all = swept.complete and search.compare_all(budget)
-        secrets = "all" if compared_all else search.compare_random(budget, seed)
+    if any(site.secret for site in game.compiled.sites):
+        with suppress(GameFault):  # A set-up that breaks down is reported already.
+            search, budget = LeakSearch(game, findings), case.games * _INPUTS_A_GAME_FOR_LEAKS
+            compared_all = swept.complete and search.compare_all(budget)
+            secrets = "all" if compared_all else search.compare_random(budget, seed)
     states = swept.states if swept.complete else None
     return Run(game, states, played.games, len(played.unfinished), swept.faulty, secrets)
 

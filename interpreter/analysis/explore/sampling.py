@@ -19,6 +19,7 @@ _TURNS_A_GAME = 500
 """Where games are longer than this on average, fewer are played."""
 _FIRST_BATCH, _LARGEST_BATCH = 8, 1024
 _MOST_BROKEN_GAMES = 8
+_MOST_UNFINISHED_GAMES = 32
 _TRIES_TO_SHORTEN = 8
 _SHORT_GAMES = 5
 """So many times the games are tried to find a short way to a fault."""
@@ -34,7 +35,7 @@ class Sample(NamedTuple):
 
 
 def sample(game: Game, games: int, seed: int, findings: Findings) -> Sample:
-    """Stops early if several games have broken down."""
+    """Stops early if several games have broken down, or many did not finish."""
     marks = marks_of(game.compiled)
     points = list(dict.fromkeys(marks.values()))
     places = {point: place for place, point in enumerate(points)}
@@ -44,6 +45,8 @@ def sample(game: Game, games: int, seed: int, findings: Findings) -> Sample:
     unfinished: list[int] = []
     done, turns, broken, batch = 0, 0, 0, _FIRST_BATCH
     while done < games and turns < games * _TURNS_A_GAME and broken < _MOST_BROKEN_GAMES:
+        if len(unfinished) >= _MOST_UNFINISHED_GAMES:
+            break
         wanted = range(done, min(done + batch, games))
         results, counted = playouts.play(seed, wanted, DEFAULT_MAX_TURNS)
         counts += counted

@@ -6,8 +6,7 @@ import numpy as np
 
 from ruleplay.analysis.coverage import Point, marks_of
 from ruleplay.analysis.explore.findings import Findings, fault_finding, play_after
-from ruleplay.analysis.explore.traps import trap_in
-from ruleplay.analysis.states import StateSpace
+from ruleplay.analysis.explore.traps import states_after, trap_in
 from ruleplay.machine.instructions import MAX_WORK, Instruction, Op, Program
 from ruleplay.traces import history
 from ruleplay.traces.game import Game
@@ -45,7 +44,7 @@ def sweep(game: Game, max_states: int, reached: set[Point], findings: Findings) 
     while True:
         waiting = {note for note, point in marks.items() if point not in reached}
         program = _failing_at(game.compiled.program, waiting)
-        space = StateSpace(program, max_states, start.position, stop_at_failure=True)
+        space = states_after(program, start, max_states)
         failing, faulty = space.failing_moves(), False
         spread = np.linspace(0, len(failing) - 1, min(len(failing), _MOST_FAILING_MOVES), dtype=int)
         for move in failing[spread]:

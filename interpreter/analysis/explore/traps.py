@@ -11,20 +11,22 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from ruleplay.analysis import model
-from ruleplay.analysis.explore.findings import Finding, play_after
+from ruleplay.analysis.explore.findings import Finding, fault_finding, play_after
 from ruleplay.analysis.states import ENDED, FAILS, UNEXPLORED, StateSpace
 from ruleplay.language import syntax
 from ruleplay.language.diagnostics import Diagnostic, diagnostic, warning
 from ruleplay.language.source import Span
 from ruleplay.machine import stream
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Position
-from ruleplay.machine.instructions import INPUTS
+from ruleplay.machine.instructions import INPUTS, Program
 from ruleplay.machine.results import ENDING, UNFINISHED
 from ruleplay.traces import history
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import GameFault, Play
 
 _STATES_OF_A_TRAP = 200_000
+_STATES_A_DEPTH = 200
+_LEAST_DEPTH = 2_000
 _TRIES_TO_END = 20
 _INPUTS_DEEPER = 2_000
 _TURNS_TO_WATCH = 20
@@ -38,13 +40,23 @@ class Verdict(NamedTuple):
     can_end: bool
 
 
+def states_after(program: Program, play: Play, max_states: int) -> StateSpace:
+    """Up to the first fault. A count of rounds makes a space that is endless but thin, and each
+    depth costs as much as some hundred states."""
+    batches = max(_LEAST_DEPTH, max_states // _STATES_A_DEPTH)
+    return StateSpace(program, max_states, play.position, stop_at_failure=True, max_batches=batches)
+
+
 def trap_in(space: StateSpace, game: Game, inputs: list[int]) -> Finding | None:
     """The nearest state without a way out, in a space that begins after these inputs. What was
     not explored counts as a way out, so a finding is certain in part of a space too."""
     doomed = _doomed(space)
     if not doomed.any():
         return None
-    return _explained(play_after(game, [*inputs, *space.path_to(int(doomed.argmax()))]))
+    try:
+        return _explained(play_after(game, [*inputs, *space.path_to(int(doomed.argmax()))]))
+    except GameFault as fault:  # A space counts work afresh for each move, and a play does not.
+        return fault_finding(fault)
 
 
 def _doomed(space: StateSpace) -> NDArray[np.bool_]:
@@ -63,12 +75,7 @@ def _doomed(space: StateSpace) -> NDArray[np.bool_]:
 
 def trap_after(game: Game, inputs: list[int]) -> Verdict:
     """Looks for a trap among the states that follow some inputs."""
-    space = StateSpace(
-        game.compiled.program,
-        _STATES_OF_A_TRAP,
-        play_after(game, inputs).position,
-        stop_at_failure=True,
-    )
+    space = states_after(game.compiled.program, play_after(game, inputs), _STATES_OF_A_TRAP)
     return Verdict(trap_in(space, game, inputs), bool((space.movers == ENDED).any()))
 
 

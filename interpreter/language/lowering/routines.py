@@ -21,7 +21,7 @@ _WRITTEN_OUT = (
 def lower_routines(ctx: Context, lines: syntax.Nodes) -> dict[syntax.Node, tuple[int, Type | None]]:
     """For each line that needs a routine, and each part of an `expect`: its first block, and for
     a part its type."""
-    routines = {}
+    routines: dict[syntax.Node, tuple[int, Type | None]] = {}
     for line in lines:
         with ctx.findings.gathering(), ctx.inside(in_setup=True):
             for seat, name in enumerate(ctx.players.members):
