@@ -12,6 +12,8 @@ TOPICS = [
     "solving",
     "simulating",
     "editor",
+    "startup",
+    "mutations",
 ]
 """Modules of this package. Each prints its own table."""
 

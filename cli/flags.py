@@ -4,7 +4,7 @@ import csv
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -17,7 +17,9 @@ from ruleplay.language.source import Source
 from ruleplay.language.stack import Stack, open_stack
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.traces.game import Game
-from ruleplay.traces.play import Play
+
+if TYPE_CHECKING:
+    from ruleplay.traces.play import Play
 
 Command = Callable[..., Any]
 
@@ -103,7 +105,7 @@ class Origin(NamedTuple):
     trace: Path | None = None
     turn: int | None = None
 
-    def load(self) -> Game | Play:
+    def load(self) -> "Game | Play":
         """A game, or with `--from` a play in mid-game."""
         if self.trace is None:
             assert self.game is not None

@@ -1,5 +1,6 @@
 """The `ruleplay` command. Each subcommand's module is imported only when it is used."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -57,6 +58,8 @@ def ruleplay() -> None:
 
 def main() -> None:
     """The entry point."""
+    # Starting up makes many objects and no garbage, so looking for it that often is wasted.
+    gc.set_threshold(100_000)
     # Nothing here multiplies dense matrices, and idle BLAS threads take a core from the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

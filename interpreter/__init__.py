@@ -3,25 +3,27 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ruleplay.language.diagnostics import Diagnostic, RuleplayError
-from ruleplay.traces.game import Game, load
-from ruleplay.traces.parting import Parting, Side
-from ruleplay.traces.play import Chance, Decision, Play, Result, View
-from ruleplay.traces.replay import Divergence, Replay, replay
-
 if TYPE_CHECKING:
     from ruleplay.analysis.bots import Bot
     from ruleplay.analysis.estimates import Distribution, Share
     from ruleplay.analysis.simulation import Simulation, simulate
+    from ruleplay.language.diagnostics import Diagnostic, RuleplayError
+    from ruleplay.traces.game import Game, load
+    from ruleplay.traces.parting import Parting, Side
+    from ruleplay.traces.play import Chance, Decision, Play, Result, View
+    from ruleplay.traces.replay import Divergence, Replay, replay
 
-_IMPORTED_WHEN_USED = {
-    "Bot": "bots",
-    "Distribution": "estimates",
-    "Share": "estimates",
-    "Simulation": "simulation",
-    "simulate": "simulation",
+_MODULES = {
+    "analysis.bots": ("Bot",),
+    "analysis.estimates": ("Distribution", "Share"),
+    "analysis.simulation": ("Simulation", "simulate"),
+    "language.diagnostics": ("Diagnostic", "RuleplayError"),
+    "traces.game": ("Game", "load"),
+    "traces.parting": ("Parting", "Side"),
+    "traces.play": ("Chance", "Decision", "Play", "Result", "View"),
+    "traces.replay": ("Divergence", "Replay", "replay"),
 }
-"""By their module in `analysis`, which would slow every start by importing NumPy."""
+"""Each is imported when it is first used, so that a command loads only what it needs."""
 
 __all__ = [
     "Bot",
@@ -47,6 +49,11 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    if name not in _IMPORTED_WHEN_USED:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"ruleplay.analysis.{_IMPORTED_WHEN_USED[name]}"), name)
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"ruleplay.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from importlib.resources import files
 from pathlib import Path
 
+import ruleplay.rulesets
 from ruleplay.language import limits
 from ruleplay.language.diagnostics import (
     RuleplayError,
@@ -89,7 +89,7 @@ def create(path: Path, content: str) -> None:
 
 
 def _shipped() -> Path:
-    return Path(str(files("ruleplay.rulesets")))
+    return Path(ruleplay.rulesets.__file__).parent
 
 
 def shipped_games() -> list[str]:

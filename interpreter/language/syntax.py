@@ -12,11 +12,16 @@ _T = TypeVar("_T")
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def _node(cls: type[_T]) -> type[_T]:
-    # Only __init__ is generated, because every command pays for making these classes.
-    return attrs.frozen(cls, eq=False, repr=False, slots=False, match_args=False)
+    # Every command would pay for making all these classes, so each is made at its first use.
+    def first_init(self: object, *parts: object, **named: object) -> None:
+        attrs.frozen(cls, eq=False, repr=False, slots=False, match_args=False, init=True)
+        cls.__init__(self, *parts, **named)
+
+    cls.__init__ = first_init  # type: ignore[method-assign]
+    return cls
 
 
-@_node
+@attrs.frozen(eq=False, repr=False, slots=False, match_args=False)
 class Node:
     """Anything with a place in a file. Nodes are equal only to themselves."""
 

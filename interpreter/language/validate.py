@@ -54,6 +54,7 @@ def _check(
     """Whether names and types are right. Only then is the game looked at as a whole."""
     with findings.gathering():
         ctx = lowering.check(rules, seat_players(rules, players, None), setup.settings, (), False)
+        ctx.for_speed = False
         lowering.lower(ctx, ())
         findings.add(*program_faults(ctx), *board_faults(ctx))
         if not setup.settings:

@@ -132,6 +132,8 @@ class Context:
         self.findings = Findings()
         self.scene = Scene(ChainMap())
         self.marks = marks
+        self.for_speed = True
+        """Whether to work out tables that only make the game faster. `check` does without."""
         self._depth = self._work = 0
 
         self.players = players
