@@ -4,7 +4,7 @@ import functools
 import os
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -114,7 +114,7 @@ def _in_a_folder(_ctx: click.Context, _flag: click.Parameter, path: Path | None)
     return path
 
 
-def file_flag(name: str, about: str) -> Any:
+def file_flag(name: str, about: str) -> Callable[[Command], Command]:
     """A file to write. It is looked at first, so that a slip does not waste a long run."""
     kind = click.Path(path_type=Path, dir_okay=False, writable=True, readable=False)
     return click.option(f"--{name}", f"{name}_file", type=kind, callback=_in_a_folder, help=about)

@@ -87,8 +87,12 @@ class Contenders:
         given = [part.strip() for part in text.split(",")] if equals else []
         if name in options:
             option = options[name]
-            found = values_given(option, parse_value(text, "--vary")) if equals else None
-            if not (found := found or worth_trying(option)):
+            found = (
+                values_given(option, parse_value(text, "--vary"))
+                if equals
+                else worth_trying(option)
+            )
+            if not found:
                 self.skipped.append((name, f"Give the values to try, with --vary {name}=..."))
             for value in found:
                 changed = setup._replace(settings={**setup.settings, name: (value, None)})

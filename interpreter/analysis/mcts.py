@@ -7,6 +7,7 @@ one guess at the secrets, takes its steps in native code, and ends in a batch of
 import random
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import count
 from math import inf, log, sqrt
 
 import numpy as np
@@ -17,7 +18,7 @@ from ruleplay.analysis.worlds import Worlds
 from ruleplay.machine import stream
 from ruleplay.machine.instructions import PC, Ending, Op, Slot, State, bits, join_words
 from ruleplay.machine.native.draws import signed
-from ruleplay.machine.results import ENDING, SCORED, SCORES, WINNERS
+from ruleplay.machine.results import ENDING, SCORED, SCORES, TURNS, WINNERS
 from ruleplay.machine.steps import BROKEN
 from ruleplay.traces.game import Game
 from ruleplay.traces.history import Moment
@@ -25,6 +26,8 @@ from ruleplay.traces.play import Play
 
 _HORIZON = 1_000
 """Turns after which a playout counts as a draw."""
+_TURNS_A_PLAYOUT = 20
+"""The allowance on average. Where playouts are longer, a search makes fewer of them."""
 _EXPLORATION = 1.5
 """In standard deviations of what the descents return."""
 _WIDEST = 256
@@ -97,8 +100,9 @@ class _Search:
         self._steps = native_steps(game)
         self._playouts = native_playouts(game, resuming=True, counting=False)
         # A descent in Python costs as much as many playouts, so it is not worth doing for one.
-        self._batch = min(max(1, playouts // 100), 8)
+        self._batch = min(max(1, playouts // 250), 4)
         self._descents = max(1, playouts // self._batch)
+        self._allowance = self._turns_left = _TURNS_A_PLAYOUT * playouts
         self._layout = self._steps.layout
         self._row = np.zeros(self._layout.width, np.int64)
         self._results = np.zeros((self._playouts.columns, self._batch), np.int64)
@@ -114,9 +118,11 @@ class _Search:
             options = draw.sample(options, _WIDEST)
         starts = np.zeros((len(worlds), self._layout.width), np.int64)
         starts[:, : self._layout.state_size] = worlds
-        self._score_scale = 1.0
+        self._score_scale, self._turns_left = 1.0, self._allowance
         total = squares = 0.0
-        for done in range(max(self._descents, 2 * len(options))):
+        for done in count():
+            if done >= len(options) and (done >= self._descents or self._turns_left <= 0):
+                break
             spread = sqrt(max(squares / done - (total / done) ** 2, 0)) if done else 0
             reach = _EXPLORATION * spread + 1e-3
             option = self._select(root, options, reach, draw)
@@ -162,7 +168,7 @@ class _Search:
             stop = self._stops.get(slots[PC])
             if not node.visits or stop is None or stop.op is Op.END or stop.op is Op.TURN:
                 return path
-            concerns, *words = [slots[a.address] if type(a) is Slot else a for a in stop.args]
+            concerns, *words = [slots[a.address] if isinstance(a, Slot) else a for a in stop.args]
             visible = self._sight.sees_input(stop.data[0], concerns)
             if stop.op is Op.WEIGHTED:
                 option = draw.choices(range(len(words)), words)[0]
@@ -184,6 +190,7 @@ class _Search:
             first = batch_number * batch
             played = self._playouts.run(seed, first, batch, _HORIZON, row, results, None, frames)
         columns = self._results[:, :played].tolist()
+        self._turns_left -= sum(columns[TURNS]) + (batch - played) * _TURNS_A_PLAYOUT
         rewards = [(batch - played) / max(2, players)] * players
         for ending, winners in zip(columns[ENDING], columns[WINNERS], strict=True):
             for seat, share in _shares(ending, winners, players):

@@ -1,0 +1,190 @@
+import itertools
+
+import pytest
+
+import ruleplay
+from ruleplay import Bot, Decision, RuleplayError, simulate
+from ruleplay.analysis.bots import play_on
+from ruleplay.analysis.sight import Sight, steps_of
+from ruleplay.analysis.worlds import WORLDS, Worlds
+from ruleplay.language.files import shipped_games
+from ruleplay.traces.history import moments
+from tests.analysis import small_games
+from tests.helpers import game_from, play_out
+
+
+def after(game, *inputs, seed=0):
+    play = game.start(seed)
+    for value in inputs:
+        play.apply(value)
+    return play
+
+
+def finished(play, *names):
+    play_on(play, [Bot(name) for name in names])
+    return play
+
+
+@pytest.fixture(scope="module")
+def kuhn():
+    return ruleplay.load("kuhn-poker")
+
+
+@pytest.fixture(scope="module")
+def noughts():
+    return ruleplay.load("tic-tac-toe")
+
+
+@pytest.mark.parametrize("name", shipped_games())
+def test_mcts_plays_every_game_and_resumes_as_if_unbroken(name):
+    game = ruleplay.load(name)
+    bots = ["mcts:8"] * len(game.players)
+    whole = finished(game.start(seed=3, max_turns=12), *bots)
+    chain = [moment for moment in moments(whole.last) if moment.kind == "input"]
+    resumed = game.start(seed=3, max_turns=12)
+    for moment in chain[: len(chain) // 2]:
+        resumed.answer(moment.option)
+    assert finished(resumed, *bots).trace() == whole.trace()
+
+
+def test_the_random_bot_follows_the_games_own_stream():
+    game = ruleplay.load("safiras", players=3)
+    assert finished(game.start(5, 57), *["random"] * 3).trace() == play_out(game, 5, 57).trace()
+
+
+@pytest.mark.parametrize("name", ["random", "mcts", "mcts:7"])
+def test_a_secret_card_does_not_change_a_choice(kuhn, name):
+    bot = Bot(name)
+    for seed in range(12):
+        plays = [after(kuhn, other, "queen", "bet", seed=seed) for other in ("jack", "king")]
+        assert bot.choose(plays[0]) == bot.choose(plays[1])
+
+
+@pytest.mark.parametrize("name", ["random", "mcts"])
+def test_a_secret_decision_does_not_change_a_choice(name):
+    game, bot, made = game_from(small_games.GUESS_THE_HAND), Bot(name), set()
+    for seed in range(12):
+        choices = {bot.choose(after(game, hidden, seed=seed)) for hidden in range(1, 5)}
+        assert len(choices) == 1
+        made |= choices
+    assert len(made) > 1
+
+
+def test_a_secret_bid_does_not_change_the_defence():
+    game = ruleplay.load("colour-capers")
+    play, bot = game.start(seed=1), Bot("mcts:40")
+    while not (play.next.name == "bid" and play.subject == play.active and play.legal[2:]):
+        play.step()
+    choices = set()
+    for offer in play.next.options:
+        other = play.copy()
+        other.apply(offer)
+        assert len(other.next.options) > 1
+        choices.add(bot.choose(other))
+    assert len(choices) == 1
+
+
+def test_best_refuses_a_game_with_secrets(kuhn):
+    with pytest.raises(RuleplayError, match="secrets"):
+        Bot("best").choose(after(kuhn, "jack", "queen"))
+
+
+@pytest.mark.parametrize("name", ["random", "mcts:12", "best"])
+def test_no_bot_foresees_a_roll(name):
+    won = simulate(game_from(small_games.GUESS_THE_ROLL), 300, bots=name).wins[0].value
+    assert won == pytest.approx(1 / 6, abs=0.07)
+
+
+def test_mcts_works_out_a_secret_from_what_was_shown():
+    game = game_from(small_games.ODD_ONE_OUT)
+    assert simulate(game, 20, bots=["random", "mcts:100"]).wins[1].count == 20
+
+
+@pytest.mark.parametrize("name", [n for n in shipped_games() if n in ("kuhn-poker", "mau-mau")])
+def test_guesses_at_the_secrets_last_a_whole_game(name):
+    game = ruleplay.load(name)
+    for seed in range(3):
+        play = game.start(seed, max_turns=30)
+        steps = list(steps_of(moments(finished(play, "random", "random").last)))
+        sight = Sight(game.compiled, game.executor, 1)
+        worlds = Worlds(game, sight, steps[0].before, seed)
+        for step in steps:
+            worlds.see(sight.seen(step))
+        assert len(worlds.states()) == WORLDS
+        for attribute, state in itertools.product(game.compiled.attributes, worlds.states()):
+            for owner in range(attribute.count):
+                if attribute.visible_to(1, owner):
+                    assert attribute.words(state, owner) == attribute.words(step.after, owner)
+
+
+def test_a_position_arranged_by_given_lines_counts_for_the_guesses():
+    play = ruleplay.replay(
+        "game kuhn-poker\nplayers Ann, Ben\n"
+        "deal Ann.card: queen\ndeal Ben.card: king\n"
+        "given Ann.card = king\ngiven Ben.card = queen\nAnn open: bet\n"
+    ).play
+    assert Bot("mcts").choose(play) == "fold"
+
+
+@pytest.mark.parametrize("name", ["mcts", "best"])
+def test_a_bot_takes_a_win_and_blocks_one(noughts, name):
+    assert Bot(name).choose(after(noughts, "a1", "a2", "b1", "b2")) == "c1"
+    assert Bot(name).choose(after(noughts, "a1", "b2", "b1")) == "c1"
+
+
+def test_best_never_loses_and_draws_against_itself(noughts):
+    assert simulate(noughts, 100, bots=["random", "best"]).wins[0].count == 0
+    assert simulate(noughts, 30, bots="best").draws.count == 30
+
+
+def test_best_solves_the_end_of_a_game_that_is_too_large_as_a_whole():
+    game = ruleplay.load("four-in-a-row")
+    plays = (play_out(game, seed) for seed in itertools.count())
+    late = next(play for play in plays if play.turns >= 36 and play.result.winners)
+    (winner,) = late.result.winners
+    late.undo()
+    assert finished(late, "best", "best").result.winners == (winner,)
+
+
+def test_mcts_beats_random_in_four_in_a_row():
+    assert simulate(ruleplay.load("four-in-a-row"), 20, bots=["random", "mcts"]).wins[1].count >= 19
+
+
+def test_mcts_copes_with_thousands_of_options_and_with_endless_games():
+    wide = small_games.GUESS_THE_ROLL.replace("from 1 to 6", "from 1 to 4000")
+    assert 1 <= Bot("mcts").choose(game_from(wide).start()) <= 4000
+    assert Bot("mcts").choose(game_from(small_games.ENDLESS).start()) in (1, 2)
+
+
+def test_a_bot_gives_the_same_choice_after_an_undo(kuhn):
+    bot = Bot("mcts:5")
+    for seed in range(8):
+        play = after(kuhn, "queen", "jack", seed=seed)
+        first = bot.choose(play)
+        play.apply("check")
+        play.apply("bet")
+        bot.choose(play)
+        play.undo()
+        play.undo()
+        assert isinstance(play.next, Decision)
+        assert bot.choose(play) == first
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("mtcs", 'Did you mean "mcts"'),
+        ("", "There is no bot"),
+        ("random:5", "Only mcts has a strength"),
+        *((f"mcts:{bad}", "from 1 to 1,000,000") for bad in ("", "0", "-1", "²", "9" * 5000)),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_a_wrong_name_is_explained(name, said):
+    with pytest.raises(RuleplayError, match=said):
+        Bot(name)
+
+
+def test_a_bot_does_not_roll_dice(kuhn):
+    with pytest.raises(RuleplayError, match="not waiting for a decision"):
+        Bot().choose(kuhn.start())
