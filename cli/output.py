@@ -37,6 +37,16 @@ def failure(found: Iterable[Diagnostic], as_json: bool) -> None:
         diagnostics(found)
 
 
+def folded(text: str, width: int, start: str = "") -> list[str]:
+    """A paragraph in lines, indented as far as its beginning reaches."""
+    import textwrap
+
+    margin = " " * len(start)
+    return textwrap.wrap(
+        text, width, initial_indent=start, subsequent_indent=margin, break_on_hyphens=False
+    )
+
+
 def counted(count: int, thing: str) -> str:
     """`1 error`, `2 errors`."""
     return f"{count:,} {thing}{'s' * (count != 1)}"

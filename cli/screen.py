@@ -14,6 +14,7 @@ from ruleplay.traces.play import Play
 
 _LEVELS = (0, 95, 135, 175, 215, 255)
 """Of each primary in the cube of 216 colours, which nearly every terminal has."""
+_VIVIDNESS = 0.3
 _NARROWEST = 40
 
 
@@ -63,5 +64,7 @@ def _nearest(colour: str | None) -> int | None:
     parts = bytes.fromhex(colour[1:])
     if max(parts) - min(parts) < 20 and 8 <= min(parts) < 238:
         return 232 + min(23, round((sum(parts) / 3 - 8) / 10))
-    red, green, blue = (min(range(6), key=lambda i: abs(_LEVELS[i] - part)) for part in parts)
+    # The cube has few dark colours, so the nearest to a mild one would be grey.
+    vivid = (part + _VIVIDNESS * (part - sum(parts) / 3) for part in parts)
+    red, green, blue = (min(range(6), key=lambda i: abs(_LEVELS[i] - part)) for part in vivid)
     return 16 + 36 * red + 6 * green + blue

@@ -1,10 +1,10 @@
 """What `ruleplay replay` says of one trace, as text and as JSON."""
 
-import textwrap
 from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from ruleplay.cli import output
 from ruleplay.language import report
 from ruleplay.language.diagnostics import listing
 from ruleplay.traces import history
@@ -114,9 +114,7 @@ def rejudged(name: str, found: Replay, changed: str, seat: int | None) -> Iterat
     if parting:
         when = f"turn {parting.turn}" if parting.turn else "the set-up"
         yield f"{name} goes another way {changed}, from line {parting.line} in {when}."
-        for title, side in (("As played", parting.recorded), ("Re-judged", parting.other)):
-            yield ""
-            yield from _side(title, side, seat in parting.hidden_from)
+        yield from _sides(parting, seat in parting.hidden_from)
         yield from _how_it_goes_on(found.play, parting.other, seat)
     elif found.divergence:
         yield f"{name} does not fit the rules {changed}, from line {found.divergence.line}."
@@ -133,22 +131,29 @@ def rejudged(name: str, found: Replay, changed: str, seat: int | None) -> Iterat
     yield from _end("Re-judged", found, "can no longer be followed", seat)
 
 
-def _side(title: str, side: Side, hidden: bool) -> Iterator[str]:
-    yield f"{title}: {SECRET if hidden else side.text}"
-    if side.rule and not hidden:
-        if side.sentence:
-            yield from _folded("  because: ", side.sentence)
-        yield f"  {side.rule}{f', in {side.name}' if side.name else ''}:"
+def _sides(parting: Parting, hidden: bool) -> Iterator[str]:
+    one, two = parting.recorded, parting.other
+    alike = hidden or [*_rule(one)] == [*_rule(two)]
+    yield f"\nAs played: {SECRET if hidden else one.text}"
+    yield from () if alike else (*_rule(one), "")
+    yield f"Re-judged: {SECRET if hidden else two.text}"
+    yield from () if hidden else _rule(two, "both by " * alike)
+
+
+def _rule(side: Side, lead: str = "") -> Iterator[str]:
+    if side.rule:
+        yield from _folded("  because: ", side.sentence)
+        yield f"  {lead}{side.rule}{f', in {side.name}' if side.name else ''}:"
         yield f"    {side.rule.source.line_span(side.rule.line).text}"
 
 
 def _folded(start: str, text: str) -> list[str]:
-    return textwrap.wrap(text, _WIDTH, initial_indent=start, subsequent_indent=" " * len(start))
+    return output.folded(text, _WIDTH, start)
 
 
 def _how_it_goes_on(play: Play, side: Side, seat: int | None) -> Iterator[str]:
     game = play.game.compiled
-    later = history.since(side.play.last, play.last)
+    later = history.since(side.moment, play.last)
     lines = (line for moment in later for line in moment_lines(game, moment, seat) if line)
     shown = list(islice(lines, _LINES_OF_THE_OTHER_COURSE + 1))
     if shown:
@@ -171,6 +176,9 @@ def _end(title: str, found: Replay, failing: str, seat: int | None) -> Iterator[
 
 def _reasons(one: Divergence, play: Play, seat: int | None) -> Iterator[str]:
     if not may_tell(play, seat):
+        span = one.diagnostic.span
+        if span and span.line == one.line and one.kind != "fault":
+            yield f"    {span.source.line_span(span.line).text}"
         yield from _folded("  ", one.message)
         yield from _folded("  because: ", one.diagnostic.because)
         yield from _folded("  help: ", one.diagnostic.help)

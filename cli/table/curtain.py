@@ -8,6 +8,7 @@ from ruleplay.render.terminal.text import Ink
 from ruleplay.traces import history
 from ruleplay.traces.history import Moment
 from ruleplay.traces.play import Play
+from ruleplay.traces.rejudge import was_forced
 from ruleplay.traces.write import moment_lines
 
 _MOST_LINES_OF_SET_UP = 12
@@ -17,7 +18,7 @@ class Curtain:
     """With several people at the keyboard, the screen holds at most one person's secrets."""
 
     def __init__(self, play: Play, people: Sequence[int], wait: Callable[[str], object]) -> None:
-        self._play, self._wait = play, wait
+        self._play, self._people, self._wait = play, people, wait
         self._shared = len(people) > 1
         self._everyday = ONLOOKER if self._shared else people[0] if people else None
         """Whose view the screen has while it is not turned to anybody."""
@@ -74,8 +75,21 @@ class Curtain:
             output.say("The game is set up.")
             moments = moments[len(set_up) :]
         for moment in moments:
-            for line in moment_lines(game, moment, self.viewer):
-                screen.show([[Ink(line, bold=line.startswith("turn "))]])
+            shown = [
+                [Ink(line, bold=moment.kind == "turn" and not line.startswith(" "))]
+                for line in moment_lines(game, moment, self.viewer)
+            ]
+            if self._had_no_choice(moment):
+                shown[0].append(Ink("  (the only choice)", dim=True))
+            if shown:
+                screen.show(shown)
+
+    def _had_no_choice(self, moment: Moment) -> bool:
+        """A person should see why they were not asked; but of another, that may be a secret."""
+        site, seat = moment.site, moment.subject
+        if not (site and site.kind == "decision" and seat in self._people and was_forced(moment)):
+            return False
+        return seat == self.viewer or not (self._holds_secrets or site.secret)
 
     def draw(self) -> None:
         """The position, in the present view."""

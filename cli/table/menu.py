@@ -99,7 +99,8 @@ class Menu:
             for effect in history.effects(game, moment)
             if effect.note.attribute and not effect.note.attribute.per_turn
         ]
-        texts = [effect.text(game) for effect in told[:_EFFECTS_A_PREVIEW]]
+        own = f"{game.players.texts[self._play.subject]}."
+        texts = [effect.text(game).removeprefix(own) for effect in told[:_EFFECTS_A_PREVIEW]]
         chosen = self._site.text(option)
         if all(text.endswith(f"gains {chosen}") for text in texts):
             return ""

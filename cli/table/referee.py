@@ -1,7 +1,6 @@
 """Runs a game: asks the people, lets the bots and the dice answer, and saves after every input."""
 
 import sys
-import textwrap
 
 import click
 
@@ -46,8 +45,7 @@ def _read(prompt: str) -> str:
 
 
 def _paragraph(text: str, start: str = "") -> None:
-    margin = " " * len(start)
-    for line in textwrap.wrap(text, screen.width(), initial_indent=start, subsequent_indent=margin):
+    for line in output.folded(text, screen.width(), start):
         output.say(line)
 
 

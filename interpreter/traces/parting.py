@@ -12,7 +12,7 @@ from typing import NamedTuple
 import attrs
 
 from ruleplay.language import syntax, values
-from ruleplay.language.compiled import Attribute, Note
+from ruleplay.language.compiled import Attribute, Note, Site
 from ruleplay.language.diagnostics import Diagnostic
 from ruleplay.language.source import Span
 from ruleplay.traces import citations, history, refusals
@@ -128,10 +128,10 @@ def _key(attribute: Attribute | None) -> str:
     return f"{attribute.owner}.{attribute.name}" if attribute else ""
 
 
-def _cut(follower: Follower, real: set[syntax.Node | None]) -> list[list[Moment]]:
+def _cut(follower: Follower, forced: set[syntax.Node | None]) -> list[list[Moment]]:
     stretches: list[list[Moment]] = [[]]
     for moment in history.moments(follower.play.last):
-        if follower.line_of(moment) in real:
+        if moment.kind == "input" and follower.line_of(moment) not in forced:
             stretches.append([])
         stretches[-1].append(moment)
     return stretches
@@ -143,10 +143,10 @@ def find_parting(
     """`stop` is the kind, line and reason of what ended the other course early. Unless the
     recorded one is `sound`, the trace denies its last effects, and those are not compared."""
     inputs = (m for m in history.moments(recorded.play.last) if m.kind == "input")
-    real = {recorded.line_of(moment) for moment in inputs if not was_forced(moment)} - {None}
+    forced = {None, *(recorded.line_of(moment) for moment in inputs if was_forced(moment))}
     names = [{*map(_key, one.play.game.compiled.attributes)} for one in (recorded, other)]
     shared = names[0] & names[1]
-    ours, theirs = _cut(recorded, real), _cut(other, real)
+    ours, theirs = _cut(recorded, forced), _cut(other, forced)
     for index, (own, their) in enumerate(
         zip(ours[: len(ours) - (not sound)], theirs, strict=False)
     ):
@@ -214,19 +214,36 @@ def _explained(
     return Parting(kind, line or first, turn, sides[0], sides[1], frozenset(hidden))
 
 
-def _refused_move(making: _Stretch, judging: _Stretch, turn: int) -> tuple[Moment, Note] | None:
-    """A forced decision of one course that the rules of the other forbid, and the rule."""
+def _refused_move(
+    making: _Stretch, judging: _Stretch, turn: int
+) -> tuple[Moment, _Rule | Note] | None:
+    """A forced decision of one course that the rules of the other do not allow, and why not."""
     made = {history.heading(judging.game, moment) for moment in judging.moments}
     for moment in making.moments[1:]:
-        site = moment.site
-        if (
-            site
-            and moment.position.turns <= turn
-            and history.heading(making.game, moment) not in made
-        ):
-            value = site.data(moment.option)
-            if rule := refusals.ruled_out(judging.game, judging.moments, site.name, value):
-                return moment, rule
+        site, line = moment.site, history.heading(making.game, moment)
+        if not site or moment.position.turns > turn or line in made:
+            continue
+        if rule := _forbidding(judging, moment):
+            return moment, rule
+        for namesake in judging.game.sites if _widening(making, site, judging) else ():
+            if namesake.name == site.name:
+                return moment, _Rule(namesake.span, namesake.sentence)
+    return None
+
+
+def _forbidding(stretch: _Stretch, moment: Moment) -> Note | None:
+    """The rule of one course against an input of the other."""
+    assert moment.site
+    value = moment.site.data(moment.option)
+    return refusals.ruled_out(stretch.game, stretch.moments, moment.site.name, value)
+
+
+def _widening(stretch: _Stretch, site: Site, rival: _Stretch) -> syntax.Allow | None:
+    """An `allow` for a decision that the rival's rules lack."""
+    for key, node in stretch.game.rules.declarations.items():
+        new = key not in rival.game.rules.declarations
+        if new and isinstance(node, syntax.Allow) and node.decision.text == site.name:
+            return node
     return None
 
 
@@ -244,18 +261,13 @@ def _blind_to(stretch: _Stretch, moment: Moment) -> set[int]:
 
 
 def _input_side(stretch: _Stretch, moment: Moment, rival: _Stretch) -> Side:
-    """An input that the other rules do not take. An `allow` that they lack is why it is legal."""
+    """An input that the rival's rules do not take."""
     site = moment.site
     assert site
     rule = _Rule(site.span, site.sentence)
-    offered = any(
-        other.name == site.name and other.option(site.data(moment.option)) is not None
-        for other in rival.game.sites
-    )
-    for key, node in stretch.game.rules.declarations.items():
-        widens = isinstance(node, syntax.Allow) and node.decision.text == site.name
-        if widens and not offered and key not in rival.game.rules.declarations:
-            rule = _Rule(node.span, syntax.doc_of(node))
+    allow = _widening(stretch, site, rival)
+    if allow and not _forbidding(rival, moment):
+        rule = _Rule(allow.span, syntax.doc_of(allow))
     return stretch.side(history.heading(stretch.game, moment), rule, moment)
 
 
@@ -363,13 +375,11 @@ def _at_stop(
         told = follower.line_of(moment)
         if told and told.span.line == line and moment.site:
             refused = moment
-    site, waiting = refused.site, two.play.site
-    assert site
+    waiting = two.play.site
     rule: _Rule | Note | None = _Rule(waiting.span, waiting.sentence) if waiting else None
     text = f"the game waits for {two.play.head}" if waiting else two.play.outcome()
     if kind == "illegal":
-        text, value = reason.message, site.data(refused.option)
-        rule = refusals.ruled_out(two.game, two.moments, site.name, value) or rule
+        text, rule = reason.message, _forbidding(two, refused) or rule
     elif kind == "fault":
         text, rule = reason.message, _Rule(reason.span, reason.because)
     after = follower.play.at(refused)

@@ -44,6 +44,8 @@ def _belongs(first: Play, later: Play) -> bool:
     assert one and other
     if later.turns != first.turns or one.kind != other.kind:
         return False
-    if one.kind == "roll" and one.span != other.span:
-        return not any(history.effects(later.game.compiled, later.last))
+    if one.kind == "roll" and later.last is not first.last:
+        # One line of the rules may note each face as it rolls, but nothing may happen to a player.
+        between = (e.note.attribute for e in history.effects(later.game.compiled, later.last))
+        return all(one.span == other.span and found and not found.seats for found in between)
     return one.kind != "decision" or other.secret

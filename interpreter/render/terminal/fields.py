@@ -38,7 +38,7 @@ def board_lines(signs: Signs, width: int) -> list[Line]:
                 del rest[field.name]
     lines += drawing.strips(rest)
     keys = list(legend(signs, drawing.contents))
-    return lines + wrapped([], keys, width, 0, 3) if keys else lines
+    return [*lines, [], *wrapped([], keys, width, 0, 3)] if keys else lines
 
 
 class _Drawing:
@@ -123,6 +123,8 @@ class _Drawing:
         fit = max(1, (self._width + 1) // (size + 1))
         for names in [*(run for _, run in self._board.runs), list(rest)]:
             run = [left.pop(name) for name in names if name in left]
+            if run and len(left) + len(run) < len(self.contents):
+                yield []
             if run and (caption := self._caption(run)):
                 yield [Ink(caption, dim=True)]
             each = -(-len(run) // -(-len(run) // fit)) if run else 1
@@ -170,10 +172,14 @@ class _Drawing:
             return _BLANK
         return Ink(" ", Paint("", "", paints[0].colour, None).ink, paints[0].colour)
 
-    def _label(self, cell: Contents) -> Line:
+    def _label(self, cell: Contents, size: int = _WIDEST) -> Line:
+        """A name that is too long keeps its number, which is what tells it from the next."""
+        stem = cell.name.rstrip("0123456789")
+        number = cell.name[len(stem) :]
+        name = stem[: max(1, size - len(number))] + number if stem and number else cell.name
         marks = (Ink(mark, paint.colour, bold=True) for paint, mark in cell.marks)
         gap = " " if any(mark[0].isalnum() for _, mark in cell.marks[:1]) else ""
-        return joined([[Ink(cell.name, dim=True)], list(marks)], gap)
+        return joined([[Ink(name, dim=True)], list(marks)], gap)
 
     def _letters(self, cell: Contents) -> Line:
         return [Ink(paint.sign, paint.ink, paint.colour) for paint in cell.paints if paint.sign]
@@ -188,7 +194,7 @@ class _Drawing:
 
     def _strip_of(self, cell: Contents, size: int) -> Line:
         """One line, in which pieces hide the name."""
-        shown = self._signs.crowd(cell.tokens, size) or self._label(cell)
+        shown = self._signs.crowd(cell.tokens, size) or self._label(cell, size)
         return centred(shown, size, self._ground(cell))
 
     def _tile(self, cell: Contents, size: int) -> list[Line]:
@@ -201,7 +207,10 @@ class _Drawing:
             letters = [ink._replace(text=ink.text.center(share)) for ink in letters]
         shown = [*letters[:room], *body] if width_of(letters[:room]) <= room else body
         empty = [Ink("·", dim=True)] if ground is _BLANK else []
-        return [centred(self._label(cell), size, _BLANK), centred(shown or empty, size, ground)]
+        return [
+            centred(self._label(cell, size), size, _BLANK),
+            centred(shown or empty, size, ground),
+        ]
 
 
 def _name(cell: Contents) -> FieldName:

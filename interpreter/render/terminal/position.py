@@ -26,7 +26,8 @@ def position_lines(play: Play, seat: int | None, width: int) -> list[Line]:
     for moment in history.moments(play.last):
         standing.advance(moment)
     signs = Signs(standing)
-    active = standing.active if play.site else None
+    site = play.site
+    active = None if site is None else play.subject if site.kind == "decision" else standing.active
     board = board_lines(signs, width) if standing.game.board else []
     edge = max(map(width_of, board), default=0) + _GAP
     if board and width - edge >= _NARROWEST_PANEL:
@@ -96,5 +97,5 @@ def _die(signs: Signs, name: str, faces: tuple[int, ...]) -> Entry:
         paint = (
             signs.palette.of(of)[face] if isinstance(of, Kind) else Paint(str(face), "", None, None)
         )
-        entry.append([chip(paint.name, paint._replace(colour=paint.colour or WHITE), "[]")])
+        entry.append([chip(paint.name, paint._replace(colour=paint.colour or WHITE))])
     return entry

@@ -34,12 +34,9 @@ class Contents(NamedTuple):
     tokens: list[Token]
 
 
-def chip(text: str, paint: Paint, brackets: str = "  ") -> Ink:
-    """Text on a colour. Without colours, brackets may have to say the same."""
-    bare = brackets[0] + text + brackets[1]
-    if not paint.colour:
-        return Ink(bare, bold=True)
-    return Ink(f" {text} ", paint.ink, paint.colour, bold=True, bare=bare)
+def chip(text: str, paint: Paint) -> Ink:
+    """Text on a colour, or else in brackets."""
+    return Ink(f" {text} ", paint.ink, paint.colour, bold=True, bare=f"[{text}]")
 
 
 class Signs:
@@ -56,18 +53,16 @@ class Signs:
 
     def token(self, token: Token) -> Ink:
         """At its full width."""
-        if token.seat is None:
-            return chip(token.suffix, Paint("", "", WHITE, None), "()")
-        paint = self._players[token.seat]
-        return chip(paint.sign + token.suffix, paint, "()")
+        paint = Paint("", "", WHITE, None) if token.seat is None else self._players[token.seat]
+        return Ink(f"({paint.sign}{token.suffix})", paint.ink, paint.colour, bold=True)
 
     def crowd(self, tokens: list[Token], width: int) -> Line:
         """Tokens in the first form that fits: whole, tight, counted by player, or counted."""
         whole = list(map(self.token, tokens))
-        tight = [ink._replace(text=ink.text.strip(), bare=None) for ink in whole]
+        tight = [ink._replace(text=ink.text[1:-1]) for ink in whole]
         seats = [token.seat for token in tokens]
         counted = [
-            ink._replace(text=ink.text.strip() + f"×{count}" * (count > 1), bare=None)  # noqa: RUF001
+            ink._replace(text=ink.text[1:-1] + f"×{count}" * (count > 1))  # noqa: RUF001
             for seat in dict.fromkeys(seats)
             for ink, count in [(self.token(Token(seat, "*" * (seat is None))), seats.count(seat))]
         ]
@@ -88,7 +83,7 @@ class Signs:
         text = paint.sign if paint.sign and (short or paint.shape == "card") else paint.name
         if paint.shape == "card":
             return [Ink(f" {text} ", paint.colour or INK, WHITE, bold=True, bare=f"[{text}]")]
-        return [chip(text, paint, "[]")] if paint.colour else [Ink(text, bold=True)]
+        return [chip(text, paint)] if paint.colour else [Ink(text, bold=True)]
 
     def value(self, of: Type, words: Words | None, short: bool = False) -> list[Line]:
         """Any value, in pieces between which a line may break."""

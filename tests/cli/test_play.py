@@ -1,0 +1,163 @@
+"""`ruleplay play`, with its input from a pipe. test_play_terminal.py uses a terminal."""
+
+import pytest
+
+import ruleplay
+from tests.helpers import run_cli
+from tests.traces.games import CARDS, JOHANNA, THREE_RULES, body, saved
+
+PEOPLE = ("--players", "Ann,Ben")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    saved(tmp_path, "stones.rules", THREE_RULES)
+    return tmp_path
+
+
+@pytest.fixture
+def play(folder):
+    """Plays a new game until the typed lines run out. Gives the screen and the trace."""
+
+    def played(game, *flags, typed=(), seed=1):
+        path = folder / "x.trace"
+        path.unlink(missing_ok=True)
+        lines = "".join(f"{line}\n" for line in typed)
+        result = run_cli("play", game, "--seed", seed, "--trace", path, *flags, input=lines)
+        assert result.exit_code == 0, result.output
+        return result.output, body(path.read_text(encoding="utf-8"))
+
+    return played
+
+
+def test_two_people_play_to_the_end_by_number_name_and_beginning(play):
+    screen, trace = play("tic-tac-toe", *PEOPLE, typed=["1", "A2", "b1", " b2 ", "", "c1"])
+    assert "Ann wins after 5 turns." in screen and "1 │(X)│(X)│(X)│" in screen
+    assert "bots human, human" in trace
+    assert "Ben act: hold" in play("pig", *PEOPLE, typed=["ho"], seed=2)[1]
+
+
+def test_options_that_are_numbers_go_by_their_own_number(play):
+    screen, trace = play("stones.rules", *PEOPLE, "--real-dice", typed=[1, 2])
+    assert "2) amount 2" in screen and "1) amount" not in screen
+    assert "Ann take: 2\n" in trace
+
+
+def test_a_refusal_has_the_rules_sentence_and_changes_nothing(play):
+    flags = ("stones.rules", *PEOPLE, "--real-dice")
+    junk = ["3", "99", "x", "1, 2", '"', "{", "?" * 3, "\x1b[A", "²", "9" * 5000]
+    screen, trace = play(*flags, typed=[7, 3, *junk, 4])
+    assert "die cannot show 7." in screen
+    assert "Ann cannot take: 3.\nbecause: You may not take as many as you rolled." in screen
+    assert "\x1b" not in screen
+    assert trace == play(*flags, typed=[3, 4])[1]
+
+
+def test_why_lists_what_each_rule_forbids(play):
+    screen, _ = play("stones.rules", *PEOPLE, "--real-dice", typed=[3, "why"])
+    assert "Not 5: Five is unlucky." in screen and "Not 7, 8 or 9: Six is the most." in screen
+
+
+def test_a_hint_finds_the_winning_move_and_changes_nothing(play):
+    moves = ["a1", "a2", "b1", "b2"]
+    screen, trace = play("tic-tac-toe", *PEOPLE, typed=[*moves, "hint", "help", "board"])
+    assert "would choose 1) c1" in screen
+    assert trace == play("tic-tac-toe", *PEOPLE, typed=moves)[1]
+
+
+def test_undo_takes_back_the_bots_answer_too_and_the_dice_come_again(play):
+    screen, trace = play("safiras", typed=["undo", 2, "undo", 1, 1, "undo", "undo", 1, 1])
+    assert "There is nothing to undo." in screen
+    assert "Taken back: Player1 keep: number_die" in screen
+    assert trace == play("safiras", typed=[1, 1])[1]
+
+
+def test_a_game_of_pure_luck_waits_for_enter_and_undo_gives_the_same_face(play):
+    screen, trace = play("snakes-and-ladders", typed=["", "undo", ""])
+    assert "Player1, press Enter to roll." in screen
+    assert trace == play("snakes-and-ladders", typed=[""])[1]
+    assert trace.count("roll die:") == 2
+
+
+def test_with_real_dice_ruleplay_is_the_referee(play):
+    typed = ["red", 3, "colour", "o", 1, "colour_die"]
+    _, trace = play("safiras", "--players", "Johanna,Markus", "--real-dice", typed=typed)
+    assert "roll by hand\n" in trace
+    assert JOHANNA[JOHANNA.index("turn 1") :] in trace
+
+
+def test_real_tiles_are_typed_or_left_to_ruleplay_and_secret_cards_are_dealt(play):
+    screen, trace = play("colour-capers", "--real-dice", typed=["green", "random"])
+    assert "deal field 1.colour: green\n" in trace and "deal field 25.colour:" in trace
+    assert screen.count("\nroll die: ") == 1
+    assert play("kuhn-poker", "--real-dice")[1].count("deal ") == 2
+
+
+def test_bots_in_every_seat_play_the_game_that_run_does(play, folder):
+    _, trace = play("safiras", "--bots", "random,random", seed=5)
+    run_cli("run", "safiras", "--seed", 5, "--trace", "run.trace")
+    assert trace == body((folder / "run.trace").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "seats"),
+    [
+        ((), "human, random"),
+        (("--players", 3, "--bots", "mcts:9"), 'human, "mcts:9", "mcts:9"'),
+        (("--bots", "random,human"), "random, human"),
+        (("--bots", "human"), "human, human"),
+    ],
+)
+def test_who_sits_where(play, flags, seats):
+    assert f"bots {seats}\n" in play("safiras", *flags)[1]
+
+
+def test_a_person_never_sees_a_bots_secret(play, folder):
+    saved(folder, "cards.rules", CARDS)
+    screens = {}
+    for seed in range(40):
+        screen, trace = play("cards.rules", typed=["why", "seven!", "board"], seed=seed)
+        deals = [line for line in trace.splitlines() if line.startswith("deal")]
+        screens.setdefault(tuple(deals[:2]), {})[tuple(deals[2:])] = screen
+    rivals = [by_secret for by_secret in screens.values() if len(by_secret) > 1]
+    assert rivals
+    assert all(len(set(by_secret.values())) == 1 for by_secret in rivals)
+
+
+def test_a_typed_trace_can_be_played_on_and_keeps_its_comments(folder):
+    path = saved(folder, "x.trace", JOHANNA + "# Bedtime.\n")
+    result = run_cli("play", "--resume", path, "--real-dice", input="blue\n2\nnumber\n")
+    assert result.exit_code == 0
+    assert "# Bedtime." in path.read_text(encoding="utf-8")
+    assert ruleplay.replay(path).play.values()["Johanna.dragon"] == 4
+    again = run_cli("play", "--resume", path, input="")
+    assert "roll colour_die: " in again.output.split("turn 4")[1], "the dice stay real"
+
+
+def test_each_new_game_gets_a_file_of_its_own(folder):
+    for _ in range(2):
+        assert "ruleplay play --resume pig-" in run_cli("play", "pig", input="quit\n").output
+    assert sorted(path.name for path in folder.glob("*.trace")) == ["pig-1.trace", "pig-2.trace"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "said"),
+    [
+        ([], 2, "Missing argument"),
+        (["pig", "--trace", "x.trace"], 2, "exists already"),
+        (["pig", "--trace", "no/such/folder.trace"], 2, "cannot be written"),
+        (["pig", "--bots", "humen,random"], 2, 'Did you mean "human"?'),
+        (["pig", "--bots", "human,random,random"], 2, "3"),
+        (["kuhn-poker", "--bots", "best"], 1, "secret"),
+        (["pig", "--resume", "x.trace"], 2, "keeps its rules"),
+        (["--resume", "x.trace", "--set", "a=1"], 2, "keeps its rules"),
+        (["--resume", "x.trace"], 1, "cannot show 7"),
+    ],
+)
+def test_a_game_that_cannot_begin_touches_no_file(folder, arguments, status, said):
+    broken = JOHANNA.replace("number_die: 1", "number_die: 7")
+    path = saved(folder, "x.trace", broken)
+    result = run_cli("play", *arguments, input="")
+    assert (result.exit_code, said in result.stderr) == (status, True), result.output
+    assert (list(folder.glob("*.trace")), path.read_text(encoding="utf-8")) == ([path], broken)
