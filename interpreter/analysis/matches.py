@@ -36,6 +36,8 @@ class Match:
     engine: str
     counting: bool = True
     """Whether events and landings are counted."""
+    quick: bool = False
+    """Whether the games are so few that compiling takes most of the time."""
 
     @classmethod
     def of(
@@ -78,7 +80,9 @@ class Match:
     def prepare(self) -> None:
         """Compiles and solves, so that the workers need not and a refusal comes at once."""
         if self.native:
-            model.native_playouts(self.game, isinstance(self.start, Play), self.counting)
+            model.native_playouts(
+                self.game, isinstance(self.start, Play), self.counting, self.quick
+            )
         for name in self._bot_names - {"random"}:
             try:
                 first = self._begun(0)
@@ -91,7 +95,7 @@ class Match:
         game, counters = self.game, model.counters(self.game) if self.counting else {}
         position = self.start.position if isinstance(self.start, Play) else None
         if self.native:
-            playouts = model.native_playouts(game, position is not None, self.counting)
+            playouts = model.native_playouts(game, position is not None, self.counting, self.quick)
             return playouts.play(self.seed, games, self.max_turns, position)
         if self._bot_names == {"random"}:
             twin = model.once(

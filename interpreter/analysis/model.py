@@ -55,14 +55,14 @@ def counters(game: Game) -> "Counters":
     return found
 
 
-def native_playouts(game: Game, resuming: bool, counting: bool) -> "Playouts":
+def native_playouts(game: Game, resuming: bool, counting: bool, quick: bool = False) -> "Playouts":
     """Native code for whole games."""
     from ruleplay.machine.native.playouts import Playouts
 
     def make() -> Playouts:
-        return Playouts(game.compiled.program, counters(game) if counting else {}, resuming)
+        return Playouts(game.compiled.program, counters(game) if counting else {}, resuming, quick)
 
-    return once(game, ("playouts", resuming, counting), make)
+    return once(game, ("playouts", resuming, counting, quick), make)
 
 
 def native_steps(game: Game) -> "Steps":

@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ruleplay.analysis import model
 from ruleplay.analysis.batches import Crew, Progress
@@ -19,6 +19,8 @@ from ruleplay.machine.instructions import Ending
 from ruleplay.machine.results import UNFINISHED, WINNERS
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import Play
+
+_FEW_GAMES = 100_000
 
 
 @frozen
@@ -79,6 +81,7 @@ def simulate(
 def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
     """`simulate`, for arguments that are bundled already."""
     check_number("games", games, 1, MOST_GAMES)
+    match = evolve(match, quick=games <= _FEW_GAMES)
     match.prepare()
     tally, began = Tally(), time.perf_counter()
 
