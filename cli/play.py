@@ -104,11 +104,11 @@ def _seats(play: Play, bots: str) -> tuple[str, ...]:
 
 def _check_seats(play: Play, names: tuple[str, ...]) -> None:
     if len(names) != len(play.game.players):
-        raise error("bot-count", None, bots=len(names), players=len(play.game.players))
+        raise error("bad-request.bot-count", None, bots=len(names), players=len(play.game.players))
     for name in names:
         if name.partition(":")[0] not in (*KINDS, HUMAN):
             hint = f'{suggestion(name, [*KINDS, HUMAN])} For a person, write "{HUMAN}".'
-            raise error("unknown-bot", None, name=name, hint=hint)
+            raise error("bad-request.bot", None, name=name, hint=hint)
         if name != HUMAN:
             parse_bot(name)
 

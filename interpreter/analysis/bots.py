@@ -25,13 +25,13 @@ def parse_bot(name: str) -> tuple[str, int]:
     """The kind of a bot and its strength. Raises `UsageError` for what names no bot."""
     kind, colon, strength = name.partition(":")
     if kind not in KINDS:
-        raise error("unknown-bot", None, name=name, hint=suggestion(kind, KINDS))
+        raise error("bad-request.bot", None, name=name, hint=suggestion(kind, KINDS))
     if not colon:
         return kind, DEFAULT_STRENGTH
     if kind != "mcts":
-        raise error("unknown-bot", None, name=name, hint="Only mcts has a strength.")
+        raise error("bad-request.bot", None, name=name, hint="Only mcts has a strength.")
     if not re.fullmatch("[0-9]{1,7}", strength) or not 1 <= int(strength) <= MOST_STRENGTH:
-        raise error("unknown-bot.strength", None, name=name, most=f"{MOST_STRENGTH:,}")
+        raise error("bad-request.bot-strength", None, name=name, most=f"{MOST_STRENGTH:,}")
     return kind, int(strength)
 
 
@@ -42,7 +42,7 @@ def seat_names(game: Game, names: str | Sequence[str]) -> tuple[str, ...]:
         parse_bot(name)
     players = len(game.players)
     if len(names) not in (1, players):
-        raise error("bot-count", None, bots=len(names), players=players)
+        raise error("bad-request.bot-count", None, bots=len(names), players=players)
     return names * (players // len(names))
 
 
@@ -62,7 +62,7 @@ class Bot:
         """One of the options of the decision that a play waits for. The play stays as it is."""
         site = play.site
         if site is None or site.kind != "decision":
-            raise error("no-decision", None)
+            raise error("bad-request.no-decision", None)
         return site.data(self.option(play))
 
     # What follows is for the rest of ruleplay, and is no part of the public API.

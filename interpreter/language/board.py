@@ -281,7 +281,7 @@ def names_in(ranges: Sequence[syntax.FieldRange]) -> Iterator[tuple[FieldName, S
         )
         low, high = ends
         if not low or not high or low[1] != high[1]:
-            raise error("field-range", entry.span)
+            raise error("empty.field-range", entry.span)
         start, stop = int(low[2]), int(high[2])
         within_limit(abs(stop - start) + 1, limits.MEMBERS, "The number of fields", entry.span)
         step = 1 if start <= stop else -1

@@ -13,7 +13,7 @@ _LONGEST_COMPARED = 60
 _MOST_COMPARED = 150
 _MOST_REPEATS_SHOWN = 2
 MOST_FINDINGS = 50
-_NOT_THERE = ("unknown-name", "unknown-name.attribute")
+_NOT_THERE = ("unknown-name", "unknown-name.value", "unknown-name.attribute")
 
 
 @attrs.frozen
@@ -90,9 +90,13 @@ def unknown(what: str, name: str, span: Span | None, known: Iterable[str]) -> Ru
     """The error for a name that is not among the known ones of its sort."""
     names = list(dict.fromkeys(known))
     hint = _in_other_words(name, what) or suggestion(name, names)
-    if 0 < len(names) <= _MOST_LISTED:
+    if 1 < len(names) <= _MOST_LISTED and what.isalpha() and what != "thing":
+        plural = {"die": "dice"}.get(what, f"{what}s")
+        hint += f" The {plural} are {listing(names)}."
+    elif 0 < len(names) <= _MOST_LISTED:
         hint += f" You can write {listing(names, 'or')}."
-    return error("unknown-name", span, what=what, name=name, hint=hint, known=names)
+    key = "unknown-name.value" if what == "thing" else "unknown-name"
+    return error(key, span, what=what, name=name, hint=hint, known=names)
 
 
 def _in_other_words(name: str, what: str) -> str:

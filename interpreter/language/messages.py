@@ -44,7 +44,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This {what} is of version {number}, and this ruleplay reads version 1.",
         "Install a newer ruleplay.",
     ),
-    "limit": ("{what} is over the limit of {limit}.", ""),
+    "limit": (
+        "{what} is over the limit of {limit}.",
+        "No real game needs that much. Look for a slip, such as a digit too many.",
+    ),
     "limit.expansion": (
         "The nesting through definitions, procedures and events is over the limit of {limit}.",
         "Use fewer that rely on one another. A loop or a decision counts as several levels.",
@@ -66,7 +69,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This could hold more than {limit} different numbers, which is too many to deal from.",
         'Declare a range, such as "kind Tile: 1 to 9", and make this a list of Tile.',
     ),
-    "limit.later": ("More than {limit} effects are waiting for one phase.", ""),
+    "limit.later": (
+        "More than {limit} effects are waiting for one phase.",
+        'Make sure that a "later" does not put itself off again and again.',
+    ),
     # Syntax
     "syntax.unexpected": ('I cannot read this line from "{found}" on.', "{hint}"),
     "syntax.unfinished": ("This line stops before it is complete.", "{hint}"),
@@ -207,11 +213,14 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     # Composing
     "extends-cycle": ("These files extend each other in a circle.", "Let one of them stand alone."),
-    "not-a-house-rule": (
+    "bad-house-rule.whole-game": (
         "{file} is a whole game, not a house rule.",
         'A house rule has a line such as "extends safiras".',
     ),
-    "other-game": ('This house rule is for "{theirs}", not for "{ours}".', ""),
+    "bad-house-rule.other-game": (
+        'This house rule is for "{theirs}", not for "{ours}".',
+        'Play it with the game that its "extends" line names.',
+    ),
     "conflict": (
         "Both this file and {other} decide the {what}.",
         "Leave one of them out, or let one extend the other, so that it has the last word.",
@@ -230,7 +239,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This game does not say what happens in a turn.",
         'Add "turn:", and the steps of a turn under it.',
     ),
-    "duplicate": ("There is already a {what}.", "Rename or remove one of the two."),
+    "duplicate": (
+        "The {what} is here twice.",
+        "Rename or remove one of the two.",
+    ),
     "duplicate.line": (
         "This is the same as the line before it.",
         'Remove one of the two. To do something twice, put it under "repeat 2 times:".',
@@ -240,7 +252,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Stack more house rules with --with.",
     ),
     "duplicate.inherited": (
-        "The game already has a {what}.",
+        "The game already has the {what}.",
         'To change it, begin this line with "replace". To add another, give it a new name.',
     ),
     "duplicate.name": ('The name "{name}" is already taken.', "Rename one of the two."),
@@ -249,7 +261,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'To change its value, write "{name} = ..." without "let". Otherwise pick a new name.',
     ),
     # Players and options
-    "player-count": ("This game is for {allowed} players, not {count}.", ""),
+    "player-count": (
+        "This game is for {allowed} players, not {count}.",
+        'Play with {allowed}, or change the game\'s "players" line.',
+    ),
     "player-name": (
         '"{name}" cannot be a player\'s name.',
         "A name needs at least one character, and no control characters.",
@@ -257,7 +272,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "player-name.twice": ('Two players are called "{name}".', "Give each a name of their own."),
     "player-name.taken": (
         '"{name}" is a choice in this game, so no player can be called that.',
-        "",
+        "Pick another name.",
     ),
     "bad-look.colour": (
         'I cannot draw anything in the colour "{name}".',
@@ -269,13 +284,14 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "bad-option.require": ('The requirement "{name}" is not met with {values}.', ""),
     # Names and types
     "unknown-name": ('There is no {what} called "{name}".', "{hint}"),
+    "unknown-name.value": ('Nothing is called "{name}".', "{hint}"),
     "unknown-name.attribute": ('This is {owner}, which has no "{name}".', "{hint}"),
     "unknown-name.needs-owner": (
-        'Each {owner} has their own "{name}", so say whose you mean.',
-        'Write something like "{owner}.{name}"; the player whose turn it is is "active".',
+        'Each {owner} has "{name}", so say whose you mean.',
+        "{hint}",
     ),
     "unknown-name.owner": (
-        "I do not know whose attribute this is.",
+        "I cannot tell who has this.",
         'Write "the table has", "the turn has", or "each" and a kind, as in "each player has".',
     ),
     "ambiguous": ('"{name}" could be {sorts} here.', "Rename one of them."),
@@ -287,7 +303,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'This can be about each "{one}" or about each "{other}", but not both.',
         'Go through one of them with "any(...)" or "all(...)".',
     ),
-    "type-mismatch": ('"{text}" is {found}, but {wanted} is needed here.', ""),
+    "type-mismatch": (
+        '"{text}" is {found}, but {wanted} is needed here.',
+        "{hint}",
+    ),
     "type-mismatch.all": (
         '"all" needs a yes or no for each thing.',
         "Write it like this: all(player.coins > 0 for each player in players).",
@@ -311,18 +330,19 @@ MESSAGES: dict[str, tuple[str, str]] = {
         ' or "list of up to ...".',
     ),
     "not-a-type.member": (
-        "The members of a kind must be names.",
-        'Write "kind Size: small, large", or one range, as in "kind Rank: 1 to 10".',
+        "The members of a kind must be plain names.",
+        'Write "kind Size: small, extra_large", or one range, as in "kind Rank: 1 to 10". '
+        "The words yes, no and none are taken.",
     ),
-    "set-of-numbers": (
+    "out-of-range.set-of-numbers": (
         "A set can hold only numbers from 0 to {most}, and these could be others.",
         'Give the number a range, as in "let n: 0 to 20 = ...", or use a list.',
     ),
-    "needs-type": (
+    "incomplete.type": (
         'I cannot tell what "{name}" will hold.',
         'Say so, as in "let {name}: set of Colour = {{}}" or "let {name}: optional Field = none".',
     ),
-    "needs-start": (
+    "incomplete.start": (
         '"{name}" has no value to begin with.',
         'Add "= ..." with its first value, or write "optional {type}" to let it begin as none.',
     ),
@@ -335,11 +355,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'Only attributes and names made with "let" can.',
     ),
     "argument-count": (
-        '"{name}" cannot be used with {given} value(s).',
+        '"{name}" is given too {amount} values here.',
         "Write it like this: {form}.",
     ),
     "argument-count.assign": (
-        'There are {places} things before the "=" and {values} after it.',
+        'The two sides of this "=" do not pair up: {places} before it, {values} after it.',
         "Give each its value. A set goes in {{ }} and a list in [ ].",
     ),
     "argument-count.in-order": (
@@ -347,11 +367,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
         '"in order" puts one thing on each field.',
     ),
     "recursion": ('"{name}" uses itself.', 'Use a loop such as "repeat" or "while" instead.'),
-    "cases.no-last": (
+    "incomplete.cases": (
         '"{name}" needs a last case that always applies.',
         'End with a line such as "0 otherwise".',
     ),
-    "cases.after-last": ("This case can never apply.", 'Give the line before it an "if".'),
+    "no-effect.case": ("This case can never apply.", 'Give the line before it an "if".'),
     "no-board": (
         "This needs a board, and the game has none.",
         'Declare one: "board road:", and under it for example "track 1 to 20".',
@@ -360,15 +380,15 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This needs a board with a grid.",
         'Write for example "grid 3 by 3" in the board.',
     ),
-    "no-score": (
+    "incomplete.score": (
         "Nobody can lead, because the game has no score.",
         'Declare one, as in "score = player.points".',
     ),
-    "field-range": (
+    "empty.field-range": (
         "I cannot count from the one field to the other.",
         'Write a range like "1 to 9" or "A1 to A3".',
     ),
-    "fork": (
+    "junction.fork": (
         "From field {field} the way leads to {ends}, and nothing says which to take.",
         'Give all but one of the links a label with "by", or let a player choose among the '
         "neighbours.",
@@ -397,12 +417,18 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "A rule only judges a choice; it cannot do this.",
         'Use "must", "prefer", "if", "for each" and "let" here. Put what happens in a phase.',
     ),
-    "misplaced.in-setup": ('There is no turn during set-up, so "{text}" cannot work here.', ""),
+    "misplaced.in-setup": (
+        'There is no turn during set-up, so "{text}" cannot work here.',
+        'Move it into a phase. To pick who begins, write "... plays next".',
+    ),
     "misplaced.in-when": (
         'A "when" can come true in any phase, so "{text}" cannot work here.',
         'Use "end turn", or test the condition with "if" in a phase.',
     ),
-    "misplaced.end": ("This is not inside a {scope}, so there is none to end.", ""),
+    "misplaced.end": (
+        "This is not inside a {scope}, so there is none to end.",
+        'Did you mean "end phase" or "end turn"?',
+    ),
     "misplaced.phase": (
         'A phase must stand directly under "turn:".',
         'In a house rule, write "add phase ... after ...:".',
@@ -417,7 +443,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "misplaced.when": (
         'An event with a "when" lies on no field, so it can have no parameters.',
-        "",
+        'Remove the parameters, or use "on landing" in place of "when".',
     ),
     "misplaced.while-passing": (
         "No piece can be moved while one is passing a field.",
@@ -435,7 +461,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         '"where" must follow a name and the things that it stands for.',
         "Write it like this: player in players where player.coins > 0.",
     ),
-    "misplaced.way-out": ('"or ..." must be the last option of the decision itself.', ""),
+    "misplaced.way-out": (
+        '"or ..." must be the last option of the decision itself.',
+        "Move it to the end of the decision's own line.",
+    ),
     "misplaced.way-out-of-sets": (
         'A choice among sets needs no "or ...".',
         "The empty set stands for choosing nothing.",
@@ -452,16 +481,22 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "An example cannot look at a die, because old rolls are not kept.",
         "Look at what the roll did instead.",
     ),
-    "not-in-plan": (
+    "misplaced.in-plan": (
         "A plan looks ahead, so it cannot hold {what}.",
         "Move this before or after the plan.",
     ),
     "no-effect.value": (
         "This is a value, and nothing is done with it.",
-        'Did you mean to assign to it, with "="?',
+        'To change it, write "... = ..." or "... += ...". To test it, begin with "if" or "must".',
     ),
-    "no-effect.reveal": ('"{text}" is no secret, so there is nothing to reveal.', ""),
-    "no-effect.otherwise": ('This never runs, because "{word}" can always be chosen.', ""),
+    "no-effect.reveal": (
+        '"{text}" is no secret, so there is nothing to reveal.',
+        'Remove this, or declare it with "has secret".',
+    ),
+    "no-effect.otherwise": (
+        'This never runs, because "{word}" can always be chosen.',
+        'Remove the "otherwise", and ask "if ... is {word}" instead.',
+    ),
     "no-effect.unreached": ("The game never comes to this line.", "Move it up, or remove it."),
     "no-effect.not-not": ('The one "not" undoes the other.', "Remove one of them, or both."),
     "no-effect.same-value": (
@@ -489,11 +524,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'Write a range with "to", as in "1 to 6", or list the faces with commas.',
     ),
     # The game as a whole
-    "no-end": (
+    "never-ends.no-ending": (
         "Nothing ends this game.",
         'Add a line such as "if active.coins >= 10: active wins" or "game ends in a draw".',
     ),
-    "no-end.unreached": (
+    "never-ends.unreached": (
         "This game can never end.",
         "Make sure that something changes what the ending asks for, and that play comes to it.",
     ),
@@ -534,19 +569,22 @@ MESSAGES: dict[str, tuple[str, str]] = {
         '"{text}" is none here, but a value is needed.',
         'Ask first: "if {text} is not none".',
     ),
-    "wrong-die": ("This die does not show {wanted}.", "Ask first which die it is."),
-    "division-by-zero": ("This divides by 0.", ""),
+    "type-mismatch.die": ("This die does not show {wanted}.", "Ask first which die it is."),
+    "division-by-zero": (
+        "This divides by 0.",
+        "Ask first whether the number is 0.",
+    ),
     "list-full": (
         "This list is full: it holds only {capacity}.",
         'Raise the number after "up to".',
     ),
-    "no-such-item": ('"{text}" has no item {value}.', "Items are counted from 1."),
-    "no-such-field": (
+    "out-of-range.item": ('"{text}" has no item {value}.', "Items are counted from 1."),
+    "out-of-range.field": (
         "There is no field {value}.",
         "Say what happens when the number is off the board.",
     ),
     "nothing-to-deal": ('Nothing is left in "{text}" to deal.', 'Ask first: "if any({text})".'),
-    "no-winner": (
+    "empty.winners": (
         "There is nobody in this set of winners.",
         'For an end without a winner, write "game ends in a draw".',
     ),
@@ -588,20 +626,23 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "bad-request.solve": ("{name} cannot be {value}.", "It must be {allowed}."),
     # Bots, simulations and comparisons
-    "unknown-bot": (
+    "bad-request.bot": (
         'There is no bot called "{name}".',
         '{hint} The bots are random, mcts (or with a strength, as in "mcts:5000") and best.',
     ),
-    "unknown-bot.strength": (
+    "bad-request.bot-strength": (
         'The strength in "{name}" must be a whole number from 1 to {most}.',
         'Write it like this: "mcts:5000".',
     ),
-    "bot-count": (
+    "bad-request.bot-count": (
         "There are {bots} bots for {players} seats.",
         "Name one bot for all seats, or one for each. --players sets the number of seats.",
     ),
     "fault-in-game": ("It happens in game {index} of seed {seed}.", ""),
-    "no-decision": ("The game is not waiting for a decision, so a bot has nothing to choose.", ""),
+    "bad-request.no-decision": (
+        "The game is not waiting for a decision, so a bot has nothing to choose.",
+        "",
+    ),
     "bad-request.nothing-to-vary": ("There is no other value to try.", "{hint}"),
     "bad-request.turn": (
         "The trace does not reach the end of turn {turn}.",
@@ -671,9 +712,12 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "bad-trace.late-header": (
         "This line belongs at the top, before the first roll or decision.",
-        "",
+        "Move it up.",
     ),
-    "bad-trace.stray-text": ('This line of a rule file has no "file" line above it.', ""),
+    "bad-trace.stray-text": (
+        'This line of a rule file has no "file" line above it.',
+        'Put a line such as: file "my-game.rules": above it, or remove it.',
+    ),
     "bad-trace.outside": (
         "This trace carries its rule files, and this is not the one that it carries here.",
         "To judge it under other rules, use replay with --rules or --with.",
@@ -683,7 +727,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Put the line back. To judge the game without this file, use replay with --rules.",
     ),
     "bad-trace.roll-by": ('The only such line is "roll by hand".', ""),
-    "nothing-to-undo": ("There is nothing to undo.", ""),
+    "bad-request.undo": ("There is nothing to undo.", ""),
     "example-failed": ('The example expects "{expected}", but {actual}.', "{hint}"),
     "example-failed.allowed": (
         "The example expects this to be refused, but the rules allow it.",

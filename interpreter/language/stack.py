@@ -73,10 +73,10 @@ def with_house_rule(
     root, *layers = stack_of(files.find(reference, folder, span, game))
     if not layers:
         place = root.heading.span if root.heading else root.source.line_span()
-        raise error("not-a-house-rule", place, file=root.source.name)
+        raise error("bad-house-rule.whole-game", place, file=root.source.name)
     if _title(root) != _title(base):
         place = layers[0].extends.span if layers[0].extends else root.source.line_span()
-        problem = error("other-game", place, theirs=_title(root), ours=_title(base))
+        problem = error("bad-house-rule.other-game", place, theirs=_title(root), ours=_title(base))
         raise problem.also(base.heading.span if base.heading else None, "the game being played")
     ancestors: tuple[Source, ...] = (base.source,)
     for layer in layers:

@@ -138,7 +138,7 @@ class Play:
         while moment and moment.kind != "input":
             moment = moment.previous
         if moment is None or moment.previous is None:
-            raise RuleplayError(diagnostic("nothing-to-undo", None))
+            raise RuleplayError(diagnostic("bad-request.undo", None))
         self.last = moment.previous
 
     def after_turn(self, turn: int) -> "Play":

@@ -33,7 +33,7 @@ def _no_end(ctx: Context) -> Diagnostic:
         for node in syntax.walk(declaration)
         if isinstance(node, syntax.Win | syntax.NoWinner)
     ]
-    found = diagnostic("no-end.unreached" if endings else "no-end", turn.span)
+    found = diagnostic("never-ends.unreached" if endings else "never-ends.no-ending", turn.span)
     for ending in endings[:3]:
         found = found.also(ending.span, "the game never comes here")
     return found

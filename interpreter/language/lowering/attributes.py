@@ -98,7 +98,7 @@ def start_values(ctx: Context, attribute: Attribute, placed: dict[int, Words]) -
         )
         if needs_one and len(placed) < attribute.count and not ctx.findings.found:
             raise error(
-                "needs-start", node.name.span, name=attribute.name, type=node.type.span.text
+                "incomplete.start", node.name.span, name=attribute.name, type=node.type.span.text
             )
         found = [blank(of)] * attribute.count
     elif owner and owner.name.lower() in scan(node.start).names:

@@ -77,7 +77,7 @@ def declare_local(
         inner = core(value.type)
         of = declared or value.type
         if declared is None and inner is None:
-            raise error("needs-type", name.span, name=name.text)
+            raise error("incomplete.type", name.span, name=name.text)
         if declared is None and isinstance(inner, Number):
             if isinstance(of, Number | Optional):
                 of = Number() if isinstance(of, Number) else Optional(Number())

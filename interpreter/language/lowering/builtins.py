@@ -74,7 +74,7 @@ def scores(ctx: Context, span: Span) -> list[Operand]:
 def _leaders(ctx: Context, span: Span) -> Value:
     code, points = ctx.code, scores(ctx, span)
     if not points:
-        raise error("no-score", span)
+        raise error("incomplete.score", span)
     best = points[0]
     for score in points[1:]:
         best = code.select(code.op(Op.LT, best, score), score, best)
@@ -290,5 +290,6 @@ def call(ctx: Context, node: syntax.Call, wanted: Type | None) -> Value | Stream
     needed = sum(parameter.isalpha() for parameter in parameters)
     if given < needed or (given > len(parameters) and "..." not in parameters):
         form = f"{name}({', '.join(parameters)})"
-        raise error("argument-count", node.span, name=name, given=given, form=form)
+        amount = "few" if given < needed else "many"
+        raise error("argument-count", node.span, name=name, amount=amount, form=form)
     return function(ctx, node, wanted)

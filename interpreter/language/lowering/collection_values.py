@@ -220,7 +220,7 @@ def position_in(ctx: Context, items: Value, node: syntax.Index) -> Operand:
         raise mismatch(items.type, "a list", node.owner.span)
     position, known = number_of(ctx, node.position)
     fits = in_range(ctx, position, known, 1, items.word)
-    ctx.ensure(fits, "no-such-item", node.span, position, text=node.owner.span.text)
+    ctx.ensure(fits, "out-of-range.item", node.span, position, text=node.owner.span.text)
     if isinstance(position, int):
         position = min(max(position, 1), items.type.capacity)
     return ctx.code.op(Op.SUB, position, 1)

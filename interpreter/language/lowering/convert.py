@@ -31,7 +31,34 @@ _UNCOUNTED_REPEATS = 512
 def mismatch(found: Type, wanted: Type | str, span: Span) -> RuleplayError:
     """The error for a value of the wrong type."""
     needed = wanted if isinstance(wanted, str) else describe(wanted)
-    return error("type-mismatch", span, text=span.text, found=describe(found), wanted=needed)
+    form = _way_to(found, wanted)
+    hint = f'Did you mean "{form.format(span.text)}"?' if form and len(span.text) < 40 else ""
+    return error(
+        "type-mismatch", span, text=span.text, found=describe(found), wanted=needed, hint=hint
+    )
+
+
+def _way_to(found: Type, wanted: Type | str) -> str:
+    """What makes the one sort of value out of the other, where something obvious does."""
+    many, inner = isinstance(found, SetOf | ListOf), core(found)
+    if isinstance(wanted, str) or inner is None:
+        return ""
+    if wanted is TRUTH:
+        if many:
+            return "any({})"
+        return (
+            "{} is not none"
+            if isinstance(found, Optional)
+            else "{} > 0" * isinstance(found, Number)
+        )
+    if isinstance(wanted, SetOf | ListOf):
+        fits = not many and wanted.item and join(inner, wanted.item)
+        return ("{{{}}}" if isinstance(wanted, SetOf) else "[{}]") if fits else ""
+    if isinstance(wanted, Number):
+        return "count({})" if many else "{}.number" * (repr(inner) == "Field")
+    if many and join(inner, wanted):
+        return "first({})"
+    return "field({})" * (isinstance(found, Number) and repr(core(wanted)) == "Field")
 
 
 def value_of(ctx: Context, node: syntax.Node, wanted: Type | None = None) -> Value:
@@ -95,7 +122,7 @@ def face(ctx: Context, die: Value, wanted: Type | None, span: Span) -> Value:
         raise error("unknown-name", span, what="die", name=span.text, hint="")
     fits = tuple(int(join(sample, sort) is not None) for sort, _, _ in ctx.dice)
     if not all(fits):
-        ctx.ensure(ctx.code.lookup(fits, index), "wrong-die", span, wanted=describe(sample))
+        ctx.ensure(ctx.code.lookup(fits, index), "type-mismatch.die", span, wanted=describe(sample))
     shown: Type = next(sort for fit, (sort, _, _) in zip(fits, ctx.dice, strict=True) if fit)
     for sort, _, _ in ctx.dice:
         shown = join(shown, sort) or shown
@@ -179,7 +206,7 @@ def _convert_collection(ctx: Context, value: Value, to: SetOf | ListOf, span: Sp
 def set_type(item: Plain, span: Span) -> SetOf:
     """The type of sets of something, if there can be such sets."""
     if bounds(item).low < 0 or bounds(item).high > limits.MEMBERS:
-        raise error("set-of-numbers", span, most=f"{limits.MEMBERS:,}")
+        raise error("out-of-range.set-of-numbers", span, most=f"{limits.MEMBERS:,}")
     return SetOf(item)
 
 

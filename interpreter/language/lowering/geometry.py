@@ -80,13 +80,13 @@ def numbered_field(ctx: Context, node: syntax.Call, _wanted: Type | None) -> Val
     table = tuple(fields.index.get(name, NONE) for name in range(low, high + 1))
     word, known = number_of(ctx, node.arguments[0])
     inside = in_range(ctx, word, known, low, high)
-    ctx.ensure(inside, "no-such-field", node.span, word)
+    ctx.ensure(inside, "out-of-range.field", node.span, word)
     offset = code.op(Op.SUB, word, low) if inside != 0 else 0
     if table == tuple(range(table[0], table[0] + len(table))) and NONE not in table:
         return Value(fields, (code.op(Op.ADD, offset, table[0]),))
     index = code.lookup(table, offset)
     if NONE in table:
-        ctx.ensure(code.negate(code.op(Op.EQ, index, NONE)), "no-such-field", node.span, word)
+        ctx.ensure(code.negate(code.op(Op.EQ, index, NONE)), "out-of-range.field", node.span, word)
     return Value(fields, (0 if index == NONE else index,))
 
 
@@ -137,7 +137,7 @@ def _ways(ctx: Context, span: Span) -> tuple[tuple[int, ...], tuple[int, ...], b
         for field in board.fields.values():
             ends = [link.end for link in field.links if link.label is None]
             if len(ends) > 1:
-                problem = error("fork", span, field=field.name, ends=listing(ends))
+                problem = error("junction.fork", span, field=field.name, ends=listing(ends))
                 raise problem.also(field.links[-1].span, "the second way")
         forwards: list[int] = []
         backwards: list[int] = []
@@ -218,7 +218,7 @@ class Walker:
         """From a table, unless that would be large: where so many steps end, and how many of them
         can be made before the way does."""
         size, fields, tables = self._rows_end, self._fields, self._ctx.tables
-        if size * (most + 1) > _MOST_LEAPS:
+        if size * (most + 1) > _MOST_LEAPS or not self._ctx.for_speed:
             return None
         if ("leaps", size, most) not in tables:
             ends, made = [at % fields for at in range(size)], [0] * size

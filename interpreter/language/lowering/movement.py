@@ -83,7 +83,7 @@ def _move_along(ctx: Context, node: syntax.MoveAlong) -> None:
         if walker.goes_round:
             ctx.spend(SEARCH_WORK, span)
         plain = not (passes_events or walker.goes_round or ctx.marks)
-        marks = landmarks(ctx, goal, fields) if plain and at_least_one else None
+        marks = landmarks(ctx, goal, fields) if plain and at_least_one and ctx.for_speed else None
         if leap := marks and walker.leap_to(marks):
             code.jump_unless(leap[1], arrived)
             take(*leap)

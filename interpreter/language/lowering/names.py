@@ -61,7 +61,10 @@ def _unknown_value(ctx: Context, node: syntax.Name, goal: Type | None) -> Rulepl
     name, span = node.text, node.span
     owners = [kind.name.lower() for kind, member in ctx.members if member == name]
     if owners:
-        return error("unknown-name.needs-owner", span, name=name, owner=owners[0])
+        hint = f"Put the {owners[0]} and a dot before it."
+        if owners[0] == "player":
+            hint = f'For the player whose turn it is, write "active.{name}".'
+        return error("unknown-name.needs-owner", span, name=name, owner=owners[0], hint=hint)
     known = [*ctx.scene.names, *ctx.symbols, *ctx.callables, *builtins.VALUES]
     problem = unknown("thing", name, span, known)
     if isinstance(goal, Kind) and goal.name[0].isupper() and goal.name not in ("Truth", "Player"):
@@ -124,7 +127,8 @@ def check_count(
     names = [parameter.name.text for parameter in declared.parameters or ()]
     if given != len(names):
         form = declared.name.text + (f"({', '.join(names)})" if names else "")
-        problem = error("argument-count", span, name=declared.name.text, given=given, form=form)
+        amount = "few" if given < len(names) else "many"
+        problem = error("argument-count", span, name=declared.name.text, amount=amount, form=form)
         raise problem.also(declared.name.span, "it is declared here")
 
 
@@ -160,7 +164,7 @@ def expand_definition(
     code = ctx.code
     cases = [line for line in declared.body if isinstance(line, syntax.Case)]
     if not cases or cases[-1].condition or declared.body[-1] is not cases[-1]:
-        raise error("cases.no-last", declared.body[-1].span, name=declared.name.text)
+        raise error("incomplete.cases", declared.body[-1].span, name=declared.name.text)
     results: list[tuple[Value, Span, tuple[int, int]]] = []
     after, settled = code.label(), False
     result: Type | None = None
@@ -175,7 +179,7 @@ def expand_definition(
                 ctx.perform(line)
                 continue
             if line.condition is None and line is not cases[-1]:
-                raise error("cases.after-last", cases[cases.index(line) + 1].span).also(
+                raise error("no-effect.case", cases[cases.index(line) + 1].span).also(
                     line.span, "this always applies"
                 )
             holds = condition(ctx, line.condition) if line.condition else 1

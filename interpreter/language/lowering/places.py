@@ -62,7 +62,9 @@ def store(ctx: Context, place: Place, words: Operands, span: Span, note: str = "
 def refuse_in_plan(ctx: Context, what: str, span: Span) -> None:
     """Looking ahead must not depend on what the player cannot know."""
     if ctx.scene.plan:
-        raise error("not-in-plan", span, what=what).also(ctx.scene.plan.span, "inside this plan")
+        raise error("misplaced.in-plan", span, what=what).also(
+            ctx.scene.plan.span, "inside this plan"
+        )
 
 
 def owner_of(ctx: Context, node: syntax.Member) -> tuple[Operand, Kind]:

@@ -36,7 +36,9 @@ class Plan:
             refuse_in_plan(self._ctx, "a secret", node.span)
         self._planner = self._planner or (chooser, node.chooser.span)
         if self._planner[0] != chooser:
-            problem = error("not-in-plan", node.chooser.span, what="another player's decision")
+            problem = error(
+                "misplaced.in-plan", node.chooser.span, what="another player's decision"
+            )
             raise problem.also(self._planner[1], "the plan belongs to this player")
 
     def give_up(self, span: Span, by_must: bool = False) -> None:

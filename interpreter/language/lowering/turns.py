@@ -211,7 +211,7 @@ def _ending(ctx: Context, node: syntax.Win | syntax.NoWinner) -> None:
     winners: Operand = 0
     if isinstance(node, syntax.Win):
         winners = winners_of(ctx, node)
-        ctx.ensure(bitsets.occupied(code, [winners]), "no-winner", node.span)
+        ctx.ensure(bitsets.occupied(code, [winners]), "empty.winners", node.span)
     ending = Ending.WIN if isinstance(node, syntax.Win) else Ending[node.outcome.upper()]
     code.emit(ctx.note("end", node.span))
     code.put(ctx.outcome, ending.value)
