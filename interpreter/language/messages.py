@@ -77,7 +77,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "syntax.unexpected": ('I cannot read this line from "{found}" on.', "{hint}"),
     "syntax.unfinished": ("This line stops before it is complete.", "{hint}"),
     "syntax.comparison": ('This comparison is not written with "{wrong}".', "{mended}"),
-    "syntax.assignment": ('A value is given with "=" alone, without "{wrong}".', "{mended}"),
+    "syntax.assignment": ('A value is given with a single "=".', "{mended}"),
     "syntax.spelling": ('Here the language has "{right}" in place of "{wrong}".', "{mended}"),
     "syntax.range": ('A range is written with "to".', "{mended}"),
     "syntax.dash": ('This is a long dash, not the minus sign "-".', "{mended}"),
@@ -153,6 +153,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'Write \\" for a quote inside a text.',
     ),
     "syntax.unquoted": ("This text needs double quotes.", "{mended}"),
+    "syntax.unquoted-name": ("A name with a space or a sign in it needs double quotes.", "{mended}"),
+    "syntax.in-place": ('Only "+=" and "-=" have a short form.', "{mended}"),
     "syntax.belongs-under": (
         "This sentence stands where it describes nothing.",
         'Indent it under what it describes. A note for readers of the file begins with "#".',
@@ -541,7 +543,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'Let it lead on, as in "link {field} to ...", or put an event on it.',
     ),
     "unreachable-field": (
-        "No piece can ever get to field {fields}.",
+        "No piece can ever get to {fields}.",
         'Add a "link" that leads there, or begin its track on a field that pieces reach.',
     ),
     "unused": (
@@ -682,6 +684,44 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "See what keeps it from happening, or remove it.",
     ),
     # Traces and examples
+    "syntax.trace-header-colon": ("No colon belongs after this word.", "Write it like this: {word} {rest}"),
+    "syntax.trace-player-count": (
+        "A trace names its players.",
+        'Write their names by seat, as in "players Ada, Ben".',
+    ),
+    "syntax.trace-player-quotes": (
+        "A name with a space or a sign in it needs double quotes.",
+        'Write "{name}" in quotes, here and wherever it comes. Between two names put a comma.',
+    ),
+    "syntax.trace-which-die": (
+        "This does not say which die is rolled.",
+        'Name it as the rules do, as in "roll number_die: 4".',
+    ),
+    "syntax.trace-one-die": (
+        "Each die has a line of its own.",
+        'Write "roll {first}: ..." and then "roll {second}: ...".',
+    ),
+    "syntax.trace-nobody-rolls": (
+        "A roll does not say who makes it.",
+        "Write it like this: roll {rest}",
+    ),
+    "syntax.trace-only-examples": (
+        '"{word}" belongs in an example of a rule file, not in a trace.',
+        'To have a change verified, write it as in "Ada.coins: 5 -> 6".',
+    ),
+    "syntax.trace-result": (
+        "A trace does not say who wins; that follows from its inputs.",
+        'Remove this line, or put "#" before it.',
+    ),
+    "syntax.trace-remark": ('A remark in a trace begins with "#".', ""),
+    "syntax.trace-old-value": (
+        "An effect gives the old value and the new one.",
+        'Write "{place}: ... -> {value}", or leave the line out.',
+    ),
+    "syntax.trace-who": (
+        "A decision begins with the player and its name.",
+        'Write it as in "Ada take: 2". For a change, write "{word}: ... -> {value}".',
+    ),
     "illegal-move": (
         "{player} cannot {name}: {value}.",
         "Here {player} can {name}: {options}.",

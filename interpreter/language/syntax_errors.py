@@ -17,6 +17,7 @@ from ruleplay.language.layout import (
 )
 from ruleplay.language.mending import BrokenLine, misspelt_keyword, wants_block
 from ruleplay.language.source import Source, Span
+from ruleplay.language.trace_slips import trace_slip
 
 _MOST_REPORTED = 20
 _ONE_CAUSE = ("indentation.mixed", "syntax.curly-quotes", "syntax.invisible", "syntax.rich-text")
@@ -73,6 +74,8 @@ class _Reading:
                 self._above[len(self._margins.open) - 1 :] = [line]
             else:
                 mistake, plain = explain_line(self._source, whole, self._start)
+                if self._start == "trace_file" and mistake.key not in _ONE_CAUSE:
+                    mistake = trace_slip(self._source, line[0].line) or mistake
                 yield self._with_surroundings(mistake)
                 if not plain:
                     row = max(line[0].line, mistake.span.line if mistake.span else 0)

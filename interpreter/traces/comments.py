@@ -38,5 +38,5 @@ def comments_of(script: Script, follower: Follower) -> Comments:
             comments.top.append(comment)
         elif comment:
             above.append(comment)
-    comments.bottom = [comment for comment in above if not _LAST_WORD.fullmatch(comment)]
+    comments.bottom = [one for one in above if not _LAST_WORD.fullmatch(" ".join(one.split()))]
     return comments

@@ -103,7 +103,7 @@ class Play:
     def result(self) -> Result | None:
         """How the game ended, if it has."""
         executor, state = self.game.executor, self.position.state
-        if executor.stop(state).op is not Op.END:
+        if not state or executor.stop(state).op is not Op.END:
             return None
         ending, winners, *scores = executor.args(state)
         return Result(Ending(ending).name.lower(), tuple(bits(winners)), tuple(scores) or None)
@@ -203,6 +203,8 @@ class Play:
     @property
     def site(self) -> Site | None:
         """Where the game waits for an input, if it does."""
+        if not self.position.state:  # The set-up broke down before the machine first stood still.
+            return None
         stop = self.game.executor.stop(self.position.state)
         return self.game.compiled.sites[stop.data[0]] if stop.op in INPUTS else None
 

@@ -57,6 +57,9 @@ class Script(NamedTuple):
             self.one(syntax.UseVariant),
             self.one(syntax.Seating),
         )
+        if chosen and game and game.variant:
+            problem = error("duplicate", chosen.span, what="choice of variant")
+            raise problem.also(game.variant.span, "the first one")
         variant = chosen.name if chosen else game.variant if game else None
         lines: dict[str, syntax.SetOption] = {}
         for line in self.header:

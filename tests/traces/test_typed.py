@@ -257,6 +257,7 @@ def test_a_trace_means_the_same_however_it_was_saved(tmp_path, way, recorded):
         ("game pig\nroll die: 3\nplayers Ann, Ben\n", "bad-trace", 3),
         ("game pig\nplayers Ann\n", "player-count", 2),
         ("game pig\nset target = 1\n", "bad-option", 2),
+        ("game safiras, variant both-dice\nvariant number-die\n", "duplicate", 2),
         ("game pig\nroll by foot\n", "bad-trace", 2),
         ("game pig\nroll die 3\n", "syntax", 2),
         ("game kuhn-poker\ndeal Player1.card: ?\n", "hidden-value", 2),
@@ -267,6 +268,37 @@ def test_a_trace_that_cannot_be_read_says_where(typed, code, line):
         ruleplay.replay(typed)
     (found,) = raised.value.diagnostics
     assert (found.code, found.span.line) == (code, line)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("players: Ann, Ben", "like this: players Ann, Ben"),
+        ("players 3", "Write their names"),
+        ("players Mary Ann, Ben", 'Write "Mary Ann" in quotes'),
+        ("players Ben, Anne-Marie", 'Write "Anne-Marie" in quotes'),
+        ("players Ben, O'Brien, Cy  # three", """Write "O'Brien" in quotes"""),
+        ("roll: 3", "which die"),
+        ("roll colour_die, number_die: red, 3", '"roll colour_die: ..." and then "roll number_die'),
+        ("Ann rolls number_die: 3", "like this: roll number_die: 3"),
+        ("expect Ann wins", "belongs in an example"),
+        ("Ann wins!", "follows from its inputs"),
+        ('"What an evening"', 'begins with "#"'),
+        ("Ann.pawns[1].place: 4", "Ann.pawns[1].place: ... -> 4"),
+        ("keep: colour_die", "begins with the player"),
+    ],
+)
+def test_a_line_in_a_form_of_ones_own_is_told_the_right_one(line, advice):
+    with pytest.raises(ruleplay.RuleplayError) as raised:
+        ruleplay.replay(f"game safiras\n{line}\n")
+    (found,) = raised.value.diagnostics
+    assert (found.code, found.span.line) == ("syntax", 2)
+    assert advice in f"{found.message} {found.help}"
+
+
+def test_the_variant_may_have_its_own_line_and_a_heading_a_bare_colon():
+    found = ruleplay.replay("game safiras\nvariant number-die\nturn 1:\nroll number_die: 4\n")
+    assert (found.divergence, found.play.values()["Player1.dragon"]) == (None, 4)
 
 
 def test_writing_back_keeps_every_comment_where_it_was():

@@ -1,0 +1,73 @@
+"""Time and memory of `ruleplay replay`, for traces of 1,000 and of 10,000 turns."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.measure import RULEPLAY, print_table, run, verdict
+
+TURNS = (0, 1_000, 10_000)
+ROUNDS = 3
+NOISE = 1.15
+"""How far a ratio may pass that of the traces' sizes before it counts as faster growth."""
+
+
+class Case(NamedTuple):
+    """A house rule that takes the end off a game, and the flags for replaying it."""
+
+    title: str
+    game: str
+    endless: str
+    flags: tuple[str, ...] = ()
+
+
+_NO_GOAL = "replace event goal:\n  on landing: piece = yard"
+CASES = [
+    Case("Colour Capers, verified", "colour-capers", "remove phase victory"),
+    Case("ludo, verified", "ludo", _NO_GOAL),
+    Case("ludo, re-judged", "ludo", _NO_GOAL, ("--rules", "{rules}")),
+]
+
+
+def rows(case: Case, folder: Path) -> Iterator[list[str]]:
+    """What a trace of no turns costs is taken off, or start-up would hide any growth."""
+    rules = folder / "endless.rules"
+    rules.write_text(f"extends {case.game}\n{case.endless}\n", encoding="utf-8")
+    sizes, seconds, memory = [], [], []
+    for turns in TURNS:
+        trace = folder / f"{turns}.trace"
+        limit = ("--max-turns", str(turns))
+        run([*RULEPLAY, "run", rules, "--seed", "1", *limit, "--trace", trace, "--json"])
+        flags = [flag.format(rules=rules) for flag in case.flags]
+        runs = [run([*RULEPLAY, "replay", trace, *flags]) for _ in range(ROUNDS)]
+        assert not turns or f"after {turns} turns" in runs[0].output, runs[0].output
+        sizes.append(float(trace.stat().st_size))
+        seconds.append(min(one.cpu_seconds for one in runs))
+        memory.append(min(one.mebibytes for one in runs))
+    allowed = _growth(sizes)
+    for what, unit, figures in (("CPU time", "s", seconds), ("memory", "MiB", memory)):
+        growth = _growth(figures)
+        yield [
+            f"{case.title}: {what}",
+            *(f"{figure:.1f} {unit}" for figure in figures),
+            f"{growth:.1f}",
+            f"{allowed:.1f}",
+            verdict(growth <= allowed * NOISE),
+        ]
+
+
+def _growth(figures: list[float]) -> float:
+    none, few, many = figures
+    return (many - none) / (few - none)
+
+
+def main() -> None:
+    """Prints the table."""
+    header = ["Replay", *(f"{turns:,} turns" for turns in TURNS), "Growth", "Trace's growth", ""]
+    with tempfile.TemporaryDirectory() as folder:
+        print_table(header, (row for case in CASES for row in rows(case, Path(folder))))
+
+
+if __name__ == "__main__":
+    main()
