@@ -78,20 +78,23 @@ def _report(game: Game, play: str, solution: "Solution") -> Iterator[str]:
     rows = [(f"{name} wins", p) for name, p in zip(game.players, solution.wins, strict=True)]
     others = {"Draw": solution.draws, "Lost": solution.losses, "Never ends": solution.endless}
     rows += [(label, chance) for label, chance in others.items() if chance]
-    lines = [(label, f"{chance:.{_DECIMALS}f}  {chance:7.2%}") for label, chance in rows]
-    turns = solution.turns
-    lines.append(("Mean turns", "infinite" if turns is None else f"{turns:.{_DECIMALS}f}"))
+    lines = [(label, _number(chance), f"  {chance:7.2%}") for label, chance in rows]
+    lines.append(("Mean turns", _number(solution.turns), ""))
     for name, score in zip(game.players, solution.scores or (), strict=False):
-        lines.append((f"Mean score of {name}", f"{score:z.{_DECIMALS}f}"))
-    width = max(wcswidth(label) for label, _ in lines)
-    for label, value in lines:
-        yield f"{label}{' ' * (width - wcswidth(label))}  {value}"
+        lines.append((f"Mean score of {name}", _number(score), ""))
+    width = max(wcswidth(line[0]) for line in lines) + max(len(line[1]) for line in lines) + 2
+    for label, value, percentage in lines:
+        yield label + value.rjust(width - wcswidth(label)) + percentage
     bounds = {"a chance": solution.error, "turns": solution.turns_error}
     bounds["a score"] = solution.scores_error
     said = (
         f"{_rounded_up(bound)} for {what}" for what, bound in bounds.items() if bound is not None
     )
     yield f"\n{output.counted(solution.states, 'state')}. Error at most {', '.join(said)}."
+
+
+def _number(value: float | None) -> str:
+    return "infinite" if value is None else f"{value:z.{_DECIMALS}f}"
 
 
 def _rounded_up(bound: float) -> str:

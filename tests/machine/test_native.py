@@ -69,7 +69,8 @@ def test_the_generated_programs_use_every_instruction_and_end_in_every_way():
 @pytest.mark.parametrize("seed", [*SEEDS, *MANY_SEEDS])
 def test_both_executors_play_the_same_games(seed):
     program = generated_program(seed)
-    assert_same_games(Playouts(program, COUNTERS), PythonPlayouts(program, COUNTERS), seed)
+    native = Playouts(program, COUNTERS, quick=seed % 2)
+    assert_same_games(native, PythonPlayouts(program, COUNTERS), seed)
 
 
 @pytest.mark.parametrize("seed", [-1, 2**64 + 5])
