@@ -2,23 +2,28 @@
 
 import math
 import re
-from statistics import fmean, stdev
 
 import pytest
 
 import ruleplay
+from ruleplay.machine.native.playouts import Playouts
+from ruleplay.machine.results import ENDING, TURNS, UNFINISHED, Counter
 from tests.helpers import play_out
 
-BUST = re.compile(r"\.coins: \d\d+ -> 0$", re.MULTILINE)
-WALK_OR_CONQUEST = re.compile(r" (?:step|attack): ")
+BUSTS, CONTESTS = Counter(0), Counter(1)
 
 
-def busts_and_contests(play):
-    """Only the busts of a turn's first payment count, which comes before any step or attack."""
-    story = "\n".join(play.view().history)
-    turns = re.split(r"^turn \d+: ", story, flags=re.MULTILINE)
-    busts = sum(len(BUST.findall(WALK_OR_CONQUEST.split(turn)[0])) for turn in turns)
-    return busts, story.count(" claim: ")
+def counters_for(compiled):
+    """Only the busts of a turn's first payment count. Each contest reveals one `offer`."""
+    (payment,) = (phase.span for phase in compiled.rules.turn if phase.name.text == "coins")
+    counters = {}
+    for number, note in enumerate(compiled.notes):
+        paying = any(payment.line <= call.line <= payment.end_line for call in note.calls)
+        if (note.kind, note.name) == ("event", "bust") and paying:
+            counters[number] = BUSTS
+        elif (note.kind, note.name) == ("reveal", "offer"):
+            counters[number] = CONTESTS
+    return counters
 
 
 @pytest.mark.slow
@@ -27,14 +32,15 @@ def busts_and_contests(play):
     [(2, 111.3, 0.3, 2.89, 6.84), (3, 113.8, 0.2, 4.96, 13.76)],
 )
 def test_sampled_games_agree_with_the_figures(players, turns, standard_error, busts, contests):
-    game, games = ruleplay.load("colour-capers", players=players), 2000
-    plays = (play_out(game, seed=1, index=index) for index in range(games))
-    rows = [(play.turns, *busts_and_contests(play)) for play in plays]
-    our_turns, our_busts, our_contests = zip(*rows, strict=True)
-    error = math.hypot(standard_error, stdev(our_turns) / math.sqrt(games))
-    assert fmean(our_turns) == pytest.approx(turns, abs=3 * error)
-    assert fmean(our_busts) == pytest.approx(busts, rel=0.08)
-    assert fmean(our_contests) == pytest.approx(contests, rel=0.08)
+    compiled, games = ruleplay.load("colour-capers", players=players).compiled, 20_000
+    played = Playouts(compiled.program, counters_for(compiled)).play(1, range(games), 10_000)
+    lengths = played.results[TURNS]
+    assert len(lengths) == games
+    assert UNFINISHED not in played.results[ENDING]
+    error = math.hypot(standard_error, lengths.std() / math.sqrt(games))
+    assert lengths.mean() == pytest.approx(turns, abs=3 * error)
+    assert played.counts[BUSTS.first] / games == pytest.approx(busts, rel=0.08)
+    assert played.counts[CONTESTS.first] / games == pytest.approx(contests, rel=0.08)
 
 
 def test_the_triangles_share_the_right_sides():

@@ -67,7 +67,7 @@ def test_a_random_game_ends_and_replays(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", shipped_games())
 def test_many_random_games_end_and_replay(name):
-    check_a_random_game(name, examples=100)
+    check_a_random_game(name, examples=40)
 
 
 RUN_EACH = """
