@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint types test-slow bench editors clean
+.PHONY: run test lint types test-slow test-browser bench editors clean
 
 run: .venv/installed
 	$(BIN)/ruleplay run safiras
@@ -23,6 +23,11 @@ types: .venv/installed-dev
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -n auto -m slow
+
+test-browser: .venv/installed-dev
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[browser]'
+	CHROMIUM="$$(sh tests/browser/find_chromium.sh)" && export CHROMIUM && \
+		$(BIN)/pytest -m browser tests/browser
 
 bench: .venv/installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[bench]'

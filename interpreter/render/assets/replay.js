@@ -131,7 +131,7 @@ class Course {
 
   // Keeps a point in sight while the board is zoomed.
   follow(point) {
-    const board = this.root.querySelector(".zoomed");
+    const board = this.root.querySelector(".zoomed .board");
     if (!board || !point) return;
     const { x, y, width } = board.firstElementChild.viewBox.baseVal;
     const scale = board.scrollWidth / width;
@@ -190,7 +190,7 @@ function go(wanted) {
   const moving = Math.max(...courses.map((course) => course.show(step, speed())));
   const turn = Math.max(...courses.map((course) => course.frame.turn));
   slider.value = step;
-  byId("counter").value = `${turn ? `turn ${turn}` : "set-up"} · step ${step} of ${lastStep}`;
+  byId("counter").value = `${turn ? `turn ${turn}` : "set-up"} · step\u00a0${step}/${lastStep}`;
   byId("first").disabled = byId("back").disabled = step === 0;
   byId("last").disabled = byId("forward").disabled = step === lastStep;
   markDifferences();
@@ -230,6 +230,10 @@ const actions = {
   forward: () => jump(step + 1),
   last: () => jump(lastStep),
   parting: () => jump(data.parting),
+  zoom: () => {
+    byId("zoom").setAttribute("aria-pressed", document.body.classList.toggle("zoomed"));
+    courses.forEach((course) => course.stress());
+  },
 };
 const keys = {
   Home: actions.first,
@@ -253,13 +257,6 @@ for (const course of courses) {
   course.root.querySelector(".trace").addEventListener("click", (event) => {
     const item = event.target.closest("li");
     if (item && getSelection().isCollapsed) jump([...course.items].indexOf(item));
-  });
-  const board = course.root.querySelector(".board");
-  const zoom = course.root.querySelector(".zoom");
-  zoom?.classList.toggle("useful", board.firstElementChild.viewBox.baseVal.width > 750);
-  zoom?.addEventListener("click", () => {
-    zoom.setAttribute("aria-pressed", board.classList.toggle("zoomed"));
-    course.stress();
   });
 }
 pause();

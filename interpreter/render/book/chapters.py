@@ -1,6 +1,7 @@
 """Sorts a game's declarations into the chapters of its book, and marks where two games differ."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import attrs
@@ -184,21 +185,14 @@ class Chapters:
 
     def _phases(self) -> Iterator[Entry]:
         """Statements outside any phase count as one without a name."""
-        loose: list[syntax.Node] = []
-        for node in (*self._compiled.rules.turn, None):
-            if node and not isinstance(node, syntax.Phase):
-                loose.append(node)
-                continue
-            if loose:
-                yield self._entry("phase", "", syntax.Turn(loose[0].span, tuple(loose)))
-            if (
-                node
-                and (
-                    entry := self._entry("phase", node.name.text, node, bool(node.body))
-                ).paragraphs
-            ):
-                yield entry
-            loose = []
+        for named, run in groupby(self._compiled.rules.turn, lambda n: isinstance(n, syntax.Phase)):
+            lines = tuple(run)
+            if not named:
+                yield self._entry("phase", "", syntax.Turn(lines[0].span, lines))
+            for node in lines:
+                if isinstance(node, syntax.Phase):
+                    entry = self._entry("phase", node.name.text, node, bool(node.body))
+                    yield from [entry] * bool(entry.paragraphs)
 
     def _events(self) -> Iterator[Entry]:
         for event in self._compiled.rules.all(syntax.Event):
@@ -221,7 +215,7 @@ class Chapters:
         still_said = {one for entry in self.entries for one in entry.said()}
         for entry in self.entries:
             old = theirs.pop((entry.sort, entry.name), None)
-            entry.fresh = {*entry.said(), *entry.settings} - known if old else set()
+            entry.fresh.update({*entry.said(), *entry.settings} - known if old else ())
             entry.dropped = [one for one in old.said() if one not in still_said] if old else []
             if old is None:
                 entry.mark = "new"

@@ -53,6 +53,7 @@ class Illustration:
         palette = Palette(game)
         self.panels = Panels(game, palette)
         self._drawing = Drawing(game, palette) if game.board else None
+        self.wide = bool(self._drawing and self._drawing.frame.wide)
         self.title = example.title.text
         self.text = " ".join(one.text for one in example.lines if isinstance(one, syntax.Sentence))
         self.variant = play.game.variant
@@ -74,12 +75,11 @@ class Illustration:
         for moment in chain[:begun]:
             before.advance(moment)
         after = before.copy()
-        for moment in chain[begun:]:
-            after.advance(moment)
+        touched = {slot for moment in chain[begun:] for slot in after.advance(moment)}
         changed = {slot for slot, words in after.values.items() if words != before.values[slot]}
         arranged = {(a, i) for (a, i), words in before.values.items() if words != a.start[i]}
         pieces = self._drawing.pieces if self._drawing else {}
-        self.attributes: set[Attribute] = {s[0] for s in changed | arranged if s not in pieces}
+        self.attributes: set[Attribute] = {s[0] for s in touched | arranged if s not in pieces}
         """Those worth showing beside the board."""
         moved = {
             slot: way for slot, way in ways(game, chain[begun:], None).items() if slot in pieces

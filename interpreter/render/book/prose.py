@@ -115,7 +115,8 @@ class Prose:
                 self._mention(line.value if holds is not False else (), reading)
                 return holds is not False
             branches = [line.body] * (holds is not False) + [line.otherwise] * (holds is not True)
-            return any([self._block(branch or (), reading) for branch in branches])
+            lives = [self._block(branch or (), reading) for branch in branches]
+            return any(lives)
         decision = line.decision if isinstance(line, syntax.DecisionOtherwise) else line
         blocks = [getattr(line, part, None) for part in ("body", "otherwise")]
         self._mention(tuple(part for part in vars(line).values() if part not in blocks), reading)

@@ -92,7 +92,7 @@ def detour(start: complex, end: complex, stops: int, fields: Points) -> tuple[fl
         if stops:
             cost += stops * (60 * max(0, 1 - step) ** 2 + max(0, step - 1.1) ** 2)
             cost += 30 * crowding(spread(curve, stops + 2)[1:-1], near)
-        elif step < 0.5:
+        elif start == end and step < 2.8:
             cost += 100
         scored.append((cost, curve))
         if not cost:

@@ -69,6 +69,7 @@ class Faces:
         self._game, self._palette = game, palette
         self._own = [a for a in game.attributes if a.owner and a.owner is game.fields]
         self._marking = [a for a in game.attributes if marks_fields(game, a)]
+        self._has_pieces = any(attribute.is_piece for attribute in game.attributes)
         self.badges: dict[FieldName, list[Badge]] = {}
         self._jump_tints: dict[FieldName, str | None] = {}
         for event in game.rules.all(syntax.Event):
@@ -170,7 +171,8 @@ class Faces:
             or self._jump_tints.get(name)
             or contents.tint
         )
-        odd = spot.form == "tile" and round((spot.at.real + spot.at.imag) / (2 * spot.radius)) % 2
+        diagonal = round((spot.at.real + spot.at.imag) / (2 * spot.radius))
+        odd = spot.form == "down" or (spot.form == "tile" and diagonal % 2)
         fill = look.colour or (blend(tint, WHITE, 0.62) if tint else _CHEQUERED if odd else _PLAIN)
         if len(contents.colours) == 1:
             fill = contents.colours[0].colour or fill
@@ -208,17 +210,18 @@ class Faces:
             yield label(letter, (radius - 11) * (1 + 1j), 12, ink, 18, "letter")
         else:
             crowded = middle or contents.count is not None or (inside and inside.dice)
+            topmost = spot.roomy and self._has_pieces
             up = (
                 0.6 * radius
                 if crowded
                 else 0.62 * radius
-                if spot.roomy
+                if topmost
                 else 8
                 if notes
                 else 3 * bool(letter)
             )
             size = 11 * scale if crowded else 15 if notes else 18 if len(name) < 4 else 13 * scale
-            yield label(name, -1j * up, size, ink, radius * (1.2 if crowded or spot.roomy else 1.8))
+            yield label(name, -1j * up, size, ink, radius * (1.2 if crowded or topmost else 1.8))
             yield label(letter, 0.66j * radius, 10.5, ink, radius, "letter")
         if contents.count is not None:
             yield from _count(contents.count, radius, ink)
@@ -266,7 +269,8 @@ def _outline(spot: Spot, fill: str) -> Shape:
     if spot.form == "round":
         return disc(0j, spot.radius, "plate", fill=fill, stroke=blend(fill, "#3a2c10", 0.38))
     if spot.form in ("up", "down"):
-        return line([*spot.corners, *spot.corners[:2]], "triangle", fill=fill)
+        style = "tile" if fill in (_PLAIN, _CHEQUERED) else "triangle"
+        return line([*spot.corners, *spot.corners[:2]], style, fill=fill)
     size = 2 * spot.radius * (1 + 1j)
     return box(0j, size, 0, "tile", fill) if spot.form == "tile" else box(0j, size, 9, "card", fill)
 

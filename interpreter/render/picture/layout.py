@@ -16,6 +16,8 @@ from ruleplay.render.picture import curves
 Places = dict[FieldName, complex]
 
 _END_SIZE = 1.4
+_PLACE_SIZE = 1.3
+"""Of the fields of a board that is built link by link, whose names tend to be words."""
 _WIDTH_TO_HEIGHT = 1.55
 _LONGEST_STRAIGHT_TRACK = 9
 _LARGEST_CIRCLE = 64
@@ -119,7 +121,7 @@ class _Planner:
             for name in names
         }
         entered = {end for ends in plain.values() for end in ends}
-        chains = []
+        chains: list[list[FieldName]] = []
         for first in [*names[:1], *(name for name in names if name not in entered), *names]:
             chain: list[FieldName] = []
             name: FieldName | None = first
@@ -149,6 +151,7 @@ class _Planner:
             from ruleplay.render.picture import springs
 
             if len(group) <= springs.MOST_FIELDS:
+                self.sizes |= {name: self._given_sizes.get(name, _PLACE_SIZE) for name in group}
                 index = {name: place for place, name in enumerate(group)}
                 links = [(index[name], index[end]) for name in group for end in self._onward[name]]
                 return dict(zip(group, springs.balanced(len(group), links), strict=True))
@@ -158,7 +161,7 @@ class _Planner:
         if not self._closed(main):
             for end in (main[0], main[-1]):
                 self.sizes[end] = self._given_sizes.get(end, _END_SIZE)
-        trials = []
+        trials: list[tuple[float, int, Places]] = []
         for cost, points in islice(
             self._courses(main, sides), 1 + _SEARCH_BUDGET // max(1, len(sides))
         ):

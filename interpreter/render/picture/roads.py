@@ -84,6 +84,9 @@ class Roads:
         tiled = "round" not in (start.form, end.form) and "square" not in (start.form, end.form)
         if tiled and abs(end.at - start.at) > 1.01 * (start.radius + end.radius):
             self.over += arrow(_trimmed(points, start.radius / 2, end.radius / 2), dark)
+        elif self._crosses_fields(points):
+            # A road that ran under a field would seem to lead there.
+            self._surfaces += arrow(_trimmed(points, start.radius, end.radius + 2), dark)
         elif not tiled:
             self._edges.append(line(points, "kerb", stroke=blend(colour, "#000000", 0.13)))
             self._surfaces.append(line(points, "road", stroke=colour))
@@ -102,6 +105,12 @@ class Roads:
             self._name_road(
                 self._palette.sign(link.label) if own else spoken(link.label), at, colour
             )
+
+    def _crosses_fields(self, points: list[complex]) -> bool:
+        inner = np.array(
+            [p for p in points if min(abs(p - points[0]), abs(p - points[-1])) > PITCH]
+        )
+        return curves.crowding(inner / PITCH, self._fields, 0.45) > 0
 
     def _name_road(self, text: str, at: complex, colour: str) -> None:
         """The label stands on a post, on whichever side has most room."""

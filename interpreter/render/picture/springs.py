@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 
 MOST_FIELDS = 400
-_LINK_LENGTH = 1.6
+_LINK_LENGTH = 1.9
 _ROUNDS = 200
 
 

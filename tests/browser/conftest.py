@@ -1,0 +1,37 @@
+"""A real Chromium that opens only files which the tests have written."""
+
+import os
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def browser():
+    # Imported here, because `make test` collects these tests without Playwright.
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        path = os.environ.get("CHROMIUM", "/usr/bin/chromium")
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file. The test fails if the page logs, throws, alerts or asks for anything."""
+    trouble, contexts = [], []
+
+    def open_file(path, width=1280, height=800, motion="reduce"):
+        size = {"width": width, "height": height}
+        contexts.append(browser.new_context(viewport=size, reduced_motion=motion, offline=True))
+        page, address = contexts[-1].new_page(), path.as_uri()
+        page.on("console", lambda message: trouble.append(f"console: {message.text}"))
+        page.on("pageerror", lambda problem: trouble.append(f"error: {problem}"))
+        page.on("dialog", lambda dialog: (trouble.append("dialog"), dialog.dismiss()))
+        page.on("request", lambda asked: asked.url == address or trouble.append(asked.url))
+        page.goto(address)
+        return page
+
+    yield open_file
+    for context in contexts:
+        context.close()
+    assert trouble == []

@@ -1,0 +1,175 @@
+"""`ruleplay book`."""
+
+import re
+from functools import cache
+from html import unescape
+
+import pytest
+
+from ruleplay.language import syntax
+from ruleplay.language.files import shipped_games, shipped_house_rules
+from ruleplay.language.pipeline import Setup
+from ruleplay.language.stack import open_stack
+from ruleplay.render.book.page import book_page
+from tests.helpers import run_cli, stack_from
+from tests.render.samples import HOSTILE_SENTENCE, hostile_rules
+
+LOTTERY = """
+    game "Lottery"
+    players 1
+    die die: 1 to 6
+    option luck: 1 to 6 = 6
+      "Which roll wins?"
+    option mercy: Truth = no
+    each player has tries: 0 to 9
+    turn:
+      phase rolling:
+        roll die
+        active.tries += 1
+      phase judging:
+        "The lucky roll wins."
+        if die is luck: active wins
+        "The ninth try wins anyway."
+        if mercy and active.tries is 9: active wins
+    example "A six":
+      players Ann
+      roll die: 6
+      expect Ann wins
+"""
+
+
+@cache
+def book(name, *house_rules, variant=None, **options):
+    settings = {option: (value, None) for option, value in options.items()}
+    return book_page(open_stack(name, house_rules), Setup(variant, None, settings))
+
+
+def words(page):
+    return " ".join(unescape(re.sub(r"<style>.*?</style>|<[^>]+>", " ", page, flags=re.S)).split())
+
+
+def rules_of(page):
+    return words(page.split('id="options"')[0])
+
+
+def marked(page):
+    return re.findall(r'([^<>]+?) <span class="mark">(new|changed)</span>', page)
+
+
+def example(page, title):
+    return next(part for part in page.split('<section class="example')[1:] if title in part)
+
+
+@pytest.mark.parametrize("name", shipped_games())
+def test_a_book_has_two_pictures_of_each_example_and_marks_nothing_in_the_base(name):
+    page, (layer,) = book(name), open_stack(name)
+    examples = [node for node in layer.tree.declarations if isinstance(node, syntax.Example)]
+    assert page.count('<figure class="scene">') == 2 * len(examples)
+    assert all(one.title.text in words(page) for one in examples)
+    assert marked(page.split('class="variant"')[0]) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "ruled_out"),
+    [
+        ("safiras", []),
+        ("colour-capers", ["The attacker must stand on", "If conquests reach only neighbours"]),
+    ],
+)
+def test_every_sentence_of_a_rule_in_force_is_in_the_book(name, ruled_out):
+    (layer,) = open_stack(name)
+    declared = tuple(
+        node for node in layer.tree.declarations if not isinstance(node, syntax.Require)
+    )
+    sentences = [node.text for node in syntax.walk(declared) if isinstance(node, syntax.Sentence)]
+    text = words(book(name).split('id="examples"')[0])
+    missing = [sentence for sentence in sentences if sentence not in text]
+    assert len(missing) == len(ruled_out)
+    assert all(map(str.startswith, missing, ruled_out))
+
+
+def test_a_changed_option_changes_the_rules_that_are_printed():
+    usual, other = book("colour-capers"), book("colour-capers", conquest_by="attacker_on_colour")
+    victim, attacker = (
+        "The victim must stand on the chosen",
+        "The attacker must stand on the chosen",
+    )
+    assert victim in rules_of(usual) and attacker not in rules_of(usual)
+    assert attacker in rules_of(other) and f"No longer: {victim}" in rules_of(other)
+    assert [(name.strip(), mark) for name, mark in marked(other)] == [("Conquest", "changed")]
+    assert "conquest by: attacker on colour , not victim on colour" in words(other)
+
+
+def test_an_option_stands_beside_its_rule_and_can_switch_one_on():
+    usual = rules_of(book_page(stack_from(LOTTERY), Setup()))
+    assert "The lucky roll wins. Which roll wins? 6" in usual
+    assert "The ninth try" not in usual
+    other = book_page(
+        stack_from(LOTTERY), Setup(settings={"luck": (5, None), "mercy": (True, None)})
+    )
+    assert "The ninth try wins anyway. Which roll wins? 5" in rules_of(other)
+    assert "no longer hold A six" in words(other)
+
+
+def test_a_phase_without_a_sentence_is_quoted():
+    assert "phase rolling: roll die active.tries += 1 2 Judging" in words(
+        book_page(stack_from(LOTTERY), Setup())
+    )
+
+
+def test_a_variant_is_marked_where_it_differs():
+    page = book("safiras", variant="colour-die")
+    assert {(name.strip(), mark) for name, mark in marked(page)} == {
+        ("The board", "changed"),
+        ("Own move", "changed"),
+        ("Six colour", "changed"),
+    }
+    assert "phase gift" in words(page)
+    assert "Give the other die" not in words(page)
+    assert "Johanna takes the shortcut" not in page
+
+
+def test_a_house_rule_is_marked_in_the_text_and_on_the_board():
+    page = book("safiras", "nap")
+    assert ("Nap", "new") in marked(page)
+    assert "On fields 14, 26." in page
+    assert page.count('class="ring"') == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [(name, rule) for name in shipped_games() for rule in shipped_house_rules(name)],
+)
+def test_every_shipped_house_rule_shows_in_its_book(name, rule):
+    assert 'id="differences"' in book(name, rule)
+
+
+def test_an_example_shows_the_pieces_before_and_after():
+    part = example(book("safiras"), "Johanna takes the shortcut")
+    assert re.findall(r'data-piece="(\w+).dragon" data-field="(\w+)"', part) == [
+        ("Johanna", "1"),
+        ("Markus", "start"),
+        ("Johanna", "A1"),
+        ("Markus", "3"),
+    ]
+    assert "Johanna, keep: colour die Johanna's dragon: 1 → A1" in words(part)
+
+
+def test_an_example_tells_a_refusal_in_its_place_and_with_its_reason():
+    told = words(example(book("colour-capers"), "never onto a triangle twice"))
+    assert "2 → 3 Not allowed: Ann, step: 2. No triangle may be entered twice" in told
+
+
+def test_a_failing_example_stops_the_book(tmp_path):
+    rules = tmp_path / "game.rules"
+    rules.write_text(stack_from(LOTTERY.replace("roll die: 6", "roll die: 5"))[0].source.text)
+    result = run_cli("book", rules, "-o", tmp_path / "book.html")
+    assert (result.exit_code, list(tmp_path.iterdir())) == (1, [rules])
+    assert "expect Ann wins" in result.stderr
+
+
+def test_hostile_text_stays_text():
+    page = book_page(stack_from(hostile_rules()), Setup())
+    assert words(page).count(HOSTILE_SENTENCE) >= 8
+    assert "<img" not in page and "<script" not in page
