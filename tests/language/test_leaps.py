@@ -1,9 +1,9 @@
-"""A move that is looked up in a table is the move that a walk, step by step, would make."""
+"""What is looked up in a table is what a loop, step by step, would find."""
 
 import pytest
 
 from ruleplay.language.lowering import geometry
-from tests.helpers import game_from
+from tests.helpers import game_from, play_out
 
 BOARD = """
 game "Leaps"
@@ -68,3 +68,21 @@ def test_tables_give_the_same_traces(move, more, monkeypatch):
     walking = game_from(text)
     assert leaping.compiled.program.blocks != walking.compiled.program.blocks
     assert traces(leaping) == traces(walking)
+
+
+@pytest.mark.parametrize("highest", [7, 8, 23, 24, 70])
+def test_sums_of_sets_on_both_sides_of_the_tables_limit(highest):
+    game = game_from(f"""
+        game "Sums"
+        players 1
+        the table has stock: set of 0 to {highest} = 0 to {highest}
+        the table has drawn: set of 0 to {highest}
+        score = sum(drawn)
+        turn:
+          phase only:
+            repeat 5 times: deal from stock to drawn
+            active wins
+    """)
+    for index in range(20):
+        play = play_out(game, index=index)
+        assert play.result.scores == (sum(play.values()["drawn"]),)

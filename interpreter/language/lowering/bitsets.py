@@ -1,9 +1,10 @@
 """Instructions for sets that are spread over one word or several."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from ruleplay.machine.builder import Builder
-from ruleplay.machine.instructions import WORD_BITS, Op, Operand, Slot
+from ruleplay.machine.instructions import WORD_BITS, Op, Operand, Slot, bits
 
 Words = Sequence[Operand]
 FULL = (1 << WORD_BITS) - 1
@@ -59,6 +60,20 @@ def occupied(code: Builder, words: Words) -> Operand:
 def size(code: Builder, words: Words) -> Operand:
     """The number of members."""
     return code.fold(Op.ADD, [code.unary(Op.COUNT, word) for word in words])
+
+
+def total(code: Builder, word: Operand, width: int) -> Operand:
+    """The sum of the members, none of which is as high as `width`."""
+    result: Operand = 0
+    for first in range(0, width, 8):
+        byte = code.op(Op.AND, code.op(Op.SHR, word, first), 255)
+        result = code.op(Op.ADD, result, code.lookup(_sums_of_bytes(first), byte))
+    return result
+
+
+@cache
+def _sums_of_bytes(first: int) -> tuple[int, ...]:
+    return tuple(sum(bits(byte << first)) for byte in range(256))
 
 
 def shifted_down(code: Builder, words: Words, distance: int) -> tuple[Operand, ...]:

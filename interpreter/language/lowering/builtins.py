@@ -37,6 +37,7 @@ from ruleplay.machine.instructions import WORD_BITS, Op, Operand, bits, join_wor
 
 VALUES = ("active", "players", "opponents", "leaders", "dice", *geometry.VALUES)
 _MOST_IN_SUBSETS = 16
+_HIGHEST_SUMMED_BY_TABLE = 23
 
 
 def named_value(ctx: Context, node: syntax.Name) -> Value | None:
@@ -153,7 +154,13 @@ def _count(ctx: Context, node: syntax.Call, _wanted: Type | None) -> Value:
 
 
 def _sum(ctx: Context, node: syntax.Call, _wanted: Type | None) -> Value:
-    code, items = ctx.code, items_of(ctx, node.arguments[0])
+    code, found = ctx.code, ctx.lower(node.arguments[0])
+    if isinstance(found, Value) and isinstance(found.type, SetOf):
+        item = found.type.item
+        if isinstance(item, Number) and item.high <= _HIGHEST_SUMMED_BY_TABLE:
+            most = sum(range(item.low, item.high + 1))
+            return Value(Number(0, most), (bitsets.total(code, found.word, item.high + 1),))
+    items = stream(ctx, found, node.arguments[0].span)
     total, reach = code.variable(0), [0]
 
     def add(item: Value) -> None:

@@ -264,6 +264,7 @@ def _decide(ctx: Context, node: syntax.Decision, otherwise: syntax.Nodes | None)
         plan.admit(node, chooser)
     last = node.parts[-1]
     way_out = last.word.text if isinstance(last, syntax.WayOut) else None
+    first_block = code.enter(code.label())
     with ctx.inside():
         if "chooser" not in ctx.scene.names and "chooser" not in ctx.symbols:
             ctx.bind("chooser", Value(ctx.players, (chooser,)), node.chooser.span)
@@ -300,6 +301,8 @@ def _decide(ctx: Context, node: syntax.Decision, otherwise: syntax.Nodes | None)
                 )
     if plan:
         plan.choices.append((code.current, ctx.note("dead_end", node.span, site.name)))
+        if way_out:
+            plan.ways_out[first_block] = code.current
     option = code.stop(Op.DECIDE, new_site(ctx, site), chooser, *legal)
 
     chosen = []

@@ -24,7 +24,10 @@ class Plan:
         self.span = span
         self.choices: list[tuple[int, int]] = []
         """Each block that ends in a DECIDE, and the note for its dead ends."""
+        self.ways_out: dict[int, int] = {}
+        """For a decision with a way out, its first block and the one that ends in its DECIDE."""
         self._ctx = ctx
+        self._verdicts: dict[Instruction, Slot] = {}
         self._musts: list[int] = []
         self._planner: tuple[Operand, Span] | None = None
         self._too_far = ctx.fault("limit.look-ahead", span)
@@ -81,6 +84,8 @@ class Plan:
         copies = {label: code.label() for label in region if code.blocks[label]}
         for label, copy in copies.items():
             with code.aside(copy):
+                if label in self.ways_out:
+                    self._try_way_out(code.blocks[self.ways_out[label]][-1], copies)
                 self._copy(code.blocks[label], copies, found)
             if code.blocks[label][-1].op is Op.RESTORE:
                 code.blocks[label][-1] = Instruction(Op.FAIL, data=(self._too_far,))
@@ -100,21 +105,24 @@ class Plan:
             elif instruction.op is not Op.EMIT:
                 code.add(instruction._replace(targets=targets))
 
+    def _try_way_out(self, decide: Instruction, copies: dict[int, int]) -> None:
+        """It is the likeliest to end the search, so the other options need not even be found."""
+        way_out = decide.out, self._ctx.sites[decide.data[0]].combinations
+        self._verdicts[decide] = self.attempt(copies[decide.targets[0]], way_out, first=False)
+
     def _try_each(self, decide: Instruction, target: int) -> None:
-        code = self._ctx.code
-        site, options = self._ctx.sites[decide.data[0]], decide.args[1:]
+        """If none works, the verdict is that of the last option, which may be the way out."""
+        code, options = self._ctx.code, decide.args[1:]
 
         def attempt(option: Operand) -> Slot:
             return self.attempt(target, (decide.out, option), first=False)
 
-        if site.way_out:
-            # It is the likeliest to end the search, and its verdict is the one to tell.
-            verdict = attempt(site.combinations)
-            way_out = bitsets.single(code, len(options), site.combinations)
-            bitsets.each_bit(code, bitsets.without(code, options, way_out), attempt)
+        if verdict := self._verdicts.get(decide):
+            tried = bitsets.single(code, len(options), self._ctx.sites[decide.data[0]].combinations)
+            bitsets.each_bit(code, bitsets.without(code, options, tried), attempt)
         else:
-            verdict = code.variable(0)
-            bitsets.each_bit(code, options, lambda option: code.put(verdict, attempt(option)))
+            last = verdict = code.variable(0)
+            bitsets.each_bit(code, options, lambda option: code.put(last, attempt(option)))
         self._restore(verdict, everything=False)
 
     def _offer_what_works(self, decide: Instruction, copies: dict[int, int], note: int) -> None:
