@@ -11,6 +11,7 @@ TOPICS = [
     "playouts",
     "solving",
     "simulating",
+    "replay",
     "editor",
     "startup",
     "mutations",

@@ -159,6 +159,8 @@ def _trace(found: Replay, seat: int | None, with_rules: bool) -> str:
 
 def _write(target: Path, source: Path, found: Replay, seat: int | None) -> None:
     """A trace may replace its own file only if nothing of it is lost."""
+    if target.suffix == files.SUFFIX:
+        raise error("unwritable-file.rules", None, file=target)
     if target.exists() and target.samefile(source):
         if found.stop and not found.recorded:
             raise RuleplayError(found.stop.diagnostic)

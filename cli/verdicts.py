@@ -45,7 +45,9 @@ def outlooks(found: Replay) -> list[Outlook]:
 
     try:
         odds = list(odds_from([play for _, _, play in places]))
-    except GameFault:
+    except GameFault as fault:
+        output.say("There are no odds, because the rules can break down from here:", err=True)
+        output.diagnostics(fault.diagnostics)
         return []
     return [Outlook(key, line, one) for (key, line, _), one in zip(places, odds, strict=True)]
 

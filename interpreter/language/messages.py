@@ -32,6 +32,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This would replace {file} with something that says less.",
         "Give --trace another file.",
     ),
+    "unwritable-file.rules": ("{file} is named like a rule file.", "End a trace's name in .trace."),
     "unwritable-file.game": (
         "{file} exists already, and a new game would replace it.",
         "Go on with its game by --resume, or give --trace another file.",
@@ -75,6 +76,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     # Syntax
     "syntax.unexpected": ('I cannot read this line from "{found}" on.', "{hint}"),
+    "syntax.trailing": (
+        "The line is complete before this.",
+        'Put it on a line of its own. If it is a note, write "#" before it.',
+    ),
     "syntax.unfinished": ("This line stops before it is complete.", "{hint}"),
     "syntax.comparison": ('This comparison is not written with "{wrong}".', "{mended}"),
     "syntax.assignment": ('A value is given with a single "=".', "{mended}"),

@@ -22,7 +22,9 @@ def out_of_place(play: Play, line: syntax.Node, recent: Sequence[Moment]) -> Rul
     for what, word, span, known in _names_in(play, line):
         if word not in known:
             hint = suggestion(word, known)
-            if what == "player" and play.game.setup.players is None:
+            if what == "player" and (keyword := suggestion(word, ["roll", "deal"])) and not hint:
+                hint = keyword
+            elif what == "player" and play.game.setup.players is None:
                 hint = f'Name the players at the top, by seat: "{_seating(play, word)}".'
                 return error("unknown-name", span, what=what, name=word, hint=hint)
             return error("unknown-name", span, what=what, name=word, hint=f"{hint} {waiting}")

@@ -249,6 +249,24 @@ def test_the_same_inputs_can_give_another_winner_and_leave_some_over(stones):
     assert found.parting.other.rule.source.name.endswith("house.rules")
 
 
+def test_another_start_is_a_difference_even_before_it_changes(stones):
+    found = stones("roll die: 1\n", "replace the table has heap: 0 to 30 = 20")
+    assert (found.parting.other.text, found.parting.turn) == ("heap begins as 20", 0)
+
+
+def test_a_fault_in_a_forced_move_is_named_as_one(tmp_path):
+    rule = saved(tmp_path, "x.rules", "extends ludo\nalways early: pawn.place is not field 2\n")
+    found = ruleplay.replay("game ludo\nroll die: 2\n", house_rules=[rule])
+    assert (found.divergence.kind, found.parting.other.name) == ("fault", "always early")
+
+
+def test_a_missed_turn_names_the_rule_that_took_it(stones):
+    change = "add phase resting after taking:\n  if amount is 6: active misses a turn"
+    found = stones(takes(6, 2, 2), change)
+    assert (found.parting.recorded.text, found.parting.other.text) == ("turn 3: Ann", "turn 3: Ben")
+    assert found.parting.other.name == "phase resting"
+
+
 def test_an_ending_is_a_difference(stones):
     found = stones(takes(6, 6), 'event early:\n  "Twenty will do."\n  when heap < 20: active wins')
     assert found.parting.other.text == "Ben wins after 2 turns"

@@ -7,6 +7,7 @@ from itertools import pairwise
 from ruleplay.language.board import Board, Field, FieldName, Point
 from ruleplay.language.types import Number
 from ruleplay.render.palette import Paint, spoken
+from ruleplay.render.picture.shapes import ink_on
 from ruleplay.render.terminal.signs import Contents, Signs, legend
 from ruleplay.render.terminal.text import Ink, Line, centred, columns, joined, width_of, wrapped
 
@@ -167,10 +168,9 @@ class _Drawing:
         """A blank in the field's colour, if it has just one."""
         if cell is None:
             return _BLANK
-        paints = cell.paints or [self._signs.palette.look("Field", _name(cell))]
-        if len(paints) > 1 or not paints[0].colour:
-            return _BLANK
-        return Ink(" ", Paint("", "", paints[0].colour, None).ink, paints[0].colour)
+        colours = [paint.colour for paint in cell.paints]
+        colour, *more = colours or [self._signs.palette.look("Field", _name(cell)).colour]
+        return Ink(" ", ink_on(colour), colour) if colour and not more else _BLANK
 
     def _label(self, cell: Contents, size: int = _WIDEST) -> Line:
         """A name that is too long keeps its number, which is what tells it from the next."""
