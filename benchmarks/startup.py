@@ -1,6 +1,5 @@
 """How long `check` and `run` take beside bare imports, and how they grow with the board."""
 
-import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -51,11 +50,10 @@ def long_road(fields: int) -> str:
 def rows(folder: Path) -> Iterator[list[str]]:
     # An installed package has its bytecode, so this one gets it too, whatever the shell says.
     env = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
-    clock = "cpu_seconds" if os.environ.get("CPU_TIME") else "seconds"
 
     def timed(command: Command) -> Callable[[], float]:
         run(command, env=env)
-        return lambda: getattr(run(command, env=env), clock)
+        return lambda: run(command, env=env).seconds
 
     def row(what: str, found: float, most: float, unit: str, detail: str) -> list[str]:
         return [what, detail, f"{found:.1f}{unit}", f"{most}{unit}", verdict(found <= most)]

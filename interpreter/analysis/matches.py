@@ -123,7 +123,7 @@ class Match:
             self._played(index)
         except GameFault as fault:
             found = fault.diagnostics[0]
-            where = diagnostic("fault-in-game", None, index=index, seed=self.seed).message
+            where = diagnostic("bad-request.which-game", None, index=index, seed=self.seed).message
             named = GameFault(attrs.evolve(found, help=f"{found.help} {where}".strip()))
             named.play = fault.play
             raise named from None

@@ -119,13 +119,18 @@ class _Explainer:
         for line in lines:
             if mends := mending.known_slips(line):
                 return self._mended(*mends)
-        for find in (mending.misspelt_keyword, mending.reserved_name, mending.broken_name):
+        for find in (mending.reserved_name, mending.misspelt_keyword, mending.broken_name):
             if mend := find(self.line):
                 return self._mended(mend)
         types = [token.type for token in self.tokens[max(self.stuck - 1, 0) : self.stuck + 2]]
         if types == ["INT", ".", "INT"]:
             return self._at(
                 "syntax.fraction", self.tokens[self.stuck - 1], self.tokens[self.stuck + 1]
+            )
+        if types[1:] in (["*", "="], ["/", "="]) and self.stuck:
+            place = token_span(self.source, self.tokens[0], self.tokens[self.stuck - 1]).text
+            return self._mended(
+                Mend("syntax.in-place", self.stuck, self.stuck + 2, f"= {place} {types[1]}")
             )
         if types[1:] == ["/", "/"] or types[:2] == ["/", "/"]:
             return self._at("syntax.comment", self.token)
@@ -172,6 +177,13 @@ class _Explainer:
         title = Mend("syntax.unquoted", 1, stop, f'"{text}"')
         if self.tokens[0].type in ("game", "example", "extends") and self.line.mended(title).fits():
             return self._mended(title)
+        colon = next((n for n, token in enumerate(self.tokens) if token.type == ":"), 0)
+        if colon > 2 and self.tokens[0].type == "NAME":
+            text = token_span(self.source, self.tokens[0], self.tokens[colon - 2]).text
+            if self.line.mended(
+                name := Mend("syntax.unquoted-name", 0, colon - 1, f'"{text}"')
+            ).fits():
+                return self._mended(name)
         text = self._row_text()
         if re.fullmatch(r"[^\W\d_][^:=]* [^:=]*[.?!]", text) and not text[0].islower():
             return self._at(
@@ -237,6 +249,9 @@ class _Explainer:
         hint = (
             f"{'Such a line looks' if alike else 'Lines here look'} like {shown}." if here else ""
         )
+        complete = self.line._replace(tokens=self.tokens[: self.stuck]).fits()
+        if 1 < self.stuck < len(self.tokens) and complete:
+            return self._at("syntax.trailing", self.token, self.row[-1])
         if self.stuck >= len(self.tokens):
             return self._at("syntax.unfinished", self.token.after(""), hint=hint)
         return self._at(

@@ -90,10 +90,11 @@ def unknown(what: str, name: str, span: Span | None, known: Iterable[str]) -> Ru
     """The error for a name that is not among the known ones of its sort."""
     names = list(dict.fromkeys(known))
     hint = _in_other_words(name, what) or suggestion(name, names)
-    if 1 < len(names) <= _MOST_LISTED and what.isalpha() and what != "thing":
+    listed = len(names) if len(names) <= _MOST_LISTED and what not in ("thing", "definition") else 0
+    if listed > 1 and what.isalpha():
         plural = {"die": "dice"}.get(what, f"{what}s")
         hint += f" The {plural} are {listing(names)}."
-    elif 0 < len(names) <= _MOST_LISTED:
+    elif listed:
         hint += f" You can write {listing(names, 'or')}."
     key = "unknown-name.value" if what == "thing" else "unknown-name"
     return error(key, span, what=what, name=name, hint=hint, known=names)
@@ -110,6 +111,8 @@ def nearest(name: str, known: Sequence[str]) -> str | None:
     """The known name that is most like this one, if any is."""
     import difflib
 
+    # Of `die` and `Die`, the one that begins like the name comes last, and so stays.
+    known = sorted(known, key=lambda other: other[:1].isupper() == name[:1].isupper())
     folded = {other[:_LONGEST_COMPARED].casefold(): other for other in known}
     word = name[:_LONGEST_COMPARED].casefold()
     if len(folded) > _MOST_COMPARED:

@@ -45,10 +45,14 @@ def read(path: Path, limit: int = limits.RULE_FILE_BYTES, name: str | None = Non
     try:
         if path.exists() and not path.is_file():
             raise UsageError(diagnostic("unreadable-file.special", None, file=name))
-        if path.stat().st_size > limit:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+        if len(content) > limit:
             what = f"The size of {name} in bytes"
             raise RuleplayError(diagnostic("limit", None, what=what, limit=f"{limit:,}"))
-        return Source(name, path.read_text(encoding="utf-8-sig"), path)
+        if b"\0" in content[:2]:  # UTF-16 without its mark happens to be valid UTF-8
+            raise UsageError(diagnostic("not-utf8", None, file=name, line=1))
+        return Source(name, content.decode("utf-8-sig"), path)
     except UnicodeDecodeError as problem:
         line = problem.object[: problem.start].count(b"\n") + 1
         raise UsageError(diagnostic("not-utf8", None, file=name, line=line)) from None

@@ -104,6 +104,7 @@ def _like_examples(line: BrokenLine) -> Iterator[Mend]:
         for change in _changes()
         for place in places
         if texts[place : place + len(change.old)] == change.old
+        and (change.new or change.follows != "=" or before[place] == "=")
         and change.precedes in (None, before[place + len(change.old) + 1])
     ]
     found.sort(key=lambda pair: (-len(pair[0].old), pair[0].follows != before[pair[1]]))

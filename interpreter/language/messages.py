@@ -158,7 +158,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'Write \\" for a quote inside a text.',
     ),
     "syntax.unquoted": ("This text needs double quotes.", "{mended}"),
-    "syntax.unquoted-name": ("A name with a space or a sign in it needs double quotes.", "{mended}"),
+    "syntax.unquoted-name": (
+        "A name with a space or a sign in it needs double quotes.",
+        "{mended}",
+    ),
     "syntax.in-place": ('Only "+=" and "-=" have a short form.', "{mended}"),
     "syntax.belongs-under": (
         "This sentence stands where it describes nothing.",
@@ -645,7 +648,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "There are {bots} bots for {players} seats.",
         "Name one bot for all seats, or one for each. --players sets the number of seats.",
     ),
-    "fault-in-game": ("It happens in game {index} of seed {seed}.", ""),
+    "bad-request.which-game": ("It happens in game {index} of seed {seed}.", ""),
     "bad-request.no-decision": (
         "The game is not waiting for a decision, so a bot has nothing to choose.",
         "",
@@ -689,7 +692,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "See what keeps it from happening, or remove it.",
     ),
     # Traces and examples
-    "syntax.trace-header-colon": ("No colon belongs after this word.", "Write it like this: {word} {rest}"),
+    "syntax.trace-header-colon": (
+        "No colon belongs after this word.",
+        "Write it like this: {word} {rest}",
+    ),
     "syntax.trace-player-count": (
         "A trace names its players.",
         'Write their names by seat, as in "players Ada, Ben".',

@@ -112,5 +112,5 @@ _BUILDERS |= {
     "loses_line": lambda span, place, values: syntax.SetChangeLine(span, place, "loses", values),
     "text": lambda span, quoted: syntax.Text(span, _unquote(span, quoted)),
     "sentence": lambda span, quoted: syntax.Sentence(span, _unquote(span, quoted)),
-    "file_line": lambda span, line: syntax.FileLine(span, line[1:].removeprefix(" ")),
+    "file_line": lambda span, line: syntax.FileLine(span, re.sub(r"^\|[^\S\t]?", "", line)),
 }

@@ -94,13 +94,14 @@ def tables() -> Tables:
 
 def _packed() -> bytes:
     version = zlib.crc32(f"{grammar()}{STARTS}{_FORMAT}{sys.version_info[:2]}".encode())
-    path = user_cache_path("ruleplay") / f"tables-{version:08x}"
-    with suppress(OSError):
-        stored = path.read_bytes()
+    name = f"tables-{version:08x}"
+    with suppress(OSError, RuntimeError):  # the second: there is no home folder
+        stored = (user_cache_path("ruleplay") / name).read_bytes()
         if stored[:4] == _checksum(stored[4:]) and stored[4:]:
             return stored[4:]
     made = marshal.dumps(_from_lark())
-    with suppress(OSError, UsageError):
+    with suppress(OSError, RuntimeError, UsageError):
+        path = user_cache_path("ruleplay") / name
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, _checksum(made) + made)
     return made

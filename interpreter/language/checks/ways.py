@@ -124,7 +124,9 @@ def _unreachable(ctx: Context, board: Board, fields: list[Field]) -> Iterator[Di
         group = [field for field in lost if field.span[:2] == line]
         names = [field.name for field in group]
         shown = listing(names) if len(names) < 5 else f"{names[0]} and {len(names) - 1} more"
-        yield warning("unreachable-field", group[0].span, fields=shown)
+        yield warning(
+            "unreachable-field", group[0].span, fields=f"field{'s' * (len(names) > 1)} {shown}"
+        )
 
 
 def _anywhere(board: Board) -> set[FieldName]:

@@ -16,6 +16,7 @@ from ruleplay.language.types import NONE, Kind, Number, Optional, SetOf, blank, 
 from ruleplay.machine.instructions import join_words, split_words
 
 _FIELDS_A_STEP = 2
+_OTHER_OWNERS = ("player", "table", "turn")
 _MAKING_FIELDS = (syntax.Run, syntax.Grid, syntax.Triangles)
 
 
@@ -183,6 +184,13 @@ class _Furnishing:
         attribute = self.attributes[node.name.text]
         return attribute, constant(self._ctx, node.value, attribute.type)[1]
 
+    def _lacks_an_attribute(self) -> bool:
+        """Whether one that may be meant for the fields has an error, which is reported already."""
+        return any(
+            node.name.text in self._ctx.broken and node.owner.name.text not in _OTHER_OWNERS
+            for node in self._ctx.rules.all(syntax.Attribute)
+        )
+
     def _bare(self, item: syntax.Node) -> tuple[Attribute, Words]:
         """A member such as `red` goes to the one attribute that can hold it."""
         text = item.span.text
@@ -199,7 +207,7 @@ class _Furnishing:
                     attributes=listing((a.name for a in fitting), "or"),
                     first=fitting[0].name,
                 )
-            if not fitting and self._ctx.broken:
+            if not fitting and self._lacks_an_attribute():
                 raise RuleplayError()
             if not fitting:
                 name = item.name if isinstance(item, syntax.Call) else item

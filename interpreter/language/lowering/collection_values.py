@@ -146,7 +146,7 @@ def _range(ctx: Context, node: syntax.Range, wanted: Type | None) -> Value | Str
             inside = (index for name, index in numbered if first <= int(name) <= last)
             return constant_set(ctx.fields, sum(1 << index for index in inside))
         if 0 <= first <= last <= limits.MEMBERS and not isinstance(wanted, ListOf):
-            return everything(item)
+            return everything(Number(first, last))
     most = item.high - item.low + 1
 
     def each(body: Callable[[Value], None]) -> None:

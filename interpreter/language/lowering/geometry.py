@@ -137,8 +137,10 @@ def _ways(ctx: Context, span: Span) -> tuple[tuple[int, ...], tuple[int, ...], b
         for field in board.fields.values():
             ends = [link.end for link in field.links if link.label is None]
             if len(ends) > 1:
-                problem = error("junction.fork", span, field=field.name, ends=listing(ends))
-                raise problem.also(field.links[-1].span, "the second way")
+                problem = error(
+                    "junction.fork", field.links[-1].span, field=field.name, ends=listing(ends)
+                )
+                raise problem.also(span, "this follows the links")
         forwards: list[int] = []
         backwards: list[int] = []
         goes_round = False

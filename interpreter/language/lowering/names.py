@@ -65,7 +65,7 @@ def _unknown_value(ctx: Context, node: syntax.Name, goal: Type | None) -> Rulepl
         if owners[0] == "player":
             hint = f'For the player whose turn it is, write "active.{name}".'
         return error("unknown-name.needs-owner", span, name=name, owner=owners[0], hint=hint)
-    known = [*ctx.scene.names, *ctx.symbols, *ctx.callables, *builtins.VALUES]
+    known = [*ctx.scene.names, *ctx.symbols, *ctx.callables, *ctx.types, *builtins.VALUES]
     problem = unknown("thing", name, span, known)
     if isinstance(goal, Kind) and goal.name[0].isupper() and goal.name not in ("Truth", "Player"):
         narrower = unknown(goal.name.lower(), name, span, goal.texts)
