@@ -127,9 +127,6 @@ class Panels:
         """A die of the game, blank if it has not been rolled."""
         return self._die(self._game.dice[name][0], face, self._palette.look("Die", name).colour)
 
-    def dice(self, standing: Standing) -> list[tuple[str, list[Item]]]:
-        """Each die that the game rolls, with what it showed in this turn."""
-        return [
-            (spoken(name), [self.die(name, face) for face in standing.rolls.get(name, [None])])
-            for name in self.rolled
-        ]
+    def rolls(self, name: str, standing: Standing) -> list[Item]:
+        """What a die showed in this turn."""
+        return [self.die(name, face) for face in standing.rolls.get(name, [None])]

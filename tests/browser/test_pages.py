@@ -201,7 +201,9 @@ def test_hostile_text_stays_text(visit, tmp_path):
 def test_a_book_draws_its_examples_and_fits_a_phone(visit, tmp_path, name):
     run_cli("book", name, "-o", tmp_path / "book.html")
     page = visit(tmp_path / "book.html", width=360)
-    widths = page.evaluate("[...document.querySelectorAll('use')].map(u => u.getBBox().width)")
+    widths = page.evaluate(
+        "[...document.querySelectorAll('use:first-child')].map(u => u.getBBox().width)"
+    )
     assert len(widths) == 2 * page.locator(".example").count() > 20
     assert min(widths) > 500
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

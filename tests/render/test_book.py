@@ -79,7 +79,9 @@ def test_a_book_has_two_pictures_of_each_example_and_marks_nothing_in_the_base(n
 def test_every_sentence_of_a_rule_in_force_is_in_the_book(name, ruled_out):
     (layer,) = open_stack(name)
     declared = tuple(
-        node for node in layer.tree.declarations if not isinstance(node, syntax.Require)
+        node
+        for node in layer.tree.declarations
+        if not isinstance(node, syntax.Require | syntax.Example)
     )
     sentences = [node.text for node in syntax.walk(declared) if isinstance(node, syntax.Sentence)]
     text = words(book(name).split('id="examples"')[0])

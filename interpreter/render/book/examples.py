@@ -12,7 +12,7 @@ from ruleplay.language.types import Kind, SetOf, Type, core
 from ruleplay.render.palette import Palette, spoken
 from ruleplay.render.panels import Item, Panels
 from ruleplay.render.picture.drawing import Drawing
-from ruleplay.render.picture.shapes import Shape, line, shape
+from ruleplay.render.picture.shapes import Shape, shape
 from ruleplay.render.picture.spots import Frame
 from ruleplay.render.replay.film import Numbering
 from ruleplay.render.replay.steps import ways
@@ -208,13 +208,11 @@ class Illustration:
     ) -> Scene:
         shapes: list[Shape] = []
         if drawing := self._drawing:
-            number = self._boards(fragment("shapes.svg", "draw", drawing.whole(standing)))
-            shapes.append(shape("use", href=f"#board-{number}"))
-            shapes += (
-                line((drawing.spot_for(slot, field).at for field in way), "trail")
-                for slot, way in moved.items()
-                if way
-            )
+            layers = drawing.layers(drawing.field(name, standing) for name in drawing.spots)
+            numbers = (self._boards(fragment("shapes.svg", "draw", layer)) for layer in layers)
+            below, above = (shape("use", href=f"#board-{number}") for number in numbers)
+            points = ([drawing.spot_for(slot, at).at for at in way] for slot, way in moved.items())
+            shapes += [below, drawing.trails(filter(None, points)), above]
             shapes += drawing.standing_pieces(standing)
         return Scene(caption, standing, shapes, marked)
 

@@ -12,7 +12,7 @@ from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.faces import Faces, marks_fields, tile_name
 from ruleplay.render.picture.roads import Roads
-from ruleplay.render.picture.shapes import INK, Shape, blend, box, group, ink_on, label, moved
+from ruleplay.render.picture.shapes import INK, Shape, blend, box, group, ink_on, label, line, moved
 from ruleplay.render.picture.spots import Frame, Spot, spots_of
 from ruleplay.render.standing import Slot, Standing, members
 
@@ -46,6 +46,7 @@ class Drawing:
         self.faces = Faces(game, palette)
         self.roads = Roads(game, palette, {name: spots[0] for name, spots in self.spots.items()})
         self._paper = palette.look(BOARD, game.rules.board.name.text).colour or _PAPER
+        self._spaced = all(s.form in ("round", "square") for s, *_ in self.spots.values())
         self._coordinates = list(self._grid_coordinates())
         reach = [point for spots in self.spots.values() for s in spots for point in s.bounds]
         self.frame = Frame.around(reach + self.roads.reach + [at for _, at in self._coordinates])
@@ -83,7 +84,7 @@ class Drawing:
                 found[name.removeprefix(letters)] = complex(frame.start.real, spot.at.imag)
             yield from found.items()
 
-    def ground(self) -> list[Shape]:
+    def _ground(self) -> list[Shape]:
         """What lies below the fields."""
         start, size = self.frame
         ink = blend(ink_on(self._paper), self._paper, 0.25)
@@ -147,11 +148,22 @@ class Drawing:
         """A field's face under its name."""
         return group(self.face(name, standing), "field", data_field=str(name))
 
+    def layers(self, fields: Iterable[Shape]) -> tuple[list[Shape], list[Shape]]:
+        """All but the pieces, in two parts: what lies below the trails of moves, and above."""
+        rest = [*fields, *self._cover()]
+        return (self._ground(), rest) if self._spaced else ([*self._ground(), *rest], [])
+
+    def trails(self, ways: Iterable[list[complex]] = ()) -> Shape:
+        """Between fields that stand apart a trail glows from below; on tiles it lies on top."""
+        style = "trails glowing" if self._spaced else "trails"
+        return group((line(way, "trail") for way in ways), style)
+
     def whole(self, standing: Standing) -> list[Shape]:
         """Everything but the pieces."""
-        return [*self.ground(), *(self.field(name, standing) for name in self.spots), *self.cover()]
+        below, above = self.layers(self.field(name, standing) for name in self.spots)
+        return below + above
 
-    def cover(self) -> list[Shape]:
+    def _cover(self) -> list[Shape]:
         """What lies above the fields. Names that a jump may hide are written once more."""
         jumps = any(paint.shape in ("rungs", "wavy") for paint in self._palette.events.values())
         tiles = [s for s, *_ in self.spots.values() if s.form == "tile" and not s.field.cell]

@@ -289,9 +289,11 @@ def _count(count: int, radius: float, ink: str) -> Iterator[Shape]:
     if not 0 < count <= _MOST_COUNTERS:
         yield label(str(count), 3j, 20, ink, 1.6 * radius, "" if count else "letter")
         return
-    spread = min(0.56 * radius, 5.6 * math.sqrt(count))
+    spread = min(0.5 * radius, 5.6 * math.sqrt(count))
     size = min(4.6, 0.85 * spread / math.sqrt(count))
-    yield from (disc(at + 0.1j * radius, size, "counter") for at in tokens.sunflower(count, spread))
+    yield from (
+        disc(at + 0.14j * radius, size, "counter") for at in tokens.sunflower(count, spread)
+    )
     yield box(1j * radius, 28 + 20j, 10, "badge", INK)
     yield label(str(count), 1j * radius, 13, WHITE)
 

@@ -10,7 +10,7 @@ from ruleplay.render.palette import Palette
 from ruleplay.render.panels import Panels
 from ruleplay.render.picture import legend
 from ruleplay.render.picture.drawing import Drawing, Stand
-from ruleplay.render.picture.shapes import Shape, group
+from ruleplay.render.picture.shapes import Shape
 from ruleplay.render.replay.steps import Step, ways
 from ruleplay.render.standing import Slot, Standing
 from ruleplay.render.templating import fragment
@@ -72,7 +72,8 @@ class Film:
         )
         stands = drawing.stands(self.first).items()
         pieces = (numbered(drawing.piece(slot, stand), ("piece", slot)) for slot, stand in stands)
-        return [*drawing.ground(), *fields, *drawing.cover(), group([], "trails"), *pieces]
+        below, above = drawing.layers(fields)
+        return [*below, drawing.trails(), *above, *pieces]
 
     def _first_frame(self) -> list[object]:
         """The page as it is written is the first picture; the script remembers it."""
@@ -89,8 +90,9 @@ class Film:
             for slot in changed
             if slot in self._cells
         }
-        if standing.rolls != before.rolls:
-            contents[self.target("dice")] = self._dice(standing)
+        for die in self.panels.rolled:
+            if standing.rolls.get(die) != before.rolls.get(die):
+                contents[self.target(("die", die))] = self._rolls(die, standing)
         trails: list[list[int]] = []
         if drawing := self.drawing:
             for name in drawing.fields_in(changed, before, standing):
@@ -115,13 +117,12 @@ class Film:
             self._drawn[slot[0], words] = self._fragments(markup)
         return self._drawn[slot[0], words]
 
-    def _dice(self, standing: Standing) -> int:
-        rolls = frozenset(standing.rolls.items())
-        if rolls not in self._drawn:
-            self._drawn[rolls] = self._fragments(
-                fragment("panels.html", "dice", self.panels.dice(standing))
-            )
-        return self._drawn[rolls]
+    def _rolls(self, die: str, standing: Standing) -> int:
+        key = (die, standing.rolls.get(die))
+        if key not in self._drawn:
+            markup = fragment("panels.html", "value", self.panels.rolls(die, standing))
+            self._drawn[key] = self._fragments(markup)
+        return self._drawn[key]
 
 
 def _rounded(point: complex) -> tuple[int, int]:
