@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ruleplay.analysis.model import once
-from ruleplay.language.diagnostics import error, suggestion
+from ruleplay.language.diagnostics import diagnostic, error, suggestion
 from ruleplay.language.values import Data
 from ruleplay.machine import stream
 from ruleplay.traces.game import Game
@@ -95,12 +95,16 @@ class Bot:
 
 def _solver(play: Play) -> "Solver":
     """A game that is too large as a whole may still be solved from near its end."""
-    from ruleplay.analysis.solving import Solver
+    from ruleplay.analysis.solving import Solver, Unsolvable
 
-    solved = once(play.game, "solved", lambda: [Solver(play, "best")])
-    solver = solved[0]
-    if play.site and solver.space.find(play.position.state) is None:
-        solver = solved[0] = Solver(play, "best")
+    try:
+        solved = once(play.game, "solved", lambda: [Solver(play, "best")])
+        solver = solved[0]
+        if play.site and solver.space.find(play.position.state) is None:
+            solver = solved[0] = Solver(play, "best")
+    except Unsolvable as refusal:
+        found = refusal.diagnostics[0]
+        raise Unsolvable(diagnostic("unsolvable.bot", found.span, found.message)) from None
     return solver
 
 

@@ -18,7 +18,7 @@ from ruleplay.machine.instructions import Op, State
 from ruleplay.traces.game import Game
 
 WORLDS = 16
-_ATTEMPTS = 200
+_ATTEMPTS = 60
 _LAST_ATTEMPTS = 10_000
 """For one repair; the second when no other guess has survived that could be copied."""
 
@@ -49,6 +49,8 @@ class Worlds:
         self._options = lru_cache(maxsize=1 << 12)(self._executor.options)
         self._seen: list[Seen] = []
         self._hidden: list[int] = []
+        self._concerns: dict[int, int] = {}
+        """For each hidden input, the seat that decided or the owner that was dealt to."""
         self._helpful: list[int] = []
         self._guesses = [_Guess([], [first]) for _ in range(WORLDS)]
 
@@ -58,8 +60,9 @@ class Worlds:
 
     def see(self, seen: Seen) -> None:
         """Carries every guess over one more input."""
-        if seen.option is None:
+        if seen.option is None and self._guesses:
             self._hidden.append(len(self._seen))
+            self._concerns[len(self._seen)] = self._executor.args(self._guesses[0].states[-1])[0]
         self._seen.append(seen)
         self._helpful = []
         carried = [self._repaired(self._extended(guess), _ATTEMPTS) for guess in self._guesses]
@@ -155,7 +158,10 @@ class Worlds:
         for _, args in seen.effects[max(guess.matched, 0) :][:1]:
             named += args[1:]
         latest_first = self._hidden[::-1]
-        if stop.op is not Op.DECIDE:
+        if stop.op is Op.DECIDE:
+            decider = self._executor.args(guess.states[-1])[0]
+            latest_first.sort(key=lambda at: self._concerns[at] != decider)
+        else:
             holding = [at for at in latest_first if guess.options[at] in named]
             yield from ((at, self._any_option(guess.states[at])) for at in holding)
         for at in latest_first:
