@@ -218,3 +218,19 @@ def test_a_round_in_which_everyone_misses_a_turn_is_no_loop():
     play = game_from(text, players=3).start()
     play.apply(1)
     assert (play.turns, play.active) == (2, 1)
+
+
+def test_a_set_up_that_breaks_down_at_once_still_has_a_trace():
+    text = """
+        game "False start"
+        players 1
+        the table has pot: 0 to 3
+        setup overfull: pot += 4
+        turn:
+          phase winning: active wins
+    """
+    with pytest.raises(GameFault) as caught:
+        game_from(text).start()
+    assert caught.value.play.next is caught.value.play.result is None
+    with pytest.raises(GameFault, match="out-of-range"):
+        replay(caught.value.play.trace())

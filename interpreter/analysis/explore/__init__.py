@@ -23,8 +23,9 @@ from ruleplay.traces.play import GameFault
 
 _SHARE_OF_AN_OPTION = 5
 """A game with another value of an option gets this fraction of the random games."""
-_INPUTS_A_GAME_FOR_LEAKS = 2
-_UNFINISHED_TO_FOLLOW = 2
+_INPUTS_TO_COMPARE_ALL = 3
+_INPUTS_WITH_TWINS = 50
+"""The budgets of the two searches for leaks, for each random game that is asked for."""
 _SURELY_TOO_MANY = 4
 """No sweep is begun if the growth with each player promises so many times the limit of states."""
 
@@ -149,16 +150,17 @@ def _finish(case: _Case, played: Sample, swept: Sweep, seed: int, findings: Find
     """Looks for what a sweep cannot see, or could not because it was cut short."""
     game = case.game
     known = any(finding.diagnostic.code == "never-ends" for finding in findings.found)
-    for index in () if swept.complete or known else played.unfinished[:_UNFINISHED_TO_FOLLOW]:
-        if trap := trap_of_unfinished(game, seed, index):
-            findings.add(trap)
-            break
+    is_open = played.unfinished and not swept.complete and not known
+    if is_open and (trap := trap_of_unfinished(game, seed, played.unfinished)):
+        findings.add(trap)
     secrets: int | str | None = None
     if any(site.secret for site in game.compiled.sites):
         with suppress(GameFault):  # A set-up that breaks down is reported already.
-            search, budget = LeakSearch(game, findings), case.games * _INPUTS_A_GAME_FOR_LEAKS
-            compared_all = swept.complete and search.compare_all(budget)
-            secrets = "all" if compared_all else search.compare_random(budget, seed)
+            search = LeakSearch(game, findings)
+            if swept.complete and search.compare_all(case.games * _INPUTS_TO_COMPARE_ALL):
+                secrets = "all"
+            else:
+                secrets = search.compare_random(case.games * _INPUTS_WITH_TWINS, seed)
     states = swept.states if swept.complete else None
     return Run(game, states, played.games, len(played.unfinished), swept.faulty, secrets)
 

@@ -40,7 +40,7 @@ def sample(game: Game, games: int, seed: int, findings: Findings) -> Sample:
     points = list(dict.fromkeys(marks.values()))
     places = {point: place for place, point in enumerate(points)}
     counters = {note: Counter(places[point]) for note, point in marks.items()}
-    playouts = Playouts(game.compiled.program, counters)
+    playouts = Playouts(game.compiled.program, counters, quick=True)
     counts = np.zeros(len(points), np.int64)
     unfinished: list[int] = []
     done, turns, broken, batch = 0, 0, 0, _FIRST_BATCH

@@ -1,7 +1,7 @@
 """States from which the game can no longer end."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from ruleplay.analysis import model
 from ruleplay.analysis.explore.findings import Finding, fault_finding, play_after
 from ruleplay.analysis.states import ENDED, FAILS, UNEXPLORED, StateSpace
 from ruleplay.language import syntax
@@ -19,6 +18,7 @@ from ruleplay.language.source import Span
 from ruleplay.machine import stream
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Position
 from ruleplay.machine.instructions import INPUTS, Program
+from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.results import ENDING, UNFINISHED
 from ruleplay.traces import history
 from ruleplay.traces.game import Game
@@ -28,9 +28,14 @@ _STATES_OF_A_TRAP = 200_000
 _STATES_A_DEPTH = 200
 _LEAST_DEPTH = 2_000
 _TRIES_TO_END = 20
+_UNFINISHED_TO_FOLLOW = 16
+_INPUTS_TO_FOLLOW = 50_000
 _INPUTS_DEEPER = 2_000
+_INPUTS_TO_PROVE = (0, 25, 50, 100, 200, 400, 800)
 _TURNS_TO_WATCH = 20
 _MOST_CAUSES = 3
+
+_Step = tuple[Position, int]
 
 
 class Verdict(NamedTuple):
@@ -79,47 +84,60 @@ def trap_after(game: Game, inputs: list[int]) -> Verdict:
     return Verdict(trap_in(space, game, inputs), bool((space.movers == ENDED).any()))
 
 
-def trap_of_unfinished(game: Game, seed: int, index: int) -> Finding | None:
-    """Finds where a random game that did not finish lost its last chance to. That is an error if
-    the states from there are few enough to prove it, and otherwise a warning."""
-    playouts = model.native_playouts(game, resuming=True, counting=False)
-    walk = _walk(game, stream.game_key(seed, index))
-    path = [*islice(walk, 1)]
+def trap_of_unfinished(game: Game, seed: int, indices: list[int]) -> Finding | None:
+    """Finds where one of the random games that did not finish lost its last chance to. That is an
+    error if the states from there are few enough to prove it, and otherwise a warning."""
+    playouts = Playouts(game.compiled.program, {}, resuming=True, quick=True)
 
-    def is_hopeless(step: int) -> bool:
-        position = path[step][0]._replace(turns=0)
-        for attempt in range(_TRIES_TO_END):
-            tried = playouts.play(
-                seed + 1, range(attempt, attempt + 1), DEFAULT_MAX_TURNS, position
-            )
-            if tried.results[ENDING].tolist() != [UNFINISHED]:
-                return False
-        return True
+    def is_hopeless(step: _Step) -> bool:
+        start = step[0]._replace(turns=0)
+        tries = (range(index, index + 1) for index in range(_TRIES_TO_END))
+        played = (playouts.play(seed + 1, one, DEFAULT_MAX_TURNS, start) for one in tries)
+        return all(one.results[ENDING].tolist() == [UNFINISHED] for one in played)
 
-    hopeful = 0
-    while path and not is_hopeless(len(path) - 1):
-        hopeful = len(path)
-        path += islice(walk, len(path))
-        if len(path) == hopeful:
-            return None
-    if not path:
+    earliest: tuple[int, int] | None = None
+    for index in indices[:_UNFINISHED_TO_FOLLOW]:
+        limit = earliest[0] if earliest else _INPUTS_TO_FOLLOW
+        steps = islice(_walk(game, stream.game_key(seed, index)), limit)
+        found = _first(steps, is_hopeless)
+        if found is not None:
+            earliest = found, index
+        elif not earliest and index != indices[0]:
+            break  # Two games that could still end all along: the game is only long.
+    if earliest is None:
         return None
-    first = bisect_left(range(len(path) - 1), True, hopeful, key=is_hopeless)
-    path += islice(walk, _INPUTS_DEEPER)
-    options = [option for _, option in path]
-    for inputs in (options[:first], options):
-        verdict = trap_after(game, inputs)
-        if verdict.finding:
-            return verdict.finding
-    if verdict.can_end:
+    first, index = earliest
+    steps = islice(_walk(game, stream.game_key(seed, index)), first + _INPUTS_DEEPER)
+    options = [option for _, option in steps]
+    play, deepest = play_after(game, options[:first]), trap_after(game, options)
+    if deepest.finding:
+        # A trap narrows as the game goes on, so the proof may not reach back to where it began.
+        sooner = (trap_after(game, options[: first + more]).finding for more in _INPUTS_TO_PROVE)
+        proven = next(filter(None, sooner), deepest.finding)
+        if proven.diagnostic.code != "never-ends" or proven.length <= first:
+            return proven
+        because = f"It seems to be so from turn {play.turns} on: no random game ended after that."
+        found = diagnostic("never-ends", _ending_of(game), because)
+        return proven._replace(diagnostic=_with_causes(found, play))
+    if deepest.can_end:
         return None
-    play = play_after(game, options[:first])
     facts = {"games": _TRIES_TO_END, "turns": f"{DEFAULT_MAX_TURNS:,}"}
     key = "never-ends.likely" if first else "never-ends.likely-from-start"
     return Finding(_with_causes(warning(key, _ending_of(game), **facts), play), (play,))
 
 
-def _walk(game: Game, key: int) -> Iterator[tuple[Position, int]]:
+def _first(steps: Iterator[_Step], holds: Callable[[_Step], bool]) -> int | None:
+    """Where something that goes on holding begins to. It looks at as few steps as it can."""
+    path: list[_Step] = []
+    while more := [*islice(steps, len(path) or 1)]:
+        before = len(path)
+        path += more
+        if holds(path[-1]):
+            return bisect_left(path, True, before, len(path) - 1, key=holds)
+    return None
+
+
+def _walk(game: Game, key: int) -> Iterator[_Step]:
     """Each position of a random game that does not break down, and the input that is made there."""
     executor = game.executor
     position = executor.pass_turns(executor.start(), DEFAULT_MAX_TURNS)
@@ -160,7 +178,6 @@ def _with_causes(found: Diagnostic, play: Play) -> Diagnostic:
     last_step = moments[inputs[-1] :] if inputs else []
     effects = [effect for moment in last_step for effect in history.effects(game, moment)]
     for effect in effects[::-1][:_MOST_CAUSES]:
-        found = found.also(
-            effect.note.span, f"the last step makes this change: {effect.text(game)}"
-        )
+        label = f"it begins in turn {last_step[0].position.turns}, with {effect.text(game)}"
+        found = found.also(effect.note.span, label)
     return found
