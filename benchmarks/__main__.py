@@ -11,6 +11,7 @@ TOPICS = [
     "playouts",
     "solving",
     "simulating",
+    "bots",
     "replay",
     "editor",
     "startup",

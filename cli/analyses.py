@@ -5,6 +5,7 @@ import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import attrs
 import click
 
-from ruleplay.cli.flags import SEEDS, Command, Origin, bots_flag, max_turns_flag
+from ruleplay.cli.flags import SEEDS, Command, Origin, WideRange, bots_flag, max_turns_flag
 from ruleplay.language import values
 from ruleplay.language.diagnostics import RuleplayError
 from ruleplay.language.limits import MOST_GAMES, MOST_WORKERS
@@ -21,8 +22,6 @@ from ruleplay.traces.game import Game
 from ruleplay.traces.play import GameFault, Play
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from ruleplay.analysis.batches import Crew
     from ruleplay.analysis.matches import Match
 
@@ -51,7 +50,7 @@ class Plan(NamedTuple):
 
 def plan_flags(command: Command) -> Command:
     """Adds the flags, and hands them to the command as `plan`."""
-    count = click.IntRange(1, MOST_GAMES)
+    count = WideRange(1, MOST_GAMES)
 
     @click.option(
         "--games",
@@ -136,10 +135,14 @@ def crew_for(plan: Plan, games: int, native: bool, label: str = "") -> Iterator[
             tqdm.monitor_interval = 0  # No thread of its own, since workers may be forked.
             bar = tqdm(desc=label, total=games, unit=" games", leave=False, delay=0.3, miniters=1)
             progress = stack.enter_context(bar).update
-        yield Crew(executor, workers, progress)
+        try:
+            yield Crew(executor, workers, progress)
+        except BrokenExecutor:
+            advice = "If memory ran out, try fewer --workers."
+            raise click.ClickException(f"A worker was ended from outside. {advice}") from None
 
 
-def _processes(workers: int) -> "Executor":
+def _processes(workers: int) -> Executor:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 

@@ -8,7 +8,7 @@ import click
 from ruleplay.analysis.variations import values_given, worth_trying
 from ruleplay.cli.analyses import spelled
 from ruleplay.cli.flags import Choices, Origin, parse_value
-from ruleplay.language import limits
+from ruleplay.language import files, limits
 from ruleplay.language.compose import variants_of
 from ruleplay.language.diagnostics import RuleplayError, error, unknown, within_limit
 from ruleplay.language.pipeline import Setup, player_counts
@@ -43,7 +43,7 @@ class Contenders:
                 raise click.UsageError("--vary works on one GAME. Name several, or vary one.")
             _check_count(len(games))
             for game in games:
-                self._add(game, game, choices)
+                self._add(game, _in_full(game, games[0]), choices)
         elif vary:
             self._add("unchanged", games[0], choices)
             self._vary(games[0], choices, vary)
@@ -112,6 +112,11 @@ class Contenders:
                 yield _Change(f"players={count}", setup._replace(players=count), bool(equals))
         else:
             raise unknown("option", name, None, [*options, "variant", "players", "all"])
+
+
+def _in_full(name: str, first: str) -> str:
+    """After a shipped game, its house rules need not say whose they are."""
+    return f"{first}/{name}" if name in files.shipped_house_rules(first) else name
 
 
 def _check_count(count: int) -> None:

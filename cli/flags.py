@@ -148,6 +148,19 @@ def origin_flags(command: Command) -> Command:
     return with_origin
 
 
+class WideRange(click.ParamType):
+    """Whole numbers, in a range so wide that the help need not mention it."""
+
+    name = "integer"
+
+    def __init__(self, low: int, high: int) -> None:
+        self._range = click.IntRange(low, high)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """The number, or the range's own refusal."""
+        return self._range.convert(value, param, ctx)
+
+
 bots_flag = click.option(
     "--bots",
     metavar="BOT,BOT",
@@ -159,14 +172,14 @@ bots_flag = click.option(
 
 max_turns_flag = click.option(
     "--max-turns",
-    type=click.IntRange(0, 2**62),
+    type=WideRange(0, 2**62),
     metavar="N",
     default=DEFAULT_MAX_TURNS,
     show_default=True,
     help="A game stops unfinished after so many turns.",
 )
 
-SEEDS = click.IntRange(-(2**63), 2**64 - 1)
+SEEDS = WideRange(-(2**63), 2**64 - 1)
 
 
 def _remember_json(ctx: click.Context, _flag: click.Parameter, wanted: bool) -> bool:

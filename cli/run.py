@@ -7,7 +7,15 @@ import click
 
 from ruleplay.analysis.bots import Bot, play_on, restarted, seat_names
 from ruleplay.cli import output
-from ruleplay.cli.flags import SEEDS, Origin, bots_flag, json_flag, max_turns_flag, origin_flags
+from ruleplay.cli.flags import (
+    SEEDS,
+    Origin,
+    WideRange,
+    bots_flag,
+    json_flag,
+    max_turns_flag,
+    origin_flags,
+)
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.language.files import write_atomically
 from ruleplay.traces.play import GameFault, Play
@@ -25,7 +33,7 @@ from ruleplay.traces.write import trace_text
 )
 @click.option(
     "--index",
-    type=click.IntRange(0, 2**63 - 1),
+    type=WideRange(0, 2**63 - 1),
     metavar="I",
     default=0,
     help="Which game of that seed, as in a simulation.",

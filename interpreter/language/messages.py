@@ -296,6 +296,12 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "unknown-name": ('There is no {what} called "{name}".', "{hint}"),
     "unknown-name.value": ('Nothing is called "{name}".', "{hint}"),
     "unknown-name.attribute": ('This is {owner}, which has no "{name}".', "{hint}"),
+    "unknown-name.part": (
+        'This rule is about "{name}", but one of the decisions called "{decision}" does not '
+        "choose that.",
+        "Decisions that share a name share their rules. Call what they choose by the same name "
+        "too, or give the decisions different names.",
+    ),
     "unknown-name.needs-owner": (
         'Each {owner} has "{name}", so say whose you mean.',
         "{hint}",
@@ -371,6 +377,15 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "argument-count.assign": (
         'The two sides of this "=" do not pair up: {places} before it, {values} after it.',
         "Give each its value. A set goes in {{ }} and a list in [ ].",
+    ),
+    "argument-count.roll": (
+        "The dice and the faces of this roll do not pair up: {dice} before the colon, {faces} "
+        "after it.",
+        'Name each die, as in "roll first_die, second_die: 3, 5".',
+    ),
+    "argument-count.refuse": (
+        "Only one input at a time can be refused.",
+        "Put those before it on a line of their own.",
     ),
     "argument-count.in-order": (
         "This line has {fields} fields but {items} things to put on them.",
@@ -486,10 +501,6 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "misplaced.pieces": (
         "Only players can have a number of pieces.",
         'Write "each player has", or declare a kind that names them.',
-    ),
-    "misplaced.die-in-example": (
-        "An example cannot look at a die, because old rolls are not kept.",
-        "Look at what the roll did instead.",
     ),
     "misplaced.in-plan": (
         "A plan looks ahead, so it cannot hold {what}.",
@@ -620,6 +631,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "Best play is defined for one or two players, and this game has {count}.",
         'Solve it for random play, or estimate good play with "ruleplay simulate --bots mcts".',
     ),
+    "unsolvable.bot": ('The bot "best" cannot play this game.', 'The bot "mcts" plays any game.'),
     "unsolvable.secrets": (
         "Best play cannot be worked out for a game with secrets, and this is one.",
         'Solve it for random play, or estimate good play with "ruleplay simulate --bots mcts".',

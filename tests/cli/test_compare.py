@@ -65,6 +65,13 @@ def test_a_house_rule_can_be_named_in_several_ways():
     assert all(other == first for other in others)
 
 
+def test_a_shipped_house_rule_needs_only_its_own_name():
+    found = compare("ludo", "barriers", "ludo/barriers", "--games", 3, "--engine", "python")
+    _, short, long = found["rules"]
+    assert short["figures"] == long["figures"]
+    assert short["changed"] > 0
+
+
 def test_games_with_other_numbers_of_players_share_what_they_can():
     found = compare("snakes-and-ladders", "--vary", "players=1,3", "--games", 500)
     _, solo, three = found["rules"]
