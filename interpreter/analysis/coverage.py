@@ -111,6 +111,7 @@ def _reached(outcome: Outcome) -> Iterator[Point]:
             yield Point(option.node.name.span, "option", _NOT_DEFAULT)
     yield from (Point(span, "refuses") for span in outcome.refusals)
     marks = marks_of(game)
+    yield from (marks[note] for note in outcome.worked_out if note in marks)
     for moment in history.moments(outcome.play.last):
         refusals = []
         for point in (marks[told[0]] for told in moment.told if told[0] in marks):

@@ -97,6 +97,26 @@ def _lines(_span: Span, *lines: syntax.Node | syntax.Nodes) -> syntax.Nodes:
     return tuple(node for line in lines for node in (line if isinstance(line, tuple) else (line,)))
 
 
+def _roll_lines(
+    span: Span, dice: tuple[syntax.Name, ...], faces: syntax.Nodes
+) -> syntax.Node | syntax.Nodes:
+    if len(dice) != len(faces):
+        raise error("argument-count.roll", span, dice=len(dice), faces=len(faces))
+    lines = tuple(syntax.RollLine(span, *pair) for pair in zip(dice, faces, strict=True))
+    return lines if lines[1:] else lines[0]
+
+
+def _deal_lines(span: Span, place: syntax.Node, things: syntax.Nodes) -> syntax.Node | syntax.Nodes:
+    lines = tuple(syntax.DealLine(span, place, thing) for thing in things)
+    return lines if lines[1:] else lines[0]
+
+
+def _refuse(span: Span, line: Any, rule: syntax.Name | None) -> syntax.Refuse:
+    if isinstance(line, tuple):
+        raise error("argument-count.refuse", span)
+    return syntax.Refuse(span, line, rule)
+
+
 _BUILDERS: dict[str, Callable[..., object]] = {
     re.sub("(?<=.)(?=[A-Z])", "_", name).lower(): cls
     for name, cls in vars(syntax).items()
@@ -106,6 +126,10 @@ _BUILDERS |= {
     "integer": _integer,
     "slug": _slug,
     "lines": _lines,
+    "trace_lines": _lines,
+    "roll_lines": _roll_lines,
+    "deal_lines": _deal_lines,
+    "refuse": _refuse,
     "short_definition": _short_definition,
     "last_case": lambda span, value: syntax.Case(span, value, None),
     "gains_line": lambda span, place, values: syntax.SetChangeLine(span, place, "gains", values),

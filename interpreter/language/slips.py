@@ -176,6 +176,7 @@ PLACES: dict[str, tuple[str, list[str]]] = {
             "game ends in a draw",
             "active plays next",
             "active misses a turn",
+            "play changes direction",
         ],
     ),
     "syntax.belongs-after-if": (

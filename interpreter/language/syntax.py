@@ -304,6 +304,11 @@ class MissesTurn(Node):
 
 
 @_node
+class ChangeDirection(Node):
+    pass
+
+
+@_node
 class End(Node):
     scope: str
 
@@ -835,6 +840,8 @@ class RevealLine(Node):
 
 @_node
 class Given(Node):
+    variable: Name | None
+    among: Node | None
     assignment: Assign
 
 

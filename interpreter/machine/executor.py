@@ -125,10 +125,12 @@ class Executor:
             else:
                 return position
 
-    def call(self, routine: int, state: State) -> tuple[State, list[int]]:
+    def call(
+        self, routine: int, state: State, observer: Observer = ignore
+    ) -> tuple[State, list[int]]:
         """Runs a side program. Gives the state with its changes, and the args of its END."""
         memory = [*state, *self._scratch, 0]
-        ended = self._run(self.program.routines[routine], memory, ignore)
+        ended = self._run(self.program.routines[routine], memory, observer)
         after = self.program.kept + 1
         return (state[PC], *ended[1:after], *state[after:]), self.args(ended)
 

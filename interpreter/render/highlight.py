@@ -33,6 +33,7 @@ _NAMING = _quoted_words(r'[:|] "[a-z_]+" (?:names?|slug)\b')
 _PHRASES = (
     *("add phase", "change board", "use board", "go to phase", "end (?:turn|phase|procedure)"),
     *("in order", "in rows", "ends in a", "misses a turn", "later in", "first if", "then until"),
+    "play changes direction",
     *("deal from", "for each", "each field", "has secret", "up to", "remove (?:link|fields)"),
     *(r"field(?= \d)", r"(?:variant|index|bots)(?= \w)", "expect game", r"move(?= \w+\.)"),
 )

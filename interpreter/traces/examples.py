@@ -29,6 +29,8 @@ class Outcome(NamedTuple):
     """Whether it is an example of a file that another one extends."""
     refusals: frozenset[Span] = frozenset()
     """Each `must` and `prefer` that one of its `refuse` lines ran into."""
+    worked_out: frozenset[int] = frozenset()
+    """The notes of the definitions that its `expect` lines used."""
 
 
 def _script(example: syntax.Example) -> Script:
@@ -67,7 +69,8 @@ def run_example(
         return Outcome(example, "failed", problems, fault.play)
     except RuleplayError as problem:
         return Outcome(example, "failed", problem.diagnostics, follower.play if follower else None)
-    return Outcome(example, "passed", (), follower.play, refusals=frozenset(follower.refusals))
+    refusals, worked_out = frozenset(follower.refusals), frozenset(follower.worked_out)
+    return Outcome(example, "passed", (), follower.play, False, refusals, worked_out)
 
 
 def _run_all(

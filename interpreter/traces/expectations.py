@@ -22,6 +22,8 @@ class ExampleFollower(Follower):
         super().__init__(play, steps)
         self.refusals: set[Span] = set()
         """Each `must` and `prefer` that a `refuse` line has run into."""
+        self.worked_out: set[int] = set()
+        """The notes of the definitions that an `expect` line has used."""
 
     def omitted(self) -> int | None:
         """What an example leaves out of the set-up's rolls and deals takes its first outcome."""
@@ -54,7 +56,7 @@ class ExampleFollower(Follower):
             self._refuse(line)
         elif isinstance(line, syntax.Expect):
             self.skip_to(self.upcoming())
-            if not self.play.call(line)[1][0]:
+            if not self.play.call(line, lambda told: self.worked_out.add(told[0]))[1][0]:
                 raise _untrue(self.play, line.condition)
         elif isinstance(line, syntax.ExpectEnding | syntax.ExpectPlaying):
             self.skip_to(self.upcoming())

@@ -12,7 +12,7 @@ from ruleplay.language.diagnostics import RuleplayError, diagnostic, error, list
 from ruleplay.language.source import Span
 from ruleplay.language.values import Data
 from ruleplay.machine import stream
-from ruleplay.machine.executor import Failure, Note, Observer, Position
+from ruleplay.machine.executor import Failure, Note, Observer, Position, ignore
 from ruleplay.machine.instructions import INPUTS, Ending, Op, bits
 from ruleplay.traces import history, refusals
 from ruleplay.traces.game import Game
@@ -279,11 +279,13 @@ class Play:
             lambda _: position._replace(state=self.call(line)[0]),
         )
 
-    def call(self, line: syntax.Node) -> tuple[tuple[int, ...], list[int]]:
+    def call(
+        self, line: syntax.Node, observer: Observer = ignore
+    ) -> tuple[tuple[int, ...], list[int]]:
         """Runs the routine of an example's line. Gives the state after it, and its results."""
         routine, _ = self.game.compiled.routines[line]
         try:
-            return self.game.executor.call(routine, self.position.state)
+            return self.game.executor.call(routine, self.position.state, observer)
         except Failure as failure:
             raise RuleplayError(
                 self.game.compiled.faults[failure.fault].explain(failure.values)

@@ -34,11 +34,18 @@ def kuhn(waiting, option):
     return int(option in ("bet", "call"))
 
 
+def seeds(play):
+    """In OpenSpiel's order, which begins with the second player's store."""
+    *others, last = (count for name, count in play.values().items() if name.endswith(".seeds"))
+    return [last, *others]
+
+
 PAIRINGS = [
     Pairing("tic-tac-toe", "tic_tac_toe", cell),
     Pairing("four-in-a-row", "connect_four", lambda _, column: column - 1),
     Pairing("pig", "pig(horizon=100000)", pig, (("first_roll", "optional"),)),
     Pairing("kuhn-poker", "kuhn_poker", kuhn),
+    Pairing("kalah", "mancala", lambda _, pit: pit + (pit > 6)),
 ]
 
 
@@ -63,6 +70,8 @@ def test_move_for_move(pairing):
             pick = chooser.randrange(len(options))
             play.apply(options[pick])
             state.apply_action(actions[pick])
+            if pairing.ours == "kalah":
+                assert seeds(play) == state.observation_tensor(0)[:14]
         if pairing.ours == "pig":
             # OpenSpiel asks the winner for one last hold.
             assert state.legal_actions() == [1]

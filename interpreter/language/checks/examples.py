@@ -5,7 +5,8 @@ from ruleplay.language.compose import variants_of
 from ruleplay.language.diagnostics import Findings, unknown
 from ruleplay.language.lowering import Context
 from ruleplay.language.lowering.context import Value
-from ruleplay.language.lowering.convert import condition, typed, value_of
+from ruleplay.language.lowering.convert import condition, face, typed, value_of
+from ruleplay.language.lowering.routines import each_round
 from ruleplay.language.lowering.turns import winners_of
 from ruleplay.language.pipeline import player_counts
 from ruleplay.language.scan import scan
@@ -73,10 +74,15 @@ def _names(ctx: Context, line: syntax.Node, players: list[str]) -> None:
         _require("decision", line.decision, sorted(decisions))
 
 
+def _given(ctx: Context, node: syntax.Assign) -> None:
+    for place, value in zip(node.places, node.values, strict=False):
+        held = value_of(ctx, place)
+        typed(ctx, value, (face(ctx, held, None, place.span) if held.named_die else held).type)
+
+
 def _values(ctx: Context, line: syntax.Node) -> None:
     if isinstance(line, syntax.Given):
-        for place, value in zip(line.assignment.places, line.assignment.values, strict=False):
-            typed(ctx, value, value_of(ctx, place).type)
+        each_round(ctx, line, lambda: _given(ctx, line.assignment))
     elif isinstance(line, syntax.Expect):
         condition(ctx, line.condition)
     elif isinstance(line, syntax.ExpectEnding) and isinstance(line.ending, syntax.Win):

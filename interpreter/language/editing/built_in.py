@@ -12,6 +12,7 @@ _VALUES = {
     "opponents": "All players but the active one.",
     "leaders": "The players with the highest score.",
     "dice": "All dice.",
+    "empty": "A set or a list with nothing in it.",
     "fields": "All fields of the board.",
     "columns": "The numbers of a grid's columns.",
     "rows": "The numbers of a grid's rows.",
@@ -46,6 +47,7 @@ _KINDS = {
 }
 _ATTRIBUTES = {
     "seat": "A player's place at the table, counted from 1.",
+    "score": "A player's score at this moment.",
     "owner": "The player whom a piece belongs to.",
     "face": "What a die shows.",
     "number": "A field's number.",

@@ -23,7 +23,7 @@ from ruleplay.language.lowering.declarations import (
 )
 from ruleplay.language.lowering.leftovers import check_leftovers
 from ruleplay.language.lowering.looks import declare_looks
-from ruleplay.language.lowering.routines import lower_routines
+from ruleplay.language.lowering.routines import lower_routines, need_dice
 from ruleplay.language.lowering.turns import lower_game
 from ruleplay.language.types import Kind, Type
 
@@ -39,7 +39,7 @@ def check(
         declare_names(ctx, settings)
     ctx.findings.raise_errors()
     with ctx.findings.gathering():
-        declare_dice(ctx)
+        declare_dice(ctx, need_dice(ctx, lines))
         declare_board(ctx)
         check_options(ctx, settings)
         declare_attributes(ctx, lines)

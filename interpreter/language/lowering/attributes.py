@@ -3,11 +3,13 @@
 from ruleplay.language import limits, syntax
 from ruleplay.language.compiled import Attribute, Words
 from ruleplay.language.diagnostics import error, unknown, within_limit
+from ruleplay.language.lowering.builtins import PLAY_REVERSED
 from ruleplay.language.lowering.constants import constant, resolve_type
 from ruleplay.language.lowering.context import Context, Value
 from ruleplay.language.lowering.declarations import declare
 from ruleplay.language.lowering.turns import TURNS_TO_MISS
 from ruleplay.language.scan import scan
+from ruleplay.language.source import Span
 from ruleplay.language.types import TRUTH, Kind, Number, Optional, blank, width
 
 _MOST_MISSED_TURNS = 100
@@ -20,14 +22,12 @@ def declare_attributes(ctx: Context, givens: syntax.Nodes) -> None:
     assigned = {name for found in scans for name in found.assigned}
     moved = {name for found in scans for name in found.moved}
     nodes = ctx.rules.all(syntax.Attribute)
-    for declaration in ctx.rules.declarations.values():
-        if syntax.MissesTurn in scan(declaration).classes:
-            miss = next(
-                node for node in syntax.walk(declaration) if isinstance(node, syntax.MissesTurn)
-            )
-            nodes.append(_turns_to_miss(miss))
-            assigned.add(f".{TURNS_TO_MISS}")
-            break
+    if miss := _first_use(ctx, syntax.MissesTurn):
+        nodes.append(_turns_to_miss(miss))
+        assigned.add(f".{TURNS_TO_MISS}")
+    if reversal := _first_use(ctx, syntax.ChangeDirection):
+        nodes.append(_play_reversed(reversal))
+        assigned.add(PLAY_REVERSED)
     for node in nodes:
         ctx.broken.add(node.name.text)
         with ctx.findings.gathering():
@@ -50,8 +50,21 @@ def declare_attributes(ctx: Context, givens: syntax.Nodes) -> None:
                 ]
 
 
-def _turns_to_miss(miss: syntax.MissesTurn) -> syntax.Attribute:
-    span = miss.span
+def _first_use(ctx: Context, statement: type) -> Span | None:
+    """Some statements bring an attribute with them, so that traces and pictures show it."""
+    using = (node for node in ctx.rules.declarations.values() if statement in scan(node).classes)
+    found = (node for node in syntax.walk(next(using, None)) if isinstance(node, statement))
+    return next((node.span for node in found), None)
+
+
+def _play_reversed(span: Span) -> syntax.Attribute:
+    owner, name = syntax.Owner(span, "the", syntax.Name(span, "table")), PLAY_REVERSED
+    return syntax.Attribute(
+        span, owner, None, syntax.Name(span, name), syntax.Name(span, "Truth"), None, None
+    )
+
+
+def _turns_to_miss(span: Span) -> syntax.Attribute:
     owner = syntax.Owner(span, "each", syntax.Name(span, "player"))
     count = syntax.Range(span, syntax.Integer(span, 0), syntax.Integer(span, _MOST_MISSED_TURNS))
     return syntax.Attribute(span, owner, None, syntax.Name(span, TURNS_TO_MISS), count, None, None)

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from ruleplay.language import limits, syntax
+from ruleplay.language.compiled import Attribute
 from ruleplay.language.diagnostics import error, within_limit
 from ruleplay.language.lowering import bitsets, geometry
 from ruleplay.language.lowering.collection_values import as_set, everything, is_collection
 from ruleplay.language.lowering.constants import constant_number
-from ruleplay.language.lowering.context import Context, Stream, Value, truth
+from ruleplay.language.lowering.context import Context, Owned, Stream, Value, truth
 from ruleplay.language.lowering.convert import (
     as_number,
     convert,
@@ -20,6 +21,7 @@ from ruleplay.language.lowering.convert import (
     stream,
     value_of,
 )
+from ruleplay.language.lowering.places import load
 from ruleplay.language.source import Span
 from ruleplay.language.types import (
     NONE,
@@ -35,7 +37,8 @@ from ruleplay.language.types import (
 )
 from ruleplay.machine.instructions import WORD_BITS, Op, Operand, bits, join_words
 
-VALUES = ("active", "players", "opponents", "leaders", "dice", *geometry.VALUES)
+VALUES = ("active", "players", "opponents", "leaders", "dice", "empty", *geometry.VALUES)
+PLAY_REVERSED = "play_reversed"
 _MOST_IN_SUBSETS = 16
 _HIGHEST_SUMMED_BY_TABLE = 23
 
@@ -51,6 +54,8 @@ def named_value(ctx: Context, node: syntax.Name) -> Value | None:
         return Value(SetOf(ctx.players), (others,))
     if name in ("players", "dice"):
         return everything(ctx.players if name == "players" else ctx.die_kind)
+    if name == "empty":
+        return Value(SetOf(None), (0,))
     if name == "leaders":
         return _leaders(ctx, node.span)
     of = ctx.types[name]() if name in ctx.types else None
@@ -59,17 +64,23 @@ def named_value(ctx: Context, node: syntax.Name) -> Value | None:
     return geometry.named_value(ctx, node)
 
 
+def score_of(ctx: Context, seat: Operand, span: Span) -> Value:
+    """One player's score."""
+    declared = ctx.rules.all(syntax.Score)
+    if not declared:
+        raise error("incomplete.score", span)
+    if "score" in ctx.scene.procedures:
+        raise error("recursion", span, name="score")
+    with ctx.elsewhere(span, procedures=(*ctx.scene.procedures, "score")):
+        ctx.bind("player", Value(ctx.players, (seat,)), declared[0].span)
+        word, known = number_of(ctx, declared[0].value)
+    return Value(known, (word,))
+
+
 def scores(ctx: Context, span: Span) -> list[Operand]:
     """Each seat's score, or nothing if the game has none."""
-    found = []
-    for score in ctx.rules.all(syntax.Score):
-        if "score" in ctx.scene.procedures:
-            raise error("recursion", span, name="score")
-        for seat in range(len(ctx.players)):
-            with ctx.elsewhere(span, procedures=(*ctx.scene.procedures, "score")):
-                ctx.bind("player", Value(ctx.players, (seat,)), score.span)
-                found.append(number_of(ctx, score.value)[0])
-    return found
+    seats = range(len(ctx.players)) if ctx.rules.all(syntax.Score) else ()
+    return [score_of(ctx, seat, span).word for seat in seats]
 
 
 def _leaders(ctx: Context, span: Span) -> Value:
@@ -85,20 +96,30 @@ def _leaders(ctx: Context, span: Span) -> Value:
     return Value(SetOf(ctx.players), (code.fold(Op.OR, leading),))
 
 
-def seat_after(ctx: Context, seat: Operand) -> Operand:
-    """The next seat clockwise."""
+def direction(ctx: Context) -> Owned | None:
+    """Where the game keeps whether play is reversed, if it ever can be."""
+    meanings = (symbol for symbol, _ in ctx.symbols.get(PLAY_REVERSED, ()))
+    return next((Owned(one, 0) for one in meanings if isinstance(one, Attribute)), None)
+
+
+def seat_after(ctx: Context, seat: Operand, span: Span, backwards: bool = False) -> Operand:
+    """The next seat in the direction of play, or against it."""
     code, seats = ctx.code, len(ctx.players)
     if seats == 2:
         return code.op(Op.XOR, seat, 1)
-    return code.select(code.op(Op.EQ, seat, seats - 1), 0, code.op(Op.ADD, seat, 1))
+    turned = direction(ctx)
+    back = code.op(Op.XOR, load(ctx, turned, span).word if turned else 0, int(backwards))
+    end, wrapped = code.select(back, 0, seats - 1), code.select(back, seats - 1, 0)
+    moved = code.op(Op.ADD, seat, code.select(back, -1, 1))
+    return code.select(code.op(Op.EQ, seat, end), wrapped, moved)
 
 
 def _neighbour(ctx: Context, node: syntax.Call, _wanted: Type | None) -> Value:
     word, kind = plain(ctx, value_of(ctx, node.arguments[0]), node.arguments[0].span)
     if not isinstance(kind, Kind):
         raise mismatch(kind, "a player or a member of a kind", node.arguments[0].span)
-    if kind is ctx.players and node.name.text == "after":
-        return Value(kind, (seat_after(ctx, word),))
+    if kind is ctx.players:
+        return Value(kind, (seat_after(ctx, word, node.span, node.name.text == "before"),))
     moved = ctx.code.op(Op.ADD, word, 1 if node.name.text == "after" else -1)
     return Value(kind, (ctx.code.op(Op.MOD, moved, len(kind)),))
 

@@ -1,12 +1,13 @@
 """Expressions that make or look into sets and lists."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ruleplay.language import limits, syntax
 from ruleplay.language.diagnostics import error, within_limit
 from ruleplay.language.lowering import bitsets
 from ruleplay.language.lowering.context import Context, Stream, Value, expression
 from ruleplay.language.lowering.convert import (
+    as_number,
     collect,
     condition,
     convert,
@@ -19,6 +20,7 @@ from ruleplay.language.lowering.convert import (
     plain,
     set_type,
     stream,
+    typed,
     value_of,
 )
 from ruleplay.language.source import Span
@@ -31,6 +33,7 @@ from ruleplay.language.types import (
     Plain,
     SetOf,
     Type,
+    blank,
     bounds,
     core,
     join,
@@ -138,7 +141,14 @@ def _list(ctx: Context, node: syntax.ListOf, wanted: Type | None) -> Value:
 
 @expression(syntax.Range)
 def _range(ctx: Context, node: syntax.Range, wanted: Type | None) -> Value | Stream:
-    (first, first_range), (last, last_range) = number_of(ctx, node.first), number_of(ctx, node.last)
+    by_name = not isinstance(node.first, syntax.Integer)
+    start = value_of(
+        ctx, node.first, core(wanted) if by_name and isinstance(core(wanted), Kind) else None
+    )
+    if isinstance(start.type, Kind) and start.type is not ctx.die_kind:
+        return _members_between(ctx, start.type, start.word, node)
+    first, first_range = as_number(ctx, start, node.first.span)
+    last, last_range = number_of(ctx, node.last)
     item = Number(first_range.low, max(first_range.low, last_range.high))
     if isinstance(first, int) and isinstance(last, int):
         if ctx.fields and core(wanted) is ctx.fields:
@@ -156,6 +166,20 @@ def _range(ctx: Context, node: syntax.Range, wanted: Type | None) -> Value | Str
         bitsets.count_up(ctx.code, first, last, visit)
 
     return Stream(each, most, item.low >= 0)
+
+
+def _members_between(ctx: Context, kind: Kind, first: Operand, node: syntax.Range) -> Value:
+    """In the order of the kind; between two numbered fields, by their numbers, as on a board."""
+    last = typed(ctx, node.last, kind).word
+    if not (isinstance(first, int) and isinstance(last, int)):
+        words = ctx.code.copy(blank(SetOf(kind)))
+        bitsets.count_up(ctx.code, first, last, lambda at: bitsets.include(ctx.code, words, at))
+        return Value(SetOf(kind), words)
+    low, high = kind.members[first], kind.members[last]
+    inside: Iterable[int] = range(first, last + 1)
+    if kind is ctx.fields and isinstance(low, int) and isinstance(high, int):
+        inside = (at for n, at in kind.index.items() if isinstance(n, int) and low <= n <= high)
+    return constant_set(kind, sum(1 << index for index in inside))
 
 
 def selected(

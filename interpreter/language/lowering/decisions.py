@@ -12,6 +12,8 @@ from ruleplay.language.lowering.chance import new_site
 from ruleplay.language.lowering.context import Context, Operands, Stream, Value, statement
 from ruleplay.language.lowering.convert import condition, counted, face, mismatch, stream, typed
 from ruleplay.language.lowering.plans import Plan
+from ruleplay.language.scan import scan
+from ruleplay.language.source import Span
 from ruleplay.language.types import (
     NONE,
     ListOf,
@@ -184,6 +186,8 @@ def _options(
     code = ctx.code
     parts = _all_sources(ctx, node)
     rules = [rule for rule in ctx.rules.all(syntax.Rule) if rule.decision.text == node.name.text]
+    for rule in rules:
+        _refuse_foreign_parts(ctx, node, rule)
     if len(parts) == 1 and not rules:
         domain, words = _candidates(ctx, *parts[0])
         return (domain,), bitsets.padded(words, words_for(domain.size + spare))
@@ -240,13 +244,39 @@ def _options(
     return tuple(domains), tuple(legal)
 
 
+def _parts_by_decision(ctx: Context) -> dict[str, dict[Span, str]]:
+    """For each name of a decision, the parts of all decisions with that name."""
+    if "parts" not in ctx.tables:
+        found: dict[str, dict[Span, str]] = ctx.tables.setdefault("parts", {})
+        using = tuple(node for node in ctx.rules.declarations.values() if scan(node).decisions)
+        for node in syntax.walk(using):
+            if isinstance(node, syntax.Decision):
+                names = [part.variable for part in node.parts if isinstance(part, syntax.Part)]
+                found.setdefault(node.name.text, {}).update({n.span: n.text for n in names})
+    parts: dict[str, dict[Span, str]] = ctx.tables["parts"]
+    return parts
+
+
+def _refuse_foreign_parts(ctx: Context, node: syntax.Decision, rule: syntax.Rule) -> None:
+    """Such a rule would judge this decision by what was chosen in another."""
+    own = {part.variable.text for part in node.parts if isinstance(part, syntax.Part)}
+    foreign = set(_parts_by_decision(ctx)[node.name.text].values()) - own
+    for name in syntax.walk(rule.body) if foreign & scan(rule).names else ():
+        if isinstance(name, syntax.Name) and name.text in foreign:
+            problem = error("unknown-name.part", name.span, name=name.text, decision=node.name.text)
+            raise problem.also(node.span, "this one")
+
+
 @statement(syntax.Decision, syntax.DecisionOtherwise)
 def _decision(ctx: Context, whole: syntax.Decision | syntax.DecisionOtherwise) -> None:
     node = whole.decision if isinstance(whole, syntax.DecisionOtherwise) else whole
     otherwise = whole.otherwise if isinstance(whole, syntax.DecisionOtherwise) else None
     variables = [part.variable for part in node.parts if isinstance(part, syntax.Part)]
+    shared = _parts_by_decision(ctx).get(node.name.text, {})
     for variable in variables:
-        refuse_reuse(ctx, variable)
+        earlier = ctx.scene.names.get(variable.text)
+        if earlier is None or earlier[1] not in shared:
+            refuse_reuse(ctx, variable)
     try:
         chosen = _decide(ctx, node, otherwise)
     except RuleplayError:

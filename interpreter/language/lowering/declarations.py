@@ -291,9 +291,9 @@ def check_options(ctx: Context, settings: Mapping[str, Setting]) -> None:
                 raise problem.also(span, "this must hold")
 
 
-def declare_dice(ctx: Context) -> None:
-    """The faces of each die, and a slot for the one that it shows."""
-    dice = []
+def declare_dice(ctx: Context, lasting: bool) -> None:
+    """The faces of each die, and a slot for the one that it shows; if `lasting`, a kept one."""
+    dice, new_slots = [], ctx.code.keep if lasting else ctx.code.variables
     for place, node in enumerate(ctx.rules.all(syntax.Dice)):
         with ctx.findings.gathering():
             sort: Plain | None = None
@@ -316,7 +316,7 @@ def declare_dice(ctx: Context) -> None:
                 max(faces) - min(faces), limits.MEMBERS, "The spread of a die's faces", node.span
             )
             sort = Number(min(faces), max(faces)) if isinstance(sort, Number) else sort
-            dice.append((sort, tuple(faces), ctx.code.variables(1)[0]))
+            dice.append((sort, tuple(faces), new_slots(1)[0]))
         if len(dice) == place:
             ctx.broken.add(node.names[0].text)
             dice.append((Number(0, 0), (0,), ctx.code.variables(1)[0]))

@@ -84,6 +84,8 @@ def _member(ctx: Context, node: syntax.Member, wanted: Type | None) -> Value:
     if member:
         of, rows = member
         return Value(of, from_table(ctx, rows(), owner))
+    if kind is ctx.players and node.name.text == "score":
+        return builtins.score_of(ctx, owner, node.span)
     if kind is ctx.die_kind and node.name.text == "face":
         return face(ctx, Value(kind, (owner,)), wanted, node.span)
     if kind is ctx.die_kind and isinstance(owner, int):

@@ -19,7 +19,7 @@ from ruleplay.language.lowering.convert import (
     value_of,
 )
 from ruleplay.language.source import Span
-from ruleplay.language.types import NONE, Kind, Number, Optional, SetOf, Type, core, join
+from ruleplay.language.types import NONE, Kind, ListOf, Number, Optional, SetOf, Type, core, join
 from ruleplay.machine.instructions import Op, Operand
 
 _ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "/": Op.DIV, "mod": Op.MOD}
@@ -169,6 +169,9 @@ def _sides(ctx: Context, node: syntax.Compare) -> tuple[Value, Value]:
 
 def _equal(ctx: Context, left: Value, right: Value, node: syntax.Compare) -> Operand:
     code = ctx.code
+    for one, other in ((left, right), (right, left)):
+        if isinstance(one.type, ListOf) and other.type == SetOf(None):
+            return code.negate(code.op(Op.LT, 0, one.word))
     both = join(left.type, right.type)
     if both is None:
         raise mismatch(right.type, left.type, node.right.span)

@@ -84,6 +84,8 @@ def no_such_member(ctx: Context, kind: Kind, name: syntax.Name) -> RuleplayError
     """The error for a name after a dot."""
     known = [member for owner, member in ctx.members if owner is kind]
     hint = unknown("", name.text, name.span, known).diagnostics[0].help
+    if getattr(ctx.callables.get(name.text), "parameters", None):
+        hint = f'"{name.text}" is no attribute. It takes its values in brackets: {name.text}(...).'
     return error(
         "unknown-name.attribute", name.span, owner=describe(kind), name=name.text, hint=hint
     )
@@ -107,7 +109,7 @@ def place_of(ctx: Context, node: syntax.Node) -> Place:
         member = ctx.members.get((kind, node.name.text))
         if isinstance(member, Attribute):
             return Owned(member, ctx.code.snapshot(owner))
-        if member is None and kind is not ctx.die_kind:
+        if member is None and kind is not ctx.die_kind and node.name.text != "score":
             raise no_such_member(ctx, kind, node.name)
     ctx.lower(node)
     raise error("not-changeable", node.span, text=node.span.text)

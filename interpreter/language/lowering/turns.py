@@ -5,7 +5,7 @@ from ruleplay.language.compiled import Attribute
 from ruleplay.language.diagnostics import error, unknown, within_limit
 from ruleplay.language.lowering import bitsets
 from ruleplay.language.lowering.blocks import run_block, run_lines
-from ruleplay.language.lowering.builtins import scores, seat_after
+from ruleplay.language.lowering.builtins import direction, scores, seat_after
 from ruleplay.language.lowering.collection_values import as_set
 from ruleplay.language.lowering.context import ROUND_WORK, TURN_WORK, Context, Owned, statement
 from ruleplay.language.lowering.convert import condition, convert, narrow, typed, value_of
@@ -22,9 +22,11 @@ from ruleplay.language.lowering.triggers import (
 from ruleplay.language.scan import scan
 from ruleplay.language.source import Span
 from ruleplay.language.types import Number, SetOf, blank, core
-from ruleplay.machine.instructions import NOWHERE, Ending, Instruction, Op, Operand
+from ruleplay.machine.instructions import NOWHERE, Ending, Instruction, Op, Operand, Slot
 
 TURNS_TO_MISS = "turns_to_miss"
+_MOST_FILLED_ONE_BY_ONE = 64
+_NOBODY_CHOSEN = -1
 
 
 def lower_game(ctx: Context) -> None:
@@ -63,9 +65,19 @@ def lower_game(ctx: Context) -> None:
 
 def _reset(ctx: Context, attribute: Attribute) -> None:
     for word, column in enumerate(ctx.storage[attribute]):
-        for slot, start in zip(column, attribute.start, strict=True):
-            if start[word] or attribute.per_turn:
-                ctx.code.put(slot, start[word])
+        starts = tuple(start[word] for start in attribute.start)
+        if attribute.per_turn or any(starts):
+            _fill(ctx, column, starts)
+
+
+def _fill(ctx: Context, slots: tuple[Slot, ...], values: tuple[int, ...]) -> None:
+    code = ctx.code
+    if len(slots) <= _MOST_FILLED_ONE_BY_ONE:
+        code.put_all(slots, values)
+    else:
+        bitsets.count_up(
+            code, 0, len(slots) - 1, lambda at: code.store(slots, at, code.lookup(values, at))
+        )
 
 
 def _turns(ctx: Context, turn: syntax.Turn) -> None:
@@ -79,7 +91,7 @@ def _turns(ctx: Context, turn: syntax.Turn) -> None:
     code.spend(TURN_WORK, ctx.fault("endless-loop.turns", span))
     chosen = any(syntax.PlaysNext in scan(node).classes for node in ctx.rules.declarations.values())
     if chosen:
-        code.put(ctx.next_player, seat_after(ctx, ctx.active))
+        code.put(ctx.next_player, _NOBODY_CHOSEN)
     locals_start = code.gap()
     with ctx.inside(lasting=True, assigned=scan(turn.body).assigned):
         ctx.written = {"active", *per_turn}
@@ -97,8 +109,9 @@ def _turns(ctx: Context, turn: syntax.Turn) -> None:
     _check_invariants(ctx)
     for attribute in per_turn:
         _reset(ctx, attribute)
-    if not chosen:
-        code.put(ctx.next_player, seat_after(ctx, ctx.active))
+    in_order = code.op(Op.EQ, ctx.next_player, _NOBODY_CHOSEN) if chosen else 1
+    following = seat_after(ctx, ctx.active, span)
+    code.put(ctx.next_player, code.select(in_order, following, ctx.next_player))
     code.jump(top)
 
 
@@ -110,7 +123,7 @@ def _skip_missed_turns(ctx: Context, span: Span) -> None:
         left = load(ctx, place, span).word
         with code.when(left), ctx.inside(sentence="This player misses a turn."):
             store(ctx, place, (code.op(Op.SUB, left, 1),), attribute.node.span)
-            code.put(ctx.active, seat_after(ctx, ctx.active))
+            code.put(ctx.active, seat_after(ctx, ctx.active, span))
             code.jump(top)
 
 
@@ -185,6 +198,12 @@ def _go_to(ctx: Context, node: syntax.GoTo) -> None:
 @statement(syntax.PlaysNext)
 def _plays_next(ctx: Context, node: syntax.PlaysNext) -> None:
     ctx.code.put(ctx.next_player, typed(ctx, node.player, ctx.players).word)
+
+
+@statement(syntax.ChangeDirection)
+def _change_direction(ctx: Context, node: syntax.ChangeDirection) -> None:
+    if place := direction(ctx):
+        store(ctx, place, (ctx.code.negate(load(ctx, place, node.span).word),), node.span)
 
 
 @statement(syntax.MissesTurn)
