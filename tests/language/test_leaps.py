@@ -86,3 +86,19 @@ def test_sums_of_sets_on_both_sides_of_the_tables_limit(highest):
     for index in range(20):
         play = play_out(game, index=index)
         assert play.result.scores == (sum(play.values()["drawn"]),)
+
+
+def test_many_first_values_are_set_from_a_table():
+    game = game_from("""
+        game "Many"
+        players 1
+        board road:
+          track 1 to 200
+        each field has worth: 0 to 999 = 3 * field.number
+        score = sum(field.worth for each field in fields)
+        turn:
+          phase only:
+            field(7).worth = 0
+            active wins
+    """)
+    assert play_out(game).result.scores == (3 * (200 * 201 // 2 - 7),)

@@ -6,7 +6,7 @@ import pytest
 from ruleplay.machine import stream
 from ruleplay.machine.executor import Executor, Failure, Position
 from ruleplay.machine.instructions import INPUTS, PC, Op
-from ruleplay.machine.native import draws
+from ruleplay.machine.native import draws, jit
 from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.native.steps import BROKEN, Steps
 from ruleplay.machine.playouts import PythonPlayouts
@@ -82,6 +82,13 @@ def test_seeds_wrap_alike(seed):
 @pytest.mark.parametrize("seed", SEEDS[:4])
 def test_processors_without_bit_deposit_play_the_same_games(seed, monkeypatch):
     monkeypatch.setattr(draws, "has_fast_deposit", lambda: False)
+    program = generated_program(seed)
+    assert_same_games(Playouts(program, COUNTERS), PythonPlayouts(program, COUNTERS), seed)
+
+
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_programs_too_large_to_optimise_play_the_same_games(seed, monkeypatch):
+    monkeypatch.setattr(jit, "_MOST_OPTIMISED_LINES", 0)
     program = generated_program(seed)
     assert_same_games(Playouts(program, COUNTERS), PythonPlayouts(program, COUNTERS), seed)
 

@@ -7,6 +7,8 @@ from typing import Any
 from llvmlite import binding as llvm
 
 _SLOW_DEPOSIT = frozenset({"bdver4", "znver1", "znver2"})
+_MOST_OPTIMISED_LINES = 15_000
+"""LLVM's passes over loops take time that grows with the square of a function's size."""
 
 
 @cache
@@ -26,19 +28,20 @@ def has_fast_deposit() -> bool:
     return "+bmi2" in features.split(",") and name not in _SLOW_DEPOSIT
 
 
-def _quick_passes() -> Any:
+def _quick_passes(with_loops: bool) -> Any:
     passes = llvm.create_new_module_pass_manager()
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()
     passes.add_instruction_combine_pass()
-    passes.add_loop_rotate_pass()
-    passes.add_loop_deletion_pass()  # Of those that only told what nobody hears.
-    passes.add_loop_unroll_pass()
-    passes.add_simplify_cfg_pass()
-    passes.add_sroa_pass()  # Unrolling has made indices constant.
-    passes.add_jump_threading_pass()
-    passes.add_instruction_combine_pass()
-    passes.add_simplify_cfg_pass()
+    if with_loops:
+        passes.add_loop_rotate_pass()
+        passes.add_loop_deletion_pass()  # Of those that only told what nobody hears.
+        passes.add_loop_unroll_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_sroa_pass()  # Unrolling has made indices constant.
+        passes.add_jump_threading_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
     return passes
 
 
@@ -49,7 +52,8 @@ class Compiled:
         """`quick` halves the time to compile, and the code runs up to a tenth slower."""
         name, features = _processor()
         target = llvm.Target.from_triple(llvm.get_process_triple())
-        machine = target.create_target_machine(name, features, opt=1 if quick else 2, jit=True)
+        effort = 0 if text.count("\n") > _MOST_OPTIMISED_LINES else 1 if quick else 2
+        machine = target.create_target_machine(name, features, opt=effort, jit=True)
         module = llvm.parse_assembly(text)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
@@ -57,7 +61,8 @@ class Compiled:
         # Rules have short loops, where vectors cost more than they gain.
         tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
         builder = llvm.create_pass_builder(machine, tuning)
-        (_quick_passes() if quick else builder.getModulePassManager()).run(module, builder)
+        passes = builder.getModulePassManager() if effort == 2 else _quick_passes(effort == 1)
+        passes.run(module, builder)
         self._engine = llvm.create_mcjit_compiler(module, machine)  # Owns the machine code.
         self._engine.finalize_object()
         prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)
