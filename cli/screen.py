@@ -4,6 +4,8 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable
+from colorsys import rgb_to_hls
+from functools import cache
 
 import click
 
@@ -14,7 +16,6 @@ from ruleplay.traces.play import Play
 
 _LEVELS = (0, 95, 135, 175, 215, 255)
 """Of each primary in the cube of 216 colours, which nearly every terminal has."""
-_VIVIDNESS = 0.3
 _NARROWEST = 40
 
 
@@ -58,13 +59,21 @@ def _is_legible(colour: str | None) -> bool:
     return colour is not None and 200 < sum(bytes.fromhex(colour[1:])) < 600
 
 
+@cache
 def _nearest(colour: str | None) -> int | None:
+    """Of the terminal's colours. The hue counts most, or red would pass for orange."""
     if colour is None:
         return None
     parts = bytes.fromhex(colour[1:])
     if max(parts) - min(parts) < 20 and 8 <= min(parts) < 238:
         return 232 + min(23, round((sum(parts) / 3 - 8) / 10))
-    # The cube has few dark colours, so the nearest to a mild one would be grey.
-    vivid = (part + _VIVIDNESS * (part - sum(parts) / 3) for part in parts)
-    red, green, blue = (min(range(6), key=lambda i: abs(_LEVELS[i] - part)) for part in vivid)
-    return 16 + 36 * red + 6 * green + blue
+    hue, light, vivid = rgb_to_hls(*(part / 255 for part in parts))
+    vivid = min(1, vivid * 1.25)  # Of two that are about as near, the duller is harder to tell.
+
+    def distance(index: int) -> float:
+        levels = (_LEVELS[index // 6**place % 6] / 255 for place in (2, 1, 0))
+        other_hue, other_light, other_vivid = rgb_to_hls(*levels)
+        turn = min(abs(hue - other_hue), 1 - abs(hue - other_hue))
+        return 6 * turn * vivid + 2 * abs(light - other_light) + abs(vivid - other_vivid) / 2
+
+    return 16 + min(range(216), key=distance)

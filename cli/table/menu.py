@@ -1,7 +1,7 @@
 """The choices that a person is offered, and what they mean by what they type."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count, islice, takewhile
 
@@ -10,6 +10,7 @@ from ruleplay.language.diagnostics import RuleplayError, listing
 from ruleplay.language.parse import parse_values
 from ruleplay.language.source import Source
 from ruleplay.language.types import SetOf
+from ruleplay.machine.instructions import bits
 from ruleplay.render.palette import spoken
 from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
 from ruleplay.traces import history, refusals
@@ -17,7 +18,7 @@ from ruleplay.traces.play import GameFault, Play
 
 _MOST_LISTED = 100
 _MOST_PREVIEWS = 12
-_EFFECTS_A_PREVIEW = 3
+_EFFECTS_A_PREVIEW = 4
 _MOST_EXPLAINED = 5_000
 _MOST_NAMED_A_RULE = 6
 
@@ -35,21 +36,34 @@ class Menu:
         self.numbered = self._numbered()
         """The machine's option for each number on the screen."""
 
+    @property
+    def _of_sets(self) -> bool:
+        return len(self._site.parts) == 1 and isinstance(self._site.parts[0].type, SetOf)
+
+    def _own_number(self, option: int) -> int | None:
+        """That of an option which is a number, or a set of just one."""
+        value = self._site.data(option)
+        if isinstance(value, frozenset) and len(value) == 1:
+            (value,) = value
+        return value if type(value) is int else None
+
     def _numbered(self) -> dict[int, int]:
         """From 1 on. But where options are numbers, each goes by itself, so that 3 is never 4."""
         site, legal = self._site, self._play.legal
-        every = range(site.combinations) if len(site.parts) == 1 else ()
-        taken = {value for value in map(site.data, every) if type(value) is int}
-        spare = (n for n in count(0 if taken else 1) if n not in taken)
-        found = {}
-        for option in legal:
-            value = site.data(option)
-            found[value if type(value) is int else next(spare)] = option
-        return found
+        every: Sequence[int] = range(site.combinations) if len(site.parts) == 1 else ()
+        if self._of_sets:
+            every = [1 << bit for bit in range(site.combinations.bit_length() - 1)]
+            legal.sort(key=lambda option: (option.bit_count(), bits(option)))
+        taken = {*map(self._own_number, every)} - {None}
+        spare = (n for n in count(0 if taken and site.way_out else 1) if n not in taken)
+        owns = ((self._own_number(option), option) for option in legal)
+        return {next(spare) if own is None else own: option for own, option in owns}
 
     def label(self, option: int) -> str:
         """An option as the list shows it."""
         site = self._site
+        if self._of_sets:
+            return site.text(option)[1:-1] or "none"
         if site.kind == "decision" and type(site.data(option)) is int:
             return f"{spoken(site.parts[0].name)} {site.text(option)}"
         return site.text(option)
@@ -68,7 +82,7 @@ class Menu:
             for label in [self.label(option)]
         ]
         previews = [self._preview(option) for _, option in listed] if self._may_preview() else []
-        if any(previews):
+        if any(previews) and None not in previews:
             pairs = zip(entries, previews, strict=True)
             return [
                 cut([Ink("  "), *entry, Ink(f"   {it}", dim=True)], width) for entry, it in pairs
@@ -76,6 +90,9 @@ class Menu:
         lines = wrapped([Ink("  ")], entries, width, 2, 3)
         if rest := len(self.numbered) - len(listed):
             lines.append([Ink(f"  and {rest:,} more, which you can type out.", dim=True)])
+        if self._of_sets and len(listed) > _MOST_PREVIEWS:
+            example = self.label(listed[len(listed) // 2][1]).replace(",", "")
+            lines.append([Ink(f"  Or type the ones that you mean, such as: {example}", dim=True)])
         return lines
 
     def _may_preview(self) -> bool:
@@ -89,7 +106,8 @@ class Menu:
         lately = takewhile(lambda moment: moment.position.turns >= play.turns - 1, backwards)
         return not any(moment.site and moment.site.secret for moment in lately)
 
-    def _preview(self, option: int) -> str:
+    def _preview(self, option: int) -> str | None:
+        """Empty if the option says it all, and None if it leads to too much for a line."""
         game, probe = self._play.game.compiled, self._play.copy()
         with suppress(GameFault):
             probe.answer(option)
@@ -100,11 +118,11 @@ class Menu:
             if effect.note.attribute and not effect.note.attribute.per_turn
         ]
         own = f"{game.players.texts[self._play.subject]}."
-        texts = [effect.text(game).removeprefix(own) for effect in told[:_EFFECTS_A_PREVIEW]]
-        chosen = self._site.text(option)
-        if all(text.endswith(f"gains {chosen}") for text in texts):
-            return ""
-        return "; ".join(texts + ["..."] * (len(told) > len(texts)))
+        texts = [effect.text(game).removeprefix(own) for effect in told]
+        echoes = tuple(f": {verb} {self.label(option)}" for verb in ("gains", "loses"))
+        if len(texts) > _EFFECTS_A_PREVIEW:
+            return None
+        return "; ".join(text for text in texts if not text.endswith(echoes))
 
     def exactly(self, text: str) -> int | None:
         """The legal option with this number or this name, in whatever case."""
@@ -117,16 +135,16 @@ class Menu:
         """Also takes a value as a trace writes it, or the beginning of just one option's name.
         Raises the refusal, with the rule's sentence."""
         value: object = text
+        listed = self._of_sets and not any(sign in text for sign in ',{"')
         with suppress(RuleplayError):
-            value = values.literals(parse_values(Source("input", text)))
+            typed = ", ".join(text.split()) if listed else text
+            value = values.literals(parse_values(Source("input", typed)))
         if self._site.option(value) is None:
             names = (o for o in self._all_options() if _folded(self._site.text(o)) == _folded(text))
             if (named := next(names, None)) is not None:
                 value = self._site.data(named)
             elif text[0].isalpha() and (begun := self._only(text, whole=False)) is not None:
                 return begun
-        if type(value) is int and isinstance(self._site.parts[0].type, SetOf):
-            value = text  # A number that is not in the list, not the set that holds it.
         return self._play.legal_option(value, None, text)
 
     def _only(self, text: str, whole: bool) -> int | None:

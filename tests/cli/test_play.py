@@ -44,6 +44,19 @@ def test_options_that_are_numbers_go_by_their_own_number(play):
     assert "Ann take: 2\n" in trace
 
 
+def test_a_set_is_typed_as_its_members_and_a_number_means_the_set_of_it(play):
+    flags = ("shut-the-box", "--real-dice")
+    screen, trace = play(*flags, typed=[4, 4, 7, 8, 3, 3, "4 2", 2, 2, "{1, 3}"])
+    assert "Player1 cannot shut: {7}.\nbecause: The tiles must add up" in screen
+    assert [line.split(": ")[1] for line in trace.splitlines() if " shut: " in line] == [
+        "{8}",
+        "{2, 4}",
+        "{1, 3}",
+    ]
+    screen, trace = play("yacht", typed=["e a", "none"])
+    assert "reroll: {a, e}\n" in trace and "reroll: {}\n" in trace
+
+
 def test_a_refusal_has_the_rules_sentence_and_changes_nothing(play):
     flags = ("stones.rules", *PEOPLE, "--real-dice")
     junk = ["3", "99", "x", "1, 2", '"', "{", "?" * 3, "\x1b[A", "²", "9" * 5000]

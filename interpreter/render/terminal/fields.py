@@ -7,11 +7,13 @@ from itertools import pairwise
 from ruleplay.language.board import Board, Field, FieldName, Point
 from ruleplay.language.types import Number
 from ruleplay.render.palette import Paint, spoken
-from ruleplay.render.picture.shapes import ink_on
+from ruleplay.render.picture.shapes import INK, ink_on
 from ruleplay.render.terminal.signs import Contents, Signs, legend
 from ruleplay.render.terminal.text import Ink, Line, centred, columns, joined, width_of, wrapped
 
 _BLANK = Ink(" ")
+_BOWL = Ink(" ", INK, "#e4d5b7")
+"""For a field without a colour that holds something."""
 _NARROWEST, _WIDEST = 4, 10
 _MOST_ROOMY_ROWS = 8
 """A board with more rows gets one line for each."""
@@ -99,17 +101,27 @@ class _Drawing:
         xs, ys = ([point[axis] for point, *_ in spots] for axis in (0, 1))
         rows = round(max(ys) - min(ys)) + 1
         roomy = rows <= _MOST_ROOMY_ROWS or any(cell.values for _, cell, _ in spots)
-        need = max(_NARROWEST, *(width_of(self._label(cell)) for _, cell, _ in spots))
+        filled = {(round(x), round(y)) for (x, y), *_ in spots}
+
+        def is_alone(point: Point) -> bool:
+            x, y = map(round, point)
+            return filled.isdisjoint((x + step, y) for step in (-2, -1, 1, 2))
+
+        close = (cell for point, cell, _ in spots if not is_alone(point))
+        need = max([_NARROWEST, *(width_of(self._label(cell)) for cell in close)])
         step = min(need + 1 + roomy, _WIDEST, int((self._width + 1) / (max(xs) - min(xs) + 1)))
         if step <= _NARROWEST or rows > _MOST_ROWS:
             return []
+        edge = round((max(xs) - min(xs) + 1) * step) - 1
         pieces: dict[int, list[tuple[int, Line]]] = defaultdict(list)
         for (x, y), cell, large in spots:
             left, size = round((x - min(xs)) * step), step - 1
-            if large and not roomy and step <= left <= (max(xs) - min(xs) - 1) * step:
-                left, size = left - step + 1, 3 * step - 3
+            if is_alone((x, y)):
+                wanted = 3 * step - 3 if large else width_of(self._label(cell, 2 * step))
+                wider = max(0, min(wanted, 3 * step - 3, edge) - size)
+                left, size = max(0, min(left - wider // 2, edge - size - wider)), size + wider
             block = self._tile(cell, size) if roomy or large else [self._strip_of(cell, size)]
-            top = round((y - min(ys)) * (3 if roomy else 1))
+            top = round((y - min(ys)) * (2 if roomy else 1))
             for down, line in enumerate(block):
                 pieces[top + down].append((left, line))
         return _assembled(pieces)
@@ -200,6 +212,8 @@ class _Drawing:
     def _tile(self, cell: Contents, size: int) -> list[Line]:
         """Two lines: the name, and under it the field itself."""
         ground, letters = self._ground(cell), self._letters(cell)
+        if ground is _BLANK and cell.values and not letters:
+            ground = _BOWL
         body = self._body(cell._replace(marks=[]), size - min(1, len(letters)), letters=False)
         room = size - width_of(body)
         if len(letters) > 1 and not body:
