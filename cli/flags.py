@@ -148,7 +148,8 @@ def origin_flags(command: Command) -> Command:
     return with_origin
 
 
-class WideRange(click.ParamType):
+# Only newer versions of click take a type argument here.
+class WideRange(click.ParamType):  # type: ignore[type-arg, unused-ignore]
     """Whole numbers, in a range so wide that the help need not mention it."""
 
     name = "integer"
