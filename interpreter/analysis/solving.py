@@ -14,6 +14,9 @@ from ruleplay.traces.game import Game
 from ruleplay.traces.play import Play
 
 _NO_LIMIT_OF_TURNS = 1 << 62
+_STATES_A_DEPTH = 200
+"""Going one input deeper takes as long as finding so many states, however few it finds."""
+_LEAST_DEPTH = 2_000
 
 
 class Unsolvable(RuleplayError):
@@ -61,6 +64,7 @@ class Solver:
         self._players = len(start.game.players)
         if play == "best":
             check_best_play(start.game)
+        batches = max(max_states // _STATES_A_DEPTH, _LEAST_DEPTH)
         self.space = space = StateSpace(
             start.game.compiled.program,
             max_states,
@@ -68,14 +72,16 @@ class Solver:
             progress,
             stop_at_failure=True,
             native=engine == "native",
+            max_batches=batches,
         )
         for move in space.failing_moves()[:1]:
             for option in space.path_through(move):
                 start.answer(option)
             raise AssertionError("The executors disagree about a run-time error.")
         if not space.complete:
-            key = "unsolvable.states" if len(space) > max_states else "unsolvable.memory"
-            raise Unsolvable(diagnostic(key, None, limit=f"{max_states:,}"))
+            reason = "depth" if space.batches == batches else "memory"
+            key = f"unsolvable.{'states' if len(space) > max_states else reason}"
+            raise Unsolvable(diagnostic(key, None, limit=f"{max_states:,}", depth=f"{batches:,}"))
         self.strategy = best_strategy(space, self._players) if play == "best" else None
 
     def solution(self) -> Solution:

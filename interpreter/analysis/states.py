@@ -82,6 +82,7 @@ class StateSpace:
 
         left = len(self) - sum(map(len, movers))
         self.complete = not left
+        self.batches = len(movers)
         self.movers: NDArray[np.int8] = np.concatenate(
             [*movers, np.full(left, UNEXPLORED, np.int8)]
         )

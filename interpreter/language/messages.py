@@ -641,6 +641,11 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'Estimate its chances with "ruleplay simulate". Fewer players or a higher --max-states '
         "may let it be solved.",
     ),
+    "unsolvable.depth": (
+        "This game still comes to new states after {depth} steps, which is too long to solve.",
+        'Does some number keep growing? Estimate the chances with "ruleplay simulate", or raise '
+        "--max-states.",
+    ),
     "unsolvable.memory": (
         "The states and moves of this game need more memory than a limit of {limit} states allows.",
         'Estimate its chances with "ruleplay simulate". Fewer players or a higher --max-states '

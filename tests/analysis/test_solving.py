@@ -133,6 +133,12 @@ def test_rules_that_can_break_down_are_shown_the_shortest_way(engine):
     assert raised.value.play.trace().count("roll die: 1") == 3
 
 
+def test_a_counter_without_end_is_refused_long_before_the_limit_of_states():
+    game = game_from(TRAP.replace("0 to 2", "Number").format("count += 1"))
+    with pytest.raises(Unsolvable, match="new states after 2,000 steps"):
+        solve(game, max_states=100_000)
+
+
 def test_the_limit_of_states_is_exact():
     game = ruleplay.load("tic-tac-toe")
     assert solve(game, max_states=5478).states == 5478
