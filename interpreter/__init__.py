@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ruleplay.analysis.bots import Bot
-    from ruleplay.analysis.estimates import Distribution, Share
+    from ruleplay.analysis.exact import Solution
     from ruleplay.analysis.simulation import Simulation, simulate
+    from ruleplay.analysis.solving import solve
     from ruleplay.language.diagnostics import Diagnostic, RuleplayError
     from ruleplay.traces.game import Game, load
-    from ruleplay.traces.parting import Parting, Side
     from ruleplay.traces.play import Chance, Decision, Play, Result, View
-    from ruleplay.traces.replay import Divergence, Replay, replay
+    from ruleplay.traces.replay import Replay, replay
 
 _MODULES = {
     "analysis.bots": ("Bot",),
-    "analysis.estimates": ("Distribution", "Share"),
+    "analysis.exact": ("Solution",),
     "analysis.simulation": ("Simulation", "simulate"),
+    "analysis.solving": ("solve",),
     "language.diagnostics": ("Diagnostic", "RuleplayError"),
     "traces.game": ("Game", "load"),
-    "traces.parting": ("Parting", "Side"),
     "traces.play": ("Chance", "Decision", "Play", "Result", "View"),
-    "traces.replay": ("Divergence", "Replay", "replay"),
+    "traces.replay": ("Replay", "replay"),
 }
 """Each is imported when it is first used, so that a command loads only what it needs."""
 
@@ -30,21 +30,18 @@ __all__ = [
     "Chance",
     "Decision",
     "Diagnostic",
-    "Distribution",
-    "Divergence",
     "Game",
-    "Parting",
     "Play",
     "Replay",
     "Result",
     "RuleplayError",
-    "Share",
-    "Side",
     "Simulation",
+    "Solution",
     "View",
     "load",
     "replay",
     "simulate",
+    "solve",
 ]
 
 

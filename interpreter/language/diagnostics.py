@@ -38,6 +38,21 @@ class Diagnostic:
 
         return render(self)
 
+    @property
+    def file(self) -> str | None:
+        """The name of the file that it is about, if it has a place."""
+        return self.span.source.name if self.span else None
+
+    @property
+    def line(self) -> int | None:
+        """From 1."""
+        return self.span.line if self.span else None
+
+    @property
+    def column(self) -> int | None:
+        """In characters, from 1."""
+        return self.span.column if self.span else None
+
     def also(self, span: Span | None, label: str) -> "Diagnostic":
         """The same finding with one more place."""
         if span is None or span == self.span or any(span == known for known, _ in self.related):

@@ -72,6 +72,7 @@ SLIPS: dict[str, list[tuple[str, str]]] = {
         ("coins--", "coins -= 1"),
         ("var coins = 3", "let coins = 3"),
         ("const coins = 3", "let coins = 3"),
+        ("active plays again", "active plays next"),
         ("roll red_die and blue_die", "roll red_die, blue_die"),
         ("take: active chooses card in hand", "take: active chooses card from hand"),
         ("goto phase rolling", "go to phase rolling"),

@@ -37,6 +37,7 @@ def check(
     ctx = Context(rules, players, marks)
     with ctx.findings.gathering():
         declare_names(ctx, settings)
+    ctx.findings.forget_unknown(ctx.broken)
     ctx.findings.raise_errors()
     with ctx.findings.gathering():
         declare_dice(ctx, need_dice(ctx, lines))

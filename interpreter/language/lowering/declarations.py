@@ -155,6 +155,7 @@ def _kind(ctx: Context, node: syntax.Kind) -> None:
         return
     names = [member for member in node.members if isinstance(member, syntax.Name)]
     if len(names) < len(node.members):
+        ctx.broken.add(node.name.text)
         raise error("not-a-type.member", next(m for m in node.members if m not in names).span)
     kind = Kind(node.name.text, [name.text for name in names])
     declare_kind(ctx, kind, node.name.span)
