@@ -11,8 +11,8 @@ import pytest
 from scipy import stats
 
 import ruleplay
-from ruleplay import RuleplayError, Share, simulate
-from ruleplay.analysis.estimates import quantile
+from ruleplay import RuleplayError, simulate
+from ruleplay.analysis.estimates import Share, quantile
 from ruleplay.analysis.parcels import Parcel
 from ruleplay.analysis.solving import solve
 from ruleplay.analysis.tally import MOST_VALUES, Histogram
