@@ -73,6 +73,8 @@ def other_way(stretch: Stretch, rival: Stretch, their: Happening | None, turn: i
             found = citations.declaration_at(rival.game.rules, span)
             if found and found[0] in rules.removed:
                 return Cause(rules.removed[found[0]], "")
+            if found and (cause := _not_placed(stretch, rival, *found[0], turn)):
+                return cause
     ours, theirs = _branches(stretch, turn), _branches(rival, turn)
     only_ours = [note for branch, note in ours.items() if branch not in theirs]
     # Failing that, a branch that only the other course took shows which `if` came out otherwise.
@@ -92,6 +94,20 @@ def other_way(stretch: Stretch, rival: Stretch, their: Happening | None, turn: i
     if site and stretch.play.turns == turn:
         return Cause(site.span, site.sentence)
     return Cause(None, "")
+
+
+def _not_placed(stretch: Stretch, rival: Stretch, sort: str, name: str, turn: int) -> Cause | None:
+    """The board, if the rival's piece met an event on a field that does not carry it here."""
+    board, fields = stretch.game.rules.board, rival.game.fields
+    if sort != "event" or not board or not fields:
+        return None
+    only_there = rival.game.events[name].keys() - stretch.game.events.get(name, {}).keys()
+    for moment in rival.moments:
+        for number, *args in moment.told if moment.position.turns <= turn else ():
+            reached = rival.game.notes[number].kind in ("land", "via")
+            if reached and fields.members[args[0]] in only_there:
+                return Cause(board.name.span, f"Field {fields.texts[args[0]]} has no {name}.")
+    return None
 
 
 def _branch(stretch: Stretch, mark: Note) -> tuple[str, str]:

@@ -325,3 +325,13 @@ def test_leaving_forced_decisions_out_does_not_change_the_verdict(house_rule, se
         short.parting.turn,
         short.parting.other.text,
     )
+
+
+def test_an_event_on_another_field_is_charged_to_the_board(tmp_path):
+    rule = saved(
+        tmp_path, "near.rules", "extends safiras\nchange board symbols:\n  3: head_start(4)\n"
+    )
+    trace = "game safiras\nroll colour_die, number_die: red, 3\nPlayer1 keep: number_die\n"
+    parting = ruleplay.replay(trace, house_rules=[rule]).parting
+    assert parting.recorded.sentence == "Field 3 has no head_start."
+    assert (parting.recorded.name, parting.other.name) == ("board symbols", "event head_start")
