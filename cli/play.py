@@ -11,10 +11,11 @@ import click
 
 from ruleplay.analysis.bots import KINDS, parse_bot, restarted
 from ruleplay.cli import output
-from ruleplay.cli.flags import SEEDS, Choices, game_flags, max_turns_flag
+from ruleplay.cli.flags import SEEDS, Choices, game_flags
 from ruleplay.cli.table.referee import HUMAN, Quit, Referee
 from ruleplay.language import files, syntax
 from ruleplay.language.diagnostics import RuleplayError, error, suggestion
+from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.traces.play import Play
 from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.replay import replay
@@ -33,7 +34,6 @@ _INTERRUPTED = 130
 )
 @click.option("--real-dice", is_flag=True, help="You roll real dice, and type what they show.")
 @click.option("--seed", type=SEEDS, metavar="S", help="Fixes the dice. Default: a new one.")
-@max_turns_flag
 @click.option(
     "--trace",
     "trace_file",
@@ -53,7 +53,6 @@ def command(
     bots: str | None,
     real_dice: bool,
     seed: int | None,
-    max_turns: int,
     trace_file: Path | None,
     resume: Path | None,
 ) -> None:
@@ -71,10 +70,10 @@ def command(
             raise RuleplayError(found.stop.diagnostic)
         play, comments = found.play, found.comments()
         kept = play.seed if play.bots and seed is None else new_seed
-        play = restarted(play, kept, play.index, max(max_turns, found.turns))
+        play = restarted(play, kept, play.index, max(DEFAULT_MAX_TURNS, found.turns))
         default = HUMAN
     elif game:
-        play = choices.load(game).start(new_seed, 0, max_turns)
+        play = choices.load(game).start(new_seed)
         named = isinstance(choices.setup.players, list)
         default = HUMAN if real_dice or named or len(play.game.players) == 1 else "random"
     else:

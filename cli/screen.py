@@ -60,15 +60,16 @@ def _is_legible(colour: str | None) -> bool:
 
 
 @cache
-def _nearest(colour: str | None) -> int | None:
+def _nearest(colour: str | None) -> int | tuple[int, int, int] | None:
     """Of the terminal's colours. The hue counts most, or red would pass for orange."""
     if colour is None:
         return None
     parts = bytes.fromhex(colour[1:])
+    if os.environ.get("COLORTERM") in ("truecolor", "24bit"):
+        return parts[0], parts[1], parts[2]
     if max(parts) - min(parts) < 20 and 8 <= min(parts) < 238:
         return 232 + min(23, round((sum(parts) / 3 - 8) / 10))
     hue, light, vivid = rgb_to_hls(*(part / 255 for part in parts))
-    vivid = min(1, vivid * 1.25)  # Of two that are about as near, the duller is harder to tell.
 
     def distance(index: int) -> float:
         levels = (_LEVELS[index // 6**place % 6] / 255 for place in (2, 1, 0))

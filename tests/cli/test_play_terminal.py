@@ -24,7 +24,13 @@ def spawn(folder, *arguments, **environment):
         sys.executable,
         ["-m", "ruleplay.cli", "play", *map(str, arguments)],
         cwd=folder,
-        env={**os.environ, "TERM": "xterm-256color", "NO_COLOR": "", **environment},
+        env={
+            **os.environ,
+            "TERM": "xterm-256color",
+            "COLORTERM": "",
+            "NO_COLOR": "",
+            **environment,
+        },
         encoding="utf-8",
         timeout=120,
         dimensions=(30, 100),
@@ -78,7 +84,7 @@ GAMES = [
     pytest.param(["safiras", "--real-dice", "--bots", "random,human"], 3, id="real dice"),
     pytest.param(["kuhn-poker"], 2, id="secrets"),
     pytest.param(["four-in-a-row", "--bots", "mcts:50"], 2, id="against a search"),
-    pytest.param(["colour-capers", "--max-turns", 40], 12, id="capers", marks=slow),
+    pytest.param(["colour-capers", "--set", "prices=0,0,0,0,0,0"], 12, id="capers", marks=slow),
     pytest.param(["ludo", "--with", "barriers", "--bots", "mcts:20"], 8, id="ludo", marks=slow),
     pytest.param(["mau-mau", "--bots", "mcts:20"], 3, id="hands of cards", marks=slow),
 ]
