@@ -151,7 +151,7 @@ def _finish(case: _Case, played: Sample, swept: Sweep, seed: int, findings: Find
     game = case.game
     known = any(finding.diagnostic.code == "never-ends" for finding in findings.found)
     is_open = played.unfinished and not swept.complete and not known
-    if is_open and (trap := trap_of_unfinished(game, seed, played.unfinished)):
+    if is_open and (trap := trap_of_unfinished(game, seed, played.unfinished, played.longest)):
         findings.add(trap)
     secrets: int | str | None = None
     if any(site.secret for site in game.compiled.sites):

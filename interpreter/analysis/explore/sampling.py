@@ -31,6 +31,8 @@ class Sample(NamedTuple):
 
     games: int
     unfinished: list[int]
+    longest: int
+    """The most turns of a game that finished."""
     reached: set[Point]
 
 
@@ -43,7 +45,7 @@ def sample(game: Game, games: int, seed: int, findings: Findings) -> Sample:
     playouts = Playouts(game.compiled.program, counters, quick=True)
     counts = np.zeros(len(points), np.int64)
     unfinished: list[int] = []
-    done, turns, broken, batch = 0, 0, 0, _FIRST_BATCH
+    done, turns, longest, broken, batch = 0, 0, 0, 0, _FIRST_BATCH
     while done < games and turns < games * _TURNS_A_GAME and broken < _MOST_BROKEN_GAMES:
         if len(unfinished) >= _MOST_UNFINISHED_GAMES:
             break
@@ -53,6 +55,7 @@ def sample(game: Game, games: int, seed: int, findings: Findings) -> Sample:
         stuck = np.flatnonzero(results[ENDING] == UNFINISHED)
         unfinished += (done + stuck).tolist()
         turns += int(results[TURNS].sum())
+        longest = int(np.delete(results[TURNS], stuck).max(initial=longest))
         done += results.shape[1]
         batch = batch if len(stuck) else min(2 * batch, _LARGEST_BATCH)
         if done < wanted.stop:
@@ -65,7 +68,7 @@ def sample(game: Game, games: int, seed: int, findings: Findings) -> Sample:
             others = range(games, games * (1 + _SHORT_GAMES))
             for shorter in _shorter(playouts, finding, seed, others) if is_new else ():
                 findings.add(shorter)
-    return Sample(done, unfinished, {points[place] for place in np.flatnonzero(counts)})
+    return Sample(done, unfinished, longest, {points[at] for at in np.flatnonzero(counts)})
 
 
 def _what_breaks(game: Game, seed: int, index: int) -> Finding:

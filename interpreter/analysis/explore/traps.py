@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -27,7 +28,9 @@ from ruleplay.traces.play import GameFault, Play
 _STATES_OF_A_TRAP = 200_000
 _STATES_A_DEPTH = 200
 _LEAST_DEPTH = 2_000
-_TRIES_TO_END = 20
+_TURNS_TO_TRY = 200_000
+"""A position is hopeless if random games of so many turns in all do not end."""
+_FEWEST_TURNS = 200
 _UNFINISHED_TO_FOLLOW = 16
 _INPUTS_TO_FOLLOW = 50_000
 _INPUTS_DEEPER = 2_000
@@ -84,15 +87,18 @@ def trap_after(game: Game, inputs: list[int]) -> Verdict:
     return Verdict(trap_in(space, game, inputs), bool((space.movers == ENDED).any()))
 
 
-def trap_of_unfinished(game: Game, seed: int, indices: list[int]) -> Finding | None:
+def trap_of_unfinished(game: Game, seed: int, indices: list[int], longest: int) -> Finding | None:
     """Finds where one of the random games that did not finish lost its last chance to. That is an
-    error if the states from there are few enough to prove it, and otherwise a warning."""
+    error if the states from there are few enough to prove it, and otherwise a warning.
+    `longest` is the most turns of a game that did finish, or 0."""
+    turns = min(max(2 * (longest or DEFAULT_MAX_TURNS), _FEWEST_TURNS), DEFAULT_MAX_TURNS)
+    games = _TURNS_TO_TRY // turns
     playouts = Playouts(game.compiled.program, {}, resuming=True, quick=True)
 
     def is_hopeless(step: _Step) -> bool:
         start = step[0]._replace(turns=0)
-        tries = (range(index, index + 1) for index in range(_TRIES_TO_END))
-        played = (playouts.play(seed + 1, one, DEFAULT_MAX_TURNS, start) for one in tries)
+        tries = (range(index, index + 1) for index in range(games))
+        played = (playouts.play(seed + 1, one, turns, start) for one in tries)
         return all(one.results[ENDING].tolist() == [UNFINISHED] for one in played)
 
     earliest: tuple[int, int] | None = None
@@ -116,12 +122,13 @@ def trap_of_unfinished(game: Game, seed: int, indices: list[int]) -> Finding | N
         proven = next(filter(None, sooner), deepest.finding)
         if proven.diagnostic.code != "never-ends" or proven.length <= first:
             return proven
-        because = f"It seems to be so from turn {play.turns} on: no random game ended after that."
+        turn = play.turns - (play.last.kind == "turn")
+        because = f"It seems to be so since turn {turn}: no random game ended after that."
         found = diagnostic("never-ends", _ending_of(game), because)
         return proven._replace(diagnostic=_with_causes(found, play))
     if deepest.can_end:
         return None
-    facts = {"games": _TRIES_TO_END, "turns": f"{DEFAULT_MAX_TURNS:,}"}
+    facts = {"games": f"{games:,}", "turns": f"{turns:,}"}
     key = "never-ends.likely" if first else "never-ends.likely-from-start"
     return Finding(_with_causes(warning(key, _ending_of(game), **facts), play), (play,))
 
@@ -173,9 +180,12 @@ def _ending_of(game: Game) -> Span:
 def _with_causes(found: Diagnostic, play: Play) -> Diagnostic:
     """Marks the lines that made the last changes before the game was lost for good."""
     game = play.game.compiled
-    moments = history.moments(play.last)
-    inputs = [at for at, moment in enumerate(moments) if moment.kind == "input"]
-    last_step = moments[inputs[-1] :] if inputs else []
+    inputs = [at for at, moment in enumerate(history.moments(play.last)) if moment.kind == "input"]
+    onward = play.copy()
+    with suppress(GameFault):  # A roll can settle it, though only a forced move then shows that.
+        while len(onward.legal) == 1 and onward.turns == play.turns and onward.last.kind == "input":
+            onward.answer(onward.legal[0])
+    last_step = history.moments(onward.last)[inputs[-1] :] if inputs else []
     effects = [effect for moment in last_step for effect in history.effects(game, moment)]
     for effect in effects[::-1][:_MOST_CAUSES]:
         label = f"it begins in turn {last_step[0].position.turns}, with {effect.text(game)}"
