@@ -39,6 +39,11 @@ def keyed(node: syntax.Node) -> Iterator[tuple[Key, syntax.Node]]:
         yield (sort, name.text if name else ""), node
 
 
+def _called(key: Key) -> str:
+    sort, name = key
+    return f'{"definition" if sort == "define" else sort} "{name}"' if name else sort
+
+
 def _count(nodes: syntax.Nodes) -> None:
     for node in nodes[limits.DECLARATIONS :]:
         within_limit(len(nodes), limits.DECLARATIONS, "The number of declarations", node.span)
@@ -136,7 +141,7 @@ class Rules:
 
     def _duplicate(self, key: Key, second: Span, first: Span) -> Exception:
         wording = "duplicate" if first.source is second.source else "duplicate.inherited"
-        return error(wording, second, what=" ".join(key).strip()).also(first, "the first one")
+        return error(wording, second, what=_called(key)).also(first, "the first one")
 
     def _phases(self) -> dict[str, syntax.Phase]:
         return {node.name.text: node for node in self.turn if isinstance(node, syntax.Phase)}
@@ -150,7 +155,7 @@ class Rules:
             known = dict(self._phases())
         if name in known:
             return known[name]
-        what = " ".join(key).strip()
+        what = _called(key)
         self.refuse_rivals(self.removed.get(key), span, what)
         hint = unknown(sort, name, span, filter(None, known)).diagnostics[0].help
         base = self.stack[0]
@@ -167,7 +172,7 @@ class Rules:
 
     def _claim(self, key: Key, span: Span) -> None:
         for earlier in (self.changed.get(key), *self._added_to.pop(key, ())):
-            self.refuse_rivals(earlier, span, " ".join(key).strip())
+            self.refuse_rivals(earlier, span, _called(key))
         self.changed[key] = span
 
     def _change(self, key: Key, span: Span, new: syntax.Node | None) -> None:

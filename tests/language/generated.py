@@ -1,4 +1,4 @@
-"""Seeded makers of input: junk, random sentences of the grammar, and games that are mostly sound."""
+"""Seeded input: junk, random sentences of the grammar, and games that are mostly sound."""
 
 import random
 import re
@@ -134,13 +134,15 @@ turn:
 # before the "|", which have no holes of their own or only simple ones.
 FORMS = {
     "N": "0; 1; 3; 2; 4; d; e; size; pot; <P0>.coins; active.pawn.stones; active.seat"
-    " | best; 1000000000; 63; -2; (<N> + <N>); (<N> - <N>); (<N> * <N>); (<N> / <N>); (<N> mod <N>); -<N0>; abs(<N>);"
+    " | best; 1000000000; 63; -2; (<N> + <N>); (<N> - <N>); (<N> * <N>);"
+    " (<N> / <N>); (<N> mod <N>); -<N0>; abs(<N>);"
     " count(<ANYS>); sum(<NS>); min(<N>, <N>); max(<N>, <N>); min(<NS>); max(<NS>); first(<NS>);"
     " last(<NS>); pile[<N>]; [<N>, <N>][<N>]; <F>.number; <F>.stones; f(<P>, <N>); <D>.face;"
     " first(deck).pips; count(x in <NS> where x > <N>); <P>.coins",
     "T": "yes; no; flag; d > 2; pot > 3; active.coins is 3; c is red; active.pawn is goal"
     " | (<T> and <T>); (<T> or <T>); (not <T>); (<N> <OP> <N>); (<C> <OP> <C>); (<F> is <F>);"
-    " (<N> in <NS>); (<C> not in <CS>); (<F> in <FS>); any(<ANYS>); (tiles is {<NS>}); (pile is [<N>]); (tiles is {}); (<N> in []); (<CS> in <CS>);"
+    " (<N> in <NS>); (<C> not in <CS>); (<F> in <FS>); any(<ANYS>);"
+    " (tiles is {<NS>}); (pile is [<N>]); (tiles is {}); (<N> in []); (<CS> in <CS>);"
     " all(<T> for each y in <ANYS>); (best is none); (<P> is <P>); (<D> is d); (<NS> in <NS>)",
     "P": "active; after(active) | before(<P>); first(<PS>); last(<PS>); <M>.owner",
     "C": "red; blue; c | <F>.tint; first(<CS>); after(<C>); max(<CS>); c.face; last(<CS>)",
@@ -166,17 +168,20 @@ FORMS = {
     " pile[<N>] = <N>; pot, best = <N>, <N>; move <PIECE> to <F>; move <PIECE> for <N> steps;"
     " move <PIECE> by <D> for <N> steps, then until <T>; move <PIECE> until here is <F>;"
     " <P> plays next; <P> misses a turn; add <NS> to pile; remove <NS> from pile; <P>.hand = <CS>",
-    "CHANCE": "roll d; roll dice | roll <D>; deal <N0> from deck to <P>.cards; deal from pile to pot;"
+    "CHANCE": "roll d; roll dice | roll <D>; deal <N0> from deck to <P>.cards;"
+    " deal from pile to pot;"
     " deal from tiles to best; deal from tiles to pile; reveal <P>.cards",
     "LEAVE": "end turn; end phase; game ends in a draw | {<PS>} win; go to phase two",
     "OPTIONS": "1 to 3; yes, no; d, e; Colour | <ANYS>; <N>, <N>; <NS> where <T>; <PS>, or nobody;"
     " <CS>, <NEW> from <NS>; <C>, <CS>; <NS>, or nobody",
-    "S": "<SIMPLE>; <CHANCE0>; if <T>: <LEAVE>; later in three: <SIMPLE> | <SIMPLE>; <SIMPLE>; <CHANCE>;"
+    "S": "<SIMPLE>; <CHANCE0>; if <T>: <LEAVE>; later in three: <SIMPLE>"
+    " | <SIMPLE>; <SIMPLE>; <CHANCE>;"
     " act(<P>, <N>); if <T>:\n  <S>\notherwise:\n  <S>; for each <NEW> in <ANYS> where <T>:\n  <S>;"
     " repeat <N> times:\n  <S>; while <T0>:\n  <S>; let <NEW> = <ANYS>; let <NEW> = <N>;"
     " later in two, first if <T>:\n  <S>; pick: <P> chooses <NEW> from <OPTIONS>;"
     " pick: <P> secretly chooses <NEW> from <ANYS>\notherwise:\n  <S>;"
-    " plan:\n  pick: active chooses <NEW> from <OPTIONS>\n  <SIMPLE>\n  must <T>\notherwise:\n  <S>",
+    " plan:\n  pick: active chooses <NEW> from <OPTIONS>\n  <SIMPLE>\n"
+    "  must <T>\notherwise:\n  <S>",
     "S1": "<SIMPLE>; p.coins += x; if <T>: end procedure; later in three: p.coins = x; <CHANCE> |",
 }
 _VALUES = ["N", "T", "P", "C", "D", "M", "F", "NS", "CS", "FS", "PS"]
