@@ -46,6 +46,12 @@ def run(command: Command, status: int = 0, env: Mapping[str, str] | None = None)
         return Run(out.read(), seconds, usage.ru_utime + usage.ru_stime, peak)
 
 
+def with_bytecode(folder: Path) -> dict[str, str]:
+    """An installed package has its bytecode, so after one run with this environment a checkout
+    has it too, whatever the shell says."""
+    return {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
+
+
 def in_turns(measures: Sequence[Callable[[], float]], rounds: int) -> list[float]:
     """The median of each measure. They take turns, so that a busy moment hits all alike."""
     found = [[measure() for measure in measures] for _ in range(rounds)]

@@ -1,19 +1,30 @@
 """The `simulate` command as a whole: its start-up, its memory, and its use of two cores."""
 
 import json
+import tempfile
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
-from benchmarks.measure import IMPORT_BASELINE, RULEPLAY, Run, in_turns, print_table, run, verdict
+from benchmarks.measure import (
+    IMPORT_BASELINE,
+    RULEPLAY,
+    Run,
+    in_turns,
+    print_table,
+    run,
+    verdict,
+    with_bytecode,
+)
 
 _MANY = 10_000_000
 _MOST_MEBIBYTES = 300
 _MOST_GROWTH = 1.1
 
 
-def simulate(games: int, *flags: str) -> Run:
+def simulate(games: int, *flags: str, env: dict[str, str] | None = None) -> Run:
     """One run of Safiras."""
-    return run([*RULEPLAY, "simulate", "safiras", f"--games={games}", "--seed=1", *flags])
+    return run([*RULEPLAY, "simulate", "safiras", f"--games={games}", "--seed=1", *flags], env=env)
 
 
 def rate(workers: int) -> float:
@@ -21,10 +32,14 @@ def rate(workers: int) -> float:
     return json.loads(simulate(_MANY, f"--workers={workers}", "--json").output)["games_per_second"]
 
 
-def rows() -> Iterator[list[str]]:
+def rows(folder: Path) -> Iterator[list[str]]:
     """A row for each target."""
-    simulate(1000)  # Fills the cache of parser tables. Machine code is never cached.
-    timers = [lambda: simulate(1000).seconds, lambda: run(IMPORT_BASELINE).seconds]
+    env = with_bytecode(folder)
+    simulate(1000, env=env)  # Caches bytecode and the parser's tables, but never machine code.
+    timers = [
+        lambda: simulate(1000, env=env).seconds,
+        lambda: run(IMPORT_BASELINE, env=env).seconds,
+    ]
     ours, imports = in_turns(timers, 11)
     measured = f"{ours:.2f} s / {imports:.3f} s = {ours / imports:.1f}"
     yield ["1,000 games, to the imports", measured, "at most 12", verdict(ours <= 12 * imports)]
@@ -47,7 +62,8 @@ def rows() -> Iterator[list[str]]:
 
 def main() -> None:
     """Prints the table."""
-    print_table(["Safiras", "Measured", "Target", ""], rows())
+    with tempfile.TemporaryDirectory() as folder:
+        print_table(["Safiras", "Measured", "Target", ""], rows(Path(folder)))
 
 
 if __name__ == "__main__":

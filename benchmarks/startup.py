@@ -13,6 +13,7 @@ from benchmarks.measure import (
     print_table,
     run,
     verdict,
+    with_bytecode,
 )
 
 ROUNDS = 15
@@ -48,8 +49,7 @@ def long_road(fields: int) -> str:
 
 
 def rows(folder: Path) -> Iterator[list[str]]:
-    # An installed package has its bytecode, so this one gets it too, whatever the shell says.
-    env = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
+    env = with_bytecode(folder)
 
     def timed(command: Command) -> Callable[[], float]:
         run(command, env=env)
