@@ -725,10 +725,6 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This does not say which die is rolled.",
         'Name it as the rules do, as in "roll number_die: 4".',
     ),
-    "syntax.trace-one-die": (
-        "Each die has a line of its own.",
-        'Write "roll {first}: ..." and then "roll {second}: ...".',
-    ),
     "syntax.trace-nobody-rolls": (
         "A roll does not say who makes it.",
         "Write it like this: roll {rest}",

@@ -11,7 +11,6 @@ _SLIPS = {
     "player-count": r"players +[0-9]+",
     "player-quotes": r'players +(?!.* and )(?:.*?, *)??(?P<name>\w+[^\w,"][^,"]*?\w) *(,.*)?',
     "which-die": r"roll *:.*",
-    "one-die": r"roll +(?P<first>\w+)( *,| +and) +(?P<second>\w+).*",
     "nobody-rolls": r"\w+ +rolls? +(?P<rest>\w+ *: *\w+)",
     "only-examples": r"(?P<word>expect|refuse) +\w.*",
     "result": r"\w+ +(wins|won)\W*",

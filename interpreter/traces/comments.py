@@ -24,7 +24,7 @@ def comments_of(script: Script, follower: Follower) -> Comments:
     for moment in history.moments(follower.play.last):
         for number in range(ITSELF, len([*history.effects(game, moment)])):
             if line := follower.line_of(moment, number):
-                told[line.span.line] = (moment, number)
+                told.setdefault(line.span.line, (moment, number))
     comments, above = Comments(), list[str]()
     header_end = max((line.span.line for line in script.header), default=0)
     for number, text in enumerate(source.lines, 1):

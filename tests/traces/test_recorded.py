@@ -9,7 +9,7 @@ import pytest
 import ruleplay
 from ruleplay.language.files import shipped_games
 from ruleplay.traces.recorder import Recorder
-from tests.helpers import play_out
+from tests.helpers import game_from, play_out
 from tests.traces.games import THREE_RULES, saved
 
 ODD_NAMES = [
@@ -50,9 +50,23 @@ def test_every_shipped_game_replays_and_is_written_back_byte_for_byte(game):
 
 @pytest.mark.parametrize("name", ODD_NAMES)
 def test_odd_names_of_players(name):
-    for game in ("safiras", "kuhn-poker"):
-        play = play_out(ruleplay.load(game, players=[name, "Ben"]), seed=1)
-        assert replays_the_same(play).game.players == (name, "Ben")
+    """A name stands in headings, decisions, values, deals, reveals and the paths of pieces."""
+    rules = """
+        game "Names"
+        players 2
+        the table has secret deck: set of 1 to 3 = 1 to 3
+        the table has friends: set of Player
+        each player has 2 cups: Cup
+        each cup has secret ball: optional 1 to 3
+        turn:
+          pick: active chooses friend from opponents, cup from friend.cups
+          deal from deck to cup.ball
+          reveal cup.ball
+          add friend to friends
+          if friends is players: friend wins
+        """
+    play = play_out(game_from(rules, players=[name, "Ben"]))
+    assert replays_the_same(play).game.players == (name, "Ben")
 
 
 def test_odd_values_of_options(tmp_path):

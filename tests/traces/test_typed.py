@@ -5,6 +5,10 @@ import unicodedata
 import pytest
 
 import ruleplay
+from ruleplay.language.source import Source
+from ruleplay.traces.read import read_trace
+from ruleplay.traces.rejudge import Changes
+from ruleplay.traces.replay import replay_script
 from ruleplay.traces.write import trace_text
 from tests.traces.games import CARDS, JOHANNA, THREE_RULES, body, line_of, saved, text
 
@@ -30,8 +34,7 @@ def test_inputs_alone_are_enough_and_dice_come_in_any_order():
         roll colour_die: red
         Johanna keep: colour_die
 
-        roll colour_die: orange
-        roll number_die: 1
+        roll number_die, colour_die: 1, orange
         Markus keep: colour_die
         """
     found = ruleplay.replay(HEADER + typed)
@@ -40,9 +43,10 @@ def test_inputs_alone_are_enough_and_dice_come_in_any_order():
 
 
 def test_a_trace_may_stop_anywhere():
-    lines = JOHANNA.splitlines(keepends=True)
+    lines, game = JOHANNA.splitlines(keepends=True), ruleplay.replay(JOHANNA).play.game
     for count in range(2, len(lines)):
-        assert ruleplay.replay("".join(lines[:count])).divergence is None
+        script = read_trace(Source("x.trace", "".join(lines[:count])))
+        assert replay_script(script, Changes(), lambda *_: game).divergence is None
 
 
 def test_some_headings_may_be_left_out_and_need_no_name():
@@ -77,9 +81,8 @@ def test_deals_and_secret_bids_come_in_any_order(tmp_path):
         game "bids.rules"
         players Ann, Ben
         deal Ben.hand: two
-        deal Ann.hand: three
+        deal Ann.hand: three, five
         deal Ben.hand: four
-        deal Ann.hand: five
         Ben bid: 2
         Ann bid: 1
         """
@@ -237,7 +240,7 @@ SAVED_AS = {
 @pytest.mark.parametrize("way", SAVED_AS)
 @pytest.mark.parametrize("recorded", [False, True])
 def test_a_trace_means_the_same_however_it_was_saved(tmp_path, way, recorded):
-    clean = JOHANNA.replace("Markus", "Jörg")
+    clean = "game pig\nplayers Jörg, Ben\nturn 1: Jörg\n  roll die: 4\n  Jörg act: hold\n"
     expected = ruleplay.replay(clean).play.trace()
     path = tmp_path / "x.trace"
     path.write_bytes(SAVED_AS[way](expected if recorded else clean).encode())
@@ -279,7 +282,6 @@ def test_a_trace_that_cannot_be_read_says_where(typed, code, line):
         ("players Ben, Anne-Marie", 'Write "Anne-Marie" in quotes'),
         ("players Ben, O'Brien, Cy  # three", """Write "O'Brien" in quotes"""),
         ("roll: 3", "which die"),
-        ("roll colour_die, number_die: red, 3", '"roll colour_die: ..." and then "roll number_die'),
         ("Ann rolls number_die: 3", "like this: roll number_die: 3"),
         ("expect Ann wins", "belongs in an example"),
         ("Ann wins!", "follows from its inputs"),
