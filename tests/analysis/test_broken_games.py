@@ -160,7 +160,14 @@ def test_only_playing_finds_them(path):
     assert run_cli("check", path).exit_code == 0
 
 
-@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def is_quick(path):
+    """Colour Capers takes seconds to compile, so its house rules are left to the slow test."""
+    return path.parent.name != "colour-capers" or path.stem == path.parent.name
+
+
+@pytest.mark.parametrize(
+    "path", [*filter(is_quick, SHIPPED)], ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
 def test_no_error_in_a_shipped_file(path):
     status, report = deep(path, "--games", 200, "--max-states", 5_000, *one_setup(path))
     assert (status, report["diagnostics"]) == (0, [])
