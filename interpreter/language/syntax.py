@@ -13,15 +13,19 @@ _T = TypeVar("_T")
 @dataclass_transform(frozen_default=True, eq_default=False)
 def _node(cls: type[_T]) -> type[_T]:
     # Every command would pay for making all these classes, so each is made at its first use.
-    def first_init(self: object, *parts: object, **named: object) -> None:
-        attrs.frozen(cls, eq=False, repr=False, slots=False, match_args=False, init=True)
-        cls.__init__(self, *parts, **named)
+    def made() -> type[_T]:
+        return attrs.frozen(cls, eq=False, repr=False, slots=False, match_args=False, init=True)
 
+    def first_init(self: _T, *parts: object, **named: object) -> None:
+        made().__init__(self, *parts, **named)
+
+    if cls.__bases__ == (object,):
+        return made()
     cls.__init__ = first_init  # type: ignore[method-assign]
     return cls
 
 
-@attrs.frozen(eq=False, repr=False, slots=False, match_args=False)
+@_node
 class Node:
     """Anything with a place in a file. Nodes are equal only to themselves."""
 
