@@ -50,7 +50,7 @@ def board_svg(game: Game) -> str:
 
 def _players(palette: Palette, drawing: Drawing) -> Iterator[tuple[Shape, str]]:
     usual = "pawn" if drawing.pieces else "disc"
-    for paint in palette.players:
+    for paint in palette.players if drawing.pieces or drawing.faces.show_players else ():
         yield (
             group(tokens.piece(paint, usual), transform=moved(2j * (usual == "pawn"), 0.52)),
             paint.name,
@@ -90,7 +90,7 @@ class _Sheet:
             text = label(name, at + 18, 13, room=written, style="about")
             self.shapes += [group([icon], transform=moved(at)), text]
             across += written + 44
-        self.down += 42
+        self.down += 42 * bool(items)
 
     def columns(self, entries: list[legend.Entry]) -> None:
         count = max(1, int(self.width // _COLUMN))

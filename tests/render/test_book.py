@@ -175,3 +175,9 @@ def test_hostile_text_stays_text():
     page = book_page(stack_from(hostile_rules()), Setup())
     assert words(page).count(HOSTILE_SENTENCE) >= 8
     assert "<img" not in page and "<script" not in page
+
+
+def test_an_example_in_which_nothing_happens_shows_its_dice_and_what_it_expects():
+    part = example(book("yacht"), "Five alike are a yacht")
+    assert part.count("<title>6</title>") == 2 * 5
+    assert "points(yacht) is 50" in words(part)

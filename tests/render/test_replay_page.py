@@ -54,7 +54,7 @@ def test_the_page_has_the_whole_trace_and_refers_to_nothing_else():
     play = play_out(load("safiras"), seed=1)
     page = replay_page(replay(play.trace()))
     assert lines_of(page)[1:] == [*play.view().history, play.outcome()]
-    assert re.findall(r'(?:src|href)="([^"]*)"|url\(|@import', page) == ["data:,"]
+    assert re.findall(r'(?:src|href)="([^"]*)"|url\([^#]|@import', page) == ["data:,"]
 
 
 def test_the_page_of_200_turns_of_capers_stays_under_a_megabyte():

@@ -127,13 +127,7 @@ class Chapters:
         entry = self._entry("component", "players", players, False)
         entry.paragraphs.insert(0, Paragraph("text", f"For {count} player{'s' * (count != '1')}."))
         yield entry
-        for die in game.rules.all(syntax.Dice):
-            name = die.names[0].text
-            self._unexplained.pop(getattr(game.dice[name][0], "name", ""), None)
-            if name in self._panels.rolled:
-                entry = self._entry("component", name, die, False)
-                entry.items = [self._panels.die(name, f) for f in game.dice[name][1][:_MOST_SHOWN]]
-                yield entry
+        yield from self._dice()
         lasting = [
             a
             for a in game.attributes
@@ -150,6 +144,25 @@ class Chapters:
             entry.paragraphs.insert(0, Paragraph("text", each))
             yield entry
         yield from filter(None, map(self._attribute, lasting))
+
+    def _dice(self) -> Iterator[Entry]:
+        """Dice that are alike share an entry."""
+        faces = self._compiled.dice
+        for of, _ in faces.values():
+            self._unexplained.pop(getattr(of, "name", ""), None)
+        alike: dict[object, list[syntax.Dice]] = {}
+        for die in self._compiled.rules.all(syntax.Dice):
+            if (name := die.names[0].text) in self._panels.rolled:
+                body = self._compiled.looks.get(("Die", name))
+                alike.setdefault((faces[name], syntax.doc_of(die), body), []).append(die)
+        for dice in alike.values():
+            names = [die.names[0].text for die in dice]
+            title = f"{len(names)} dice: {', '.join(names)}" if len(names) > 1 else names[0]
+            entry = self._entry("component", title, dice[0], False)
+            entry.items = [
+                self._panels.die(names[0], at) for at in faces[names[0]][1][:_MOST_SHOWN]
+            ]
+            yield entry
 
     def _attribute(self, attribute: Attribute) -> Entry | None:
         owner, firsts = attribute.owner, attribute.start

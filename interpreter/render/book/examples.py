@@ -1,38 +1,25 @@
 """An example that was run, as a story between a picture before and a picture after."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ruleplay.language import syntax
-from ruleplay.language.compiled import Attribute, Site, Words
-from ruleplay.language.types import Kind, SetOf, Type, core
+from ruleplay.language import syntax, values
+from ruleplay.language.compiled import Attribute, Compiled, Words
+from ruleplay.render.book.story import Story
 from ruleplay.render.palette import Palette, spoken
-from ruleplay.render.panels import Item, Panels
+from ruleplay.render.panels import Panels
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.shapes import Shape, shape
 from ruleplay.render.picture.spots import Frame
 from ruleplay.render.replay.film import Numbering
 from ruleplay.render.replay.steps import ways
-from ruleplay.render.standing import Slot, Standing, members
+from ruleplay.render.standing import Slot, Standing
 from ruleplay.render.templating import fragment
-from ruleplay.traces import history, refusals
-from ruleplay.traces.history import Effect, Moment
-from ruleplay.traces.lines import InputLine, head_of, value_of
 from ruleplay.traces.play import Play
 
 _SMALLEST_CROP = 560 + 230j
-
-
-class Told(NamedTuple):
-    """A line of the story. `kind` is turn, input, effect, refusal or closing."""
-
-    kind: str
-    text: str
-    items: tuple[Item, ...] = ()
-    because: str = ""
 
 
 class Scene(NamedTuple):
@@ -49,7 +36,7 @@ class Illustration:
 
     def __init__(self, example: syntax.Example, play: Play, boards: Numbering[Markup]) -> None:
         game = self._game = play.game.compiled
-        self._play, self._boards = play, boards
+        self._boards = boards
         palette = Palette(game)
         self.panels = Panels(game, palette)
         self._drawing = Drawing(game, palette) if game.board else None
@@ -59,23 +46,16 @@ class Illustration:
         self.variant = play.game.variant
         self.conditions = list(_conditions(example))
 
-        chain = history.moments(play.last)
-        begun = next((at for at, one in enumerate(chain) if one.kind == "turn"), len(chain))
-        written, refused = self._match(example, chain)
-        silent = {
-            id(moment)
-            for at, moment in enumerate(chain)
-            if id(moment) not in written and (at < begun or not any(history.effects(game, moment)))
-        }
-        while len(chain) > begun and id(chain[-1]) in silent and id(chain[-1]) not in refused:
-            chain.pop()
-        self.story = list(self._story(chain, begun, silent, refused))
+        story = Story(example, play, self.panels)
+        chain, begun, self.story = story.chain, story.begun, story.lines
 
         before = Standing(game, None)
         for moment in chain[:begun]:
             before.advance(moment)
         after = before.copy()
         touched = {slot for moment in chain[begun:] for slot in after.advance(moment)}
+        self.dice = dict(_given_dice(example, game))
+        before.rolls, after.rolls = self.dice, self.dice | after.rolls
         changed = {slot for slot, words in after.values.items() if words != before.values[slot]}
         arranged = {(a, i) for (a, i), words in before.values.items() if words != a.start[i]}
         pieces = self._drawing.pieces if self._drawing else {}
@@ -89,94 +69,6 @@ class Illustration:
             self._scene("Before", before, {}, set()),
             self._scene("After", after, moved, changed),
         ]
-
-    def _match(
-        self, example: syntax.Example, chain: list[Moment]
-    ) -> tuple[set[int], dict[int, list[Told]]]:
-        """The moments that the example writes down, and what it refuses after each moment."""
-        written: set[int] = set()
-        refused: dict[int, list[Told]] = {}
-        probe, at = self._play.copy(), 0
-        for one in example.lines:
-            asked = one.line if isinstance(one, syntax.Refuse) else one
-            if not isinstance(asked, InputLine):
-                continue
-            value, span = value_of(asked)
-            for place in range(at, len(chain)):
-                probe.last = chain[place]
-                if probe.site is None or probe.head != head_of(asked):
-                    continue
-                option = probe.site.option(value)
-                if one is not asked:
-                    rule = refusals.refusing_rule(self._game, probe.last, probe.site, option)
-                    told = self._input(probe.site, probe.subject, option, span.text)
-                    told = told._replace(kind="refusal", because=rule.sentence if rule else "")
-                    refused.setdefault(id(probe.last), []).append(told)
-                    break
-                if place + 1 < len(chain) and chain[place + 1].option == option:
-                    at = place + 1
-                    written.add(id(chain[at]))
-                    break
-        return written, refused
-
-    def _story(
-        self, chain: list[Moment], begun: int, silent: set[int], refused: dict[int, list[Told]]
-    ) -> Iterator[Told]:
-        for at, moment in enumerate(chain):
-            if moment.kind == "turn":
-                yield Told("turn", f"{self._game.players.members[moment.subject]}'s turn")
-            elif moment.site and id(moment) not in silent:
-                yield self._input(moment.site, moment.subject, moment.option)
-            if at >= begun:
-                yield from map(self._effect, history.effects(self._game, moment))
-            yield from refused.get(id(moment), ())
-        if self._play.result:
-            yield Told("closing", self._play.outcome())
-
-    def _input(self, site: Site, subject: int, option: int | None, written: str = "") -> Told:
-        if site.kind == "roll" and option is not None:
-            face = self.panels.die(site.name, site.parts[0].word(option))
-            return Told("input", f"The {spoken(site.name)} shows", (face,))
-        shown = spoken(written)
-        if option is not None and option == site.combinations:
-            shown = spoken(site.way_out)
-        elif option is not None:
-            shown = ", ".join(self._words(*part) for part in site.words(option))
-        if site.kind == "decision":
-            player = self._game.players.members[subject]
-            return Told("input", f"{player}, {spoken(site.name)}: {shown}")
-        what = self._place(site.attribute, subject) if site.attribute else spoken(site.name)
-        return Told("input", f"{'Dealt to' if site.kind == 'deal' else 'The'} {what}: {shown}")
-
-    def _effect(self, effect: Effect) -> Told:
-        held = effect.note.attribute
-        of = held.type if held else effect.note.type
-        assert of
-        what = self._place(held, effect.owner) if held else spoken(effect.note.name)
-        if effect.kind == "reveal":
-            return Told("effect", f"{what} is shown: {self._words(of, effect.new)}")
-        if isinstance(of, SetOf):
-            moved = self._words(of, (effect.difference,))
-            return Told("effect", f"{what}: {effect.kind} {moved}")
-        return Told(
-            "effect", f"{what}: {self._words(of, effect.old)} → {self._words(of, effect.new)}"
-        )
-
-    def _place(self, attribute: Attribute, index: int) -> str:
-        name, owner = spoken(attribute.name), attribute.owner
-        if owner is None:
-            return name
-        whose = self._words(owner, (index,))
-        return f"field {whose}'s {name}" if owner is self._game.fields else f"{whose}'s {name}"
-
-    def _words(self, of: Type, words: Words) -> str:
-        kind, held = core(of), members(of, words)
-        if not isinstance(kind, Kind):
-            return ", ".join(map(str, held)) or "none"
-        if kind is self._game.players:
-            return ", ".join(str(kind.members[seat]) for seat in held) or "none"
-        texts = (re.sub(r"\.(\w+)\[(\d+)\]$", r"'s \1 no. \2", kind.texts[word]) for word in held)
-        return ", ".join(map(spoken, texts)) or "none"
 
     def _frame(
         self, before: Standing, moved: dict[Slot, list[int]], changed: set[Slot]
@@ -215,6 +107,16 @@ class Illustration:
             shapes += [below, drawing.trails(filter(None, points)), above]
             shapes += drawing.standing_pieces(standing)
         return Scene(caption, standing, shapes, marked)
+
+
+def _given_dice(example: syntax.Example, game: Compiled) -> Iterator[tuple[str, Words]]:
+    """The faces that an example lays out instead of rolling them."""
+    for given in (one.assignment for one in example.lines if isinstance(one, syntax.Given)):
+        for place, value in zip(given.places, given.values, strict=True):
+            die = game.dice.get(place.span.text)
+            plain = isinstance(value, syntax.Name | syntax.Integer)
+            if die and plain and (face := values.encode(die[0], values.literal(value))):
+                yield place.span.text, face
 
 
 def _conditions(example: syntax.Example) -> Iterator[str]:

@@ -70,6 +70,9 @@ class Faces:
         self._own = [a for a in game.attributes if a.owner and a.owner is game.fields]
         self._marking = [a for a in game.attributes if marks_fields(game, a)]
         self._has_pieces = any(attribute.is_piece for attribute in game.attributes)
+        self.show_players = bool(self._marking) or any(
+            core(a.type) is game.players for a in self._own
+        )
         self.badges: dict[FieldName, list[Badge]] = {}
         self._jump_tints: dict[FieldName, str | None] = {}
         for event in game.rules.all(syntax.Event):
@@ -289,8 +292,9 @@ def _count(count: int, radius: float, ink: str) -> Iterator[Shape]:
     if not 0 < count <= _MOST_COUNTERS:
         yield label(str(count), 3j, 20, ink, 1.6 * radius, "" if count else "letter")
         return
-    spread = min(0.5 * radius, 5.6 * math.sqrt(count))
-    size = min(4.6, 0.85 * spread / math.sqrt(count))
+    largest = 4.6 * min(1.4, radius / RADIUS)
+    spread = min(0.5 * radius, 1.25 * largest * math.sqrt(count))
+    size = min(largest, 0.85 * spread / math.sqrt(count))
     yield from (
         disc(at + 0.14j * radius, size, "counter") for at in tokens.sunflower(count, spread)
     )
