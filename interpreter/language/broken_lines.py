@@ -51,7 +51,7 @@ def _reads(states: lalr.States, tokens: list[Token]) -> bool:
 
 def _forms_like(tokens: list[Token], forms: list[str]) -> list[str]:
     """Those that begin with the same keyword, or else have the same verb."""
-    first, verbs = tokens[0].type, {token.type for token in tokens} & _VERBS
+    first, verbs = tokens[0].text.lower(), {token.type for token in tokens} & _VERBS
     alike = [form for form in forms if tokens_of(form)[0].type == first and first in keywords()]
     return alike or [form for form in forms if verbs.intersection(form.split())]
 
@@ -66,7 +66,7 @@ class _Explainer:
         self.sure: Diagnostic | None = None
 
     def _at(self, key: str, token: Token, last: Token | None = None, **facts: object) -> Diagnostic:
-        return diagnostic(key, token_span(self.source, token, last), **facts)
+        return diagnostic(key, token_span(self.source, token, last), "", **facts)
 
     def _row_text(self) -> str:
         return self.source.lines[self.token.line - 1][self.row[0].column - 1 :].rstrip()
@@ -219,6 +219,8 @@ class _Explainer:
         """One word or sign too few or too many."""
         if self.token.type == STRAY:
             return self._at("syntax.character", self.token, wrong=self.token.text)
+        if self.tokens[0].type == "NAME" and self.tokens[0].text.lower() in keywords():
+            return None  # its capitals are one slip already
         mends = mending.missing(self.line, self.line.nearby()[:2])
         place = mends[0].first if mends else 0
         pair = self.tokens[place - 1 : place + 1] if place else []

@@ -323,6 +323,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         '"{text}" is {found}, but {wanted} is needed here.',
         "{hint}",
     ),
+    "type-mismatch.or": (
+        'Each side of an "or" must be a whole condition.',
+        'Write "{subject} in {{{one}, {other}}}".',
+    ),
     "type-mismatch.all": (
         '"all" needs a yes or no for each thing.',
         "Write it like this: all(player.coins > 0 for each player in players).",
@@ -519,6 +523,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'Remove the "otherwise", and ask "if ... is {word}" instead.',
     ),
     "no-effect.unreached": ("The game never comes to this line.", "Move it up, or remove it."),
+    "no-effect.dash": (
+        "This takes {high} away from {low}. It is no range.",
+        'Did you mean "{low} to {high}"?',
+    ),
     "no-effect.not-not": ('The one "not" undoes the other.', "Remove one of them, or both."),
     "no-effect.same-value": (
         "This sets something to the value that it has already.",

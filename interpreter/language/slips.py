@@ -105,6 +105,10 @@ SLIPS: dict[str, list[tuple[str, str]]] = {
     "syntax.surplus": [
         ("roll die;", "roll die"),
         ("roll die.", "roll die"),
+        ("roll the red_die", "roll red_die"),
+        ("each player has a pawn: Field", "each player has pawn: Field"),
+        ("each player has an army: Number", "each player has army: Number"),
+        ("players: 2", "players 2"),
         ("if ready then: roll die", "if ready: roll die"),
     ],
 }

@@ -21,7 +21,7 @@ def _node(cls: type[_T]) -> type[_T]:
 
     if cls.__bases__ == (object,):
         return made()
-    cls.__init__ = first_init  # type: ignore[method-assign]
+    cls.__init__ = first_init  # type: ignore[assignment]
     return cls
 
 

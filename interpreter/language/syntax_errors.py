@@ -158,7 +158,9 @@ class _Reading:
             tokens = tokens_of(self._source.lines[number - 1][:200], number)
             if not tokens or (self._start == "rule_file" and margin_of(self._source, tokens[0])):
                 continue
-            known = lalr.advance(fresh, [tokens[0].type])[0]
+            known = any(
+                lalr.advance(fresh, [t])[0] for t in (tokens[0].type, tokens[0].text.lower())
+            )
             if known or (not known_only and tokens[0].type == "NAME" and self._after_gap(number)):
                 return number
         return None

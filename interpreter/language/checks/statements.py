@@ -1,5 +1,6 @@
 """Statements that can have no effect, as far as their text shows it."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -28,6 +29,10 @@ def idle_statements(tree: syntax.RuleFile) -> Iterator[Diagnostic]:
         assert isinstance(node, syntax.Compare)
         if _same(node.left, node.right):
             yield warning("no-effect.same-sides", node.span)
+    for node in nodes.get(syntax.Arithmetic, ()):
+        ends = re.fullmatch("([0-9]+)-([0-9]+)", node.span.text)
+        if ends and int(ends[1]) < int(ends[2]):
+            yield warning("no-effect.dash", node.span, low=ends[1], high=ends[2])
     for node in nodes.get(syntax.NegationOf, ()):
         if isinstance(vars(node)["operand"], syntax.NegationOf):
             yield warning("no-effect.not-not", node.span)

@@ -1,7 +1,7 @@
 """Numbers, comparisons and logic."""
 
 from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import error, unknown, warning, within_limit
+from ruleplay.language.diagnostics import RuleplayError, error, unknown, warning, within_limit
 from ruleplay.language.lowering import bitsets
 from ruleplay.language.lowering.collection_values import as_set, contains, is_collection
 from ruleplay.language.lowering.context import Context, Stream, Value, expression, number, truth
@@ -102,7 +102,16 @@ def _negation(ctx: Context, node: syntax.NegationOf, _wanted: Type | None) -> Va
 def _logic(ctx: Context, node: syntax.Logic, _wanted: Type | None) -> Value:
     op = Op.AND if node.operator == "and" else Op.OR
     left = condition(ctx, node.left)
-    return truth(ctx.code.short_circuit(op, left, lambda: condition(ctx, node.right)))
+    try:
+        return truth(ctx.code.short_circuit(op, left, lambda: condition(ctx, node.right)))
+    except RuleplayError as problem:
+        first, span = node.left, node.right.span
+        found = [(one.key, one.span) for one in problem.diagnostics]
+        bare = op is Op.OR and found == [("type-mismatch", span)]
+        if bare and isinstance(first, syntax.Compare) and first.operator == "is":
+            texts = {"subject": first.left.span.text, "one": first.right.span.text}
+            raise error("type-mismatch.or", span, "", other=span.text, **texts) from None
+        raise
 
 
 @expression(syntax.Compare)
