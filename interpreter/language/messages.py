@@ -266,6 +266,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'To change it, begin this line with "replace". To add another, give it a new name.',
     ),
     "duplicate.name": ('The name "{name}" is already taken.', "Rename one of the two."),
+    "duplicate.attribute": (
+        'The name "{name}" belongs to an attribute, which this would hide and not change.',
+        'Pick a new name. To keep the value, follow it with "{name} = " and that name.',
+    ),
     "duplicate.local": (
         'The name "{name}" is already in use here.',
         'To change its value, write "{name} = ..." without "let". Otherwise pick a new name.',
@@ -315,6 +319,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         '"{name}" could be this field\'s {attributes}.',
         'Say which, as in "{first} = {name}".',
     ),
+    "ambiguous.choice": (
+        '"{name}" could mean either of two choices here.',
+        "The second counts only inside its own block, so do there what should come of it.",
+    ),
     "ambiguous.subject": (
         'This can be about each "{one}" or about each "{other}", but not both.',
         'Go through one of them with "any(...)" or "all(...)".',
@@ -338,6 +346,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "type-mismatch.add": (
         '"{text}" is a number, not a set or a list.',
         'Write "{text} += ..." or "{text} -= ...".',
+    ),
+    "type-mismatch.after": (
+        "Fields follow each other by their links, and not in one order.",
+        'Write "ahead({text}, {steps})".',
     ),
     "type-mismatch.move": (
         '"{text}" is not something that can move.',

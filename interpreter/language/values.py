@@ -57,9 +57,11 @@ def show_members(of: SetOf, mask: int) -> str:
 
 
 def encode(of: Type, data: object) -> tuple[int, ...] | None:
-    """From data to slots; None if it is no such value. One item counts as a collection."""
+    """From data to slots; None if it is no such value. One item, or none, will do
+    for a collection."""
     inner = core(of)
     if isinstance(of, SetOf | ListOf):
+        data = () if data is None else data
         many = isinstance(data, Iterable) and not isinstance(data, str)
         found = [inner and encode(inner, item) for item in (data if many else [data])]  # type: ignore[attr-defined]
         items = [words[0] for words in found if words]

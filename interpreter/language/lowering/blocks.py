@@ -1,6 +1,7 @@
 """Blocks, locals, conditions, loops and procedures."""
 
 from ruleplay.language import syntax
+from ruleplay.language.compiled import Attribute
 from ruleplay.language.diagnostics import RuleplayError, error, unknown
 from ruleplay.language.lowering import bitsets
 from ruleplay.language.lowering.collection_values import selected
@@ -45,7 +46,10 @@ def run_lines(ctx: Context, body: syntax.Nodes) -> None:
                 if may_have_left:
                     ctx.mark(line.span, "rest")
                 may_have_left = ctx.marks and not _MAY_LEAVE.isdisjoint(scan(line).classes)
+                known = len(ctx.chosen_again)
                 ctx.perform(line)
+                overtaken = (*ctx.scene.overtaken, *ctx.chosen_again[known:])
+                ctx.scene = ctx.scene._replace(overtaken=overtaken)
                 settle(ctx, line.span)
         after_sentence = isinstance(line, syntax.Sentence)
     ctx.code.enter(end)
@@ -65,6 +69,10 @@ def refuse_reuse(ctx: Context, name: syntax.Name) -> None:
     if name.text in ctx.scene.names:
         problem = error("duplicate.local", name.span, name=name.text)
         raise problem.also(ctx.scene.names[name.text][1], "the first one")
+    for symbol, declared in ctx.symbols.get(name.text, ()):
+        if isinstance(symbol, Attribute):
+            problem = error("duplicate.attribute", name.span, name=name.text)
+            raise problem.also(declared, "the attribute")
 
 
 def declare_local(

@@ -118,6 +118,9 @@ def _neighbour(ctx: Context, node: syntax.Call, _wanted: Type | None) -> Value:
     word, kind = plain(ctx, value_of(ctx, node.arguments[0]), node.arguments[0].span)
     if not isinstance(kind, Kind):
         raise mismatch(kind, "a player or a member of a kind", node.arguments[0].span)
+    if kind is ctx.fields:
+        steps = 1 if node.name.text == "after" else -1
+        raise error("type-mismatch.after", node.span, text=node.arguments[0].span.text, steps=steps)
     if kind is ctx.players:
         return Value(kind, (seat_after(ctx, word, node.span, node.name.text == "before"),))
     moved = ctx.code.op(Op.ADD, word, 1 if node.name.text == "after" else -1)

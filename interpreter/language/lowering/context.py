@@ -98,6 +98,8 @@ class Scene(NamedTuple):
     plan: Any = None
     rule: Any = None
     landings: tuple[Any, ...] = ()
+    overtaken: tuple[tuple[Span, Span], ...] = ()
+    """Choices that may have been made again in a block that has ended, and where."""
 
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -170,6 +172,7 @@ class Context:
 
         self.read: set[object] = set()
         self.written: set[object] = set()
+        self.chosen_again: list[tuple[Span, Span]] = []
         self.used: set[syntax.Node] = set()
         self.broken: set[str] = set()
         """Names whose declarations have an error. Using one is no further mistake."""

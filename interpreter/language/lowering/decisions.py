@@ -277,6 +277,8 @@ def _decision(ctx: Context, whole: syntax.Decision | syntax.DecisionOtherwise) -
         earlier = ctx.scene.names.get(variable.text)
         if earlier is None or earlier[1] not in shared:
             refuse_reuse(ctx, variable)
+        else:
+            ctx.chosen_again.append((earlier[1], variable.span))
     try:
         chosen = _decide(ctx, node, otherwise)
     except RuleplayError:

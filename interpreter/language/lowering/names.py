@@ -22,9 +22,12 @@ from ruleplay.language.types import Kind, Type, core, describe, join, width
 def _name(ctx: Context, node: syntax.Name | syntax.Text, wanted: Type | None) -> Value | Stream:
     name, span = node.text, node.span
     if name in ctx.scene.names:
-        local, _ = ctx.scene.names[name]
+        local, place = ctx.scene.names[name]
         if local is None:
             raise RuleplayError()
+        if again := dict(ctx.scene.overtaken).get(place):
+            problem = error("ambiguous.choice", span, name=name).also(place, "the first choice")
+            raise problem.also(again, "the second choice")
         if not isinstance(local, Value):
             return load(ctx, local, span)
         if local.secret:
