@@ -124,8 +124,8 @@ def trap_of_unfinished(game: Game, seed: int, indices: list[int], longest: int) 
             return proven
         turn = play.turns - (play.last.kind == "turn")
         because = f"It seems to be so since turn {turn}: no random game ended after that."
-        found = diagnostic("never-ends", _ending_of(game), because)
-        return proven._replace(diagnostic=_with_causes(found, play))
+        worded = diagnostic("never-ends", _ending_of(game), because)
+        return proven._replace(diagnostic=_with_causes(worded, play))
     if deepest.can_end:
         return None
     facts = {"games": f"{games:,}", "turns": f"{turns:,}"}
