@@ -1,5 +1,6 @@
 """`ruleplay play`."""
 
+import io
 import os
 import random
 import shlex
@@ -85,7 +86,8 @@ def command(
     referee = Referee(play, Recorder(path, comments))
     referee.prepare()
     _welcome(play, path)
-    sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     try:
         referee.run()
     except (Quit, KeyboardInterrupt) as stop:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ruleplay.cli import output, screen
+from ruleplay.language.compiled import Site
 from ruleplay.render.standing import ONLOOKER
 from ruleplay.render.terminal.text import Ink
 from ruleplay.traces import history
@@ -41,6 +42,10 @@ class Curtain:
     def private(self) -> bool:
         """Whether only one of the people may look."""
         return self.viewer != self._everyday
+
+    def hides_lack_of_choice(self, site: Site) -> bool:
+        """Whether to ask even with one option: not asking would tell the others about a hand."""
+        return site.kind == "decision" and self._shared and self._holds_secrets
 
     def turn_to(self, seat: int | None) -> None:
         """Makes the screen ready for a seat's input; None is for one that is nobody's secret."""

@@ -36,7 +36,7 @@ class Quit(Exception):
 
 def _read(prompt: str) -> str:
     click.echo(printable(prompt), nl=False)
-    line = sys.stdin.readline()
+    line = sys.stdin.readline() if sys.stdin else ""
     if not (line and sys.stdin.isatty()):
         output.say(line.rstrip("\r\n"))
     if not line:
@@ -78,7 +78,8 @@ class Referee:
         try:
             self._recorder.save(play)
             while site := play.site:
-                if len(play.legal) > 1 and self._is_a_persons(site, play.subject, play.last):
+                asked = len(play.legal) > 1 or self._curtain.hides_lack_of_choice(site)
+                if asked and self._is_a_persons(site, play.subject, play.last):
                     self._ask(site)
                 elif site.kind == "decision":
                     bot = self._bots.get(play.subject)
@@ -189,7 +190,8 @@ class Referee:
         for moment in reversed(history.moments(play.last)):
             site, before = moment.site, moment.previous
             typed = site and before and self._is_a_persons(site, moment.subject, before)
-            if typed and before and not was_forced(moment):
+            asked = site and (not was_forced(moment) or self._curtain.hides_lack_of_choice(site))
+            if typed and before and asked:
                 play.last = before
                 self._curtain.rewind()
                 line = history.heading(play.game.compiled, moment, self._curtain.viewer)

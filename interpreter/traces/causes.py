@@ -93,7 +93,8 @@ def other_way(stretch: Stretch, rival: Stretch, their: Happening | None, turn: i
         return Cause(note.span, citations.sentence_over(rules, note.span) or note.sentence)
     if site and stretch.play.turns == turn:
         return Cause(site.span, site.sentence)
-    return Cause(None, "")
+    (whole,) = rules.all(syntax.Turn)
+    return Cause(whole.span, syntax.doc_of(whole))
 
 
 def _not_placed(stretch: Stretch, rival: Stretch, sort: str, name: str, turn: int) -> Cause | None:

@@ -174,3 +174,19 @@ def test_a_game_that_cannot_begin_touches_no_file(folder, arguments, status, sai
     result = run_cli("play", *arguments, input="")
     assert (result.exit_code, said in result.stderr) == (status, True), result.output
     assert (list(folder.glob("*.trace")), path.read_text(encoding="utf-8")) == ([path], broken)
+
+
+def test_at_one_keyboard_nobody_can_tell_that_a_hand_left_no_choice(play, folder):
+    rules = """\
+game "Pass"
+players 2
+each player has secret hand: set of 1 to 2 = {}
+turn:
+  lay: active chooses card from active.hand, or pass
+  if active.seat is 2: game ends in a draw
+"""
+    saved(folder, "pass.rules", rules)
+    screen, trace = play("pass.rules", *PEOPLE, typed=["", "pass"])
+    assert "Only Ann may look now" in screen and "Only Ben may look now" in screen
+    assert "Ann lay: pass" in trace and "Ben lay" not in trace
+    assert "Ben lay" in play("pass.rules", "--bots", "human,random")[1]

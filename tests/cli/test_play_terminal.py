@@ -4,6 +4,7 @@ import os
 import random
 import re
 import signal
+import subprocess
 import sys
 import time
 import zlib
@@ -108,6 +109,14 @@ def test_ctrl_c_says_how_to_go_on(tmp_path):
     assert child.wait() == 130
     child.close()
     assert ruleplay.replay(tmp_path / "tic-tac-toe-1.trace").play.values()["Ann.marks"] == {"b2"}
+
+
+def test_without_any_input_the_game_is_saved_and_stops(tmp_path):
+    command = [sys.executable, "-m", "ruleplay.cli", "play", "tic-tac-toe"]
+    done = subprocess.run(
+        command, cwd=tmp_path, capture_output=True, text=True, preexec_fn=lambda: os.close(0)
+    )
+    assert (done.returncode, done.stderr, "Saved." in done.stdout) == (0, "", True)
 
 
 def test_no_color_is_honoured(tmp_path):

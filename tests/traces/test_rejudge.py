@@ -264,7 +264,7 @@ def test_a_missed_turn_names_the_rule_that_took_it(stones):
     change = "add phase resting after taking:\n  if amount is 6: active misses a turn"
     found = stones(takes(6, 2, 2), change)
     assert (found.parting.recorded.text, found.parting.other.text) == ("turn 3: Ann", "turn 3: Ben")
-    assert found.parting.other.name == "phase resting"
+    assert (found.parting.recorded.name, found.parting.other.name) == ("turn", "phase resting")
 
 
 def test_an_ending_is_a_difference(stones):
