@@ -171,7 +171,7 @@ def spelled(data: object) -> str:
     if isinstance(data, tuple):
         return f"[{','.join(map(spelled, data))}]"
     if isinstance(data, str):
-        return values.word(data)
+        return data if data.isidentifier() and data not in values.CONSTANTS else values.quote(data)
     words = [word for word, value in values.CONSTANTS.items() if value is data]
     return words[0] if words else str(data)
 

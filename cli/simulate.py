@@ -22,6 +22,8 @@ def command(
     origin: Origin, plan: Plan, csv_file: Path | None, html_file: Path | None, as_json: bool
 ) -> None:
     """Play many games: who wins, how long it takes, and what happens."""
+    if csv_file and html_file and csv_file.resolve() == html_file.resolve():
+        raise click.UsageError("--csv and --html name the same file.")
     try:
         with ending_at_once_on_ctrl_c():
             from ruleplay.analysis.simulation import simulation_of, skill_of, whole_rounds

@@ -109,7 +109,7 @@ class _Search:
         self._frames = np.empty(self._steps.stack_size, np.int64)
         self._addresses = [array.ctypes.data for array in (self._row, self._results, self._frames)]
         self._slots = self._row.data
-        self._score_scale = 1.0
+        self._score_scale = 0
 
     def choose(self, worlds: Sequence[State], options: Sequence[int], key: int) -> int:
         """The best of the options, over states that the player cannot tell apart."""
@@ -118,7 +118,7 @@ class _Search:
             options = draw.sample(options, _WIDEST)
         starts = np.zeros((len(worlds), self._layout.width), np.int64)
         starts[:, : self._layout.state_size] = worlds
-        self._score_scale, self._turns_left = 1.0, self._allowance
+        self._score_scale, self._turns_left = 0, self._allowance
         total = squares = 0.0
         for done in count():
             if done >= len(options) and (done >= self._descents or self._turns_left <= 0):
@@ -199,8 +199,8 @@ class _Search:
             scores = [sum(column) for column in columns[SCORES:]]
             others = [(sum(scores) - score) / max(1, players - 1) for score in scores]
             margins = [score - rest for score, rest in zip(scores, others, strict=True)]
-            if not batch_number:
-                self._score_scale = max(self._score_scale, *(abs(m) / played for m in margins))
+            if not self._score_scale:  # Once a search, so that all options are measured alike.
+                self._score_scale = max(1, *(abs(s) for column in columns[SCORES:] for s in column))
             for seat, margin in enumerate(margins):
                 rewards[seat] += _SCORE_WEIGHT * margin / self._score_scale
         return [reward / batch for reward in rewards]

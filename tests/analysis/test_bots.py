@@ -84,6 +84,17 @@ def test_a_secret_bid_does_not_change_the_defence():
     assert len(choices) == 1
 
 
+@pytest.mark.parametrize("name", ["random", "mcts:100"])
+def test_the_other_hand_does_not_change_which_card_is_played(name):
+    game, bot = ruleplay.load("mau-mau"), Bot(name)
+    cards = game.start().next.outcomes
+    own, top, others = cards[:5], cards[10], (cards[5:10], cards[20:25], cards[27:])
+    for seed in range(6):
+        plays = [after(game, *own, *other, top, seed=seed) for other in others]
+        assert len(plays[0].next.options) > 1
+        assert len({bot.choose(play) for play in plays}) == 1
+
+
 def test_best_refuses_a_game_with_secrets(kuhn):
     with pytest.raises(RuleplayError, match="secrets"):
         Bot("best").choose(after(kuhn, "jack", "queen"))
@@ -100,12 +111,13 @@ def test_mcts_works_out_a_secret_from_what_was_shown():
     assert simulate(game, 20, bots=["random", "mcts:100"]).wins[1].count == 20
 
 
-@pytest.mark.parametrize("name", [n for n in shipped_games() if n in ("kuhn-poker", "mau-mau")])
+@pytest.mark.parametrize("name", ["kuhn-poker", "mau-mau"])
 def test_guesses_at_the_secrets_last_a_whole_game(name):
     game = ruleplay.load(name)
     for seed in range(3):
         play = game.start(seed, max_turns=30)
         steps = list(steps_of(moments(finished(play, "random", "random").last)))
+        steps.pop()  # It may end at the limit of turns, of which a guess knows nothing.
         sight = Sight(game.compiled, game.executor, 1)
         worlds = Worlds(game, sight, steps[0].before, seed)
         for step in steps:

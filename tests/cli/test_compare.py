@@ -81,6 +81,11 @@ def test_games_with_other_numbers_of_players_share_what_they_can():
     assert "Player3 wins" in run_cli("compare", "snakes-and-ladders", "--vary", "players").stdout
 
 
+def test_a_value_that_is_also_a_keyword_is_named_plainly():
+    found = compare("pig", "--vary", "first_roll=optional", "--games", 5, "--engine", "python")
+    assert found["rules"][1]["name"] == "first_roll=optional"
+
+
 def test_variants_can_be_varied():
     found = compare("safiras", "--vary", "variant", "--games", 20, "--engine", "python")
     assert [one["name"] for one in found["rules"][1:]] == [

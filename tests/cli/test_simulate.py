@@ -139,6 +139,7 @@ def test_the_page_keeps_text_as_text_and_needs_nothing_else(folder):
         (("--bots", "clever"), 2, 'no bot called "clever"'),
         (("--csv", "nowhere/out.csv"), 2, "There is no folder"),
         (("--html", "."), 2, "is a directory"),
+        (("--csv", "out", "--html", "./out"), 2, "the same file"),
         (("--turn", 3), 2, "--turn needs --from"),
         (("--from", "missing.trace"), 2, "missing.trace"),
         (("--bots", "best"), 1, "secrets"),

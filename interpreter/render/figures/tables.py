@@ -44,7 +44,9 @@ def conditions(match: Match) -> list[str]:
         if option.words != option.default
     ]
     found.append(plural(len(game.players), "player"))
-    if isinstance(match.start, Play):
+    if isinstance(match.start, Play) and match.start.result:
+        found.append("from a game that is already over")
+    elif isinstance(match.start, Play):
         found.append(f"from turn {match.start.turns}" if match.start.turns else "from the set-up")
     return [*found, play_of(bots), f"seed {match.seed}"]
 
