@@ -189,4 +189,4 @@ turn:
     screen, trace = play("pass.rules", *PEOPLE, typed=["", "pass"])
     assert "Only Ann may look now" in screen and "Only Ben may look now" in screen
     assert "Ann lay: pass" in trace and "Ben lay" not in trace
-    assert "Ben lay" in play("pass.rules", "--bots", "human,random")[1]
+    assert "Player2 lay" in play("pass.rules", "--bots", "human,random")[1]
