@@ -123,11 +123,30 @@ def settle(ctx: Context, span: Span) -> None:
             break
         due = watching
         changed = changed.union(*(trigger.writes for trigger in due))
-    top = ctx.code.enter(ctx.code.label()) if due else None
+    code = ctx.code
+    chaining = [one for one in due if any(one.writes & other.reads for other in due)]
+    top = again = code.enter(code.label()) if due else None
+    if chaining and top is not None:
+        again = code.label()
+        with code.aside(again):
+            for trigger in due:
+                _rearm(ctx, trigger, span)
+            code.jump(top)
     for trigger in due:
-        chains = any(trigger.writes & other.reads for other in due)
-        _look(ctx, trigger, span, fire=True, again=top if chains else None)
+        _look(ctx, trigger, span, fire=True, again=again if trigger in chaining else None)
     ctx.written = set()
+
+
+def _rearm(ctx: Context, trigger: Trigger, span: Span) -> None:
+    """Notes where a condition has ceased to hold, before an earlier trigger can restore it."""
+    code = ctx.code
+
+    def look(index: Operand) -> None:
+        holds = condition(ctx, trigger.node.condition)
+        code.store(trigger.held, index, code.op(Op.AND, code.load(trigger.held, index), holds))
+
+    with ctx.elsewhere(span, in_when=True, procedures=(), sentence=syntax.doc_of(trigger.event)):
+        for_each_subject(ctx, trigger.subject, trigger.node.condition.span, look)
 
 
 def settle_all(ctx: Context, span: Span) -> None:
