@@ -1,6 +1,7 @@
 """Where play ends, and how long it takes, when every move has a fixed chance."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -38,10 +39,12 @@ def flow(matrix: Matrix, costs: Vector) -> Flow:
     """
     order, forward, _, final, stages = into_stages(matrix)
     forward.data[: forward.indptr[final]] = 0
-    most_moves = _most_moves(forward, final, stages)
-    backward = forward.T.tocsr()
     start = (order == 0).astype(float)
-    visits = _solve(backward, start, reversed(stages), _PRECISE)
+    with ThreadPoolExecutor(1) as beside:  # SciPy's products release the GIL.
+        bounding = beside.submit(_most_moves, forward, final, stages)
+        backward = forward.T.tocsr()
+        visits = _solve(backward, start, reversed(stages), _PRECISE)
+    most_moves = bounding.result()
     reached = start + backward @ visits
     widest = int(np.diff(forward.indptr).max())
     rounding = np.finfo(float).eps * (widest + 2) * float(np.abs(reached).sum())
