@@ -124,6 +124,11 @@ def test_a_rejudged_page_says_where_the_trace_can_no_longer_be_followed():
     assert "You must roll at least once before you hold." in page
 
 
+def test_a_rejudged_game_that_ends_earlier_names_its_winner():
+    trace = "game pig\nplayers Ann, Ben\nroll die: 6\nAnn act: roll\nroll die: 1\n"
+    assert "Ann wins after 1 turn." in lines_of(replay_page(replay(trace, options={"target": 5})))
+
+
 def test_a_trace_with_a_slip_still_gets_its_page(tmp_path):
     (tmp_path / "a.trace").write_text("game goose\nroll first_die: 3\nroll second_die: 7\n")
     assert run_cli("replay", tmp_path / "a.trace", "--html", tmp_path / "a.html").exit_code == 1

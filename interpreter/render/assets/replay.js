@@ -193,6 +193,8 @@ function go(wanted) {
   byId("counter").value = `${turn ? `turn ${turn}` : "set-up"} · step\u00a0${step}/${lastStep}`;
   byId("first").disabled = byId("back").disabled = step === 0;
   byId("last").disabled = byId("forward").disabled = step === lastStep;
+  // Some browsers send no keys at all while a disabled button has the focus.
+  if (document.activeElement.disabled) document.activeElement.blur();
   markDifferences();
   return moving;
 }

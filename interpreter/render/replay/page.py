@@ -55,17 +55,16 @@ def replay_page(found: Replay, seat: int | None = None) -> str:
 def _steps(course: Replay, seat: int | None) -> list[Step]:
     play, game = course.play, course.play.game.compiled
     steps = steps_of(game, play.last, seat)
-    if course.stop is None:
-        closing = Line("closing", play.outcome(), ending_reason(game, play.last, seat))
-    elif seat is not None and has_secrets(game):
-        closing = Line("closing", "The trace cannot be followed from here.")
-    else:
-        stop = course.stop
+    lines, stop = steps[-1].lines, course.stop
+    if play.result or stop is None:
+        lines.append(Line("closing", play.outcome(), ending_reason(game, play.last, seat)))
+    if stop and seat is not None and has_secrets(game):
+        lines.append(Line("closing", "The trace cannot be followed from here."))
+    elif stop:
         # The reason ends in the path of a rule file, which is no business of the page's readers.
         because = re.sub(r" ?\([^()]*:\d+\)$", "", stop.diagnostic.because)
         text = f"The trace cannot be followed at its line {stop.line}."
-        closing = Line("closing", text, Reason(f"{stop.message} {because}".strip()))
-    steps[-1].lines.append(closing)
+        lines.append(Line("closing", text, Reason(f"{stop.message} {because}".strip())))
     return steps
 
 
