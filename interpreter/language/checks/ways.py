@@ -1,5 +1,6 @@
 """The board: fields that no piece can reach, dead ends, and junctions that lack a branch."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -19,9 +20,7 @@ def board_faults(ctx: Context) -> Iterator[Diagnostic]:
     board = ctx.board
     if board is None or "ways" not in ctx.tables:
         return
-    fields = [field for field in board.fields.values() if field.shape != "up" and not field.cell]
-    if any(field.corners for field in board.fields.values()):
-        return
+    fields = [field for field in board.fields.values() if not (field.cell or field.corners)]
     yield from _junctions(ctx, fields)
     yield from _dead_ends(ctx, board, fields)
     if any(attribute.is_piece for attribute in ctx.attributes):
@@ -118,7 +117,9 @@ def _unreachable(ctx: Context, board: Board, fields: list[Field]) -> Iterator[Di
     given = {p.name.text for event in ctx.rules.all(syntax.Event) for p in event.parameters or ()}
     if any(not (named := _named([t])) or named - given - set(board.fields) for t in targets):
         starts |= _anywhere(board)
-    reached = _reached(board, [name for name in board.fields if name in starts])
+    reached = _reached(
+        board, [name for name in board.fields if name in starts], "backwards" in ctx.tables
+    )
     lost = [field for field in fields if field.name not in reached]
     for line in dict.fromkeys(field.span[:2] for field in lost):
         group = [field for field in lost if field.span[:2] == line]
@@ -130,17 +131,24 @@ def _unreachable(ctx: Context, board: Board, fields: list[Field]) -> Iterator[Di
 
 
 def _anywhere(board: Board) -> set[FieldName]:
-    """Where a piece may be put on a field that is worked out: all but the side tracks."""
+    """Where a piece may be put on a field that is worked out: all but the side tracks. Tracks of
+    one length that nothing leads to are lanes, one for each player."""
     ways = [run for shape, run in board.runs if shape != "fields" and run]
-    side = {name for run in ways[1:] if len(run) < len(ways[0]) for name in run}
-    return set(board.fields) - side
+    entered = {link.end for field in board.fields.values() for link in field.links}
+    lanes = Counter(len(run) for run in ways if run[0] not in entered)
+    short = [run for run in ways[1:] if len(run) < len(ways[0]) and lanes[len(run)] < 2]
+    return set(board.fields).difference(*short)
 
 
-def _reached(board: Board, waiting: list[FieldName]) -> set[FieldName]:
+def _reached(board: Board, waiting: list[FieldName], backwards: bool) -> set[FieldName]:
+    onward = {name: [link.end for link in field.links] for name, field in board.fields.items()}
+    if backwards:
+        behind = {end: name for name in reversed(onward) for end in onward[name]}
+        for end, name in behind.items():
+            onward[end].append(name)
     seen = set(waiting)
     while waiting:
-        for link in board.fields[waiting.pop()].links:
-            if link.end not in seen:
-                seen.add(link.end)
-                waiting.append(link.end)
+        fresh = set(onward[waiting.pop()]) - seen
+        seen |= fresh
+        waiting += fresh
     return seen

@@ -199,6 +199,7 @@ class Walker:
         code = self._ctx.code
         count, known = number_of(self._ctx, node)
         if known.low < 0:
+            self._ctx.tables["backwards"] = True
             back = code.op(Op.LT, count, 0)
             self._row = code.op(Op.ADD, self._row, code.select(back, len(self._table) // 2, 0))
             count = code.select(back, code.op(Op.SUB, 0, count), count)
