@@ -12,6 +12,7 @@ from ruleplay.cli.contenders import Contenders
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.language.files import write_atomically
+from ruleplay.render.files import check_name
 
 
 @click.command("compare")
@@ -41,6 +42,7 @@ def command(
     ruleplay compare GAME --vary all    each option's other values
     ruleplay compare GAME --with RULE   the game with and without the change
     """
+    check_name(csv_file, ".csv", map(Path, [*games_named, *choices.house_rules]))
     with ending_at_once_on_ctrl_c():
         from ruleplay.analysis.comparison import FaultInComparison, comparison_of, sums_of
         from ruleplay.analysis.simulation import whole_rounds

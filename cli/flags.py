@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ruleplay.cli import output
 from ruleplay.language import files, limits, values
 from ruleplay.language.diagnostics import RuleplayError
 from ruleplay.language.parse import parse_values
@@ -16,6 +15,7 @@ from ruleplay.language.pipeline import Setup
 from ruleplay.language.source import Source
 from ruleplay.language.stack import Stack, open_stack
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
+from ruleplay.traces import arguments
 from ruleplay.traces.game import Game
 
 if TYPE_CHECKING:
@@ -105,6 +105,11 @@ class Origin(NamedTuple):
     trace: Path | None = None
     turn: int | None = None
 
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that it names."""
+        return [Path(name) for name in (self.game, *self.choices.house_rules, self.trace) if name]
+
     def load(self) -> "Game | Play":
         """A game, or with `--from` a play in mid-game."""
         if self.trace is None:
@@ -159,7 +164,7 @@ class WideRange(click.ParamType):  # type: ignore[type-arg, unused-ignore]
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         """The number, or the range's own refusal."""
-        return self._range.convert(value, param, ctx)
+        return self._range.convert(click.INT.convert(value, param, ctx), param, ctx)
 
 
 bots_flag = click.option(
@@ -173,25 +178,19 @@ bots_flag = click.option(
 
 max_turns_flag = click.option(
     "--max-turns",
-    type=WideRange(0, 2**62),
+    type=WideRange(*arguments.TURNS),
     metavar="N",
     default=DEFAULT_MAX_TURNS,
     show_default=True,
     help="A game stops unfinished after so many turns.",
 )
 
-SEEDS = WideRange(-(2**63), 2**64 - 1)
-
-
-def _remember_json(ctx: click.Context, _flag: click.Parameter, wanted: bool) -> bool:
-    ctx.meta[output.WANTS_JSON] = wanted
-    return wanted
+SEEDS = WideRange(*arguments.SEEDS)
 
 
 json_flag = click.option(
     "--json",
     "as_json",
     is_flag=True,
-    callback=_remember_json,
     help="Print one JSON document, and nothing else, on standard output.",
 )

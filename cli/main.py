@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 
 from ruleplay.cli import output
-from ruleplay.language.diagnostics import RuleplayError, UsageError
+from ruleplay.language.diagnostics import RuleplayError, UsageError, diagnostic
 
 COMMANDS = {
     "list": "list_games",
@@ -28,6 +28,8 @@ COMMANDS = {
 }
 """Each command's module in this package, which has it under the name `command`."""
 
+_WANTS_JSON = "ruleplay.json"
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -39,12 +41,35 @@ class _Commands(click.Group):
         found: click.Command = import_module(f"ruleplay.cli.{COMMANDS[cmd_name]}").command
         return found
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Looked for here, so that a mistake in the other flags gives a document too.
+        ctx.meta[_WANTS_JSON] = "--json" in args
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except RuleplayError as problem:
-            output.failure(problem.diagnostics, as_json=ctx.meta.get(output.WANTS_JSON, False))
+            output.failure(problem.diagnostics, ctx.meta[_WANTS_JSON])
             ctx.exit(2 if isinstance(problem, UsageError) else 1)
+        except click.UsageError as slip:
+            if ctx.meta[_WANTS_JSON]:
+                facts = {
+                    "message": slip.format_message(),
+                    "command": (slip.ctx or ctx).command_path,
+                }
+                output.failure([diagnostic("bad-request.flags", None, **facts)], as_json=True)
+            raise
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects.
+        except OSError as problem:
+            cause = ": ".join(map(str, filter(None, [problem.filename, problem.strerror])))
+            found = [diagnostic("unwritable-file.system", None, cause=cause or problem)]
+            try:
+                output.failure(found, ctx.meta[_WANTS_JSON])
+            except OSError:  # It is standard output itself that fails.
+                output.diagnostics(found)
+            ctx.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -62,7 +87,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     # Nothing here multiplies dense matrices, and idle BLAS threads take a core from the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
+    for stream in filter(None, (sys.stdout, sys.stderr)):
         # A name that the terminal cannot show must not end the command.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     ruleplay(prog_name="ruleplay")

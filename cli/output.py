@@ -8,7 +8,6 @@ import click
 from ruleplay.language import report
 from ruleplay.language.diagnostics import Diagnostic
 
-WANTS_JSON = "ruleplay.json"
 _COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "label": "cyan"}
 
 

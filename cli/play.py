@@ -17,6 +17,7 @@ from ruleplay.cli.table.referee import HUMAN, Quit, Referee
 from ruleplay.language import files, syntax
 from ruleplay.language.diagnostics import RuleplayError, error, suggestion
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
+from ruleplay.render.files import check_name
 from ruleplay.traces.play import Play
 from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.replay import replay
@@ -116,8 +117,10 @@ def _check_seats(play: Play, names: tuple[str, ...]) -> None:
 
 def _saved_in(play: Play, asked: Path | None, resume: Path | None) -> Path:
     """Never a file that holds something else."""
-    if asked and os.path.lexists(asked) and not (resume and asked.resolve() == resume.resolve()):
-        raise error("unwritable-file.game", None, file=asked)
+    if asked and not (resume and os.path.realpath(asked) == os.path.realpath(resume)):
+        if os.path.lexists(asked):
+            raise error("unwritable-file.game", None, file=asked)
+        check_name(asked, ".trace", ())
     if path := asked or resume:
         return path
     name = Path(play.game.compiled.rules.stack[0].source.name).name.removesuffix(files.SUFFIX)

@@ -1,5 +1,6 @@
 """`ruleplay replay`."""
 
+import os
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -14,6 +15,7 @@ from ruleplay.language import files, limits, report, syntax, values
 from ruleplay.language.diagnostics import RuleplayError, UsageError, error, listing, unknown
 from ruleplay.language.pipeline import Setup
 from ruleplay.language.stack import Stack
+from ruleplay.render.files import check_name
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import Play
 from ruleplay.traces.read import read_trace
@@ -82,10 +84,13 @@ def command(
     changes = Changes(rules, choices.house_rules, choices.setup)
     for_one_trace = {"--as": viewer, "--turn": turn, "--trace": trace_file, "--html": page_file}
     asked = [flag for flag, value in for_one_trace.items() if value is not None]
-    if len(paths) > 1 or paths[0].is_dir():
+    if len(paths) > 1 or os.path.isdir(paths[0]):
         if asked:
             raise click.UsageError(f"{asked[0]} needs a single trace.")
         raise SystemExit(_summarise(paths, changes, as_json))
+    rule_files = [Path(name) for name in (rules, *choices.house_rules) if name]
+    check_name(trace_file, ".trace", rule_files)
+    check_name(page_file, ".html", [*paths, *rule_files])
     found = _replayed(paths[0], changes)
     seat = None if viewer is None else _seat(found.play, viewer)
     position = None if turn is None else _position(found.play, turn)
@@ -93,10 +98,9 @@ def command(
     if trace_file and not printing:
         _write(trace_file, paths[0], found, seat)
     if page_file:
-        from ruleplay.render.files import save
         from ruleplay.render.replay.page import replay_page
 
-        save(page_file, replay_page(found, seat), ".html", inputs=paths)
+        files.write_atomically(page_file, replay_page(found, seat))
     text = _trace(found, seat, with_rules=False) if printing else None
     outlooks = []
     if changes and not (no_odds or verdicts.may_tell(found.play, seat)):
@@ -159,8 +163,6 @@ def _trace(found: Replay, seat: int | None, with_rules: bool) -> str:
 
 def _write(target: Path, source: Path, found: Replay, seat: int | None) -> None:
     """A trace may replace its own file only if nothing of it is lost."""
-    if target.suffix == files.SUFFIX:
-        raise error("unwritable-file.rules", None, file=target)
     if target.exists() and target.samefile(source):
         if found.stop and not found.recorded:
             raise RuleplayError(found.stop.diagnostic)

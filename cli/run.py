@@ -18,6 +18,8 @@ from ruleplay.cli.flags import (
 )
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.language.files import write_atomically
+from ruleplay.render.files import check_name
+from ruleplay.traces.arguments import INDICES
 from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.write import trace_text
 
@@ -33,7 +35,7 @@ from ruleplay.traces.write import trace_text
 )
 @click.option(
     "--index",
-    type=WideRange(0, 2**63 - 1),
+    type=WideRange(*INDICES),
     metavar="I",
     default=0,
     help="Which game of that seed, as in a simulation.",
@@ -63,6 +65,7 @@ def command(
         if not as_json:
             output.say(trace_text(play, last_word=last_word).rstrip("\n"))
 
+    check_name(trace_file, ".trace", origin.inputs)
     seed = random.randrange(1_000_000) if seed is None else seed
     try:
         start = origin.load()

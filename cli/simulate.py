@@ -1,5 +1,6 @@
 """`ruleplay simulate`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -9,6 +10,7 @@ from ruleplay.cli.analyses import SKILL_BOT, Plan, crew_for, file_flag, plan_fla
 from ruleplay.cli.flags import Origin, json_flag, origin_flags
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.language.files import write_atomically
+from ruleplay.render.files import check_name
 from ruleplay.traces.play import GameFault
 
 
@@ -22,8 +24,10 @@ def command(
     origin: Origin, plan: Plan, csv_file: Path | None, html_file: Path | None, as_json: bool
 ) -> None:
     """Play many games: who wins, how long it takes, and what happens."""
-    if csv_file and html_file and csv_file.resolve() == html_file.resolve():
+    if csv_file and html_file and os.path.realpath(csv_file) == os.path.realpath(html_file):
         raise click.UsageError("--csv and --html name the same file.")
+    check_name(csv_file, ".csv", origin.inputs)
+    check_name(html_file, ".html", origin.inputs)
     try:
         with ending_at_once_on_ctrl_c():
             from ruleplay.analysis.simulation import simulation_of, skill_of, whole_rounds

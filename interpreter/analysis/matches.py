@@ -8,21 +8,15 @@ import attrs
 
 from ruleplay.analysis import model
 from ruleplay.analysis.bots import Bot, play_on, restarted, seat_names
-from ruleplay.language.diagnostics import diagnostic, error
+from ruleplay.language.diagnostics import diagnostic
 from ruleplay.machine.playouts import PythonPlayouts, Recorder
 from ruleplay.machine.results import Played
+from ruleplay.traces.arguments import SEEDS, TURNS, refusal, whole_number
 from ruleplay.traces.game import Game
 from ruleplay.traces.history import Moment
-from ruleplay.traces.play import GameFault, Play
+from ruleplay.traces.play import GameFault, Play, check_position
 
 ENGINES = ("native", "python")
-
-
-def check_number(name: str, value: object, least: int, most: int) -> None:
-    """Refuses an argument that is no whole number in a range."""
-    if not isinstance(value, int) or not least <= value <= most:
-        allowed = f"a whole number from {least:,} to {most:,}"
-        raise error("bad-request.solve", None, name=name, value=repr(value), allowed=allowed)
 
 
 @attrs.frozen
@@ -44,13 +38,11 @@ class Match:
         cls, start: Game | Play, bots: str | Sequence[str], seed: int, max_turns: int, engine: str
     ) -> "Match":
         """The same bots in every game."""
-        check_number("seed", seed, -(2**63), 2**64 - 1)
-        check_number("max_turns", max_turns, 0, 2**62)
+        check_position(start)
+        seed = whole_number("seed", seed, *SEEDS)
+        max_turns = whole_number("max_turns", max_turns, *TURNS)
         if engine not in ENGINES:
-            allowed = '"native" or "python"'
-            raise error(
-                "bad-request.solve", None, name="engine", value=repr(engine), allowed=allowed
-            )
+            raise refusal("engine", engine, '"native" or "python"')
         if isinstance(start, Play):
             start = restarted(start, seed, 0, max_turns)
         game = start if isinstance(start, Game) else start.game

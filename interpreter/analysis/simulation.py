@@ -11,12 +11,13 @@ from attrs import evolve, field, frozen
 from ruleplay.analysis import model
 from ruleplay.analysis.batches import Crew, Progress
 from ruleplay.analysis.estimates import Distribution, Share
-from ruleplay.analysis.matches import Match, check_number
+from ruleplay.analysis.matches import Match
 from ruleplay.analysis.tally import Tally
 from ruleplay.language.limits import MOST_GAMES, MOST_WORKERS
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.machine.instructions import Ending
 from ruleplay.machine.results import UNFINISHED, WINNERS
+from ruleplay.traces.arguments import whole_number
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import Play
 
@@ -73,14 +74,14 @@ def simulate(
     first game in which the rules break down; its `play.index` says which that is.
     """
     if workers is not None:
-        check_number("workers", workers, 1, MOST_WORKERS)
+        workers = whole_number("workers", workers, 1, MOST_WORKERS)
     match = Match.of(position, bots, seed, max_turns, engine)
     return simulation_of(match, games, Crew(executor, workers, progress))
 
 
 def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
     """`simulate`, for arguments that are bundled already."""
-    check_number("games", games, 1, MOST_GAMES)
+    games = whole_number("games", games, 1, MOST_GAMES)
     match = evolve(match, quick=games <= _FEW_GAMES)
     match.prepare()
     tally, began = Tally(), time.perf_counter()

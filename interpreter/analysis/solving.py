@@ -7,11 +7,12 @@ import numpy as np
 
 from ruleplay.analysis.exact import Solution, best_strategy, outcome
 from ruleplay.analysis.states import StateSpace
-from ruleplay.language.diagnostics import RuleplayError, diagnostic, error
+from ruleplay.language.diagnostics import RuleplayError, diagnostic
 from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
 from ruleplay.machine.instructions import State
+from ruleplay.traces.arguments import refusal
 from ruleplay.traces.game import Game
-from ruleplay.traces.play import Play
+from ruleplay.traces.play import Play, check_position
 
 _NO_LIMIT_OF_TURNS = 1 << 62
 _STATES_A_DEPTH = 200
@@ -57,6 +58,7 @@ class Solver:
         engine: str = "native",
         progress: Callable[[int], object] = lambda _states: None,
     ) -> None:
+        check_position(position)
         _check_request(play, max_states, engine)
         start = position.start() if isinstance(position, Game) else position.copy()
         start.max_turns = _NO_LIMIT_OF_TURNS
@@ -111,4 +113,4 @@ def _check_request(play: str, max_states: int, engine: str) -> None:
         ),
     ):
         if not fits:
-            raise error("bad-request.solve", None, name=name, value=repr(value), allowed=allowed)
+            raise refusal(name, value, allowed)

@@ -12,6 +12,7 @@ from ruleplay.language.diagnostics import (
     RuleplayError,
     UsageError,
     diagnostic,
+    error,
     listing,
     suggestion,
 )
@@ -64,12 +65,17 @@ def read(path: Path, limit: int = limits.RULE_FILE_BYTES, name: str | None = Non
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Either the whole new content is in the file afterwards, or the whole old one."""
     try:
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
             raise UsageError(diagnostic("unwritable-file.special", None, file=path))
+        if os.path.lexists(target):
+            # Replacing a file would take no notice of its write protection.
+            os.close(os.open(target, os.O_WRONLY))
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        if isinstance(content, str):
+            content = content.encode(errors="replace")  # It may quote a file name of any bytes.
         try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.write_bytes(content)
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)
@@ -140,11 +146,17 @@ def find(
     if not os.path.lexists(path) and _unsaved_text(path) is None:
         known = rules if game else games
         nearby = [str(Path(text).with_name(other.name)) for other in _rule_files(path.parent)]
-        hint = suggestion(text, [*names, *nearby])
+        meant = [name for name in nearby if name == text + SUFFIX]
+        hint = f'Did you mean "{meant[0]}"?' if meant else suggestion(text, [*names, *nearby])
+        if os.path.lexists(text):
+            hint = f"A path in a file begins at that file's own folder, which is {folder}."
         if known and not text.endswith(SUFFIX):
             hint += f" The shipped {'house rules' if game else 'games'} are {listing(known)}."
         found = diagnostic("missing-file", span, name=text, hint=hint)
         raise RuleplayError(found) if span else UsageError(found)
+    if inside := _rule_files(path):
+        main = next(filter(_is_game, inside), inside[0])
+        raise error("unreadable-file.folder", span, file=path, inside=Path(text, main.name))
     return read(path, name=os.path.normpath(path))
 
 

@@ -15,6 +15,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "unformattable.trace": ("{file} is a trace, and only rule files are formatted.", ""),
     "missing-file.traces": ("There is no .trace file in {folder}.", ""),
     "unreadable-file": ("{file} cannot be read: {cause}.", ""),
+    "unreadable-file.folder": ("{file} is a folder.", 'Did you mean "{inside}"?'),
     "unreadable-file.special": ("{file} is not an ordinary file.", "Name a file, not a folder."),
     "unwritable-file": ("{file} cannot be written: {cause}.", ""),
     "unwritable-file.format": (
@@ -32,7 +33,7 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This would replace {file} with something that says less.",
         "Give --trace another file.",
     ),
-    "unwritable-file.rules": ("{file} is named like a rule file.", "End a trace's name in .trace."),
+    "unwritable-file.system": ("The command could not go on: {cause}.", ""),
     "unwritable-file.game": (
         "{file} exists already, and a new game would replace it.",
         "Go on with its game by --resume, or give --trace another file.",
@@ -671,7 +672,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'Estimate its chances with "ruleplay simulate". Fewer players or a higher --max-states '
         "may let it be solved.",
     ),
-    "bad-request.solve": ("{name} cannot be {value}.", "It must be {allowed}."),
+    "bad-request.flags": ("{message}", 'See "{command} --help".'),
+    "bad-request.value": ("{name} cannot be {value}.", "It must be {allowed}."),
     # Bots, simulations and comparisons
     "bad-request.bot": (
         'There is no bot called "{name}".',

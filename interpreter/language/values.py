@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from numbers import Integral
 
 from ruleplay.language import syntax
 from ruleplay.language.diagnostics import error, listing
@@ -74,6 +75,8 @@ def encode(of: Type, data: object) -> tuple[int, ...] | None:
         return (len(items), *items, *[0] * spare) if spare >= 0 else None
     if data is None:
         return (NONE,) if isinstance(of, Optional) else None
+    if not isinstance(data, int | str) and isinstance(data, Integral):  # One of NumPy's.
+        data = int(data)
     if not isinstance(data, int | str) or isinstance(data, bool) != (inner is TRUTH):
         return None
     if isinstance(inner, Number):

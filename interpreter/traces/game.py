@@ -1,12 +1,15 @@
 """A loaded game."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import TYPE_CHECKING
 
 from ruleplay.language import syntax, values
 from ruleplay.language.pipeline import Setup, compile_game
 from ruleplay.language.stack import Reference, Stack, open_stack
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor
+from ruleplay.traces.arguments import INDICES, SEEDS, TURNS, refusal, whole_number
 
 if TYPE_CHECKING:
     from ruleplay.traces.play import Play
@@ -51,7 +54,12 @@ class Game:
         """A new play. The seed and the index pick the random stream that `Play.step` uses."""
         from ruleplay.traces.play import Play
 
-        return Play(self, seed, index, max_turns)
+        return Play(
+            self,
+            whole_number("seed", seed, *SEEDS),
+            whole_number("index", index, *INDICES),
+            whole_number("max_turns", max_turns, *TURNS),
+        )
 
 
 def load(
@@ -64,6 +72,18 @@ def load(
 ) -> Game:
     """Reads a shipped game or a rule file. Raises `RuleplayError` if anything is wrong."""
     settings = {name: (value, None) for name, value in (options or {}).items()}
-    if isinstance(house_rules, str):
+    if isinstance(house_rules, str | os.PathLike):
         house_rules = [house_rules]
-    return Game(open_stack(game, house_rules), Setup(variant, players, settings))
+    return Game(open_stack(game, house_rules), Setup(variant, _seats(players), settings))
+
+
+def _seats(players: object) -> int | list[str] | None:
+    if players is None:
+        return None
+    if isinstance(players, Integral):
+        return int(players)
+    if isinstance(players, Iterable) and not isinstance(players, str):
+        names = list(players)
+        if all(isinstance(name, str) for name in names):
+            return names
+    raise refusal("players", players, 'a number, or a list of names such as ["Ada", "Ben"]')

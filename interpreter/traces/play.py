@@ -15,6 +15,7 @@ from ruleplay.machine import stream
 from ruleplay.machine.executor import Failure, Note, Observer, Position, ignore
 from ruleplay.machine.instructions import INPUTS, Ending, Op, bits
 from ruleplay.traces import history, refusals
+from ruleplay.traces.arguments import refusal
 from ruleplay.traces.game import Game
 from ruleplay.traces.history import Moment
 
@@ -345,3 +346,9 @@ class Play:
             fault.play = self.copy()
             fault.play.last = draft._replace(told=told[: refusals.MOST_TOLD_BEFORE_A_FAULT])
             raise fault from None
+
+
+def check_position(position: object) -> None:
+    """Refuses what an analysis cannot begin from, such as a game's name."""
+    if not isinstance(position, Game | Play):
+        raise refusal("position", position, "a Game from ruleplay.load, or a Play")
