@@ -11,6 +11,7 @@ from ruleplay.cli import output
 from ruleplay.cli.flags import Origin, json_flag, origin_flags
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
+from ruleplay.render.columns import aligned
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import GameFault
 from ruleplay.traces.write import trace_text
@@ -71,20 +72,16 @@ def command(origin: Origin, play: str, max_states: int, engine: str, as_json: bo
 
 
 def _report(game: Game, play: str, solution: "Solution") -> Iterator[str]:
-    from wcwidth import wcswidth
-
     variant = f", variant {game.variant}" if game.variant else ""
     yield f"{game.title}{variant}: {output.counted(len(game.players), 'player')}, {play} play\n"
     rows = [(f"{name} wins", p) for name, p in zip(game.players, solution.wins, strict=True)]
     others = {"Draw": solution.draws, "Lost": solution.losses, "Never ends": solution.endless}
     rows += [(label, chance) for label, chance in others.items() if chance]
-    lines = [(label, _number(chance), f"  {chance:7.2%}") for label, chance in rows]
+    lines = [(label, _number(chance), f"{chance:7.2%}") for label, chance in rows]
     lines.append(("Mean turns", _number(solution.turns), ""))
     for name, score in zip(game.players, solution.scores or (), strict=False):
         lines.append((f"Mean score of {name}", _number(score), ""))
-    width = max(wcswidth(line[0]) for line in lines) + max(len(line[1]) for line in lines) + 2
-    for label, value, percentage in lines:
-        yield label + value.rjust(width - wcswidth(label)) + percentage
+    yield from aligned(lines, "<>>")
     bounds = {"a chance": solution.error, "turns": solution.turns_error}
     bounds["a score"] = solution.scores_error
     said = (

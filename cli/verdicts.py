@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ruleplay.cli import output
 from ruleplay.language import report
 from ruleplay.language.diagnostics import listing
+from ruleplay.render.columns import aligned
 from ruleplay.traces import history
 from ruleplay.traces.parting import Parting, Side
 from ruleplay.traces.play import GameFault, Play
@@ -188,8 +189,6 @@ def _reasons(one: Divergence, play: Play, seat: int | None) -> Iterator[str]:
 
 def odds_table(found: list[Outlook], players: tuple[str, ...]) -> Iterator[str]:
     """With how each row was worked out."""
-    from wcwidth import wcswidth
-
     drawn = any(outlook.odds.draws for outlook in found)
     rows = [["Chances, if all choose at random", *players, *["Draw"] * drawn, ""]]
     for key, line, odds in found:
@@ -199,11 +198,7 @@ def odds_table(found: list[Outlook], players: tuple[str, ...]) -> Iterator[str]:
         method = method or f"from {odds.games:,} games, ±{odds.margin * 100:.1f}"
         chances = [*odds.wins, *[odds.draws] * drawn]
         rows.append([title, *(f"{chance:.1%}" for chance in chances), method])
-    widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
-    for first, *chances_shown, last in rows:
-        pairs = zip(chances_shown, widths[1:], strict=False)
-        cells = (" " * (width - wcswidth(cell)) + cell for cell, width in pairs)
-        yield f"{first:<{widths[0]}}  {'  '.join(cells)}  {last}".rstrip()
+    return aligned(rows, "<" + ">" * (len(players) + drawn) + "<")
 
 
 def summary(found: Replay, rejudging: bool) -> tuple[str, str]:

@@ -163,6 +163,11 @@ def listing(items: Iterable[object], joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def counted(count: int, thing: str) -> str:
+    """`1 error`, `2,000 errors`."""
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
 def within_limit(amount: int, limit: int, what: str, span: Span | None) -> None:
     """Refuses what passes a stated limit."""
     if amount > limit:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from ruleplay.analysis.comparison import Comparison, Figure, Measure
 from ruleplay.analysis.matches import Match
+from ruleplay.language.diagnostics import counted
+from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
-from ruleplay.render.figures.tables import Cell, aligned, decimals, plural
+from ruleplay.render.figures.tables import Cell, decimals
 
 _HEADINGS = {
     "turns": "Turns",
@@ -40,7 +42,7 @@ def lines(report: Report) -> Iterator[str]:
     """For a terminal."""
     first = report.matches[0]
     skill = f", and {report.skill_games:,} for skill" if report.skill_games else ""
-    yield f"{first.game.title}: {plural(report.games, 'game')} under each set of rules{skill}"
+    yield f"{first.game.title}: {counted(report.games, 'game')} under each set of rules{skill}"
     yield ", ".join(tables.conditions(first))
     players = max((match.game.players for match in report.matches), key=len)
     rows: list[tuple[str, ...]] = []

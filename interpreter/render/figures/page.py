@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from ruleplay.analysis.estimates import Distribution, bins
-from ruleplay.language.report import printable
+from ruleplay.language.diagnostics import counted
 from ruleplay.render.figures import simulation, tables
+from ruleplay.render.templating import render
 
 _MOST_COLUMNS = 48
 _MOST_LABELS = 8
@@ -21,25 +20,16 @@ class _Column(NamedTuple):
 
 def page(report: simulation.Report) -> str:
     """The HTML text."""
-    environment = Environment(
-        loader=PackageLoader("ruleplay.render.figures", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    environment.filters |= {
-        "average": tables.average,
-        "mean_cells": simulation.mean_cells,
-        "plural": tables.plural,
-        "share_cells": simulation.share_cells,
-    }
     found = report.simulation
     scores = found.scores or ()
     # All seats' scores share one axis, so that they can be compared by eye.
     low, high = min((s.min for s in scores), default=0), max((s.max for s in scores), default=0)
-    return environment.get_template("simulation.html").render(
+    return render(
+        "simulation.html",
+        average=tables.average,
+        counted=counted,
+        mean_cells=simulation.mean_cells,
+        share_cells=simulation.share_cells,
         report=report,
         found=found,
         title=report.match.game.title,

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from ruleplay.analysis.estimates import Distribution, Share, bins
 from ruleplay.analysis.matches import Match
 from ruleplay.analysis.simulation import Simulation, Skill
+from ruleplay.language.diagnostics import counted
+from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
-from ruleplay.render.figures.tables import Cell, aligned, average, decimals, plural
+from ruleplay.render.figures.tables import Cell, average, decimals
 
 _BARS, _BAR_WIDTH = 12, 40
 _FIELDS_SHOWN = 5
@@ -78,7 +80,7 @@ def span_of(first: int, last: int) -> str:
 def lines(report: Report) -> Iterator[str]:
     """For a terminal."""
     found = report.simulation
-    yield f"{report.match.game.title}: {plural(found.games, 'game')}"
+    yield f"{report.match.game.title}: {counted(found.games, 'game')}"
     yield ", ".join(tables.conditions(report.match)) + "\n"
     rows: list[tuple[str, ...]] = [("", "", "95 % interval", "")]
     rows += [(label, *share_cells(share)) for label, share in report.outcomes()]
@@ -86,7 +88,7 @@ def lines(report: Report) -> Iterator[str]:
     rows += [(f"Score of {name}", *mean_cells(spread)) for name, spread in report.scores()]
     yield from aligned(rows, "<><<")
     if found.unfinished.count:
-        yield f"An unfinished game was stopped after {plural(report.match.max_turns, 'turn')}."
+        yield f"An unfinished game was stopped after {counted(report.match.max_turns, 'turn')}."
     if report.skill:
         yield from _skill_lines(report, report.skill)
     if found.turns and found.turns.min < found.turns.max:
@@ -107,7 +109,7 @@ def lines(report: Report) -> Iterator[str]:
 
 
 def _skill_lines(report: Report, skill: Skill) -> Iterator[str]:
-    games = plural(skill.wins.games, "game")
+    games = counted(skill.wins.games, "game")
     yield f"\nSkill: {skill.bot} against random, over all seats, in {games}"
     rows = [("", label, *share_cells(share)) for label, share in report.skill_rows()]
     if report.random_share is not None:

@@ -2,12 +2,13 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from math import floor, log10
 from pathlib import PurePath
 
 from ruleplay.analysis.matches import Match
 from ruleplay.language import values
+from ruleplay.language.diagnostics import counted
 from ruleplay.language.report import printable
 from ruleplay.traces.play import Play
 
@@ -27,11 +28,6 @@ def average(value: float) -> str:
     return f"{value:,.2f}" if value >= 0.1 or not value else f"{value:.{1 - floor(log10(value))}f}"
 
 
-def plural(count: int, thing: str) -> str:
-    """`1 game`, `2,000 games`."""
-    return f"{count:,} {thing}{'s' * (count != 1)}"
-
-
 def conditions(match: Match) -> list[str]:
     """Whatever sets a match apart from its plain game."""
     game, bots = match.game, match.lineups[0]
@@ -43,7 +39,7 @@ def conditions(match: Match) -> list[str]:
         for name, option in compiled.options.items()
         if option.words != option.default
     ]
-    found.append(plural(len(game.players), "player"))
+    found.append(counted(len(game.players), "player"))
     if isinstance(match.start, Play) and match.start.result:
         found.append("from a game that is already over")
     elif isinstance(match.start, Play):
@@ -54,26 +50,6 @@ def conditions(match: Match) -> list[str]:
 def play_of(bots: Sequence[str]) -> str:
     """`random play`, `mcts against random`."""
     return f"{bots[0]} play" if len(set(bots)) == 1 else " against ".join(bots)
-
-
-def aligned(rows: Sequence[Sequence[str]], sides: str) -> Iterator[str]:
-    """Lines with columns. `sides` has `<` or `>` for each; an empty row is a blank line."""
-    shown = [list(map(printable, row)) for row in rows]
-    widths = [max(_width(row[i]) for row in shown if i < len(row)) for i in range(len(sides))]
-    for row in shown:
-        cells = []
-        for cell, side, width in zip(row, sides, widths, strict=False):
-            padding = " " * (width - _width(cell))
-            cells.append(cell + padding if side == "<" else padding + cell)
-        yield "  ".join(cells).rstrip()
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth
-
-    return int(wcswidth(text))
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
