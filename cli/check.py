@@ -8,7 +8,7 @@ from click.core import ParameterSource
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.language import limits, report
-from ruleplay.language.diagnostics import Diagnostic, RuleplayError, UsageError
+from ruleplay.language.diagnostics import Diagnostic, RuleplayError, UsageError, counted
 from ruleplay.language.validate import validate
 
 _ONLY_WITH_DEEP = {
@@ -100,7 +100,7 @@ def command(
         status = max(status, int(errors > 0))
         if not as_json:
             counts = [(errors, "error"), (len(found) - errors, "warning")]
-            summary = ", ".join(output.counted(*some) for some in counts if some[0])
+            summary = ", ".join(counted(*some) for some in counts if some[0])
             output.say(f"{game}: {summary or 'ok'}")
     if as_json:
         output.document({"ok": status == 0, **lists})

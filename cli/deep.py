@@ -9,8 +9,8 @@ from ruleplay.analysis.explore import Effort, Exploration, Run, explore
 from ruleplay.analysis.explore.findings import Finding, abridged
 from ruleplay.cli import gaps, output
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.language import files, report, values
-from ruleplay.language.diagnostics import UsageError, diagnostic
+from ruleplay.language import files, report
+from ruleplay.language.diagnostics import UsageError, counted, diagnostic
 from ruleplay.language.pipeline import Setup
 from ruleplay.language.stack import Stack
 from ruleplay.traces.write import trace_text
@@ -69,7 +69,7 @@ def show(found: Exploration) -> None:
         for title, text in zip(titles, texts, strict=False):
             lines = [line for line in text.splitlines() if line and not line.startswith("#")]
             if len(lines) > _MOST_LINES_SHOWN:
-                left_out = output.counted(len(lines) - 40, "line")
+                left_out = counted(len(lines) - 40, "line")
                 lines[10:-30] = [f"... {left_out} more; --traces FOLDER saves the whole trace"]
             output.say("\n  ".join([title, *lines]) + "\n", err=True)
     for run in found.runs:
@@ -82,23 +82,23 @@ def show(found: Exploration) -> None:
 def _which(run: Run) -> str:
     game = run.game
     settings = [
-        f"{name}={values.show(option.type, option.words)}"
+        f"{name}={option.text}"
         for name, option in game.compiled.options.items()
         if name in game.setup.settings
     ]
     variant = [f"variant {game.variant}"] if game.variant else []
-    return ", ".join([*variant, output.counted(len(game.players), "player"), *settings])
+    return ", ".join([*variant, counted(len(game.players), "player"), *settings])
 
 
 def _how(run: Run) -> str:
     if run.states is not None:
-        how = f"all {output.counted(run.states, 'state')}"
+        how = f"all {counted(run.states, 'state')}"
     else:
         why = "and all states up to the first fault" if run.stopped else "too many states for all"
         unfinished = f" ({run.unfinished:,} unfinished)" if run.unfinished else ""
-        how = f"{output.counted(run.games, 'random game')}{unfinished}, {why}"
+        how = f"{counted(run.games, 'random game')}{unfinished}, {why}"
     if isinstance(run.secrets, int):
-        return f"{how}; secrets compared in {output.counted(run.secrets, 'game')}"
+        return f"{how}; secrets compared in {counted(run.secrets, 'game')}"
     return f"{how}; secrets compared in all games" if run.secrets else how
 
 
@@ -117,10 +117,7 @@ def runs_json(name: str, found: Exploration) -> Iterator[dict[str, object]]:
             "game": name,
             "variant": run.game.variant,
             "players": len(run.game.players),
-            "options": {
-                name: values.show(options[name].type, options[name].words)
-                for name in run.game.setup.settings
-            },
+            "options": {name: options[name].text for name in run.game.setup.settings},
             "method": "playouts" if run.states is None else "states",
             "states": run.states,
             "games": run.games,

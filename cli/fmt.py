@@ -8,7 +8,7 @@ import click
 
 from ruleplay.cli import output
 from ruleplay.language import files
-from ruleplay.language.diagnostics import RuleplayError, UsageError, error
+from ruleplay.language.diagnostics import RuleplayError, UsageError, counted, error
 
 
 @click.command("fmt")
@@ -47,7 +47,7 @@ def command(paths: tuple[Path, ...], check: bool) -> None:
         (unchanged, "already formatted"),
         (failed, "with errors"),
     )
-    output.say(", ".join(f"{output.counted(n, 'file')} {what}" for n, what in counts if n))
+    output.say(", ".join(f"{counted(n, 'file')} {what}" for n, what in counts if n))
     raise SystemExit(max(status, int(check and changed > 0)))
 
 

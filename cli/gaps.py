@@ -11,7 +11,7 @@ def show(heading: str, gaps: Iterable[Gap]) -> None:
     output.say(heading)
     for point, what in gaps:
         span = point.span
-        output.say(f"  {span}: {what}\n      {span.source.line_span(span.line).text}")
+        output.say(f"  {span}: {what}\n      {span.line_text}")
 
 
 def as_json(gap: Gap) -> dict[str, object]:

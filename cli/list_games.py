@@ -9,6 +9,7 @@ from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.language import files, syntax, values
 from ruleplay.language.compose import compose, variants_of
+from ruleplay.language.diagnostics import counted
 from ruleplay.language.pipeline import player_counts
 from ruleplay.language.stack import Stack, open_stack
 from ruleplay.traces.game import Game
@@ -57,7 +58,7 @@ def _details(name: str, game: Game) -> dict[str, Any]:
         "options": [
             {
                 "name": name,
-                "value": values.show(option.type, option.words),
+                "value": option.text,
                 "allowed": values.allowed(option.type),
                 "question": syntax.doc_of(option.node),
             }
@@ -72,7 +73,7 @@ def _details(name: str, game: Game) -> dict[str, Any]:
 
 def _players(found: dict[str, Any]) -> str:
     counts = found["players"]
-    return f"{counts[0]} to " * (len(counts) > 1) + output.counted(counts[-1], "player")
+    return f"{counts[0]} to " * (len(counts) > 1) + counted(counts[-1], "player")
 
 
 def _entry(heading: str, about: str, margin: str = "  ") -> None:

@@ -44,8 +44,3 @@ def folded(text: str, width: int, start: str = "") -> list[str]:
     return textwrap.wrap(
         text, width, initial_indent=start, subsequent_indent=margin, break_on_hyphens=False
     )
-
-
-def counted(count: int, thing: str) -> str:
-    """`1 error`, `2 errors`."""
-    return f"{count:,} {thing}{'s' * (count != 1)}"

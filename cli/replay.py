@@ -11,8 +11,15 @@ import click
 from ruleplay.cli import output, verdicts
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.language import files, limits, report, syntax, values
-from ruleplay.language.diagnostics import RuleplayError, UsageError, error, listing, unknown
+from ruleplay.language import files, limits, report, syntax
+from ruleplay.language.diagnostics import (
+    RuleplayError,
+    UsageError,
+    counted,
+    error,
+    listing,
+    unknown,
+)
 from ruleplay.language.pipeline import Setup
 from ruleplay.language.stack import Stack
 from ruleplay.render.files import check_name
@@ -177,7 +184,7 @@ def _changed(changes: Changes, game: Game) -> str:
     named += [f"variant {changes.setup.variant}"] if changes.setup.variant else []
     for name, option in game.compiled.options.items():
         if name in changes.setup.settings:
-            named.append(f"{name} = {values.show(option.type, option.words)}")
+            named.append(f"{name} = {option.text}")
     parts = [f"under {changes.rules}" if changes.rules else "", named and f"with {listing(named)}"]
     return " ".join(map(str, filter(None, parts)))
 
@@ -236,7 +243,7 @@ def _summarise(paths: tuple[Path, ...], changes: Changes, as_json: bool) -> int:
         output.document({"ok": fine, "counts": counts, "traces": entries})
     else:
         tally = ", ".join(f"{count:,} {word}" for word, count in sorted(counts.items()))
-        output.say(f"\n{output.counted(counts.total(), 'trace')}: {tally}.")
+        output.say(f"\n{counted(counts.total(), 'trace')}: {tally}.")
     return 2 if unreadable else int(not fine)
 
 

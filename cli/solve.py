@@ -10,6 +10,7 @@ import click
 from ruleplay.cli import output
 from ruleplay.cli.flags import Origin, json_flag, origin_flags
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.language.diagnostics import counted
 from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
 from ruleplay.render.columns import aligned
 from ruleplay.traces.game import Game
@@ -73,7 +74,7 @@ def command(origin: Origin, play: str, max_states: int, engine: str, as_json: bo
 
 def _report(game: Game, play: str, solution: "Solution") -> Iterator[str]:
     variant = f", variant {game.variant}" if game.variant else ""
-    yield f"{game.title}{variant}: {output.counted(len(game.players), 'player')}, {play} play\n"
+    yield f"{game.title}{variant}: {counted(len(game.players), 'player')}, {play} play\n"
     rows = [(f"{name} wins", p) for name, p in zip(game.players, solution.wins, strict=True)]
     others = {"Draw": solution.draws, "Lost": solution.losses, "Never ends": solution.endless}
     rows += [(label, chance) for label, chance in others.items() if chance]
@@ -87,7 +88,7 @@ def _report(game: Game, play: str, solution: "Solution") -> Iterator[str]:
     said = (
         f"{_rounded_up(bound)} for {what}" for what, bound in bounds.items() if bound is not None
     )
-    yield f"\n{output.counted(solution.states, 'state')}. Error at most {', '.join(said)}."
+    yield f"\n{counted(solution.states, 'state')}. Error at most {', '.join(said)}."
 
 
 def _number(value: float | None) -> str:

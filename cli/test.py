@@ -9,7 +9,7 @@ from ruleplay.analysis.coverage import Coverage, coverage
 from ruleplay.cli import gaps, output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.language import report
-from ruleplay.language.diagnostics import Diagnostic
+from ruleplay.language.diagnostics import Diagnostic, counted
 from ruleplay.language.stack import Stack
 from ruleplay.traces.examples import Outcome, examples_of, run_examples
 from ruleplay.traces.game import Game
@@ -116,7 +116,7 @@ def _show_game(outcome: Outcome) -> None:
 def _show_coverage(covered: Coverage) -> None:
     if covered.gaps:
         gaps.show("Not exercised by any example that passes:", covered.gaps)
-    parts = output.counted(covered.total, "part")
+    parts = counted(covered.total, "part")
     output.say(f"coverage: the examples exercise {covered.reached} of {parts} of the rules")
 
 

@@ -78,7 +78,7 @@ def odds_as_json(found: list[Outlook]) -> dict[str, object]:
 
 def may_tell(play: Play, seat: int | None) -> bool:
     """Whether a reason or the odds could give a seat a secret away."""
-    return seat is not None and any(site.secret for site in play.game.compiled.sites)
+    return seat is not None and play.game.compiled.has_secret_inputs
 
 
 def _divergence(one: Divergence | None, found: Replay, seat: int | None) -> object:
@@ -147,7 +147,7 @@ def _rule(side: Side, lead: str = "") -> Iterator[str]:
     if side.rule:
         yield from _folded("  because: ", side.sentence)
         yield f"  {lead}{side.rule}{f', in {side.name}' if side.name else ''}:"
-        yield f"    {side.rule.source.line_span(side.rule.line).text}"
+        yield f"    {side.rule.line_text}"
 
 
 def _folded(start: str, text: str) -> list[str]:
@@ -181,7 +181,7 @@ def _reasons(one: Divergence, play: Play, seat: int | None) -> Iterator[str]:
     if not may_tell(play, seat):
         span = one.diagnostic.span
         if span and span.line == one.line and one.kind != "fault":
-            yield f"    {span.source.line_span(span.line).text}"
+            yield f"    {span.line_text}"
         yield from _folded("  ", one.message)
         yield from _folded("  because: ", one.diagnostic.because)
         yield from _folded("  help: ", one.diagnostic.help)

@@ -106,7 +106,7 @@ def _reached(outcome: Outcome) -> Iterator[Point]:
     game = outcome.play.game.compiled
     yield from _variant_points(game)
     for option in game.options.values():
-        yield Point(option.node.name.span, "option", values.show(option.type, option.words))
+        yield Point(option.node.name.span, "option", option.text)
         if option.words != option.default:
             yield Point(option.node.name.span, "option", _NOT_DEFAULT)
     yield from (Point(span, "refuses") for span in outcome.refusals)

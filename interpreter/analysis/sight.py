@@ -61,8 +61,7 @@ class Sight:
 
     def __init__(self, compiled: Compiled, executor: Executor, seat: int) -> None:
         self._compiled, self._executor, self._seat = compiled, executor, seat
-        self.has_secrets = any(site.secret for site in compiled.sites)
-        """If no input is secret, everybody can work out the whole state."""
+        self.has_secrets = compiled.has_secret_inputs
 
     def sees_input(self, site: int, concerns: int) -> bool:
         """Whether the seat learns the answer at a site, given the stop's first arg."""

@@ -6,18 +6,14 @@ from typing import Literal
 import numpy as np
 
 from ruleplay.analysis.exact import Solution, best_strategy, outcome
-from ruleplay.analysis.states import StateSpace
+from ruleplay.analysis.states import StateSpace, batches_for
 from ruleplay.language.diagnostics import RuleplayError, diagnostic
 from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
+from ruleplay.machine.executor import NO_LIMIT_OF_TURNS
 from ruleplay.machine.instructions import State
 from ruleplay.traces.arguments import refusal
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import Play, check_position
-
-_NO_LIMIT_OF_TURNS = 1 << 62
-_STATES_A_DEPTH = 200
-"""Going one input deeper takes as long as finding so many states, however few it finds."""
-_LEAST_DEPTH = 2_000
 
 
 class Unsolvable(RuleplayError):
@@ -61,12 +57,12 @@ class Solver:
         check_position(position)
         _check_request(play, max_states, engine)
         start = position.start() if isinstance(position, Game) else position.copy()
-        start.max_turns = _NO_LIMIT_OF_TURNS
+        start.max_turns = NO_LIMIT_OF_TURNS
         start.release()
         self._players = len(start.game.players)
         if play == "best":
             check_best_play(start.game)
-        batches = max(max_states // _STATES_A_DEPTH, _LEAST_DEPTH)
+        batches = batches_for(max_states)
         self.space = space = StateSpace(
             start.game.compiled.program,
             max_states,

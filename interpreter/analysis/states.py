@@ -23,6 +23,15 @@ FAILS = -1
 _SLOTS_A_BATCH = 1 << 19
 _BYTES_A_STATE = 200
 _LEAST_MEMORY = 1 << 28
+_STATES_A_DEPTH = 200
+"""Going one input deeper takes as long as finding so many states, however few it finds."""
+_LEAST_DEPTH = 2_000
+
+
+def batches_for(max_states: int) -> int:
+    """A limit of depth to go with one of states. A count of rounds makes a space that is endless
+    but thin."""
+    return max(max_states // _STATES_A_DEPTH, _LEAST_DEPTH)
 
 
 class Moves(NamedTuple):

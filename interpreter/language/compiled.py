@@ -192,6 +192,11 @@ class OptionValue(NamedTuple):
     default: Words
     """Its value in the rule files, whatever the caller sets."""
 
+    @property
+    def text(self) -> str:
+        """Its value, as a trace writes it."""
+        return values.show(self.type, self.words)
+
 
 class Placed(NamedTuple):
     """An event on a field."""
@@ -222,3 +227,8 @@ class Compiled(NamedTuple):
     """The slot with the seat whose turn it is."""
     routines: dict[syntax.Node, tuple[int, Type | None]]
     """For an example's lines, and the parts of its conditions: the routine, and a part's type."""
+
+    @property
+    def has_secret_inputs(self) -> bool:
+        """If not, everybody can work out the whole state."""
+        return any(site.secret for site in self.sites)

@@ -37,6 +37,11 @@ class Span(NamedTuple):
         return f"{self.source.name}:{self.line}"
 
     @property
+    def line_text(self) -> str:
+        """The whole line on which it begins, without its indentation."""
+        return self.source.line_span(self.line).text
+
+    @property
     def text(self) -> str:
         """What it covers of its first line."""
         line = self.source.lines[self.line - 1]

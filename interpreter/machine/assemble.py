@@ -52,7 +52,6 @@ def assemble(builder: Builder, routines: Sequence[int] = ()) -> Program:
     return Program(
         blocks=tuple(tuple(_relocate(i, address) for i in block) for block in blocks),
         state_size=1 + state.bit_count(),
-        memory_size=len(order),
         kept=kept,
         arrays=tuple((address[bits(array)[0]], array.bit_count()) for array in arrays),
         live_in=tuple(map(move, live_in)),

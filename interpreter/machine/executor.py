@@ -19,9 +19,19 @@ from ruleplay.machine.instructions import (
 )
 from ruleplay.machine.python_code import Failure, Functions, Note, Saved
 
-__all__ = ["DEFAULT_MAX_TURNS", "Executor", "Failure", "Note", "Observer", "Position", "ignore"]
+__all__ = [
+    "DEFAULT_MAX_TURNS",
+    "NO_LIMIT_OF_TURNS",
+    "Executor",
+    "Failure",
+    "Note",
+    "Observer",
+    "Position",
+    "ignore",
+]
 
 DEFAULT_MAX_TURNS = 10_000
+NO_LIMIT_OF_TURNS = 1 << 62
 
 Observer = Callable[[Note], object]
 

@@ -112,7 +112,6 @@ class Program(NamedTuple):
 
     blocks: tuple[Block, ...]
     state_size: int
-    memory_size: int
     kept: int
     """Slots 1 to `kept` hold what outlasts a turn. They are live at every stop."""
     arrays: tuple[tuple[int, int], ...]

@@ -2,7 +2,6 @@
 
 from pathlib import PurePath
 
-from ruleplay.language import values
 from ruleplay.language.compiled import OptionValue
 from ruleplay.language.compose import Rules
 
@@ -17,4 +16,4 @@ def house_rule_titles(rules: Rules) -> list[str]:
 
 def option_text(option: OptionValue) -> str:
     """Its value, as `--set` takes it."""
-    return values.show(option.type, option.words).strip("[]{}") or "nothing"
+    return option.text.strip("[]{}") or "nothing"

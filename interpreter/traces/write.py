@@ -98,7 +98,7 @@ def header_lines(play: Play, seat: int | None, with_rules: bool) -> Iterator[str
         yield f"with {_layer_name(layer.source, with_rules)}"
     for name, option in game.options.items():
         if name in play.game.setup.settings:
-            yield f"set {name} = {values.show(option.type, option.words)}"
+            yield f"set {name} = {option.text}"
     yield f"players {', '.join(game.players.texts)}"
     if seat is not None:
         yield f"seen by {game.players.texts[seat]}"

@@ -154,7 +154,7 @@ def _finish(case: _Case, played: Sample, swept: Sweep, seed: int, findings: Find
     if is_open and (trap := trap_of_unfinished(game, seed, played.unfinished, played.longest)):
         findings.add(trap)
     secrets: int | str | None = None
-    if any(site.secret for site in game.compiled.sites):
+    if game.compiled.has_secret_inputs:
         with suppress(GameFault):  # A set-up that breaks down is reported already.
             search = LeakSearch(game, findings)
             if swept.complete and search.compare_all(case.games * _INPUTS_TO_COMPARE_ALL):

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ruleplay.language.diagnostics import Diagnostic
+from ruleplay.machine.executor import NO_LIMIT_OF_TURNS
 from ruleplay.traces import history
 from ruleplay.traces.game import Game
 from ruleplay.traces.history import Moment
 from ruleplay.traces.play import GameFault, Play
 
-_NO_LIMIT_OF_TURNS = 1 << 62
 _INPUTS_WITH_EFFECTS = 12
 _CHANGES_BEFORE_A_FAULT = 8
 
@@ -66,7 +66,7 @@ def inputs_of(play: Play) -> list[int]:
 
 def play_after(game: Game, inputs: Iterable[int]) -> Play:
     """Raises `GameFault` if the rules break down on the way."""
-    play = game.start(max_turns=_NO_LIMIT_OF_TURNS)
+    play = game.start(max_turns=NO_LIMIT_OF_TURNS)
     for option in inputs:
         play.answer(option)
     return play

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from ruleplay.analysis.explore.findings import Finding, fault_finding, play_after
-from ruleplay.analysis.states import ENDED, FAILS, UNEXPLORED, StateSpace
+from ruleplay.analysis.states import ENDED, FAILS, UNEXPLORED, StateSpace, batches_for
 from ruleplay.language import syntax
 from ruleplay.language.diagnostics import Diagnostic, diagnostic, warning
 from ruleplay.language.source import Span
@@ -26,8 +26,6 @@ from ruleplay.traces.game import Game
 from ruleplay.traces.play import GameFault, Play
 
 _STATES_OF_A_TRAP = 200_000
-_STATES_A_DEPTH = 200
-_LEAST_DEPTH = 2_000
 _TURNS_TO_TRY = 200_000
 """A position is hopeless if random games of so many turns in all do not end."""
 _FEWEST_TURNS = 200
@@ -49,9 +47,8 @@ class Verdict(NamedTuple):
 
 
 def states_after(program: Program, play: Play, max_states: int) -> StateSpace:
-    """Up to the first fault. A count of rounds makes a space that is endless but thin, and each
-    depth costs as much as some hundred states."""
-    batches = max(_LEAST_DEPTH, max_states // _STATES_A_DEPTH)
+    """Up to the first fault."""
+    batches = batches_for(max_states)
     return StateSpace(program, max_states, play.position, stop_at_failure=True, max_batches=batches)
 
 

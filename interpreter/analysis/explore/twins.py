@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ruleplay.analysis import model
 from ruleplay.language.compiled import Compiled
 from ruleplay.language.types import width
-from ruleplay.machine.executor import Position
+from ruleplay.machine.executor import NO_LIMIT_OF_TURNS, Position
 from ruleplay.machine.instructions import INPUTS, PC, WORD_BITS, Instruction, Op, Slot, State
 from ruleplay.machine.steps import BROKEN
 from ruleplay.traces.game import Game
@@ -22,7 +22,6 @@ from ruleplay.traces.history import input_visible
 
 _LONGEST_GAME = 2_000
 _FEWEST_PAIRS, _MOST_PAIRS = 128, 1_024
-_NO_LIMIT_OF_TURNS = 1 << 62
 _RAREST_CHANGE = 32
 """Each twin changes one in 1 to so many secrets, so that early and late ones get their turn."""
 
@@ -124,8 +123,8 @@ class Twins:
     def _advance(self) -> Iterator[Suspect]:
         pairs = np.flatnonzero(self._differs)
         twin = self._twin[pairs]
-        self._steps.advance(self._real, _NO_LIMIT_OF_TURNS)
-        self._steps.advance(twin, _NO_LIMIT_OF_TURNS)
+        self._steps.advance(self._real, NO_LIMIT_OF_TURNS)
+        self._steps.advance(twin, NO_LIMIT_OF_TURNS)
         self._length += 1
         real, size = self._real[pairs], self._layout.state_size
         unequal = real != twin

@@ -7,7 +7,6 @@ from math import floor, log10
 from pathlib import PurePath
 
 from ruleplay.analysis.matches import Match
-from ruleplay.language import values
 from ruleplay.language.diagnostics import counted
 from ruleplay.language.report import printable
 from ruleplay.traces.play import Play
@@ -35,7 +34,7 @@ def conditions(match: Match) -> list[str]:
     found = [f"variant {game.variant}"] if game.variant else []
     found += [f"with {PurePath(layer.source.name).stem}" for layer in compiled.rules.stack[1:]]
     found += [
-        f"{name} = {values.show(option.type, option.words)}"
+        f"{name} = {option.text}"
         for name, option in compiled.options.items()
         if option.words != option.default
     ]

@@ -47,7 +47,7 @@ def _shown_at_once(block: syntax.Nodes) -> set[syntax.Node]:
 
 def has_secrets(game: Compiled) -> bool:
     """Whether the players can know different things."""
-    return any(a.secret for a in game.attributes) or any(site.secret for site in game.sites)
+    return any(a.secret for a in game.attributes) or game.has_secret_inputs
 
 
 def _keeps_secrets(game: Compiled) -> bool:
