@@ -143,6 +143,7 @@ def nearest(name: str, known: Sequence[str]) -> str | None:
             for other in same_length
             if sorted(other) == sorted(word) or sum(map(str.__ne__, word, other)) == 1
         ]
+        near.sort(key=lambda other: other[0] != word[0])
     return folded[near[0]] if near else None
 
 

@@ -78,13 +78,15 @@ def _point(stack: Stack, found: Diagnostic) -> Diagnostic:
     places = [node.span for node in declared if node.text == meant != name]
     if place := _closest(places, found.span):
         found = found.also(place, f'"{meant}" is declared here')
-    elif place := _closest([node.span for node in declared if node.text == name], found.span):
-        return found.also(place, f'this "{name}" cannot be used there')
     # A slip in a declaration leaves a name that nothing uses.
     spare = [node for node in declared if not any(file.uses[node.text] for file in files)]
-    meant = nearest(name, [node.text for node in spare]) if not places else None
+    others = [node.text for node in spare if node.text not in (name, meant)]
+    meant = nearest(name, others)
     if place := _closest([node.span for node in spare if node.text == meant], found.span):
         return found.also(place, "nothing uses this name")
+    same = _closest([node.span for node in declared if node.text == name], found.span)
+    if same and not places:
+        return found.also(same, f'this "{name}" cannot be used there')
     for file in files if known and not places else ():
         for sort in (syntax.Kind, syntax.WordOption):
             for node in file.nodes.get(sort, ()):

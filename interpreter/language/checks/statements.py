@@ -14,6 +14,7 @@ _WITH_BLOCKS = (
     *(syntax.Turn, syntax.Phase, syntax.AddPhase, syntax.Setup, syntax.Procedure, syntax.Rule),
     *(syntax.OnMove, syntax.When, syntax.Conditional, syntax.ForEach, syntax.Repeat),
     *(syntax.WhileLoop, syntax.Plan, syntax.Later, syntax.DecisionOtherwise),
+    *(syntax.Definition, syntax.Event),
 )
 
 
