@@ -1,5 +1,6 @@
 """The `ruleplay` command. Each subcommand's module is imported only when it is used."""
 
+import atexit
 import gc
 import os
 import sys
@@ -85,6 +86,7 @@ def main() -> None:
     """The entry point."""
     # Starting up makes many objects and no garbage, so looking for it that often is wasted.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # and so is looking for it on the way out
     # Nothing here multiplies dense matrices, and idle BLAS threads take a core from the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in filter(None, (sys.stdout, sys.stderr)):
