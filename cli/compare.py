@@ -7,12 +7,14 @@ import attrs
 import click
 
 from ruleplay.cli import output
-from ruleplay.cli.analyses import SKILL_BOT, Plan, crew_for, file_flag, plan_flags, with_run_command
 from ruleplay.cli.contenders import Contenders
+from ruleplay.cli.faults import with_run_command
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
+from ruleplay.cli.saving import check_name, file_flag
+from ruleplay.cli.workers import crew_for
 from ruleplay.language.files import write_atomically
-from ruleplay.render.files import check_name
 
 
 @click.command("compare")

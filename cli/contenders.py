@@ -6,8 +6,7 @@ from typing import NamedTuple
 import click
 
 from ruleplay.analysis.variations import values_given, worth_trying
-from ruleplay.cli.analyses import spelled
-from ruleplay.cli.flags import Choices, Origin, parse_value
+from ruleplay.cli.flags import Choices, Origin, parse_value, spelled
 from ruleplay.language import files, limits
 from ruleplay.language.compose import variants_of
 from ruleplay.language.diagnostics import RuleplayError, error, unknown, within_limit

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ruleplay.language import files, limits, values
+from ruleplay.language import values
 from ruleplay.language.diagnostics import RuleplayError
 from ruleplay.language.parse import parse_values
 from ruleplay.language.pipeline import Setup
@@ -46,6 +46,16 @@ def parse_value(text: str, flag: str) -> values.Data:
     except RuleplayError:
         hint = "Write a number, a word, or several with commas between them."
         raise click.BadParameter(f"I cannot read {text!r}. {hint}", param_hint=flag) from None
+
+
+def spelled(data: object) -> str:
+    """A value as `--set` takes it."""
+    if isinstance(data, tuple):
+        return f"[{','.join(map(spelled, data))}]"
+    if isinstance(data, str):
+        return data if data.isidentifier() and data not in values.CONSTANTS else values.quote(data)
+    words = [word for word, value in values.CONSTANTS.items() if value is data]
+    return words[0] if words else str(data)
 
 
 def _setting(text: str) -> tuple[str, tuple[object, None]]:
@@ -116,10 +126,9 @@ class Origin(NamedTuple):
             assert self.game is not None
             return self.choices.load(self.game)
         from ruleplay.analysis.starts import play_from
-        from ruleplay.traces.read import read_trace
+        from ruleplay.traces.read import open_trace
 
-        script = read_trace(files.read(self.trace, limits.TRACE_BYTES))
-        return play_from(script, self.game, *self.choices, self.turn)
+        return play_from(open_trace(self.trace), self.game, *self.choices, self.turn)
 
 
 def origin_flags(command: Command) -> Command:
@@ -183,6 +192,14 @@ max_turns_flag = click.option(
     default=DEFAULT_MAX_TURNS,
     show_default=True,
     help="A game stops unfinished after so many turns.",
+)
+
+engine_flag = click.option(
+    "--engine",
+    type=click.Choice(["native", "python"]),
+    default="native",
+    show_default=True,
+    help="Both give the same result.",
 )
 
 SEEDS = WideRange(*arguments.SEEDS)

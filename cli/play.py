@@ -13,11 +13,11 @@ import click
 from ruleplay.analysis.bots import KINDS, parse_bot, restarted
 from ruleplay.cli import output
 from ruleplay.cli.flags import SEEDS, Choices, game_flags
+from ruleplay.cli.saving import check_name
 from ruleplay.cli.table.referee import HUMAN, Quit, Referee
 from ruleplay.language import files, syntax
 from ruleplay.language.diagnostics import RuleplayError, error, suggestion
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
-from ruleplay.render.files import check_name
 from ruleplay.traces.play import Play
 from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.replay import replay

@@ -2,37 +2,27 @@
 
 import os
 import unicodedata
-from collections import Counter
-from collections.abc import Hashable, Iterator
 from pathlib import Path
 
 import click
 
+from ruleplay.analysis.outlooks import Outlook, outlooks_of
 from ruleplay.cli import output, verdicts
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.language import files, limits, report, syntax
-from ruleplay.language.diagnostics import (
-    RuleplayError,
-    UsageError,
-    counted,
-    error,
-    listing,
-    unknown,
-)
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.stack import Stack
-from ruleplay.render.files import check_name
+from ruleplay.cli.replay_many import summarise
+from ruleplay.cli.saving import check_name
+from ruleplay.language import files
+from ruleplay.language.diagnostics import RuleplayError, error, listing, unknown
 from ruleplay.traces.game import Game
-from ruleplay.traces.play import Play
-from ruleplay.traces.read import read_trace
+from ruleplay.traces.play import GameFault, Play
+from ruleplay.traces.read import open_trace
 from ruleplay.traces.rejudge import Changes
-from ruleplay.traces.replay import MakeGame, Replay, replay_script
+from ruleplay.traces.replay import Replay, replay_script
 from ruleplay.traces.write import trace_text
 
 _STANDARD_OUTPUT = Path("-")
 _LAST = "last"
-_MOST_GAMES_KEPT = 16
 
 
 def _turn(_ctx: click.Context, _flag: click.Parameter, text: str | None) -> int | str | None:
@@ -94,11 +84,11 @@ def command(
     if len(paths) > 1 or os.path.isdir(paths[0]):
         if asked:
             raise click.UsageError(f"{asked[0]} needs a single trace.")
-        raise SystemExit(_summarise(paths, changes, as_json))
+        raise SystemExit(summarise(paths, changes, as_json))
     rule_files = [Path(name) for name in (rules, *choices.house_rules) if name]
     check_name(trace_file, ".trace", rule_files)
     check_name(page_file, ".html", [*paths, *rule_files])
-    found = _replayed(paths[0], changes)
+    found = replay_script(open_trace(paths[0]), changes)
     seat = None if viewer is None else _seat(found.play, viewer)
     position = None if turn is None else _position(found.play, turn)
     printing = trace_file == _STANDARD_OUTPUT or (asked == ["--as"] and not as_json)
@@ -109,10 +99,8 @@ def command(
 
         files.write_atomically(page_file, replay_page(found, seat))
     text = _trace(found, seat, with_rules=False) if printing else None
-    outlooks = []
-    if changes and not (no_odds or verdicts.may_tell(found.play, seat)):
-        with ending_at_once_on_ctrl_c():
-            outlooks = verdicts.outlooks(found)
+    with_odds = changes and not (no_odds or verdicts.may_tell(found.play, seat))
+    outlooks = _outlooks(found) if with_odds else []
     if as_json:
         output.document(
             verdicts.as_json(found, seat)
@@ -129,8 +117,14 @@ def command(
     raise SystemExit(int(found.divergence is not None))
 
 
-def _replayed(path: Path, changes: Changes, make: MakeGame = Game) -> Replay:
-    return replay_script(read_trace(files.read(path, limits.TRACE_BYTES)), changes, make)
+def _outlooks(found: Replay) -> list[Outlook]:
+    try:
+        with ending_at_once_on_ctrl_c():
+            return outlooks_of(found)
+    except GameFault as fault:
+        output.say("There are no odds, because the rules can break down from here:", err=True)
+        output.diagnostics(fault.diagnostics)
+        return []
 
 
 def _seat(play: Play, viewer: str) -> int:
@@ -194,7 +188,7 @@ def _report(
     found: Replay,
     changes: Changes,
     seat: int | None,
-    outlooks: list[verdicts.Outlook],
+    outlooks: list[Outlook],
     to_stderr: bool,
 ) -> None:
     game = found.play.game
@@ -208,57 +202,3 @@ def _report(
         output.diagnostics([found.divergence.diagnostic])
     elif not to_stderr:
         output.say(f"{name} follows the rules. {verdicts.standing(found)}")
-
-
-def _traces_in(paths: tuple[Path, ...]) -> Iterator[Path]:
-    for path in paths:
-        inside = sorted(one for one in path.rglob("*.[tT][rR][aA][cC][eE]") if not one.is_dir())
-        inside = [one for one in inside if not one.name.startswith(".")]
-        if path.is_dir() and not inside:
-            raise error("missing-file.traces", None, folder=path)
-        yield from inside or [path]
-
-
-def _summarise(paths: tuple[Path, ...], changes: Changes, as_json: bool) -> int:
-    """A line for each trace. One that cannot be read does not stop the rest."""
-    make, counts = _sharing_games(), Counter[str]()
-    entries: list[dict[str, object]] = []
-    unreadable = False
-    for path in [*_traces_in(paths)]:
-        try:
-            found = _replayed(path, changes, make)
-            word, said = verdicts.summary(found, bool(changes))
-            details = verdicts.as_json(found)
-        except RuleplayError as problem:
-            first = problem.diagnostics[0]
-            word, said = "error", first.message + (f" ({first.span})" if first.span else "")
-            details = {"ok": False, "diagnostics": list(map(report.as_json, problem.diagnostics))}
-            unreadable |= isinstance(problem, UsageError)
-        counts[word] += 1
-        entries.append({"file": str(path), "status": word, **details})
-        if not as_json:
-            output.say(f"{word:<7}  {path}: {said}")
-    fine = counts.keys() <= {"ok", "same"}
-    if as_json:
-        output.document({"ok": fine, "counts": counts, "traces": entries})
-    else:
-        tally = ", ".join(f"{count:,} {word}" for word, count in sorted(counts.items()))
-        output.say(f"\n{counted(counts.total(), 'trace')}: {tally}.")
-    return 2 if unreadable else int(not fine)
-
-
-def _sharing_games() -> MakeGame:
-    """Compiling takes longer than replaying, and the traces of a folder mostly share a game."""
-    games: dict[Hashable, Game] = {}
-
-    def make(stack: Stack, setup: Setup, givens: syntax.Nodes, marks: bool) -> Game:
-        settings = {name: value for name, (value, _) in setup.settings.items()}
-        texts = tuple((layer.source.name, layer.source.text) for layer in stack)
-        key = (texts, repr((setup.variant, setup.players, settings)), givens, marks)
-        if key not in games:
-            if len(games) == _MOST_GAMES_KEPT:
-                del games[next(iter(games))]
-            games[key] = Game(stack, setup, givens, marks)
-        return games[key]
-
-    return make

@@ -17,8 +17,8 @@ from ruleplay.cli.flags import (
     origin_flags,
 )
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.saving import check_name
 from ruleplay.language.files import write_atomically
-from ruleplay.render.files import check_name
 from ruleplay.traces.arguments import INDICES
 from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.write import trace_text
@@ -76,7 +76,7 @@ def command(
         with ending_at_once_on_ctrl_c():
             play_on(play, [Bot(name) for name in seat_names(play.game, bots)])
     except GameFault as fault:
-        show(fault.play, "Here the rules break down.")
+        show(fault.play, output.BREAKDOWN)
         raise
     show(play)
     if as_json:

@@ -6,11 +6,13 @@ from pathlib import Path
 import click
 
 from ruleplay.cli import output
-from ruleplay.cli.analyses import SKILL_BOT, Plan, crew_for, file_flag, plan_flags, with_run_command
+from ruleplay.cli.faults import with_run_command
 from ruleplay.cli.flags import Origin, json_flag, origin_flags
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
+from ruleplay.cli.saving import check_name, file_flag
+from ruleplay.cli.workers import crew_for
 from ruleplay.language.files import write_atomically
-from ruleplay.render.files import check_name
 from ruleplay.traces.play import GameFault
 
 

@@ -8,7 +8,7 @@ import attrs
 import click
 
 from ruleplay.cli import output
-from ruleplay.cli.flags import Origin, json_flag, origin_flags
+from ruleplay.cli.flags import Origin, engine_flag, json_flag, origin_flags
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.language.diagnostics import counted
 from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
@@ -40,13 +40,7 @@ _DECIMALS = 9
     show_default=True,
     help="Give up on a game with more states than this.",
 )
-@click.option(
-    "--engine",
-    type=click.Choice(["native", "python"]),
-    default="native",
-    show_default=True,
-    help="Both give the same result.",
-)
+@engine_flag
 @json_flag
 def command(origin: Origin, play: str, max_states: int, engine: str, as_json: bool) -> None:
     """Work out a game's exact chances, length and scores."""
@@ -64,7 +58,7 @@ def command(origin: Origin, play: str, max_states: int, engine: str, as_json: bo
             solution = Solver(start, play, max_states, engine, bar.update).solution()
     except GameFault as fault:
         if not as_json:
-            output.say(trace_text(fault.play, last_word="Here the rules break down.").rstrip("\n"))
+            output.say(trace_text(fault.play, last_word=output.BREAKDOWN).rstrip("\n"))
         raise
     if as_json:
         output.document({**attrs.asdict(solution), "play": play, "players": loaded.players})

@@ -2,55 +2,21 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
 
+from ruleplay.analysis.outlooks import Outlook
 from ruleplay.cli import output
 from ruleplay.language import report
 from ruleplay.language.diagnostics import listing
 from ruleplay.render.columns import aligned
 from ruleplay.traces import history
 from ruleplay.traces.parting import Parting, Side
-from ruleplay.traces.play import GameFault, Play
+from ruleplay.traces.play import Play
 from ruleplay.traces.replay import Divergence, Replay
 from ruleplay.traces.write import moment_lines
-
-if TYPE_CHECKING:
-    from ruleplay.analysis.odds import Odds
 
 _WIDTH = 96
 _LINES_OF_THE_OTHER_COURSE = 12
 SECRET = "(a secret)"
-
-
-class Outlook(NamedTuple):
-    """The odds at a line. `key` is recorded, other or stop."""
-
-    key: str
-    line: int
-    odds: "Odds"
-
-
-def outlooks(found: Replay) -> list[Outlook]:
-    """On both sides of the parting, and where the inputs give out under the other rules."""
-    parting, stop = found.parting, found.stop
-    places: list[tuple[str, int, Play]] = []
-    if parting:
-        places += [("recorded", parting.line, parting.recorded.play)]
-        places += [("other", parting.line, parting.other.play)]
-    further = not parting or found.play.last is not parting.other.play.last
-    if (parting or stop) and further and not found.play.result:
-        places.append(("stop", stop.line if stop else 0, found.play))
-    if not places:
-        return []
-    from ruleplay.analysis.odds import odds_from
-
-    try:
-        odds = list(odds_from([play for _, _, play in places]))
-    except GameFault as fault:
-        output.say("There are no odds, because the rules can break down from here:", err=True)
-        output.diagnostics(fault.diagnostics)
-        return []
-    return [Outlook(key, line, one) for (key, line, _), one in zip(places, odds, strict=True)]
 
 
 def as_json(found: Replay, seat: int | None = None) -> dict[str, object]:

@@ -155,6 +155,11 @@ def _match_header(
         raise error("bad-trace.unnamed-file", headings[len(named)].span)
 
 
+def open_trace(path: Path) -> Script:
+    """`read_trace`, for a file."""
+    return read_trace(files.read(path, limits.TRACE_BYTES))
+
+
 def read_trace(source: Source) -> Script:
     """A .trace file."""
     script = script_of(source, parse_trace(source).lines)

@@ -1,12 +1,12 @@
 """Replays a trace under its own rules, or re-judges it under others."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 
 import attrs
 
-from ruleplay.language import files, limits, syntax, values
+from ruleplay.language import syntax, values
 from ruleplay.language.diagnostics import Diagnostic, RuleplayError, diagnostic
 from ruleplay.language.pipeline import Setup
 from ruleplay.language.source import Source
@@ -17,7 +17,7 @@ from ruleplay.traces.follow import Follower
 from ruleplay.traces.game import Game
 from ruleplay.traces.parting import Parting, Side, find_parting
 from ruleplay.traces.play import GameFault, Play
-from ruleplay.traces.read import Script, read_trace
+from ruleplay.traces.read import Script, open_trace, read_trace
 from ruleplay.traces.rejudge import Changes, Rejudger
 from ruleplay.traces.write import Comments
 
@@ -29,6 +29,7 @@ _KINDS = {
     "different-effect": "effect",
     "different-turn": "effect",
 }
+_MOST_GAMES_KEPT = 16
 
 MakeGame = Callable[[Stack, Setup, syntax.Nodes, bool], Game]
 
@@ -84,14 +85,14 @@ def replay(
     Raises `RuleplayError` if the trace or the rules cannot be read.
     """
     if isinstance(trace, str) and "\n" in trace:
-        source = Source("trace", trace)
+        script = read_trace(Source("trace", trace))
     else:
-        source = files.read(Path(trace), limits.TRACE_BYTES)
+        script = open_trace(Path(trace))
     if isinstance(house_rules, str | os.PathLike):
         house_rules = [house_rules]
     settings = {name: (value, None) for name, value in (options or {}).items()}
     changes = Changes(rules, tuple(house_rules), Setup(variant, None, settings))
-    return replay_script(read_trace(source), changes)
+    return replay_script(script, changes)
 
 
 def replay_script(script: Script, changes: Changes, make: MakeGame = Game) -> Replay:
@@ -131,6 +132,23 @@ def replay_script(script: Script, changes: Changes, make: MakeGame = Game) -> Re
     if verified and not divergence:
         turns = max(turns, min(verified.turns, found.play.turns))
     return Replay(found.play, divergence, found.stop, turns, verified, parting)
+
+
+def sharing_games() -> MakeGame:
+    """Compiling takes longer than replaying, and the traces of a folder mostly share a game."""
+    games: dict[Hashable, Game] = {}
+
+    def make(stack: Stack, setup: Setup, givens: syntax.Nodes, marks: bool) -> Game:
+        settings = {name: value for name, (value, _) in setup.settings.items()}
+        texts = tuple((layer.source.name, layer.source.text) for layer in stack)
+        key = (texts, repr((setup.variant, setup.players, settings)), givens, marks)
+        if key not in games:
+            if len(games) == _MOST_GAMES_KEPT:
+                del games[next(iter(games))]
+            games[key] = Game(stack, setup, givens, marks)
+        return games[key]
+
+    return make
 
 
 def start_for(script: Script, game: Game) -> Play:

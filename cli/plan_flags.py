@@ -1,0 +1,89 @@
+"""The flags of `simulate` and `compare` that say which games to play."""
+
+import functools
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from ruleplay.cli.flags import SEEDS, Command, WideRange, bots_flag, engine_flag, max_turns_flag
+from ruleplay.language.limits import MOST_GAMES, MOST_WORKERS
+from ruleplay.traces.game import Game
+from ruleplay.traces.play import Play
+
+if TYPE_CHECKING:
+    from ruleplay.analysis.matches import Match
+
+SKILL_BOT = "mcts"
+_GAMES, _GAMES_OF_SEARCH = 10_000, 100
+
+
+class Plan(NamedTuple):
+    """What the flags say about the games to play."""
+
+    games: int
+    seed: int
+    bots: tuple[str, ...]
+    max_turns: int
+    engine: str
+    workers: int | None
+    skill_games: int
+    """0 if skill is not to be measured."""
+
+    def match(self, start: Game | Play) -> "Match":
+        """Those games, of one game or position."""
+        from ruleplay.analysis.matches import Match
+
+        return Match.of(start, self.bots, self.seed, self.max_turns, self.engine)
+
+
+def plan_flags(command: Command) -> Command:
+    """Adds the flags, and hands them to the command as `plan`."""
+    count = WideRange(1, MOST_GAMES)
+
+    @click.option(
+        "--games",
+        type=count,
+        metavar="N",
+        help=f"How many. Default: {_GAMES:,}, or {_GAMES_OF_SEARCH} if mcts plays.",
+    )
+    @click.option(
+        "--seed", type=SEEDS, metavar="S", default=0, help="Another seed gives other games."
+    )
+    @bots_flag
+    @click.option(
+        "--skill", is_flag=True, help="Also let mcts play against random, in each seat in turn."
+    )
+    @click.option(
+        "--skill-games",
+        type=count,
+        metavar="N",
+        help=f"--skill, with so many games instead of {_GAMES_OF_SEARCH}.",
+    )
+    @max_turns_flag
+    @click.option(
+        "--workers",
+        type=click.IntRange(1, MOST_WORKERS),
+        metavar="N",
+        help="Default: one for each core. The result does not depend on it.",
+    )
+    @engine_flag
+    @functools.wraps(command)
+    def with_plan(
+        games: int | None,
+        seed: int,
+        bots: tuple[str, ...],
+        skill: bool,
+        skill_games: int | None,
+        max_turns: int,
+        workers: int | None,
+        engine: str,
+        **rest: Any,
+    ) -> Any:
+        searching = any(bot.startswith("mcts") for bot in bots)
+        games = games or (_GAMES_OF_SEARCH if searching else _GAMES)
+        skill_games = skill_games or _GAMES_OF_SEARCH * skill
+        return command(
+            plan=Plan(games, seed, bots, max_turns, engine, workers, skill_games), **rest
+        )
+
+    return with_plan
