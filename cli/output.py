@@ -8,9 +8,6 @@ import click
 from ruleplay.language import report
 from ruleplay.language.diagnostics import Diagnostic
 
-BREAKDOWN = "Here the rules break down."
-"""The last word of a trace that ends in a fault."""
-
 _COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "label": "cyan"}
 
 

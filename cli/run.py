@@ -21,7 +21,7 @@ from ruleplay.cli.saving import check_name
 from ruleplay.language.files import write_atomically
 from ruleplay.traces.arguments import INDICES
 from ruleplay.traces.play import GameFault, Play
-from ruleplay.traces.write import trace_text
+from ruleplay.traces.write import BREAKDOWN, trace_text
 
 
 @click.command("run")
@@ -76,7 +76,7 @@ def command(
         with ending_at_once_on_ctrl_c():
             play_on(play, [Bot(name) for name in seat_names(play.game, bots)])
     except GameFault as fault:
-        show(fault.play, output.BREAKDOWN)
+        show(fault.play, BREAKDOWN)
         raise
     show(play)
     if as_json:

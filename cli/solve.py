@@ -15,7 +15,7 @@ from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
 from ruleplay.render.columns import aligned
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import GameFault
-from ruleplay.traces.write import trace_text
+from ruleplay.traces.write import BREAKDOWN, trace_text
 
 if TYPE_CHECKING:
     from ruleplay.analysis.exact import Solution
@@ -58,7 +58,7 @@ def command(origin: Origin, play: str, max_states: int, engine: str, as_json: bo
             solution = Solver(start, play, max_states, engine, bar.update).solution()
     except GameFault as fault:
         if not as_json:
-            output.say(trace_text(fault.play, last_word=output.BREAKDOWN).rstrip("\n"))
+            output.say(trace_text(fault.play, last_word=BREAKDOWN).rstrip("\n"))
         raise
     if as_json:
         output.document({**attrs.asdict(solution), "play": play, "players": loaded.players})

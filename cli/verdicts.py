@@ -20,7 +20,7 @@ SECRET = "(a secret)"
 
 
 def as_json(found: Replay, seat: int | None = None) -> dict[str, object]:
-    """The design's keys, and in re-judging also both courses."""
+    """How the trace ends and where it diverges, and in re-judging also both courses."""
     play, result = found.play, found.play.result
     return {
         "ok": found.divergence is None,

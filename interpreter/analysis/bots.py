@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ruleplay.analysis.model import once
+from ruleplay.analysis.prepared import once
 from ruleplay.language.diagnostics import diagnostic, error, suggestion
 from ruleplay.language.values import Data
 from ruleplay.machine import stream

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import attrs
 
-from ruleplay.analysis import model
+from ruleplay.analysis import prepared
 from ruleplay.analysis.bots import Bot, play_on, restarted, seat_names
 from ruleplay.language.diagnostics import diagnostic
 from ruleplay.machine.playouts import PythonPlayouts, Recorder
@@ -72,7 +72,7 @@ class Match:
     def prepare(self) -> None:
         """Compiles and solves, so that the workers need not and a refusal comes at once."""
         if self.native:
-            model.native_playouts(
+            prepared.native_playouts(
                 self.game, isinstance(self.start, Play), self.counting, self.quick
             )
         for name in self._bot_names - {"random"}:
@@ -84,13 +84,15 @@ class Match:
 
     def play(self, games: range) -> Played:
         """Stops short before a game that has a run-time error."""
-        game, counters = self.game, model.counters(self.game) if self.counting else {}
+        game, counters = self.game, prepared.counters(self.game) if self.counting else {}
         position = self.start.position if isinstance(self.start, Play) else None
         if self.native:
-            playouts = model.native_playouts(game, position is not None, self.counting, self.quick)
+            playouts = prepared.native_playouts(
+                game, position is not None, self.counting, self.quick
+            )
             return playouts.play(self.seed, games, self.max_turns, position)
         if self._bot_names == {"random"}:
-            twin = model.once(
+            twin = prepared.once(
                 game,
                 ("python", self.counting),
                 lambda: PythonPlayouts(game.compiled.program, counters),

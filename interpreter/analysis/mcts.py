@@ -12,7 +12,7 @@ from math import inf, log, sqrt
 
 import numpy as np
 
-from ruleplay.analysis.model import native_playouts, native_steps
+from ruleplay.analysis.prepared import native_playouts, native_steps
 from ruleplay.analysis.sight import Sight, steps_of
 from ruleplay.analysis.worlds import Worlds
 from ruleplay.machine import stream

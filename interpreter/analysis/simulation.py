@@ -8,7 +8,7 @@ from typing import Literal
 
 from attrs import evolve, field, frozen
 
-from ruleplay.analysis import model
+from ruleplay.analysis import prepared
 from ruleplay.analysis.batches import Crew, Progress
 from ruleplay.analysis.estimates import Distribution, Share
 from ruleplay.analysis.matches import Match
@@ -93,7 +93,7 @@ def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
 
     crew.run(partial(_tallied, match), games, match.native, take)
     rate = games / max(time.perf_counter() - began, 1e-9)
-    events, fields = model.event_names(match.game), model.field_names(match.game)
+    events, fields = prepared.event_names(match.game), prepared.field_names(match.game)
     scores = [histogram.distribution() for histogram in tally.scores.values()]
     return Simulation(
         games=games,

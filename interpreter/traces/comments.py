@@ -6,11 +6,12 @@ from ruleplay.traces import history
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.history import ITSELF, Moment
 from ruleplay.traces.read import Script
-from ruleplay.traces.write import Comments
+from ruleplay.traces.write import BREAKDOWN, Comments
 
 _COMMENT = re.compile(r'(?:[^"#|]|"(?:[^"\\]|\\.)*+")*+(#.*)')
 _LAST_WORD = re.compile(
-    r"# (The game is unfinished (in turn \d+|after \d+ turns?)\.|Here the rules break down\."
+    r"# (The game is unfinished (in turn \d+|after \d+ turns?)\."
+    rf"|{re.escape(BREAKDOWN)}"
     r"|The trace could not be followed from its line \d+ on\."
     r"|.+ (wins?|is drawn|is lost) after \d+ turns?\.( Scores: .*)?)"
 )

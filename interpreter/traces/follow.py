@@ -7,7 +7,7 @@ from ruleplay.language import syntax, values
 from ruleplay.language.diagnostics import RuleplayError, error
 from ruleplay.language.types import SetOf
 from ruleplay.machine.instructions import join_words
-from ruleplay.traces import history, slips, together
+from ruleplay.traces import history, mismatches, together
 from ruleplay.traces.history import ITSELF, Effect, Moment
 from ruleplay.traces.lines import EffectLine, InputLine, head_of, value_of
 from ruleplay.traces.play import GameFault, Play
@@ -157,7 +157,7 @@ class Follower:
 
     def _not_here(self, line: syntax.Node) -> RuleplayError:
         recent = history.since(self._before_input, self.play.last)
-        return slips.out_of_place(self.play, line, recent)
+        return mismatches.out_of_place(self.play, line, recent)
 
     def _catch_up(self) -> None:
         """Adds what has happened since the last look."""
@@ -196,7 +196,7 @@ class Follower:
             turn, seat = found.moment.position.turns, found.moment.subject
         named = line.player is None or line.player.text == play.game.players[seat]
         if not found or turn != number or not named:
-            raise slips.wrong_turn(play, line, turn, seat)
+            raise mismatches.wrong_turn(play, line, turn, seat)
         self._lines[id(found.moment), ITSELF], self.turns = line, turn
 
     def _effect(self, line: EffectLine) -> None:
@@ -206,7 +206,7 @@ class Follower:
                 [told.effect for told in part if told.effect]
                 for part in (self._told[: self._passed], self._told[self._passed :])
             )
-            raise slips.wrong_effect(self.play, line, passed, coming)
+            raise mismatches.wrong_effect(self.play, line, passed, coming)
         self._lines[id(found.moment), found.number] = line
         self.turns = found.moment.position.turns
 

@@ -12,6 +12,9 @@ from ruleplay.traces.history import ITSELF, Moment
 from ruleplay.traces.play import Play
 from ruleplay.traces.read import CarriedFile
 
+BREAKDOWN = "Here the rules break down."
+"""The last word of a trace that ends in a fault."""
+
 
 class Comments:
     """What a person noted in a trace, each with its `#`."""

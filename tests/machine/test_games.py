@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ruleplay
-from ruleplay.analysis.model import counters
+from ruleplay.analysis.prepared import counters
 from ruleplay.language.compose import compose, variants_of
 from ruleplay.language.files import shipped_games, shipped_house_rules
 from ruleplay.language.pipeline import player_counts

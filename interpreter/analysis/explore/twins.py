@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleplay.analysis import model
+from ruleplay.analysis import prepared
 from ruleplay.language.compiled import Compiled
 from ruleplay.language.types import width
 from ruleplay.machine.executor import NO_LIMIT_OF_TURNS, Position
@@ -46,7 +46,7 @@ class Twins:
 
     def __init__(self, game: Game, first: Position, inputs: int, seed: int) -> None:
         """Plays about so many inputs in all, from the first that the game waits for."""
-        self._game, self._steps = game, model.native_steps(game)
+        self._game, self._steps = game, prepared.native_steps(game)
         self._chance = np.random.default_rng(seed % (1 << 64))
         self._layout, self._first = self._steps.layout, self._steps.layout.row(first)
         pairs = min(max(_FEWEST_PAIRS, inputs // _LONGEST_GAME), _MOST_PAIRS)
