@@ -1,7 +1,8 @@
 """The parser's tables.
 
 Lark makes them from the grammar. That takes seconds, so they are kept in the user's cache folder
-as plain data, and a command that finds them there does not even import Lark.
+as plain data, and a command that finds them there does not even import Lark. Loading Lark's
+own saved parser would take longer than a whole `check`.
 """
 
 import marshal

@@ -1,4 +1,7 @@
-"""Leaks: two games that a player cannot tell apart, in which they have different options."""
+"""Leaks: two games that a player cannot tell apart, in which they have different options.
+
+Native twins only give suspects. The Python executor confirms each against the view of the player.
+"""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable
