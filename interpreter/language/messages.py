@@ -81,6 +81,31 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "The line is complete before this.",
         'Put it on a line of its own. If it is a note, write "#" before it.',
     ),
+    "syntax.inline-if": (
+        'A value cannot be chosen with "if" and "otherwise" inside a line.',
+        'Use a definition with one case a line: "define price:", and under it "2 if ready" and '
+        '"1 otherwise". Then write its name where the value is needed.',
+    ),
+    "syntax.winners": ("Several winners stand in braces.", "Write it like this: {line}"),
+    "syntax.move-from": (
+        '"move" is for a piece on a board, and has no "from".',
+        'From one set to another, write two lines: "remove {thing} from {start}" and '
+        '"add {thing} to {end}". For a piece, write "move {thing} to {end}".',
+    ),
+    "syntax.no-type": (
+        'An attribute needs a type before the "=".',
+        "Write it like this: {head}: {type} = {value}",
+    ),
+    "syntax.no-type-at-all": (
+        'An attribute needs a type before the "=".',
+        'Write "{head}: TYPE = {value}". The type is a kind, Field, Player, "set of ..." or '
+        '"optional ...".',
+    ),
+    "syntax.no-type-formula": (
+        "An attribute needs a type, and it does not follow other values by itself.",
+        'A definition does: "define {name} = {value}". If this is only the value to begin with, '
+        'put a type such as ": Number" before the "=".',
+    ),
     "syntax.unfinished": ("This line stops before it is complete.", "{hint}"),
     "syntax.comparison": ('This comparison is not written with "{wrong}".', "{mended}"),
     "syntax.assignment": ('A value is given with a single "=".', "{mended}"),
@@ -224,6 +249,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     # Composing
     "extends-cycle": ("These files extend each other in a circle.", "Let one of them stand alone."),
+    "bad-house-rule.no-base": (
+        "{file} does not say which game it changes.",
+        'Begin it with a line such as "extends safiras".',
+    ),
     "bad-house-rule.whole-game": (
         "{file} is a whole game, not a house rule.",
         'A house rule has a line such as "extends safiras".',
@@ -381,7 +410,8 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "not-constant": (
         '"{text}" is not known before the game begins.',
-        "Use numbers, options and kinds here. Work anything else out in a setup.",
+        "Use numbers, options and kinds here. Work anything else out in a setup, or in a "
+        '"define" if it should follow the game.',
     ),
     "not-changeable": (
         '"{text}" cannot be changed.',

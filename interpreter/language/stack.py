@@ -73,7 +73,8 @@ def with_house_rule(
     root, *layers = stack_of(files.find(reference, folder, span, game))
     if not layers:
         place = root.heading.span if root.heading else root.source.line_span()
-        raise error("bad-house-rule.whole-game", place, file=root.source.name)
+        key = "bad-house-rule.whole-game" if root.heading else "bad-house-rule.no-base"
+        raise error(key, place, file=root.source.name)
     if _title(root) != _title(base):
         place = layers[0].extends.span if layers[0].extends else root.source.line_span()
         problem = error("bad-house-rule.other-game", place, theirs=_title(root), ours=_title(base))

@@ -160,26 +160,26 @@ class Play:
         return View(self.values(seat), lines, options)
 
     def values(self, seat: int | None = None) -> dict[str, Data]:
-        """The attributes that a seat sees; without one, all. A revealed secret is seen until it
-        changes."""
+        """The attributes that a seat sees; without one, all. A secret is among them as it was
+        revealed, until the next input: to show it until it changes would tell when that is."""
         game, state = self.game.compiled, self.position.state
         self._check_seat(seat)
-        shown = set()
-        if seat is not None and any(attribute.secret for attribute in game.attributes):
-            for moment in history.moments(self.last):
-                for number, *args in moment.told:
-                    note = game.notes[number]
-                    if note.kind == "reveal":
-                        shown.add((note.attribute, args[0]))
-                    elif note.attribute:
-                        shown.discard((note.attribute, args[0]))
-        return {
-            attribute.path(index, quoted=False): values.decode(
-                attribute.type, attribute.words(state, index)
-            )
+        seen = {
+            (attribute, index): attribute.words(state, index)
             for attribute in game.attributes
             for index in range(attribute.count)
-            if seat is None or attribute.visible_to(seat, index) or (attribute, index) in shown
+            if seat is None or attribute.visible_to(seat, index)
+        }
+        moment: Moment | None = self.last
+        while moment and seat is not None:
+            for number, *args in reversed(moment.told):
+                note = game.notes[number]
+                if note.kind == "reveal" and note.attribute:
+                    seen.setdefault((note.attribute, args[0]), tuple(args[1:]))
+            moment = None if moment.kind == "input" else moment.previous
+        return {
+            attribute.path(index, quoted=False): values.decode(attribute.type, words)
+            for (attribute, index), words in seen.items()
         }
 
     def trace(self, seat: int | None = None) -> str:

@@ -120,3 +120,8 @@ def test_a_near_miss_of_a_rule_file_is_pointed_to_it():
     assert 'Did you mean "my.rules"?' in run_cli("check", "my").stderr
     Path("ours/more.rules").write_text('extends "my.rules"\n')
     assert "own folder, which is ours." in run_cli("check", "ours/more.rules").stderr
+
+
+def test_a_house_rule_without_extends_is_told_so():
+    Path("short.rules").write_text("set target = 20\n")
+    assert "does not say which game" in run_cli("run", "pig", "--with", "short.rules").stderr

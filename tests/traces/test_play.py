@@ -212,3 +212,24 @@ def test_a_view_does_not_give_the_seed_away():
     play = play_out(ruleplay.load("kuhn-poker"), seed=77)
     assert "seed 77" in play.trace()
     assert "seed" not in play.trace(0).partition("\nfile ")[0]
+
+
+def test_a_view_does_not_tell_whether_a_revealed_secret_has_changed_since():
+    game = game_from("""
+        game "Cups"
+        players 2
+        each player has secret cup: 1 to 2 = 1
+        turn:
+          reveal active.cup
+          swap: active secretly chooses swapping from yes, no
+          if swapping: active.cup = 3 - active.cup
+          guess: after(active) chooses cup_number from 1 to 2
+          if cup_number is active.cup: after(active) wins
+          active wins
+    """)
+    kept, swapped = game.start(), game.start()
+    assert kept.values(1) == {"Player1.cup": 1, "Player2.cup": 1}
+    kept.apply(False)
+    swapped.apply(True)
+    assert kept.view(1) == swapped.view(1)
+    assert kept.values(1) == {"Player2.cup": 1}
