@@ -224,6 +224,12 @@ def compose(stack: Stack, variant: str | None = None, asked_at: Span | None = No
     """The rules of one variant, by default the first."""
     variants = variants_of(stack)
     if variant is not None and variant not in variants:
+        for place, layer in enumerate(stack):
+            only = layer.extends.variant if layer.extends else None
+            if only and variant in variants_of(stack[:place]):
+                key, file = "bad-house-rule.other-variant", layer.source.name
+                problem = error(key, asked_at, file=file, only=only.text, variant=variant)
+                raise problem.also(only.span, "it says so here")
         raise unknown("variant", variant, asked_at, variants)
     chosen = variants[variant] if variant else next(iter(variants.values()), None)
     rules = Rules(stack, chosen.name.text if chosen else None)

@@ -253,6 +253,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "{file} does not say which game it changes.",
         'Begin it with a line such as "extends safiras".',
     ),
+    "bad-house-rule.other-variant": (
+        "{file} is only for the variant {only}, not for {variant}.",
+        "Play that variant, or leave this house rule out.",
+    ),
     "bad-house-rule.whole-game": (
         "{file} is a whole game, not a house rule.",
         'A house rule has a line such as "extends safiras".',
@@ -649,6 +653,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     "list-full": (
         "This list is full: it holds only {capacity}.",
         'Raise the number after "up to".',
+    ),
+    "out-of-range.row": (
+        "This grid has no row of {value} fields.",
+        "Ask for 1 to {high} in a row, or make the grid larger.",
     ),
     "out-of-range.item": ('"{text}" has no item {value}.', "Items are counted from 1."),
     "out-of-range.field": (

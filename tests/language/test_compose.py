@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -222,3 +223,26 @@ def test_examples_of_the_base_that_a_house_rule_changes():
     assert "Player1.pawn is 7" in result.output
     counts = json.loads(run_cli("test", rule, "--json").stdout)
     assert (counts["passed"], counts["failed"], counts["changed"]) == (1, 0, 1)
+
+
+def test_a_house_rule_for_another_variant_says_so():
+    with pytest.raises(ruleplay.RuleplayError) as caught:
+        ruleplay.load("safiras", variant="colour-die", house_rules=["nap"])
+    (found,) = caught.value.diagnostics
+    assert found.message == "nap.rules is only for the variant both-dice, not for colour-die."
+    assert found.related[0][0].text == "both-dice"
+
+
+def test_a_board_too_small_for_the_row_that_wins_says_so():
+    rule = house_rule("tiny", "replace board tiny:\n  grid 2 by 2", '"rows.rules"')
+    rule_text = """
+        game "Rows"
+        players 1
+        board tiny:
+          grid 3 by 3
+        turn:
+          if in_a_row(3, fields): active wins
+    """
+    Path("rows.rules").write_text(textwrap.dedent(rule_text))
+    with pytest.raises(ruleplay.RuleplayError, match="no row of 3 fields"):
+        ruleplay.load(rule)

@@ -96,7 +96,7 @@ def in_a_row(ctx: Context, node: syntax.Call, _wanted: Type | None) -> Value:
     longest = max(len(_lines(ctx, axis, node.span)) for axis in (0, 1))
     length = constant_number(ctx, node.arguments[0])
     if not 1 <= length <= longest:
-        raise error("out-of-range", node.arguments[0].span, value=length, low=1, high=longest)
+        raise error("out-of-range.row", node.arguments[0].span, value=length, high=longest)
     held = typed(ctx, node.arguments[1], SetOf(fields)).words
     at = {field.cell: index for index, field in enumerate(board.fields.values()) if field.cell}
     starts: dict[tuple[int, ...], int] = {}
