@@ -85,6 +85,8 @@ def command(
         if asked:
             raise click.UsageError(f"{asked[0]} needs a single trace.")
         raise SystemExit(summarise(paths, changes, as_json))
+    if trace_file and page_file and os.path.realpath(trace_file) == os.path.realpath(page_file):
+        raise click.UsageError("--trace and --html name the same file.")
     rule_files = [Path(name) for name in (rules, *choices.house_rules) if name]
     check_name(trace_file, ".trace", rule_files)
     check_name(page_file, ".html", [*paths, *rule_files])

@@ -257,6 +257,7 @@ def test_as_prints_the_trace_with_what_was_hidden_marked():
         (["x.trace", "--with", "nothing"], "no game or file"),
         (["x.trace", "--players", "3"], "keeps its players"),
         (["x.trace", "--trace", "my.rules"], "Call it my.trace"),
+        (["x.trace", "--trace", "out", "--html", "out"], "the same file"),
         (["x.trace", "--trace", "empty"], "not an ordinary file"),
     ],
 )
