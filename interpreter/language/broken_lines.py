@@ -10,6 +10,7 @@ from ruleplay.language import lalr, mending
 from ruleplay.language.diagnostics import Diagnostic, diagnostic, listing
 from ruleplay.language.layout import CLOSER, GOES_ON, STRAY, Token, lay_out, token_span, tokens_of
 from ruleplay.language.mending import BrokenLine, Mend
+from ruleplay.language.rewordings import reworded, statement_start
 from ruleplay.language.slips import PLACES, TRACE_FORMS
 from ruleplay.language.source import Source, Span
 from ruleplay.language.tables import keywords
@@ -27,7 +28,9 @@ def explain_line(source: Source, line: BrokenLine, start: str) -> tuple[Diagnost
     reader = _Explainer(source, line, start)
     if found := reader.quotes() or reader.odd_character():
         return found, False
-    if len(line.tokens) <= _LONGEST_MENDED and (found := reader.plain_slip()):
+    if len(line.tokens) <= _LONGEST_MENDED and (
+        found := reworded(source, line) or reader.plain_slip()
+    ):
         return found, line.tokens[0].line == line.tokens[-1].line
     guesses: list[Callable[[], Diagnostic | None]] = [reader.brackets, reader.runs_on]
     if len(line.tokens) <= _LONGEST_MENDED:
@@ -243,16 +246,17 @@ class _Explainer:
         groups = [forms for _, forms in PLACES.values()]
         if self.start == "trace_file":
             groups = [PLACES["syntax.belongs-in-example"][1][1:] + TRACE_FORMS]
-        states = self.line.states
+        first = statement_start(self.line)
+        states = lalr.advance(self.line.states, [token.type for token in self.tokens[:first]])[1]
         fitting = ([form for form in forms if _reads(states, tokens_of(form))] for forms in groups)
         here = list(dict.fromkeys(chain(*sorted(fitting, key=len, reverse=True))))
-        alike = _forms_like(self.tokens, here)
+        alike = _forms_like(self.tokens[first:], here)
         shown = listing((f"`{form}`" for form in (alike or here)[:3]), "or")
         hint = (
             f"{'Such a line looks' if alike else 'Lines here look'} like {shown}." if here else ""
         )
         complete = self.line._replace(tokens=self.tokens[: self.stuck]).fits()
-        if 1 < self.stuck < len(self.tokens) and complete:
+        if first + 1 < self.stuck < len(self.tokens) and complete:
             return self._at("syntax.trailing", self.token, self.row[-1])
         if self.stuck >= len(self.tokens):
             return self._at("syntax.unfinished", self.token.after(""), hint=hint)
