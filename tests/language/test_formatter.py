@@ -140,6 +140,14 @@ CASES = {
         f"define d = sum({LONG} + {LONG} for each x in {LONG})",
         f"define d = sum({LONG} + {LONG}\n    for each x in {LONG})",
     ),
+    "a long definition keeps its parameters together": (
+        f"define d({LONG}: Number, b: Pips) = count(x in {LONG} where x is {LONG})",
+        f"define d({LONG}: Number, b: Pips) = count(x in {LONG}\n    where x is {LONG})",
+    ),
+    "parameters part where nothing else can": (
+        f"define d({LONG}: Number, {LONG}2: Number) = {LONG} + 1",
+        f"define d({LONG}: Number,\n    {LONG}2: Number) = {LONG} + 1",
+    ),
     "a long block leaves the colon's line": (
         f"setup s: {LONG}({LONG}, {LONG}, 12345678)  # why\nplayers 2",
         f"setup s:\n  {LONG}({LONG}, {LONG}, 12345678)  # why\n\nplayers 2",

@@ -15,6 +15,8 @@ _HUGS_RIGHT = _OPENERS | {"."}
 _CLAUSES = frozenset({"for", "where"})
 _AWKWARD = 10
 """What a break costs that is neither after a comma, `and` or `or`, nor before a clause."""
+_IN_PARAMETERS = 2 * _AWKWARD
+"""What it costs on top to part a declaration's parameters, which read as part of its name."""
 
 Place = tuple[int, int]
 
@@ -46,6 +48,7 @@ class _Landmarks:
         self.glued: set[Place] = set()
         self.signs: set[Place] = set()
         self.blocks: set[Place] = set()
+        self.parameters: set[Place] = set()
         for node in syntax.walk(tree):
             _, line, column, end_line, end_column = node.span
             self.starts[line, column] += 1
@@ -55,6 +58,8 @@ class _Landmarks:
                 self.glued.update((line, inside) for inside in range(column + 1, end_column))
             elif isinstance(node, syntax.Minus):
                 self.signs.add((line, column))
+            elif isinstance(node, syntax.Parameter):
+                self.parameters.add((line, column))
             for block in (getattr(node, "body", None), getattr(node, "otherwise", None)):
                 if block:
                     self.blocks.add((block[0].span.line, block[0].span.column))
@@ -73,7 +78,7 @@ def logical_words(source: Source, tree: syntax.RuleFile) -> Iterator[list[Word]]
     """The words of each logical line of a file that parses."""
     marks = _Landmarks(tree)
     for tokens in logical_lines(source, "rule_file"):
-        words, brackets, nesting = [], 0, 0
+        words, brackets, nesting, in_parameters = [], 0, 0, False
         for left, token, right in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
             line, column = _start(token)
             brackets += (token.type in _OPENERS) - (token.type in _CLOSERS)
@@ -83,6 +88,10 @@ def logical_words(source: Source, tree: syntax.RuleFile) -> Iterator[list[Word]]
                 cost = nesting
             elif right and brackets and (token.type in _OPENERS or marks.spaced(token, right)):
                 cost = nesting + (right.type not in _CLAUSES) * _AWKWARD
+            opens_parameter = right is not None and _start(right) in marks.parameters
+            in_parameters = opens_parameter or (in_parameters and brackets > 0)
+            if cost is not None and in_parameters:
+                cost += _IN_PARAMETERS
             next_line = _start(right)[0] if right else line + 1
             rest = source.lines[line - 1][_end(token)[1] - 1 :] if next_line > line else ""
             below = (row.strip() for row in source.lines[line : next_line - 1])
