@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import count, islice, takewhile
 
 from ruleplay.language import values
 from ruleplay.language.diagnostics import RuleplayError, listing
 from ruleplay.language.parse import parse_values
 from ruleplay.language.source import Source
-from ruleplay.language.types import SetOf
+from ruleplay.language.types import Kind, SetOf, core
 from ruleplay.machine.instructions import bits
 from ruleplay.render.palette import spoken
+from ruleplay.render.standing import members
 from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
 from ruleplay.traces import history, refusals
 from ruleplay.traces.play import GameFault, Play
@@ -68,18 +70,41 @@ class Menu:
             return f"{spoken(site.parts[0].name)} {site.text(option)}"
         return site.text(option)
 
+    def _with_faces(self, option: int) -> str:
+        """The label, and then what the dice that it names show."""
+        parts = self._site.words(option) if option < self._site.combinations else []
+        dice = [
+            str(kind.members[word])
+            for of, words in parts
+            if isinstance(kind := core(of), Kind) and kind.name == "Die"
+            for word in members(of, words)
+        ]
+        if not self._faces.keys() >= set(dice):
+            return self.label(option)
+        return " ".join([self.label(option), *(f"[{self._faces[die]}]" for die in dice)])
+
+    @cached_property
+    def _faces(self) -> dict[str, str]:
+        """Of the dice that were rolled in this turn."""
+        backwards = reversed(history.moments(self._play.last))
+        faces: dict[str, str] = {}
+        for moment in takewhile(lambda moment: moment.kind != "turn", backwards):
+            if moment.site and moment.site.kind == "roll":
+                faces.setdefault(moment.site.name, moment.site.text(moment.option))
+        return faces
+
     def lines(self, width: int) -> list[Line]:
         """One option a line with what it leads to, where that is no secret; else in columns."""
         listed = list(islice(self.numbered.items(), _MOST_LISTED))
         digits = max(len(str(number)) for number, _ in listed)
-        wide = max(columns(self.label(option)) for _, option in listed)
+        wide = max(columns(self._with_faces(option)) for _, option in listed)
         entries = [
             [
                 Ink(f"{number:>{digits}})", bold=True),
                 Ink(f" {label}{' ' * (wide - columns(label))}"),
             ]
             for number, option in listed
-            for label in [self.label(option)]
+            for label in [self._with_faces(option)]
         ]
         previews = [self._preview(option) for _, option in listed] if self._may_preview() else []
         if any(previews) and None not in previews:

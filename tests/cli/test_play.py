@@ -190,3 +190,10 @@ turn:
     assert "Only Ann may look now" in screen and "Only Ben may look now" in screen
     assert "Ann lay: pass" in trace and "Ben lay" not in trace
     assert "Player2 lay" in play("pass.rules", "--bots", "human,random")[1]
+
+
+def test_dice_that_can_be_chosen_are_listed_with_their_faces(play):
+    screen, _ = play("yacht", "--real-dice", "--players", "Ann", typed=[5, 6, 3, 5, 2, "b e", 1, 4])
+    first, second = screen.split("Ann reroll: {b, e}")
+    assert "b, e [6] [2]" in first and "1) none " in first
+    assert "b, e [1] [4]" in second and "a, c [5] [3]" in second

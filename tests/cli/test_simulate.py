@@ -196,3 +196,9 @@ class TestFromATrace:
         result = run_cli("simulate", "--from", "pig.trace", "--turn", 2)
         assert result.exit_code == 2
         assert "from 0 to 1" in result.stderr
+
+
+def test_shared_wins_are_explained_only_where_they_occur(folder):
+    (folder / "all.rules").write_text('game "All"\nplayers 2\nturn: players win\n')
+    assert "Some wins were shared." in run_cli("simulate", "all.rules", "--games", 10).stdout
+    assert "shared" not in run_cli("simulate", "roll.rules", "--games", 100).stdout

@@ -87,6 +87,8 @@ def lines(report: Report) -> Iterator[str]:
     rows += [("Turns", *mean_cells(found.turns))] if found.turns else []
     rows += [(f"Score of {name}", *mean_cells(spread)) for name, spread in report.scores()]
     yield from aligned(rows, "<><<")
+    if sum(share.count for _, share in report.outcomes()) > found.games:
+        yield "Some wins were shared. Each counts for every winner, so the sum is over 100 %."
     if found.unfinished.count:
         yield f"An unfinished game was stopped after {counted(report.match.max_turns, 'turn')}."
     if report.skill:
