@@ -13,6 +13,7 @@ from ruleplay.language.source import Span
 from ruleplay.language.stack import Layer, Stack
 from ruleplay.traces.expectations import ExampleFollower
 from ruleplay.traces.game import Game
+from ruleplay.traces.history import Moment
 from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.read import Script, script_of
 from ruleplay.traces.replay import start_for
@@ -31,6 +32,8 @@ class Outcome(NamedTuple):
     """Each `must` and `prefer` that one of its `refuse` lines ran into."""
     worked_out: frozenset[int] = frozenset()
     """The notes of the definitions that its `expect` lines used."""
+    judged: tuple[tuple[syntax.Node, Moment], ...] = ()
+    """Each of its `expect` lines, with the moment at which it held."""
 
 
 def _script(example: syntax.Example) -> Script:
@@ -70,7 +73,8 @@ def run_example(
     except RuleplayError as problem:
         return Outcome(example, "failed", problem.diagnostics, follower.play if follower else None)
     refusals, worked_out = frozenset(follower.refusals), frozenset(follower.worked_out)
-    return Outcome(example, "passed", (), follower.play, False, refusals, worked_out)
+    judged = tuple(follower.judged)
+    return Outcome(example, "passed", (), follower.play, False, refusals, worked_out, judged)
 
 
 def _run_all(

@@ -13,6 +13,7 @@ from ruleplay.traces.lines import value_of
 from ruleplay.traces.play import Play
 
 _ONLY_TRUTHS = (syntax.Logic, syntax.NegationOf, syntax.Compare)
+_EXPECTATIONS = (syntax.Expect, syntax.ExpectEnding, syntax.ExpectPlaying, syntax.ExpectDecision)
 
 
 class ExampleFollower(Follower):
@@ -24,6 +25,8 @@ class ExampleFollower(Follower):
         """Each `must` and `prefer` that a `refuse` line has run into."""
         self.worked_out: set[int] = set()
         """The notes of the definitions that an `expect` line has used."""
+        self.judged: list[tuple[syntax.Node, history.Moment]] = []
+        """Each `expect` line that held, and when."""
 
     def omitted(self) -> int | None:
         """What an example leaves out of the set-up's rolls and deals takes its first outcome."""
@@ -68,6 +71,8 @@ class ExampleFollower(Follower):
                     raise _otherwise(self.play, line)
         else:
             super().follow(line)
+        if isinstance(line, _EXPECTATIONS):
+            self.judged.append((line, self.play.last))
 
     def _refuse(self, line: syntax.Refuse) -> None:
         play, game = self.play, self.play.game.compiled

@@ -181,3 +181,67 @@ def test_an_example_in_which_nothing_happens_shows_its_dice_and_what_it_expects(
     part = example(book("yacht"), "Five alike are a yacht")
     assert part.count("<title>6</title>") == 2 * 5
     assert "points(yacht) is 50" in words(part)
+
+
+def test_what_an_example_expects_stands_where_it_held():
+    told = words(example(book("mau-mau"), "Sevens add up"))
+    assert "penalty: 2 → 4 penalty is 4 Cem's turn" in told
+    assert told.split("Cem's cards is 5 ")[1].startswith(
+        "penalty is 0 top is seven of spades Ada decides next: play"
+    )
+    assert "Ben's total is 149" in words(example(book("yacht"), "must be filled even for 0"))
+
+
+def test_an_expectation_over_two_lines_is_told_whole():
+    rules = LOTTERY.replace(
+        "expect Ann wins", "expect Ann.tries is 1 or  # at most\n        Ann.tries is 0"
+    )
+    told = words(book_page(stack_from(rules), Setup()))
+    assert "Ann's tries is 1 or Ann's tries is 0" in told
+
+
+def test_dice_that_are_rolled_together_share_a_line():
+    told = words(example(book("yacht"), "Two more rolls at most"))
+    assert "Roll a, b, c, d, e: 3 3 3 1 2 Ada, reroll: d, e Roll d, e: 5 6 Ada, reroll: e" in told
+
+
+def test_a_long_secret_stock_is_only_counted():
+    assert "stock 21 face down" in words(example(book("mau-mau"), "turned up has no effect"))
+    assert "stock A ♥" in words(example(book("mau-mau"), "Sevens add up"))
+
+
+TWICE = """
+    game "Twice"
+    players 1
+    the table has last: optional 1 to 3
+    turn:
+      phase opening:
+        "Take some."
+        take: active chooses amount from 1 to 3
+        last = amount
+      phase closing:
+        "Take more."
+        take: active chooses amount from 1 to 3
+        active wins
+    rule modest for take:
+      "Never take three."
+      must amount < 3
+"""
+
+
+def test_the_rules_of_a_decision_in_two_phases_are_listed_once():
+    told = words(book_page(stack_from(TWICE), Setup()))
+    assert "Take some. Never take three. 2 Closing Take more. The rules for “take” above" in told
+    assert told.count("Never take three.") == 1
+
+
+def test_an_attribute_without_a_sentence_is_a_component_with_its_first_value():
+    assert "Last At the beginning: none." in words(book_page(stack_from(TWICE), Setup()))
+
+
+def test_a_house_rule_has_its_title_once_and_says_what_differs():
+    page = book("mau-mau", "nine-reverses").split("<body>")[1]
+    assert words(page).count("Mau-Mau, a 9 reverses") == 1
+    assert "base game new Nines. A 9 reverses the direction of play. Components" in words(page)
+    changed = words(book("kalah", "empty-capture"))
+    assert "changed Capturing. A last seed in an empty pit of yours always goes" in changed

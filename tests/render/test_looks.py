@@ -5,6 +5,8 @@ import pytest
 from ruleplay import RuleplayError, load
 from ruleplay.language.looks import COLOURS
 from ruleplay.render.palette import Palette
+from ruleplay.render.picture.drawing import Drawing
+from ruleplay.render.standing import Standing
 from tests.render.samples import board_game, board_rules
 
 
@@ -95,3 +97,30 @@ def test_a_house_rule_need_not_mind_the_looks_of_what_it_changes(change, tmp_pat
     (tmp_path / "base.rules").write_text(board_rules("track 1 to 3\n3: trap", more))
     (tmp_path / "house.rules").write_text(f'extends "base.rules"\n{change}\n')
     assert 1 in load(tmp_path / "house.rules").compiled.board.fields
+
+
+def written_on(field, lines, more):
+    game = board_game(lines, more).compiled
+    drawing = Drawing(game, Palette(game))
+
+    def texts(shape):
+        return [shape.text, *(text for child in shape.children for text in texts(child))]
+
+    return " ".join(filter(None, texts(drawing.field(field, Standing(game, None)))))
+
+
+SEEDS = "each field has seeds: 0 to 9 = 4\nsetup sowing: field 1.seeds += 1\n"
+SQUARES = 'look Field: shape = "square"\n'
+
+
+@pytest.mark.parametrize("more", ["", SEEDS, SQUARES, SEEDS + SQUARES])
+@pytest.mark.parametrize("name", ["north_store", "conservatory", "the_old_mill_by_the_river"])
+def test_a_long_name_is_written_out(name, more):
+    lines = f"track 1, {name}\ndraw 1, {name} at (0, 0), (1, 0)"
+    assert name.replace("_", " ") in written_on(name, lines, more)
+
+
+def test_on_a_field_with_counters_a_symbol_takes_the_place_of_the_name():
+    assert (
+        written_on("north", "track 1, north", f'{SEEDS}look north: symbol = "store"') == "store 4"
+    )

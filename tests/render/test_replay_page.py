@@ -9,6 +9,7 @@ import pytest
 
 from ruleplay import load, replay
 from ruleplay.render.replay.page import replay_page
+from ruleplay.render.replay.steps import steps_of
 from tests.helpers import game_from, play_out, run_cli
 from tests.render.samples import HOSTILE, hostile_rules, hostile_trace
 
@@ -159,3 +160,28 @@ def test_the_page_is_the_same_in_every_run(tmp_path):
         subprocess.run(command, cwd=tmp_path, env={"PYTHONHASHSEED": seed}, check=True)
         pages.add((tmp_path / "a.html").read_bytes())
     assert len(pages) == 1
+
+
+def test_a_players_page_tells_the_deal_of_the_set_up_from_later_ones():
+    game = game_from("""
+        game "Draw"
+        players 2
+        kind Card: ace, king, queen, jack
+        the table has secret stock: set of Card = Card
+        each player has secret hand: set of Card
+        setup cards:
+          for each player in players: hand_out(player)
+        procedure hand_out(player: Player):
+          "Deal one card each."
+          deal from stock to player.hand
+        turn:
+          "Draw a card."
+          deal from stock to active.hand
+          active wins
+    """)
+    found = played(game, "ace", "king", "queen")
+    said = [
+        [line.reason.sentence for line in step.lines if line.kind == "input"]
+        for step in steps_of(game.compiled, found.play.last, 1)
+    ]
+    assert said == [["Deal one card each."] * 2, ["Draw a card."]]

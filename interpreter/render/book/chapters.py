@@ -57,6 +57,13 @@ class Entry:
         """Its paragraphs and those of its terms."""
         return [*self.paragraphs, *(one for term in self.terms for one in term.paragraphs)]
 
+    def news(self) -> list[str]:
+        """Its sentences that the base lacks."""
+        said = (
+            self.paragraphs if self.mark == "new" else filter(self.fresh.__contains__, self.said())
+        )
+        return [one.text for one in said if one.kind in ("text", "rule", "where")]
+
 
 class Chapters:
     """A procedure, a definition or an attribute of the turn is explained where it is first used."""
@@ -170,10 +177,12 @@ class Chapters:
         entry = self._entry("component", attribute.name + whose, attribute.node, False)
         changes = attribute.address is not None
         facts = ["It is secret."] * attribute.secret
+        on_board = owner is not None and owner is self._compiled.fields
+        bare = not (entry.paragraphs or facts or on_board)
         if (
             changes
             and len(set(firsts)) == 1
-            and (attribute.node.start or firsts[0] != blank(attribute.type))
+            and (bare or attribute.node.start or firsts[0] != blank(attribute.type))
         ):
             shown = values.show(attribute.type, firsts[0]).strip("[]{}")
             whole = len(shown.split(",")) == len(getattr(core(attribute.type), "members", ())) > 2
@@ -184,9 +193,7 @@ class Chapters:
             shown = listing(spoken(values.show(attribute.type, words)) for words in firsts)
             facts.append(f"At the beginning, seat by seat: {shown}.")
         entry.paragraphs += [Paragraph("text", " ".join(facts))] * bool(facts)
-        return (
-            entry if entry.paragraphs or (changes and owner is not self._compiled.fields) else None
-        )
+        return entry if entry.paragraphs or (changes and not on_board) else None
 
     def _board(self) -> Iterator[Entry]:
         rules = self._compiled.rules
@@ -228,8 +235,12 @@ class Chapters:
         still_said = {one for entry in self.entries for one in entry.said()}
         for entry in self.entries:
             old = theirs.pop((entry.sort, entry.name), None)
-            entry.fresh.update({*entry.said(), *entry.settings} - known if old else ())
-            entry.dropped = [one for one in old.said() if one not in still_said] if old else []
+            own, former = (
+                [one for one in which.said() if one.kind != "again"] if which else []
+                for which in (entry, old)
+            )
+            entry.fresh.update({*own, *entry.settings} - known if old else ())
+            entry.dropped = [one for one in former if one not in still_said]
             if old is None:
                 entry.mark = "new"
             elif entry.fresh or entry.dropped or entry.places - places or entry.items != old.items:

@@ -8,18 +8,30 @@ from markupsafe import Markup
 from ruleplay.language import syntax, values
 from ruleplay.language.compiled import Attribute, Compiled, Words
 from ruleplay.render.book.story import Story
-from ruleplay.render.palette import Palette, spoken
-from ruleplay.render.panels import Panels
+from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.panels import Item, Panels
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.shapes import Shape, shape
 from ruleplay.render.picture.spots import Frame
 from ruleplay.render.replay.film import Numbering
 from ruleplay.render.replay.steps import ways
-from ruleplay.render.standing import Slot, Standing
+from ruleplay.render.standing import Slot, Standing, members
 from ruleplay.render.templating import fragment
+from ruleplay.traces.examples import Outcome
 from ruleplay.traces.play import Play
 
 _SMALLEST_CROP = 560 + 230j
+_MOST_TURNED_UP = 6
+
+
+class _ExamplePanels(Panels):
+    """A long secret stock is only counted: it would fill the picture, and nobody sees it."""
+
+    def value(self, attribute: Attribute, words: Words | None) -> list[Item]:
+        held = len(members(attribute.type, words)) if words else 0
+        if attribute.secret and not attribute.seats and held > _MOST_TURNED_UP:
+            return [Item("chip", Paint(f"{held} face down", "", None, None))]
+        return super().value(attribute, words)
 
 
 class Scene(NamedTuple):
@@ -34,11 +46,12 @@ class Scene(NamedTuple):
 class Illustration:
     """`boards` numbers the boards, so that the book holds each only once."""
 
-    def __init__(self, example: syntax.Example, play: Play, boards: Numbering[Markup]) -> None:
+    def __init__(self, outcome: Outcome, play: Play, boards: Numbering[Markup]) -> None:
+        example = outcome.example
         game = self._game = play.game.compiled
         self._boards = boards
         palette = Palette(game)
-        self.panels = Panels(game, palette)
+        self.panels = _ExamplePanels(game, palette)
         self._drawing = Drawing(game, palette) if game.board else None
         self.wide = bool(self._drawing and self._drawing.frame.wide)
         self.title = example.title.text
@@ -46,7 +59,7 @@ class Illustration:
         self.variant = play.game.variant
         self.conditions = list(_conditions(example))
 
-        story = Story(example, play, self.panels)
+        story = Story(outcome, play, self.panels)
         chain, begun, self.story = story.chain, story.begun, story.lines
 
         before = Standing(game, None)
@@ -61,6 +74,8 @@ class Illustration:
         pieces = self._drawing.pieces if self._drawing else {}
         self.attributes: set[Attribute] = {s[0] for s in touched | arranged if s not in pieces}
         """Those worth showing beside the board."""
+        if not self._drawing and not self.attributes:
+            self.dice = after.rolls
         moved = {
             slot: way for slot, way in ways(game, chain[begun:], None).items() if slot in pieces
         }

@@ -61,7 +61,7 @@ def book_page(stack: Stack, setup: Setup) -> str:
     boards: Numbering[Markup] = Numbering()
     examples = [
         (
-            Illustration(one.example, one.play, boards),
+            Illustration(one, one.play, boards),
             one.example.span.source is not stack[0].source,
         )
         for one in outcomes

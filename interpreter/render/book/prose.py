@@ -11,13 +11,15 @@ from ruleplay.language.diagnostics import RuleplayError
 from ruleplay.language.lowering.constants import constant
 from ruleplay.language.scan import scan
 from ruleplay.language.types import TRUTH
+from ruleplay.render.palette import spoken
 from ruleplay.traces.game import Game
 
 _LITERALS = (syntax.ListOf, syntax.SetOf, syntax.FieldNumber, syntax.Integer)
 
 
 class Paragraph(NamedTuple):
-    """`kind` is text, rule (it limits a choice), or code (where the file has no sentence)."""
+    """`kind` is text, rule (it limits a choice), again (it refers to rules listed before), or code
+    (where the file has no sentence)."""
 
     kind: str
     text: str
@@ -33,7 +35,7 @@ class Reading:
 
 
 class Prose:
-    """For one game with its options."""
+    """For one game with its options. Declarations are read in the order of the book."""
 
     def __init__(self, game: Game) -> None:
         compiled = game.compiled
@@ -44,6 +46,8 @@ class Prose:
             for node in compiled.rules.declarations.values()
             if isinstance(node, syntax.Rule | syntax.Allow)
         ]
+        self._listed: dict[str, Reading] = {}
+        """For each decision, the reading that has its rules."""
 
     def read(self, node: syntax.Node, code: bool = True) -> Reading:
         """With `code`, a declaration without any sentence is quoted as it is written."""
@@ -56,7 +60,7 @@ class Prose:
             self._mention(getattr(node, "parameters", None) or (), reading)
             if not self._block(body, reading, opening=True):
                 return Reading(names=reading.names, sources=[node])
-        if code and all(paragraph.kind == "rule" for paragraph in reading.paragraphs):
+        if code and all(paragraph.kind in ("rule", "again") for paragraph in reading.paragraphs):
             reading.paragraphs.insert(0, Paragraph("code", _source_text(node)))
         return reading
 
@@ -127,9 +131,17 @@ class Prose:
         return True
 
     def _limits_of(self, decision: syntax.Decision, reading: Reading) -> None:
+        name = decision.name.text
+        if name in self._listed:
+            again = Paragraph("again", f"The rules for “{spoken(name)}” above hold here too.")
+            if self._listed[name] is not reading and again not in reading.paragraphs:
+                reading.paragraphs.append(again)
+            return
         for node in self._limits:
-            if node.decision.text == decision.name.text and node not in reading.sources:
+            if node.decision.text == name and node not in reading.sources:
                 own = self.read(node)
+                if own.paragraphs:
+                    self._listed[name] = reading
                 reading.sources.append(node)
                 reading.names += own.names
                 reading.paragraphs += (

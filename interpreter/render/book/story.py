@@ -1,53 +1,54 @@
 """What happens in an example, in words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ruleplay.language import syntax
 from ruleplay.language.compiled import Attribute, Site, Words
 from ruleplay.language.types import Kind, SetOf, Type, core
+from ruleplay.render.book.claims import claims
 from ruleplay.render.palette import spoken
 from ruleplay.render.panels import Item, Panels
 from ruleplay.render.standing import members
 from ruleplay.traces import history, refusals
+from ruleplay.traces.examples import Outcome
 from ruleplay.traces.history import Effect, Moment
 from ruleplay.traces.lines import InputLine, head_of, value_of
 from ruleplay.traces.play import Play
 
 
 class Told(NamedTuple):
-    """A line of the story. `kind` is turn, input, effect, refusal or closing."""
+    """A line of the story. `kind` is turn, input, effect, refusal, claim or closing."""
 
     kind: str
     text: str
     items: tuple[Item, ...] = ()
     because: str = ""
+    dice: tuple[str, ...] = ()
+    """The dice that it rolls."""
 
 
 class Story:
     """Inputs that the example leaves out are told only if something follows from them."""
 
-    def __init__(self, example: syntax.Example, play: Play, panels: Panels) -> None:
+    def __init__(self, outcome: Outcome, play: Play, panels: Panels) -> None:
         game = self._game = play.game.compiled
         self._play, self._panels = play, panels
         chain = history.moments(play.last)
         begun = next((at for at, one in enumerate(chain) if one.kind == "turn"), len(chain))
-        written, refused = self._match(example, chain)
+        written, refused = self._match(outcome.example, chain)
         silent = {
             id(moment)
             for at, moment in enumerate(chain)
             if id(moment) not in written and (at < begun or not any(history.effects(game, moment)))
         }
+        claimed = _claims_after(chain, silent, outcome.judged)
         while len(chain) > begun and id(chain[-1]) in silent and id(chain[-1]) not in refused:
             chain.pop()
         self.chain, self.begun = chain, begun
         """The moments that matter, and how many of them come before the first turn."""
-        self.lines = list(self._story(chain, begun, silent, refused))
-        if not any(told.kind in ("effect", "refusal") for told in self.lines):
-            # Nothing happens, so the example is about what it expects.
-            expected = (one for one in example.lines if isinstance(one, syntax.Expect))
-            self.lines += (Told("effect", spoken(one.condition.span.text)) for one in expected)
+        self.lines = _rolls_together(self._story(silent, refused, claimed))
 
     def _match(
         self, example: syntax.Example, chain: list[Moment]
@@ -79,15 +80,16 @@ class Story:
         return written, refused
 
     def _story(
-        self, chain: list[Moment], begun: int, silent: set[int], refused: dict[int, list[Told]]
+        self, silent: set[int], refused: dict[int, list[Told]], claimed: dict[int, list[Told]]
     ) -> Iterator[Told]:
-        for at, moment in enumerate(chain):
+        for at, moment in enumerate(self.chain):
             if moment.kind == "turn":
                 yield Told("turn", f"{self._game.players.members[moment.subject]}'s turn")
             elif moment.site and id(moment) not in silent:
                 yield self._input(moment.site, moment.subject, moment.option)
-            if at >= begun:
+            if at >= self.begun:
                 yield from map(self._effect, history.effects(self._game, moment))
+            yield from claimed.get(id(moment), ())
             yield from refused.get(id(moment), ())
         if self._play.result:
             yield Told("closing", self._play.outcome())
@@ -95,7 +97,7 @@ class Story:
     def _input(self, site: Site, subject: int, option: int | None, written: str = "") -> Told:
         if site.kind == "roll" and option is not None:
             face = self._panels.die(site.name, site.parts[0].word(option))
-            return Told("input", f"Roll {spoken(site.name)}:", (face,))
+            return Told("input", f"Roll {spoken(site.name)}:", (face,), dice=(site.name,))
         shown = spoken(written)
         if option is not None and option == site.combinations:
             shown = spoken(site.way_out)
@@ -140,6 +142,34 @@ class Story:
         if kind is self._game.players:
             return ", ".join(str(kind.members[seat]) for seat in held) or "none"
         return ", ".join(_member(kind, word) for word in held) or "none"
+
+
+def _claims_after(
+    chain: list[Moment], silent: set[int], judged: Iterable[tuple[syntax.Node, Moment]]
+) -> dict[int, list[Told]]:
+    """What the example expects, under the last moment in which something had happened."""
+    latest, under = chain[0], {}
+    for moment in chain:
+        latest = moment if id(moment) not in silent or not moment.position.turns else latest
+        under[id(moment)] = id(latest)
+    found: dict[int, list[Told]] = {}
+    for line, moment in judged:
+        found.setdefault(under[id(moment)], []).extend(Told("claim", one) for one in claims(line))
+    return found
+
+
+def _rolls_together(story: Iterable[Told]) -> list[Told]:
+    """Different dice that are rolled one after the other share a line."""
+    lines: list[Told] = []
+    for told in story:
+        last = lines[-1] if lines and lines[-1].kind == told.kind == "input" else None
+        if last and last.dice and told.dice and told.dice[0] not in last.dice:
+            dice = last.dice + told.dice
+            text = f"Roll {spoken(', '.join(dice))}:"
+            lines[-1] = Told("input", text, last.items + told.items, dice=dice)
+        else:
+            lines.append(told)
+    return lines
 
 
 def _member(kind: Kind, word: int) -> str:

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import textwrap
 from collections.abc import Iterator
 
 import attrs
@@ -22,6 +23,7 @@ from ruleplay.render.picture.shapes import (
     disc,
     group,
     ink_on,
+    is_cut,
     label,
     line,
     moved,
@@ -33,6 +35,7 @@ from ruleplay.render.standing import Standing, members
 _PLAIN, _CHEQUERED = "#fffdf8", "#f0e6cd"
 _MOST_COUNTERS = 48
 _MOST_LETTERS = 8
+_TAG_LETTERS, _TAG_ROWS, _TAG_WIDTH = 14, 3, 66
 
 
 @attrs.frozen
@@ -182,7 +185,8 @@ class Faces:
         shapes = [_outline(spot, fill)]
         if len(contents.colours) > 1:
             shapes += _slices(spot, contents.colours)
-        shapes += self._writing(spot, contents, inside, look.symbol, ink_on(fill))
+        on_rim = len(badges) - bool(inside)
+        shapes += self._writing(spot, contents, inside, look.symbol, ink_on(fill), on_rim)
         shapes += _marks(spot, contents.marks)
         for place, badge in enumerate(badges[bool(inside) :]):
             top = spot.radius + 1 if spot.form in ("round", "square") else spot.radius - 28
@@ -190,9 +194,15 @@ class Faces:
         return shapes
 
     def _writing(
-        self, spot: Spot, contents: _Contents, inside: Badge | None, symbol: str | None, ink: str
+        self,
+        spot: Spot,
+        contents: _Contents,
+        inside: Badge | None,
+        symbol: str | None,
+        ink: str,
+        on_rim: int,
     ) -> Iterator[Shape]:
-        """The name has the middle unless something else needs it."""
+        """The name has the middle unless something else needs it. `on_rim` counts badges."""
         radius, colours = spot.radius, contents.colours
         scale = min(1.6, radius / RADIUS) if spot.form in ("round", "square") else 1
         name = "" if spot.field.cell or symbol == "" else spoken(spot.field.name)
@@ -201,15 +211,19 @@ class Faces:
             middle = inside.sign
             notes = notes if inside.has_symbol else [inside.paint.name, *notes]
         letter = colours[0].sign if len(colours) == 1 else ""
+        if symbol and contents.count is not None:
+            name = symbol  # the counters have the middle
         if len(colours) > 1:
-            yield label(name, 0j, 12, room=24)
+            yield (
+                _name_tag(spot, name, on_rim) if is_cut(name, 24) else label(name, 0j, 12, room=24)
+            )
             notes = []
         elif spot.form in ("up", "down"):
             tipwards = -1j if spot.form == "up" else 1j
             yield label(name, tipwards * 1.02 * radius, 19, ink, 30)
             yield label(letter, -tipwards * 0.7 * radius, 16, ink, radius, "letter")
         elif spot.form == "tile":
-            yield tile_name(spot, 0j, ink) if name else label("", 0j, 1)
+            yield tile_name(spot, 0j, ink, name=name) if name else label("", 0j, 1)
             yield label(letter, (radius - 11) * (1 + 1j), 12, ink, 18, "letter")
         else:
             crowded = middle or contents.count is not None or (inside and inside.dice)
@@ -224,7 +238,11 @@ class Faces:
                 else 3 * bool(letter)
             )
             size = 11 * scale if crowded else 15 if notes else 18 if len(name) < 4 else 13 * scale
-            yield label(name, -1j * up, size, ink, radius * (1.2 if crowded or topmost else 1.8))
+            room = radius * (1.2 if crowded or topmost else 1.8)
+            if is_cut(name, room):
+                yield _name_tag(spot, name, on_rim)
+            else:
+                yield label(name, -1j * up, size, ink, room)
             yield label(letter, 0.66j * radius, 10.5, ink, radius, "letter")
         if contents.count is not None:
             yield from _count(contents.count, radius, ink)
@@ -256,11 +274,26 @@ class Faces:
         return shapes
 
 
-def tile_name(spot: Spot, middle: complex, ink: str, style: str = "") -> Shape:
-    """The name of a tile, in its corner."""
-    name, radius = spoken(spot.field.name), spot.radius
-    corner = complex(7 - radius + min(text_width(name, 14), radius) / 2, 12 - radius)
-    return label(name, middle + corner, 14, ink, radius, style)
+def tile_name(spot: Spot, middle: complex, ink: str, style: str = "", name: str = "") -> Shape:
+    """The name of a tile, in its corner. A long one runs along the whole edge."""
+    name, radius = name or spoken(spot.field.name), spot.radius
+    room = 2 * radius - 14 if is_cut(name, radius) else radius
+    if is_cut(name, room):
+        return group([_name_tag(spot, name, 0)], transform=moved(middle))
+    corner = complex(7 - radius + min(text_width(name, 14), room) / 2, 12 - radius)
+    return label(name, middle + corner, 14, ink, room, style)
+
+
+def _name_tag(spot: Spot, name: str, badges: int) -> Shape:
+    """For a name that is too long for its field: at the top, or above the badges there."""
+    rows = textwrap.wrap(name, _TAG_LETTERS, max_lines=_TAG_ROWS, placeholder="…")
+    width = min(_TAG_WIDTH, max((text_width(row, 10) for row in rows), default=0))
+    height = 11 * len(rows)
+    top = (4 if spot.form == "tile" else (-13 if badges else 7) - height) - spot.radius
+    size = min(10, _TAG_WIDTH / max((text_width(row, 1) for row in rows), default=1))
+    plate = box((top + height / 2) * 1j, complex(width + 4, height + 4), 5, "card", WHITE)
+    texts = (label(row, (top + 11 * at + 5.5) * 1j, size) for at, row in enumerate(rows))
+    return group([plate, *texts])
 
 
 def _is_die(of: Type) -> bool:

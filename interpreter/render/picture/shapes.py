@@ -82,13 +82,21 @@ def text_width(text: str, size: float) -> float:
     return max(wcswidth(text), len(text)) * size * _LETTER_WIDTH
 
 
+def _most_letters(room: float) -> int:
+    return max(2, int(room / (7 * _LETTER_WIDTH)))
+
+
+def is_cut(text: str, room: float) -> bool:
+    """Whether a label in that much room would lose some of it."""
+    return len(text) > _most_letters(room)
+
+
 def label(
     text: str, at: complex, size: float, fill: str = INK, room: float = 0, style: str = ""
 ) -> Shape:
     """Text round a middle. With `room` it shrinks to that width, and is cut if it gets tiny."""
     if room and text_width(text, size) > room:
-        fitting = max(2, int(room / (7 * _LETTER_WIDTH)))
-        text = text if len(text) <= fitting else text[: fitting - 1] + "…"
+        text = text[: _most_letters(room) - 1] + "…" if is_cut(text, room) else text
         size = min(size, room / text_width(text, 1))
     found = shape(
         "text", style, x=at.real or None, y=at.imag + 0.35 * size, font_size=size, fill=fill

@@ -1,7 +1,8 @@
 """Which rule's sentence may stand beside a line of a trace.
 
 Which of two rules made a change can depend on a secret. So a player's page names the rule only
-where every rule that could have written the same line says the same.
+where every rule that could have written the same line says the same. Everyone knows
+whether the set-up is over, so a rule that cannot run at that time is not among them.
 """
 
 from pathlib import PurePath
@@ -9,6 +10,9 @@ from typing import NamedTuple
 
 from ruleplay.language import syntax
 from ruleplay.language.compiled import Compiled, Note, Site
+from ruleplay.language.scan import scan
+from ruleplay.language.source import Source
+from ruleplay.traces.history import Moment
 
 
 class Reason(NamedTuple):
@@ -59,19 +63,44 @@ def _keeps_secrets(game: Compiled) -> bool:
     )
 
 
+def _lines_of(nodes: list[syntax.Node]) -> set[tuple[Source, int]]:
+    return {(node.span.source, node.span.line) for node in syntax.walk(tuple(nodes))}
+
+
+def _never_run(game: Compiled, in_setup: bool) -> set[tuple[Source, int]]:
+    """The lines that surely do not run in the set-up, or else after it."""
+    rules = game.rules
+    setups: list[syntax.Node] = [*rules.all(syntax.Setup)]
+    running, idle = (setups, [*rules.turn]) if in_setup else ([*rules.turn], setups)
+    if not in_setup and syntax.Later in scan(tuple(setups)).classes:
+        running, idle = running + idle, []
+    uncalled = {node.name.text: node for node in rules.all(syntax.Procedure)}
+    waiting = [*running, *rules.all(syntax.Event)]
+    while waiting:
+        waiting += [uncalled.pop(name) for name in scan(waiting.pop()).used if name in uncalled]
+    return _lines_of([*idle, *uncalled.values()])
+
+
 class Reasons:
     """For one seat; None sees everything."""
 
     def __init__(self, game: Compiled, seat: int | None) -> None:
-        self._agreed: dict[tuple[str, str], Reason] = {}
+        self._careful = seat is not None and _keeps_secrets(game)
+        self._agreed: dict[tuple[bool, str, str], Reason] = {}
         causes: tuple[Note | Site, ...] = (*game.notes, *game.sites)
-        for cause in causes if seat is not None and _keeps_secrets(game) else ():
-            own = _reason(cause)
-            other = self._agreed.setdefault(_appearance(cause), own)
-            if other != own:
-                same = own.sentence == other.sentence
-                self._agreed[_appearance(cause)] = Reason(own.sentence if same else "")
+        for in_setup in (True, False) if self._careful else ():
+            idle = _never_run(game, in_setup)
+            for cause in causes:
+                if (cause.span.source, cause.span.line) not in idle:
+                    self._agree((in_setup, *_appearance(cause)), _reason(cause))
 
-    def of(self, cause: Note | Site) -> Reason:
+    def _agree(self, key: tuple[bool, str, str], own: Reason) -> None:
+        other = self._agreed.setdefault(key, own)
+        if other != own:
+            self._agreed[key] = Reason(own.sentence if own.sentence == other.sentence else "")
+
+    def of(self, cause: Note | Site, moment: Moment) -> Reason:
         """What to say of an input or an effect."""
-        return self._agreed.get(_appearance(cause), _reason(cause))
+        if not self._careful:
+            return _reason(cause)
+        return self._agreed.get((not moment.position.turns, *_appearance(cause)), Reason())

@@ -43,17 +43,17 @@ def steps_of(game: Compiled, last: Moment, seat: int | None) -> list[Step]:
 def _lines(game: Compiled, moment: Moment, seat: int | None, reasons: Reasons) -> Iterator[Line]:
     if moment.kind != "setup":
         kind = "turn" if moment.kind == "turn" else "input"
-        reason = reasons.of(moment.site) if moment.site else Reason()
+        reason = reasons.of(moment.site, moment) if moment.site else Reason()
         yield Line(kind, history.heading(game, moment, seat), reason)
     for effect in history.effects(game, moment):
         if effect.visible_to(seat):
-            yield Line("effect", effect.text(game), reasons.of(effect.note))
+            yield Line("effect", effect.text(game), reasons.of(effect.note, moment))
 
 
 def ending_reason(game: Compiled, last: Moment, seat: int | None) -> Reason:
     """Of the statement that ended the game, if one did."""
     ends = (note for number, *_ in last.told if (note := game.notes[number]).kind == "end")
-    return next(map(Reasons(game, seat).of, ends), Reason())
+    return next((Reasons(game, seat).of(note, last) for note in ends), Reason())
 
 
 def ways(game: Compiled, moments: list[Moment], seat: int | None) -> dict[Slot, list[int]]:
