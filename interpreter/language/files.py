@@ -154,9 +154,10 @@ def find(
             hint += f" The shipped {'house rules' if game else 'games'} are {listing(known)}."
         found = diagnostic("missing-file", span, name=text, hint=hint)
         raise RuleplayError(found) if span else UsageError(found)
-    if inside := _rule_files(path):
-        main = next(filter(_is_game, inside), inside[0])
-        raise error("unreadable-file.folder", span, file=path, inside=Path(text, main.name))
+    inside = _rule_files(path)
+    inside = [*filter(_is_game, inside)] or inside
+    if len(inside) == 1:
+        raise error("unreadable-file.folder", span, file=path, inside=Path(text, inside[0].name))
     return read(path, name=os.path.normpath(path))
 
 
