@@ -165,7 +165,7 @@ def judge(mutant: Mutant) -> Verdict:
             found = validate(stack, Setup())
         except RuleplayError as problem:
             found = list(problem.diagnostics)
-        if not all(map(str, found)) or not found:
+        if not [str(one) for one in found]:
             return Verdict(mutant, _accepted(mutant.path, stack))
     except Exception:
         return Verdict(mutant, "crashed")
@@ -182,6 +182,11 @@ def share_marked(verdicts: list[Verdict]) -> float:
     """Of the rejected slips within one line, the share whose first diagnostic shows that line."""
     rejected = [v for v in verdicts if v.outcome == "rejected" and v.mutant.kind in WITHIN_A_LINE]
     return sum(one.marked for one in rejected) / len(rejected)
+
+
+def _percent(share: float) -> str:
+    """Rounded down, so that one miss never shows as 100%."""
+    return f"{int(share * 1000) / 10}%"
 
 
 def _portable(mutant: Mutant) -> tuple[Verdict, str]:
@@ -210,7 +215,7 @@ def main(count: int, seed: int, show: tuple[str, ...]) -> None:
     for kind in [*SLIPS, "all"]:
         some = [one for one in verdicts if kind in (one.mutant.kind, "all")]
         counts = Counter(one.outcome for one in some)
-        share = f"{share_marked(some):.1%}" if not kind.startswith("line") else ""
+        share = _percent(share_marked(some)) if not kind.startswith("line") else ""
         rows.append([kind, f"{len(some):,}", *(f"{counts[o]:,}" for o in outcomes), share])
     print_table(["Slip", "Tried", *map(str.capitalize, outcomes), "Line marked"], rows)
     crashed, share = sum(one.outcome == "crashed" for one in verdicts), share_marked(verdicts)
@@ -219,7 +224,7 @@ def main(count: int, seed: int, show: tuple[str, ...]) -> None:
         ["Measure", "Measured", "Target", ""],
         [
             ["Tracebacks and hangs", crashed, 0, verdict(not crashed)],
-            ["First diagnostic marks the line", f"{share:.1%}", "95%", verdict(share >= 0.95)],
+            ["First diagnostic marks the line", _percent(share), "95%", verdict(share >= 0.95)],
         ],
     )
 
