@@ -105,7 +105,6 @@ def test_enough_examples_leave_no_gap():
         (["four"], {("four", "branch")}),
         (["fast"], {("pace", "option"), ("purse", "option"), ("leap", "allow")}),
     ],
-    ids=str,
 )
 def test_each_example_is_missed_where_it_was_needed_and_only_the_outermost_is_listed(
     left_out, gaps
