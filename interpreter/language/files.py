@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from importlib import resources
 from pathlib import Path
 
-import ruleplay.rulesets
 from ruleplay.language import limits
 from ruleplay.language.diagnostics import (
     RuleplayError,
@@ -99,7 +99,7 @@ def create(path: Path, content: str) -> None:
 
 
 def _shipped() -> Path:
-    return Path(ruleplay.rulesets.__file__).parent
+    return Path(str(resources.files("ruleplay.rulesets")))
 
 
 def shipped_games() -> list[str]:

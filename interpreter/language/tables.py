@@ -11,12 +11,11 @@ import sys
 import zlib
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from importlib import resources
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from platformdirs import user_cache_path
 
-import ruleplay.grammar
 from ruleplay.language.diagnostics import UsageError
 from ruleplay.language.files import write_atomically
 
@@ -72,7 +71,7 @@ class Tables(NamedTuple):
 
 def grammar() -> str:
     """The three grammar files as one."""
-    folder = Path(ruleplay.grammar.__file__).parent
+    folder = resources.files("ruleplay.grammar")
     parts = ("rules.lark", "trace.lark", "words.lark")
     return "\n".join((folder / part).read_text(encoding="utf-8") for part in parts)
 

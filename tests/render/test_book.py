@@ -186,9 +186,7 @@ def test_an_example_in_which_nothing_happens_shows_its_dice_and_what_it_expects(
 def test_what_an_example_expects_stands_where_it_held():
     told = words(example(book("mau-mau"), "Sevens add up"))
     assert "penalty: 2 → 4 penalty is 4 Cem's turn" in told
-    assert told.split("Cem's cards is 5 ")[1].startswith(
-        "penalty is 0 top is seven of spades Ada decides next: play"
-    )
+    assert told.split("Cem's cards is 9 ")[1].startswith("penalty is 0 Ada decides next: play")
     assert "Ben's total is 149" in words(example(book("yacht"), "must be filled even for 0"))
 
 
@@ -207,7 +205,7 @@ def test_dice_that_are_rolled_together_share_a_line():
 
 def test_a_long_secret_stock_is_only_counted():
     assert "stock 21 face down" in words(example(book("mau-mau"), "turned up has no effect"))
-    assert "stock A ♥" in words(example(book("mau-mau"), "Sevens add up"))
+    assert "stock A ♥" in words(example(book("mau-mau"), "A penalty larger"))
 
 
 TWICE = """
