@@ -3,12 +3,13 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from benchmarks.measure import RULEPLAY, print_table, run, verdict
 
 TURNS = (0, 1_000, 10_000)
-ROUNDS = 3
+ROUNDS = 7
 NOISE = 1.15
 """How far a ratio may pass that of the traces' sizes before it counts as faster growth."""
 
@@ -34,17 +35,21 @@ def rows(case: Case, folder: Path) -> Iterator[list[str]]:
     """What a trace of no turns costs is taken off, or start-up would hide any growth."""
     rules = folder / "endless.rules"
     rules.write_text(f"extends {case.game}\n{case.endless}\n", encoding="utf-8")
-    sizes, seconds, memory = [], [], []
-    for turns in TURNS:
-        trace = folder / f"{turns}.trace"
+    traces = {turns: folder / f"{turns}.trace" for turns in TURNS}
+    for turns, trace in traces.items():
         limit = ("--max-turns", str(turns))
         run([*RULEPLAY, "run", rules, "--seed", "1", *limit, "--trace", trace, "--json"])
-        flags = [flag.format(rules=rules) for flag in case.flags]
-        runs = [run([*RULEPLAY, "replay", trace, *flags]) for _ in range(ROUNDS)]
-        assert not turns or f"after {turns} turns" in runs[0].output, runs[0].output
-        sizes.append(float(trace.stat().st_size))
-        seconds.append(min(one.cpu_seconds for one in runs))
-        memory.append(min(one.mebibytes for one in runs))
+    flags = [flag.format(rules=rules) for flag in case.flags]
+    # The sizes take turns, so that a slow minute of the machine counts for each of them.
+    rounds = [
+        {turns: run([*RULEPLAY, "replay", trace, *flags]) for turns, trace in traces.items()}
+        for _ in range(ROUNDS)
+    ]
+    for turns in filter(None, TURNS):
+        assert f"after {turns} turns" in rounds[0][turns].output, rounds[0][turns].output
+    sizes = [float(trace.stat().st_size) for trace in traces.values()]
+    seconds = [median(one[turns].cpu_seconds for one in rounds) for turns in TURNS]
+    memory = [median(one[turns].mebibytes for one in rounds) for turns in TURNS]
     allowed = _growth(sizes)
     for what, unit, figures in (("CPU time", "s", seconds), ("memory", "MiB", memory)):
         growth = _growth(figures)

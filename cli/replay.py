@@ -1,5 +1,6 @@
 """`ruleplay replay`."""
 
+import gc
 import os
 import unicodedata
 from pathlib import Path
@@ -90,7 +91,12 @@ def command(
     rule_files = [Path(name) for name in (rules, *choices.house_rules) if name]
     check_name(trace_file, ".trace", rule_files)
     check_name(page_file, ".html", [*paths, *rule_files])
-    found = replay_script(open_trace(paths[0]), changes)
+    # A replay only grows. Searching it for garbage would cost more the longer the trace is.
+    gc.disable()
+    try:
+        found = replay_script(open_trace(paths[0]), changes)
+    finally:
+        gc.enable()
     seat = None if viewer is None else _seat(found.play, viewer)
     position = None if turn is None else _position(found.play, turn)
     printing = trace_file == _STANDARD_OUTPUT or (asked == ["--as"] and not as_json)

@@ -86,7 +86,9 @@ class Referee:
                     play.answer(bot.option(play) if bot else play.legal[0])
                 else:
                     play.step()
-                self._recorder.save(play)
+                # A reader makes forced inputs again, and there may be thousands in a row.
+                if asked or len(play.legal) != 1:
+                    self._recorder.save(play)
                 if not curtain.private:
                     curtain.tell()
         finally:
