@@ -480,6 +480,10 @@ MESSAGES: dict[str, tuple[str, str]] = {
     ),
     "empty.die": ("This die has no faces.", 'Write for example "1 to 6".'),
     "empty.collection": ("This is always empty.", "Put something in, or leave it out."),
+    "leak.roll": (
+        'Everyone sees a roll, so this does not keep it secret in "{name}".',
+        "For a die under a cup, deal from a secret set of its faces, and then put the face back.",
+    ),
     "leak.deal": (
         'Everyone sees "{name}", so a secret dealt from it would be known.',
         'Declare it with "has secret {name}".',

@@ -1,13 +1,14 @@
 """Statements that change attributes and variables."""
 
 from ruleplay.language import syntax
-from ruleplay.language.diagnostics import error
+from ruleplay.language.diagnostics import error, warning
 from ruleplay.language.lowering import bitsets
 from ruleplay.language.lowering.collection_values import is_collection, position_in
-from ruleplay.language.lowering.context import Context, Operands, Place, Value, statement
+from ruleplay.language.lowering.context import Context, Operands, Owned, Place, Value, statement
 from ruleplay.language.lowering.convert import append, convert, mismatch, stream, typed, value_of
 from ruleplay.language.lowering.operators import calculate
 from ruleplay.language.lowering.places import load, place_of, store, type_of
+from ruleplay.language.scan import scan
 from ruleplay.language.source import Span
 from ruleplay.language.types import ListOf, Number, SetOf, Type, core
 from ruleplay.machine.instructions import Op, Operand
@@ -18,15 +19,15 @@ class _Target:
 
     def __init__(self, ctx: Context, node: syntax.Node) -> None:
         self._ctx, self.span = ctx, node.span
-        self._place = place_of(ctx, node.owner if isinstance(node, syntax.Index) else node)
+        self.place = place_of(ctx, node.owner if isinstance(node, syntax.Index) else node)
         self._item: Operand | None = None
-        self.type: Type = type_of(self._place)
+        self.type: Type = type_of(self.place)
         if isinstance(node, syntax.Index):
-            self._item = position_in(ctx, load(ctx, self._place, node.span), node)
+            self._item = position_in(ctx, load(ctx, self.place, node.span), node)
             self.type = core(self.type) or self.type
 
     def load(self) -> Value:
-        whole = load(self._ctx, self._place, self.span)
+        whole = load(self._ctx, self.place, self.span)
         if self._item is None:
             return whole
         return Value(self.type, (self._ctx.code.pick(whole.words[1:], self._item),))
@@ -34,10 +35,10 @@ class _Target:
     def store(self, words: Operands, span: Span) -> None:
         code = self._ctx.code
         if self._item is not None:
-            whole = code.copy(load(self._ctx, self._place, self.span).words)
+            whole = code.copy(load(self._ctx, self.place, self.span).words)
             code.store(whole[1:], self._item, words[0])
             words = whole
-        store(self._ctx, self._place, words, span)
+        store(self._ctx, self.place, words, span)
 
 
 @statement(syntax.Assign)
@@ -53,6 +54,17 @@ def _assign(ctx: Context, node: syntax.Assign) -> None:
         results.append(tuple(map(ctx.code.snapshot, words)) if len(targets) > 1 else words)
     for target, words in zip(targets, results, strict=True):
         target.store(words, node.span)
+    for target, value in zip(targets, node.values, strict=True):
+        _doubt_secret(ctx, target.place, value)
+
+
+def _doubt_secret(ctx: Context, place: Place, value: syntax.Node) -> None:
+    """A roll does not become secret by being kept in a secret."""
+    if isinstance(place, Owned) and place.attribute.secret:
+        dice = scan(value).names & {"dice", *ctx.die_kind.texts} - set(ctx.scene.names)
+        if dice:
+            found = warning("leak.roll", value.span, name=place.attribute.name)
+            ctx.doubts.append((ctx.code.current, found))
 
 
 @statement(syntax.Adjust)
@@ -72,6 +84,8 @@ def _add_or_remove(ctx: Context, node: syntax.Add | syntax.Take) -> None:
         raise error("type-mismatch.add", node.span, text=node.place.span.text)
     if not isinstance(of, SetOf | ListOf):
         raise mismatch(of, "a set or a list", node.place.span)
+    if adding:
+        _doubt_secret(ctx, place, node.item)
     if isinstance(of, SetOf):
         held = load(ctx, place, node.place.span)
         result = calculate(ctx, held, node.place.span, "+" if adding else "-", node.item, node.span)
