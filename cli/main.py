@@ -92,4 +92,11 @@ def main() -> None:
     for stream in filter(None, (sys.stdout, sys.stderr)):
         # A name that the terminal cannot show must not end the command.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    ruleplay(prog_name="ruleplay")
+    try:
+        ruleplay(prog_name="ruleplay")
+    finally:
+        try:
+            print(end="", flush=True)
+        except OSError:
+            # That is reported already. Python would try again as it exits, and change the status.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
