@@ -96,7 +96,8 @@ def main() -> None:
         ruleplay(prog_name="ruleplay")
     finally:
         try:
-            print(end="", flush=True)
+            if sys.stdout and not sys.stdout.closed:  # The language server closes it.
+                sys.stdout.flush()
         except OSError:
             # That is reported already. Python would try again as it exits, and change the status.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
