@@ -7,9 +7,8 @@ from ruleplay.language.compiled import Attribute, Compiled, Words
 from ruleplay.language.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
 from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.picture import tokens
-from ruleplay.render.picture.faces import marks_fields
 from ruleplay.render.picture.shapes import Shape
-from ruleplay.render.standing import Slot, Standing, members
+from ruleplay.render.standing import Slot, Standing, marks_fields, members
 
 _MOST_WITH_GAPS = 13
 """A set of up to this many possible members also shows, faintly, those that it lacks."""

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterator
 
 from ruleplay.language.compiled import Attribute, Compiled, Words
-from ruleplay.language.types import NONE, ListOf, SetOf, Type, width
+from ruleplay.language.types import NONE, ListOf, SetOf, Type, core, width
 from ruleplay.machine.instructions import bits, join_words
 from ruleplay.traces.game import Game
 from ruleplay.traces.history import Moment, moments
@@ -27,6 +27,18 @@ def members(of: Type, words: Words) -> list[int]:
     if isinstance(of, ListOf):
         return list(words[1 : words[0] + 1])
     return [] if words[0] == NONE else [words[0]]
+
+
+def is_on_board(game: Compiled, attribute: Attribute) -> bool:
+    """Whether an attribute is shown on the fields that it holds."""
+    holds_fields = game.fields is not None and core(attribute.type) is game.fields
+    changes = attribute.address is not None and not attribute.per_turn
+    return holds_fields and changes and attribute.owner is not game.fields
+
+
+def marks_fields(game: Compiled, attribute: Attribute) -> bool:
+    """Whether an attribute is a changing collection of fields, which is drawn as marks on them."""
+    return isinstance(attribute.type, SetOf | ListOf) and is_on_board(game, attribute)
 
 
 class Standing:

@@ -10,11 +10,11 @@ from ruleplay.language.looks import BOARD
 from ruleplay.language.types import ListOf, SetOf, core
 from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.picture import tokens
-from ruleplay.render.picture.faces import Faces, marks_fields, tile_name
+from ruleplay.render.picture.faces import Faces, tile_name
 from ruleplay.render.picture.roads import Roads
 from ruleplay.render.picture.shapes import INK, Shape, blend, box, group, ink_on, label, line, moved
 from ruleplay.render.picture.spots import Frame, Spot, spots_of
-from ruleplay.render.standing import Slot, Standing, members
+from ruleplay.render.standing import Slot, Standing, is_on_board, marks_fields, members
 
 _PAPER = "#f6efdd"
 
@@ -31,9 +31,8 @@ def is_piece(game: Compiled, attribute: Attribute) -> bool:
     """Whether an attribute is drawn as a piece: it names one field, and it changes."""
     if game.fields is None or core(attribute.type) is not game.fields:
         return False
-    lasting = attribute.address is not None and not attribute.per_turn
     single = not isinstance(attribute.type, SetOf | ListOf)
-    return attribute.is_piece or (single and lasting and attribute.owner is not game.fields)
+    return attribute.is_piece or (single and is_on_board(game, attribute))
 
 
 class Drawing:

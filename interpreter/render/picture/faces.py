@@ -30,7 +30,7 @@ from ruleplay.render.picture.shapes import (
     text_width,
 )
 from ruleplay.render.picture.spots import RADIUS, Spot
-from ruleplay.render.standing import Standing, members
+from ruleplay.render.standing import Standing, marks_fields, members
 
 _PLAIN, _CHEQUERED = "#fffdf8", "#f0e6cd"
 _MOST_COUNTERS = 48
@@ -56,13 +56,6 @@ class _Contents:
     marks: list[Paint] = attrs.Factory(list)
     count: int | None = None
     notes: list[str] = attrs.Factory(list)
-
-
-def marks_fields(game: Compiled, attribute: Attribute) -> bool:
-    """Whether an attribute is a changing collection of fields, which is drawn as marks on them."""
-    many = isinstance(attribute.type, SetOf | ListOf) and core(attribute.type) is game.fields
-    lasting = attribute.address is not None and not attribute.per_turn
-    return many and lasting and attribute.owner is not game.fields
 
 
 class Faces:

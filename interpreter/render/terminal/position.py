@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ruleplay.language.compiled import Attribute
-from ruleplay.language.types import Kind, ListOf, SetOf
+from ruleplay.language.types import Kind
 from ruleplay.render.palette import Paint, spoken
 from ruleplay.render.picture.shapes import WHITE
-from ruleplay.render.standing import Standing
+from ruleplay.render.standing import Standing, marks_fields
 from ruleplay.render.terminal.fields import board_lines
-from ruleplay.render.terminal.signs import Signs, Token, chip, is_on_board
+from ruleplay.render.terminal.signs import Signs, Token, chip
 from ruleplay.render.terminal.text import Ink, Line, beside, width_of, wrapped
 from ruleplay.traces import history
 from ruleplay.traces.play import Play
@@ -67,8 +67,7 @@ def _is_listed(signs: Signs, attribute: Attribute) -> bool:
         return False
     if attribute.per_turn:
         return signs.standing.values[attribute, 0] not in (attribute.start[0], None)
-    many = isinstance(attribute.type, SetOf | ListOf)
-    return not (many and is_on_board(game, attribute) and not attribute.secret)
+    return attribute.secret or not marks_fields(game, attribute)
 
 
 def _entry(signs: Signs, attribute: Attribute, seat: int | None) -> Entry:

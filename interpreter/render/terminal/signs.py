@@ -12,7 +12,7 @@ from ruleplay.language.looks import EVENT
 from ruleplay.language.types import TRUTH, Kind, ListOf, Plain, SetOf, Type, core
 from ruleplay.render.palette import Paint, Palette, initials, spoken
 from ruleplay.render.picture.shapes import INK, WHITE
-from ruleplay.render.standing import Standing, members
+from ruleplay.render.standing import Standing, is_on_board, members
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
 
 
@@ -138,13 +138,6 @@ class Signs:
             field.paints.extend(self.palette.of(of)[item] for item in items)
         elif not fixed or (of is not self.game.fields and any(words)):
             field.values.extend(self.member(of, item, short=True) for item in items)
-
-
-def is_on_board(game: Compiled, attribute: Attribute) -> bool:
-    """Whether an attribute is shown on the fields that it holds."""
-    holds_fields = game.fields is not None and core(attribute.type) is game.fields
-    changes = attribute.address is not None and not attribute.per_turn
-    return holds_fields and changes and attribute.owner is not game.fields
 
 
 def _is_a_colour(paint: Paint) -> bool:
