@@ -8,8 +8,9 @@ from ruleplay.language.lowering.context import Value
 from ruleplay.language.lowering.convert import condition, face, typed, value_of
 from ruleplay.language.lowering.routines import each_round
 from ruleplay.language.lowering.turns import winners_of
-from ruleplay.language.pipeline import player_counts
+from ruleplay.language.pipeline import seat_players
 from ruleplay.language.scan import scan
+from ruleplay.language.types import Kind
 
 
 def check_examples(ctx: Context, findings: Findings) -> None:
@@ -17,11 +18,11 @@ def check_examples(ctx: Context, findings: Findings) -> None:
     stack = ctx.rules.stack
     if len(stack[-1].ancestors) < len(stack) - 1:
         return
-    variants, counts = list(variants_of(stack)), player_counts(ctx.rules)
+    variants, usual = list(variants_of(stack)), seat_players(ctx.rules, None, None)
     for example in stack[-1].tree.declarations:
         if isinstance(example, syntax.Example):
             with findings.gathering(), ctx.unreachable(), ctx.inside(in_setup=True):
-                _example(ctx, example, variants, counts, findings)
+                _example(ctx, example, variants, usual, findings)
 
 
 def _require(what: str, name: syntax.Name | syntax.Text, known: list[str]) -> None:
@@ -30,10 +31,10 @@ def _require(what: str, name: syntax.Name | syntax.Text, known: list[str]) -> No
 
 
 def _example(
-    ctx: Context, example: syntax.Example, variants: list[str], counts: range, findings: Findings
+    ctx: Context, example: syntax.Example, variants: list[str], usual: Kind, findings: Findings
 ) -> None:
     variant = next(iter(variants), None)
-    players = [f"Player{seat + 1}" for seat in range(2 if 2 in counts else counts[0])]
+    players = list(usual.texts)
     sized = False
     for line in example.lines:
         if isinstance(line, syntax.UseHouseRule):

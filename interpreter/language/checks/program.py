@@ -27,12 +27,7 @@ def program_faults(ctx: Context) -> Iterator[Diagnostic]:
 
 def _no_end(ctx: Context) -> Diagnostic:
     (turn,) = ctx.rules.all(syntax.Turn)
-    endings = [
-        node
-        for declaration in ctx.rules.declarations.values()
-        for node in syntax.walk(declaration)
-        if isinstance(node, syntax.Win | syntax.NoWinner)
-    ]
+    endings = ctx.occurrences(syntax.Win, syntax.NoWinner)
     found = diagnostic("never-ends.unreached" if endings else "never-ends.no-ending", turn.span)
     for ending in endings[:3]:
         found = found.also(ending.span, "the game never comes here")

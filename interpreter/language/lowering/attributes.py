@@ -22,11 +22,12 @@ def declare_attributes(ctx: Context, givens: syntax.Nodes) -> None:
     assigned = {name for found in scans for name in found.assigned}
     moved = {name for found in scans for name in found.moved}
     nodes = ctx.rules.all(syntax.Attribute)
-    if miss := _first_use(ctx, syntax.MissesTurn):
-        nodes.append(_turns_to_miss(miss))
+    # Some statements bring an attribute with them, so that traces and pictures show it.
+    if misses := ctx.occurrences(syntax.MissesTurn):
+        nodes.append(_turns_to_miss(misses[0].span))
         assigned.add(f".{TURNS_TO_MISS}")
-    if reversal := _first_use(ctx, syntax.ChangeDirection):
-        nodes.append(_play_reversed(reversal))
+    if reversals := ctx.occurrences(syntax.ChangeDirection):
+        nodes.append(_play_reversed(reversals[0].span))
         assigned.add(PLAY_REVERSED)
     for node in nodes:
         ctx.broken.add(node.name.text)
@@ -48,13 +49,6 @@ def declare_attributes(ctx: Context, givens: syntax.Nodes) -> None:
                 ctx.storage[attribute] = [
                     ctx.code.keep(attribute.count) for _ in range(width(attribute.type))
                 ]
-
-
-def _first_use(ctx: Context, statement: type) -> Span | None:
-    """Some statements bring an attribute with them, so that traces and pictures show it."""
-    using = (node for node in ctx.rules.declarations.values() if statement in scan(node).classes)
-    found = (node for node in syntax.walk(next(using, None)) if isinstance(node, statement))
-    return next((node.span for node in found), None)
 
 
 def _play_reversed(span: Span) -> syntax.Attribute:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from ruleplay.machine.builder import Builder
-from ruleplay.machine.instructions import WORD_BITS, Op, Operand, Slot, bits
+from ruleplay.machine.instructions import WORD_BITS, Op, Operand, Slot, bits, join_words
 
 Words = Sequence[Operand]
 FULL = (1 << WORD_BITS) - 1
@@ -106,7 +106,7 @@ def each_bit(code: Builder, words: Words, body: Callable[[Operand], object]) -> 
     """A loop over the members that the set has when it begins, lowest first."""
     constants = [word for word in words if isinstance(word, int)]
     if len(constants) == len(words):
-        mask = sum(word << (WORD_BITS * place) for place, word in enumerate(constants))
+        mask = join_words(constants)
         lowest = mask & -mask
         if mask and not (mask + lowest) & mask:
             count_up(code, lowest.bit_length() - 1, mask.bit_length() - 1, body)

@@ -84,9 +84,8 @@ def scores(ctx: Context, span: Span) -> list[Operand]:
 
 
 def _leaders(ctx: Context, span: Span) -> Value:
-    code, points = ctx.code, scores(ctx, span)
-    if not points:
-        raise error("incomplete.score", span)
+    code = ctx.code
+    points = [score_of(ctx, seat, span).word for seat in range(len(ctx.players))]
     best = points[0]
     for score in points[1:]:
         best = code.select(code.op(Op.LT, best, score), score, best)

@@ -1,6 +1,6 @@
 """Expressions that make or look into sets and lists."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from ruleplay.language import limits, syntax
 from ruleplay.language.diagnostics import error, within_limit
@@ -152,9 +152,7 @@ def _range(ctx: Context, node: syntax.Range, wanted: Type | None) -> Value | Str
     item = Number(first_range.low, max(first_range.low, last_range.high))
     if isinstance(first, int) and isinstance(last, int):
         if ctx.fields and core(wanted) is ctx.fields:
-            numbered = (pair for pair in ctx.fields.index.items() if isinstance(pair[0], int))
-            inside = (index for name, index in numbered if first <= int(name) <= last)
-            return constant_set(ctx.fields, sum(1 << index for index in inside))
+            return _numbered(ctx.fields, first, last)
         if 0 <= first <= last <= limits.MEMBERS and not isinstance(wanted, ListOf):
             return everything(Number(first, last))
     most = item.high - item.low + 1
@@ -176,10 +174,14 @@ def _members_between(ctx: Context, kind: Kind, first: Operand, node: syntax.Rang
         bitsets.count_up(ctx.code, first, last, lambda at: bitsets.include(ctx.code, words, at))
         return Value(SetOf(kind), words)
     low, high = kind.members[first], kind.members[last]
-    inside: Iterable[int] = range(first, last + 1)
     if kind is ctx.fields and isinstance(low, int) and isinstance(high, int):
-        inside = (at for n, at in kind.index.items() if isinstance(n, int) and low <= n <= high)
-    return constant_set(kind, sum(1 << index for index in inside))
+        return _numbered(kind, low, high)
+    return constant_set(kind, sum(1 << index for index in range(first, last + 1)))
+
+
+def _numbered(fields: Kind, low: int, high: int) -> Value:
+    inside = (at for n, at in fields.index.items() if isinstance(n, int) and low <= n <= high)
+    return constant_set(fields, sum(1 << index for index in inside))
 
 
 def selected(

@@ -13,8 +13,9 @@ from ruleplay.language import limits, syntax
 from ruleplay.language.board import Board, FieldName
 from ruleplay.language.compiled import Attribute, Fault, Note, OptionValue, Placed, Site, Words
 from ruleplay.language.compose import Rules
-from ruleplay.language.diagnostics import Diagnostic, Findings, error
+from ruleplay.language.diagnostics import Diagnostic, Findings, RuleplayError, error, unknown
 from ruleplay.language.looks import Looks
+from ruleplay.language.scan import scan
 from ruleplay.language.source import Span
 from ruleplay.language.types import TRUTH, Kind, Number, Plain, Type
 from ruleplay.machine.builder import Builder
@@ -102,6 +103,7 @@ class Scene(NamedTuple):
     """Choices that may have been made again in a block that has ended, and where."""
 
 
+_N = TypeVar("_N", bound=syntax.Node)
 _F = TypeVar("_F", bound=Callable[..., Any])
 _EXPRESSIONS: dict[type, Callable[["Context", Any, Type | None], Value | Stream]] = {}
 _STATEMENTS: dict[type, Callable[["Context", Any], None]] = {}
@@ -173,7 +175,6 @@ class Context:
         self.read: set[object] = set()
         self.written: set[object] = set()
         self.chosen_again: list[tuple[Span, Span]] = []
-        self.used: set[syntax.Node] = set()
         self.broken: set[str] = set()
         """Names whose declarations have an error. Using one is no further mistake."""
         self.doubts: list[tuple[int, Diagnostic]] = []
@@ -248,6 +249,17 @@ class Context:
         """Checks code without making it part of the game."""
         with self.code.aside(self.code.label()):
             yield
+
+    def occurrences(self, *sorts: type[_N]) -> list[_N]:
+        """The statements of these classes, wherever in the rules they stand."""
+        declared = self.rules.declarations.values()
+        using = tuple(node for node in declared if not scan(node).classes.isdisjoint(sorts))
+        return [node for node in syntax.walk(using) if isinstance(node, sorts)]
+
+    def unknown_phase(self, name: syntax.Name) -> RuleplayError:
+        """The error for a phase that the turn lacks."""
+        problem = unknown("phase", name.text, name.span, self.phases)
+        return problem.also(self.rules.changed.get(("phase", name.text)), "it is removed here")
 
     def bind(self, name: str, local: Local, span: Span) -> None:
         """Gives a name a meaning in the present scope."""

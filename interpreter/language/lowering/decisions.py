@@ -202,7 +202,6 @@ def _options(
         legal.extend(code.variables(words_for(size)))
         refused = code.label()
         for rule in rules:
-            ctx.used.add(rule)
             judging = _Judging(rule, option, refused, len(legal), preferences)
             calls = (*ctx.scene.calls, node.span)
             run_block(
@@ -248,11 +247,9 @@ def _parts_by_decision(ctx: Context) -> dict[str, dict[Span, str]]:
     """For each name of a decision, the parts of all decisions with that name."""
     if "parts" not in ctx.tables:
         found: dict[str, dict[Span, str]] = ctx.tables.setdefault("parts", {})
-        using = tuple(node for node in ctx.rules.declarations.values() if scan(node).decisions)
-        for node in syntax.walk(using):
-            if isinstance(node, syntax.Decision):
-                names = [part.variable for part in node.parts if isinstance(part, syntax.Part)]
-                found.setdefault(node.name.text, {}).update({n.span: n.text for n in names})
+        for node in ctx.occurrences(syntax.Decision):
+            names = [part.variable for part in node.parts if isinstance(part, syntax.Part)]
+            found.setdefault(node.name.text, {}).update({n.span: n.text for n in names})
     parts: dict[str, dict[Span, str]] = ctx.tables["parts"]
     return parts
 

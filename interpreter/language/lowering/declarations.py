@@ -213,7 +213,6 @@ def _event(ctx: Context, node: syntax.Event) -> None:
             raise error("no-board", node.name.span)
         if "placed" not in ctx.tables:
             raise error("not-constant", node.name.span, text=node.name.text)
-        ctx.used.add(node)
         return constant_set(ctx.fields, sum(1 << ctx.fields.index[name] for name in placed))
 
     declare(ctx, node.name.text, carriers, node.name.span)
@@ -242,13 +241,8 @@ def _option(
         return Value(Number(value[0], value[0]) if isinstance(of, Number) else of, value)
 
     get = _once(ctx, node.name, compute)
-
-    def use() -> Value:
-        ctx.used.add(node)
-        return get()
-
     ctx.tables["option", name] = get
-    declare(ctx, name, use, node.name.span)
+    declare(ctx, name, get, node.name.span)
 
 
 def _set_value(
@@ -280,7 +274,7 @@ def check_options(ctx: Context, settings: Mapping[str, Setting]) -> None:
                 involved = sorted(scan(require.condition).names & set(declared))
                 places = [settings[n][1] for n in involved if n in settings]
                 places += [line.span for n in involved if (line := ctx.rules.settings.get(n))]
-                shown = [f"{n} = {values.show(*ctx.options[n][1:3])}" for n in involved]
+                shown = [f"{n} = {ctx.options[n].text}" for n in involved]
                 span = require.condition.span
                 problem = error(
                     "bad-option.require",

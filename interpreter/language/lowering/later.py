@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ruleplay.language import limits, syntax
 from ruleplay.language.compiled import Attribute
-from ruleplay.language.diagnostics import RuleplayError, unknown
+from ruleplay.language.diagnostics import RuleplayError
 from ruleplay.language.lowering.blocks import run_block
 from ruleplay.language.lowering.context import ROUND_WORK, Context, Owned, Scene, Value, statement
 from ruleplay.language.lowering.convert import condition
@@ -43,20 +43,17 @@ class Queue:
 
 def declare_queues(ctx: Context) -> None:
     """A queue for each phase that some `later` names."""
-    for declaration in ctx.rules.declarations.values():
-        if syntax.Later in scan(declaration).classes:
-            for node in syntax.walk(declaration):
-                name = node.phase.text if isinstance(node, syntax.Later) else None
-                if name and name in ctx.phases and name not in ctx.queues:
-                    ctx.queues[name] = Queue(ctx)
+    for node in ctx.occurrences(syntax.Later):
+        name = node.phase.text
+        if name in ctx.phases and name not in ctx.queues:
+            ctx.queues[name] = Queue(ctx)
 
 
 @statement(syntax.Later)
 def _later(ctx: Context, node: syntax.Later) -> None:
     code = ctx.code
     if node.phase.text not in ctx.queues:
-        problem = unknown("phase", node.phase.text, node.phase.span, ctx.phases)
-        raise problem.also(ctx.rules.changed.get(("phase", node.phase.text)), "it is removed here")
+        raise ctx.unknown_phase(node.phase)
     queue: Queue = ctx.queues[node.phase.text]
     saved: list[tuple[str, Type | Attribute]] = []
     words: list[Operand] = []

@@ -144,7 +144,6 @@ def arguments_for(
     name = declared.name.text
     if name in ctx.scene.procedures:
         raise error("recursion", span, name=name).also(declared.name.span, "it is declared here")
-    ctx.used.add(declared)
     check_count(declared, len(nodes), span)
     types = parameter_types(ctx, declared.parameters)
     try:

@@ -70,7 +70,6 @@ def declare_triggers(ctx: Context) -> None:
                 with ctx.findings.gathering():
                     if event.parameters:
                         raise error("misplaced.when", node.span)
-                    ctx.used.add(event)
                     subject = subject_of(ctx, node.condition)
                     held = ctx.code.keep(len(subject) if subject else 1)
                     trigger = Trigger(event, node, subject, held, set(), set())

@@ -2,7 +2,7 @@
 
 from ruleplay.language import limits, syntax
 from ruleplay.language.compiled import Attribute
-from ruleplay.language.diagnostics import error, unknown, within_limit
+from ruleplay.language.diagnostics import error, within_limit
 from ruleplay.language.lowering import bitsets
 from ruleplay.language.lowering.blocks import run_block, run_lines
 from ruleplay.language.lowering.builtins import direction, scores, seat_after
@@ -188,8 +188,7 @@ def _end(ctx: Context, node: syntax.End) -> None:
 def _go_to(ctx: Context, node: syntax.GoTo) -> None:
     _refuse_outside_turn(ctx, node, in_when_too=True)
     if node.phase.text not in ctx.phases:
-        problem = unknown("phase", node.phase.text, node.phase.span, ctx.phases)
-        raise problem.also(ctx.rules.changed.get(("phase", node.phase.text)), "it is removed here")
+        raise ctx.unknown_phase(node.phase)
     ctx.code.emit(ctx.note("jump", node.span))
     ctx.spend(ROUND_WORK, node.span)
     ctx.code.jump(ctx.phases[node.phase.text])
