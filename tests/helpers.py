@@ -30,8 +30,15 @@ def run_cli(*arguments, **options):
     )
 
 
-def play_out(game, seed=0, index=0):
-    play = game.start(seed, index)
+def after(game, *inputs, seed=0):
+    play = game.start(seed)
+    for value in inputs:
+        play.apply(value)
+    return play
+
+
+def play_out(game, seed=0, index=0, **limit):
+    play = game.start(seed, index, **limit)
     while play.next:
         play.step()
     return play

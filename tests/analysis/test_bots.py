@@ -10,14 +10,7 @@ from ruleplay.analysis.worlds import WORLDS, Worlds
 from ruleplay.language.files import shipped_games
 from ruleplay.traces.history import moments
 from tests.analysis import small_games
-from tests.helpers import game_from, play_out
-
-
-def after(game, *inputs, seed=0):
-    play = game.start(seed)
-    for value in inputs:
-        play.apply(value)
-    return play
+from tests.helpers import after, game_from, play_out
 
 
 def finished(play, *names):

@@ -62,10 +62,7 @@ def test_each_step_puts_the_pieces_where_the_trace_says(
     visit, tmp_path, name, attribute, starts, turns
 ):
     players = ["Ann", "Ben", "Cem"]
-    play = load(name, players=players).start(seed=5, max_turns=turns)
-    while play.next:
-        play.step()
-    trace = play.trace()
+    trace = play_out(load(name, players=players), seed=5, max_turns=turns).trace()
     page = visit(write_page(tmp_path, trace))
     fields = {f"{who}.{attribute}": start for who, start in zip(players, starts, strict=True)}
     move = rf"(\w+\.{attribute}): (\w+) -> (\w+)"

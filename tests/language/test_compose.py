@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import ruleplay
-from tests.helpers import run_cli
+from tests.helpers import after, run_cli
 
 BASE = """\
 game "Base"
@@ -73,11 +73,8 @@ def house_rule(name, changes, extends='"base.rules"'):
     return f"{name}.rules"
 
 
-def after(game, *inputs):
-    play = game.start()
-    for value in inputs:
-        play.apply(value)
-    return play.values()
+def values_after(game, *inputs):
+    return after(game, *inputs).values()
 
 
 PAWN = "Player1.pawn"
@@ -116,8 +113,8 @@ PAWN = "Player1.pawn"
 )
 def test_a_change_works_alone_and_stacked(changes, inputs, name, value):
     rule = house_rule("ours", changes)
-    assert after(ruleplay.load(rule), *inputs)[name] == value
-    assert after(ruleplay.load("base.rules", house_rules=[rule]), *inputs)[name] == value
+    assert values_after(ruleplay.load(rule), *inputs)[name] == value
+    assert values_after(ruleplay.load("base.rules", house_rules=[rule]), *inputs)[name] == value
 
 
 def test_the_order_is_base_variant_house_rule_set():
@@ -130,18 +127,18 @@ def test_the_order_is_base_variant_house_rule_set():
 
 def test_additions_stack():
     rules = [house_rule(f"r{n}", f"add phase p{n} after moving: purse += {n}") for n in (10, 200)]
-    assert after(ruleplay.load("base.rules", house_rules=rules), 1, 0)["purse"] == 215
+    assert values_after(ruleplay.load("base.rules", house_rules=rules), 1, 0)["purse"] == 215
 
 
 def test_a_house_rule_given_twice_counts_once():
     rule = house_rule("ours", "setup more: purse += 1")
-    assert after(ruleplay.load("base.rules", house_rules=[rule, rule]))["purse"] == 6
+    assert values_after(ruleplay.load("base.rules", house_rules=[rule, rule]))["purse"] == 6
 
 
 def test_a_house_rule_may_overrule_one_that_it_extends():
     one = house_rule("one", "replace define stride = 1")
     two = house_rule("two", "replace define stride = 2", extends='"one.rules"')
-    assert after(ruleplay.load("base.rules", house_rules=[one, two]), 6, 0)[PAWN] == 2
+    assert values_after(ruleplay.load("base.rules", house_rules=[one, two]), 6, 0)[PAWN] == 2
 
 
 def test_extends_can_ask_for_a_variant():

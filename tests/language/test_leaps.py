@@ -49,13 +49,7 @@ ROUND = "link 20 to 1"
 
 
 def traces(game):
-    found = []
-    for index in range(10):
-        play = game.start(1, index, max_turns=20)
-        while play.next:
-            play.step()
-        found.append(play.trace())
-    return found
+    return [play_out(game, 1, index, max_turns=20).trace() for index in range(10)]
 
 
 @pytest.mark.parametrize(

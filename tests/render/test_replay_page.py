@@ -10,7 +10,7 @@ import pytest
 from ruleplay import load, replay
 from ruleplay.render.replay.page import replay_page
 from ruleplay.render.replay.steps import steps_of
-from tests.helpers import game_from, play_out, run_cli
+from tests.helpers import after, game_from, play_out, run_cli
 from tests.render.samples import HOSTILE, hostile_rules, hostile_trace
 
 BLUFF = """
@@ -41,10 +41,7 @@ BLUFF = """
 
 
 def played(game, *inputs):
-    play = game.start()
-    for value in inputs:
-        play.apply(value)
-    return replay(play.trace())
+    return replay(after(game, *inputs).trace())
 
 
 def lines_of(page):
@@ -60,9 +57,7 @@ def test_the_page_has_the_whole_trace_and_refers_to_nothing_else():
 
 def test_the_page_of_200_turns_of_capers_stays_under_a_megabyte():
     game = load("colour-capers", players=4, options={"prices": [6] * 6})
-    play = game.start(seed=1, max_turns=200)
-    while play.next:
-        play.step()
+    play = play_out(game, seed=1, max_turns=200)
     assert play.turns == 200
     assert len(replay_page(replay(play.trace())).encode()) < 1_000_000
 

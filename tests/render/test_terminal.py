@@ -8,19 +8,12 @@ from ruleplay.language.files import shipped_games
 from ruleplay.render.standing import ONLOOKER
 from ruleplay.render.terminal.position import position_lines
 from ruleplay.render.terminal.text import plain
-from tests.helpers import game_from
+from tests.helpers import after, game_from
 from tests.traces.games import CARDS, JOHANNA
 
 
 def picture(play, seat=None, width=79):
     return plain(position_lines(play, seat, width))
-
-
-def after(game, *inputs):
-    play = game.start()
-    for value in inputs:
-        play.apply(value)
-    return play
 
 
 def under(text, name):

@@ -6,7 +6,7 @@ import pytest
 
 import ruleplay
 from ruleplay import Chance, Decision, Result, RuleplayError
-from tests.helpers import game_from, play_out
+from tests.helpers import after, game_from, play_out
 from tests.traces.games import CARDS, THREE_RULES
 
 
@@ -18,13 +18,6 @@ def stones():
 @pytest.fixture(scope="module")
 def cards():
     return game_from(CARDS, players=["Ann", "Ben"])
-
-
-def after(game, *inputs, seed=0):
-    play = game.start(seed)
-    for value in inputs:
-        play.apply(value)
-    return play
 
 
 def everything(play):

@@ -150,9 +150,7 @@ def test_a_header_that_no_longer_names_the_carried_files_is_refused(recorded, ol
 
 
 def test_a_game_that_was_cut_off_keeps_its_number_of_turns():
-    play = ruleplay.load("safiras").start(seed=1, max_turns=3)
-    while play.next:
-        play.step()
+    play = play_out(ruleplay.load("safiras"), seed=1, max_turns=3)
     found = ruleplay.replay(play.trace())
     assert (found.divergence, found.turns, found.play.result) == (None, 3, None)
 
