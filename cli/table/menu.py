@@ -97,14 +97,14 @@ class Menu:
         """One option a line with what it leads to, where that is no secret; else in columns."""
         listed = list(islice(self.numbered.items(), _MOST_LISTED))
         digits = max(len(str(number)) for number, _ in listed)
-        wide = max(columns(self._with_faces(option)) for _, option in listed)
+        labels = {number: self._with_faces(option) for number, option in listed}
+        wide = max(map(columns, labels.values()))
         entries = [
             [
                 Ink(f"{number:>{digits}})", bold=True),
                 Ink(f" {label}{' ' * (wide - columns(label))}"),
             ]
-            for number, option in listed
-            for label in [self._with_faces(option)]
+            for number, label in labels.items()
         ]
         previews = [self._preview(option) for _, option in listed] if self._may_preview() else []
         if any(previews) and None not in previews:
@@ -154,7 +154,7 @@ class Menu:
         if text.removeprefix("-").isdecimal() and len(text) < 12:
             return self.numbered.get(int(text))
         found = [o for o in self.numbered.values() if text == self._site.text(o)]
-        return next(iter(found), None) if found else self._only(text, whole=True)
+        return found[0] if found else self._only(text, whole=True)
 
     def meant(self, text: str) -> int:
         """Also takes a value as a trace writes it, or the beginning of just one option's name.
@@ -174,12 +174,11 @@ class Menu:
 
     def _only(self, text: str, whole: bool) -> int | None:
         typed = _folded(text)
-        found = [
-            option
-            for option in self.numbered.values()
-            for names in [{_folded(self._site.text(option)), _folded(self.label(option))}]
-            if typed in names or (not whole and _folded(self._site.text(option)).startswith(typed))
-        ]
+        found = []
+        for option in self.numbered.values():
+            name, label = _folded(self._site.text(option)), _folded(self.label(option))
+            if typed in (name, label) or (not whole and name.startswith(typed)):
+                found.append(option)
         return found[0] if len(found) == 1 else None
 
     def _all_options(self) -> range:
