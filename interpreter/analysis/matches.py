@@ -13,7 +13,7 @@ from ruleplay.machine.playouts import PythonPlayouts, Recorder
 from ruleplay.machine.results import Played
 from ruleplay.traces.arguments import SEEDS, TURNS, refusal, whole_number
 from ruleplay.traces.game import Game
-from ruleplay.traces.history import Moment
+from ruleplay.traces.history import since
 from ruleplay.traces.play import GameFault, Play, check_position
 
 ENGINES = ("native", "python")
@@ -103,11 +103,9 @@ class Match:
         with suppress(GameFault):
             for index in games:
                 play = self._played(index)
-                moment: Moment | None = play.last
-                while moment and moment is not before:
+                for moment in since(before, play.last):
                     for note in moment.told:
                         recorder.hear(note)
-                    moment = moment.previous
                 recorder.finish(play.position)
         return recorder.played()
 

@@ -21,7 +21,7 @@ from ruleplay.machine.native.draws import signed
 from ruleplay.machine.results import ENDING, SCORED, SCORES, TURNS, WINNERS
 from ruleplay.machine.steps import BROKEN
 from ruleplay.traces.game import Game
-from ruleplay.traces.history import Moment
+from ruleplay.traces.history import Moment, since
 from ruleplay.traces.play import Play
 
 _HORIZON = 1_000
@@ -61,14 +61,9 @@ class Searcher:
         """Reads on from the last call, or else from the game's beginning."""
         # A stream of its own, so that the search learns nothing of the rolls to come.
         key = stream.game_key(play.stream_key, self._seat)
-        known = self._last if key == self._key else None
-        fresh: list[Moment] = []
-        moment: Moment | None = play.last
-        while moment and moment is not known:
-            fresh.append(moment)
-            moment = moment.previous
-        steps = list(steps_of(fresh[::-1]))
-        if moment is None:
+        fresh = since(self._last if key == self._key else None, play.last)
+        steps = list(steps_of(fresh))
+        if fresh and fresh[0].previous is None:
             self._inputs = 0
             if self._sight.has_secrets:
                 first = steps[0].before if steps else play.position.state
