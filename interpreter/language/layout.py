@@ -14,13 +14,12 @@ from ruleplay.language.source import Source, Span
 from ruleplay.language.tables import tables
 
 CLOSER = {"(": ")", "[": "]", "{": "}"}
+CLOSERS = frozenset(CLOSER.values())
 GOES_ON = frozenset({",", "and", "or"})
 STRAY = "STRAY"
 """The type of a character that is no part of the language."""
 MIXED, BETWEEN = "_MIXED", "_BETWEEN"
 """The types of indentation that mixes tabs and spaces, or that lines up with nothing."""
-
-_CLOSERS = frozenset(CLOSER.values())
 
 
 class Token(NamedTuple):
@@ -84,7 +83,7 @@ def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[T
                 if depth > limits.NESTING:
                     place = token_span(source, token)
                     within_limit(depth, limits.NESTING, "The depth of nesting", place)
-            elif token.type in _CLOSERS:
+            elif token.type in CLOSERS:
                 depth -= 1
         line += tokens
         if len(line) > limits.LINE:

@@ -13,7 +13,7 @@ from functools import lru_cache
 from ruleplay.language import lalr, limits, syntax
 from ruleplay.language.diagnostics import RuleplayError
 from ruleplay.language.lalr import States
-from ruleplay.language.layout import CLOSER, GOES_ON, Token, tokens_of
+from ruleplay.language.layout import CLOSER, CLOSERS, GOES_ON, Token, tokens_of
 from ruleplay.language.parse import parse_tokens
 from ruleplay.language.source import Source
 from ruleplay.language.tables import keywords, tables
@@ -21,7 +21,6 @@ from ruleplay.language.tables import keywords, tables
 _EMPTY_BLOCK = ("_INDENT", "SENTENCE", "_NL", "_DEDENT")
 _BLANKS = {"STRING": '""', "SENTENCE": '""', "INT": "0"}
 _ESCAPE = re.compile(r'(\\[\\"])|\\')
-_CLOSERS = frozenset(CLOSER.values())
 _MOST_TRIES = 300
 
 
@@ -96,14 +95,14 @@ def _logical_lines(source: Source) -> Iterator[list[Token]]:
             continue
         if line:
             goes_on = brackets > 0 or line[-1].type in GOES_ON
-            hangs = row[0].column > line[0].column or row[0].type in _CLOSERS
+            hangs = row[0].column > line[0].column or row[0].type in CLOSERS
             if not (goes_on and hangs):
                 yield line
                 line, brackets = [], 0
         if not line and len(row) == 1 and row[0].type == "STRING":
             row[0] = row[0]._replace(type="SENTENCE")
         line += row
-        brackets += sum((token.type in CLOSER) - (token.type in _CLOSERS) for token in row)
+        brackets += sum((token.type in CLOSER) - (token.type in CLOSERS) for token in row)
     if line:
         yield line
 

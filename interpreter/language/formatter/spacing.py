@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ruleplay.language import syntax
-from ruleplay.language.layout import GOES_ON, Token, logical_lines
+from ruleplay.language.layout import CLOSER, CLOSERS, GOES_ON, Token, logical_lines
 from ruleplay.language.source import Source
 
-_OPENERS = frozenset("([{")
-_CLOSERS = frozenset(")]}")
-_HUGS_LEFT = _CLOSERS | frozenset(",;:.")
+_OPENERS = frozenset(CLOSER)
+_HUGS_LEFT = CLOSERS | frozenset(",;:.")
 _HUGS_RIGHT = _OPENERS | {"."}
 _CLAUSES = frozenset({"for", "where"})
 _AWKWARD = 10
@@ -81,7 +80,7 @@ def logical_words(source: Source, tree: syntax.RuleFile) -> Iterator[list[Word]]
         words, brackets, nesting, in_parameters = [], 0, 0, False
         for left, token, right in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
             line, column = _start(token)
-            brackets += (token.type in _OPENERS) - (token.type in _CLOSERS)
+            brackets += (token.type in _OPENERS) - (token.type in CLOSERS)
             nesting += marks.starts[line, column] - marks.ends[_end(token)]
             cost = None
             if right and token.type in GOES_ON:
