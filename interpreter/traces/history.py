@@ -113,11 +113,16 @@ def effects(game: Compiled, moment: Moment) -> Iterator[Effect]:
                     yield effect
 
 
+def chance_name(site: Site, subject: int, quoted: bool = True) -> str:
+    """The die that is rolled, or what is dealt to."""
+    return site.attribute.path(subject, quoted) if site.attribute else site.name
+
+
 def input_head(game: Compiled, site: Site, subject: int, quoted: bool = True) -> str:
     """The part of an input's line before the colon."""
     if site.kind == "decision":
         return f"{(game.players.texts if quoted else game.players.members)[subject]} {site.name}"
-    return f"{site.kind} {site.attribute.path(subject, quoted) if site.attribute else site.name}"
+    return f"{site.kind} {chance_name(site, subject, quoted)}"
 
 
 def input_visible(site: Site, subject: int, seat: int | None) -> bool:

@@ -96,7 +96,7 @@ class Play:
         found = tuple(map(site.data, options))
         if site.kind == "decision":
             return Decision(self.subject, site.name, found)
-        name = site.attribute.path(self.subject, quoted=False) if site.attribute else site.name
+        name = history.chance_name(site, self.subject, quoted=False)
         total = sum(weights)
         return Chance(name, found, tuple(weight / total for weight in weights))
 

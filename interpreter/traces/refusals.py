@@ -10,7 +10,7 @@ from ruleplay.language.source import Span
 from ruleplay.machine.executor import Failure
 from ruleplay.machine.instructions import join_words
 from ruleplay.traces.cycles import with_cycle
-from ruleplay.traces.history import Moment, input_head
+from ruleplay.traces.history import Moment, chance_name, input_head
 
 MOST_TOLD_BEFORE_A_FAULT = 400
 
@@ -92,7 +92,7 @@ def explain(
     """The refusal of a value, with the sentence of the rule behind it."""
     options = options_text(site, legal)
     if site.kind != "decision":
-        name = site.attribute.path(subject) if site.attribute else site.name
+        name = chance_name(site, subject)
         key = f"illegal-move.{site.kind}"
         if site.kind == "deal" and option is not None:
             key = "illegal-move.gone"
