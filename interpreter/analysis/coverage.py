@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ruleplay.language import syntax, values
 from ruleplay.language.compiled import Compiled, OptionValue
-from ruleplay.language.compose import keyed, variants_of
+from ruleplay.language.compose import keyed, variants_of, variants_to_try
 from ruleplay.language.pipeline import Setup, compile_game
 from ruleplay.language.source import Span
 from ruleplay.language.stack import Stack
@@ -78,8 +78,7 @@ def listed_values(option: OptionValue) -> list[values.Data]:
 def coverage(stack: Stack, setup: Setup, outcomes: Iterable[Outcome]) -> Coverage:
     """Of the files that no other extends. The outcomes must come from games with marks."""
     points: set[Point] = set()
-    variants: list[str | None] = [] if setup.variant else [*variants_of(stack)]
-    for variant in variants or [setup.variant]:
+    for variant in variants_to_try(stack, setup.variant):
         game = compile_game(stack, setup._replace(variant=variant), marks=True)
         points.update(marks_of(game).values(), _variant_points(game), _option_points(game))
     own = [layer.source for layer in top_layers(stack)]

@@ -72,6 +72,12 @@ def variants_of(stack: Stack) -> dict[str, syntax.Variant]:
     return found
 
 
+def variants_to_try(stack: Stack, chosen: str | None) -> list[str | None]:
+    """The chosen variant, or else each in turn. A game without variants has the one, None."""
+    variants: list[str | None] = [] if chosen else [*variants_of(stack)]
+    return variants or [chosen]
+
+
 class Rules:
     """The declarations in force."""
 

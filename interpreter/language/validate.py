@@ -10,7 +10,7 @@ from ruleplay.language.checks.program import program_faults
 from ruleplay.language.checks.statements import idle_statements
 from ruleplay.language.checks.unused import unused
 from ruleplay.language.checks.ways import board_faults
-from ruleplay.language.compose import Rules, compose, variants_of
+from ruleplay.language.compose import Rules, compose, variants_to_try
 from ruleplay.language.diagnostics import Diagnostic, Findings, listing
 from ruleplay.language.mentions import pointed
 from ruleplay.language.pipeline import Setup, player_counts, seat_players
@@ -25,8 +25,7 @@ def validate(stack: Stack, setup: Setup) -> list[Diagnostic]:
     findings = Findings()
     tried: dict[_Case, Findings] = {}
     in_examples, sound = Findings(), True
-    variants: list[str | None] = [] if setup.variant else [*variants_of(stack)]
-    for variant in variants or [setup.variant]:
+    for variant in variants_to_try(stack, setup.variant):
         with findings.gathering():
             rules = compose(stack, variant)
             for players in [setup.players] if setup.players is not None else player_counts(rules):

@@ -13,7 +13,7 @@ from ruleplay.analysis.explore.leaks import LeakSearch
 from ruleplay.analysis.explore.sampling import Sample, sample
 from ruleplay.analysis.explore.sweep import Sweep, sweep
 from ruleplay.analysis.explore.traps import trap_of_unfinished
-from ruleplay.language.compose import compose, variants_of
+from ruleplay.language.compose import compose, variants_to_try
 from ruleplay.language.diagnostics import RuleplayError, warning
 from ruleplay.language.pipeline import Setup, player_counts
 from ruleplay.language.stack import Stack
@@ -106,8 +106,7 @@ def explore(
 
 
 def _cases(stack: Stack, setup: Setup, games: int, findings: Findings) -> Iterator[_Case]:
-    variants: list[str | None] = [] if setup.variant else [*variants_of(stack)]
-    for variant in variants or [setup.variant]:
+    for variant in variants_to_try(stack, setup.variant):
         seatings = [setup.players] if setup.players else player_counts(compose(stack, variant))
         smaller: tuple[Game, ...] = ()
         for players in seatings:
