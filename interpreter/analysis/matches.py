@@ -11,12 +11,10 @@ from ruleplay.analysis.bots import Bot, play_on, restarted, seat_names
 from ruleplay.language.diagnostics import diagnostic
 from ruleplay.machine.playouts import PythonPlayouts, Recorder
 from ruleplay.machine.results import Played
-from ruleplay.traces.arguments import SEEDS, TURNS, refusal, whole_number
+from ruleplay.traces.arguments import SEEDS, TURNS, check_engine, whole_number
 from ruleplay.traces.game import Game
 from ruleplay.traces.history import since
 from ruleplay.traces.play import GameFault, Play, check_position
-
-ENGINES = ("native", "python")
 
 
 @attrs.frozen
@@ -41,8 +39,7 @@ class Match:
         check_position(start)
         seed = whole_number("seed", seed, *SEEDS)
         max_turns = whole_number("max_turns", max_turns, *TURNS)
-        if engine not in ENGINES:
-            raise refusal("engine", engine, '"native" or "python"')
+        check_engine(engine)
         if isinstance(start, Play):
             start = restarted(start, seed, 0, max_turns)
         game = start if isinstance(start, Game) else start.game

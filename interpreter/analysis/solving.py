@@ -11,7 +11,7 @@ from ruleplay.language.diagnostics import RuleplayError, diagnostic
 from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
 from ruleplay.machine.executor import NO_LIMIT_OF_TURNS
 from ruleplay.machine.instructions import State
-from ruleplay.traces.arguments import refusal
+from ruleplay.traces.arguments import check_engine, refusal
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import Play, check_position
 
@@ -98,15 +98,8 @@ class Solver:
 
 
 def _check_request(play: str, max_states: int, engine: str) -> None:
-    for name, value, allowed, fits in (
-        ("play", play, '"random" or "best"', play in ("random", "best")),
-        ("engine", engine, '"native" or "python"', engine in ("native", "python")),
-        (
-            "max_states",
-            max_states,
-            f"a number from 1 to {MOST_STATES:,}",
-            isinstance(max_states, int) and 1 <= max_states <= MOST_STATES,
-        ),
-    ):
-        if not fits:
-            raise refusal(name, value, allowed)
+    if play not in ("random", "best"):
+        raise refusal("play", play, '"random" or "best"')
+    check_engine(engine)
+    if not isinstance(max_states, int) or not 1 <= max_states <= MOST_STATES:
+        raise refusal("max_states", max_states, f"a number from 1 to {MOST_STATES:,}")

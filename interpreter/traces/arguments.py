@@ -19,3 +19,9 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
     if not isinstance(value, Integral) or not least <= int(value) <= most:
         raise refusal(name, value, f"a whole number from {least:,} to {most:,}")
     return int(value)
+
+
+def check_engine(engine: object) -> None:
+    """Refuses what names neither executor."""
+    if engine not in ("native", "python"):
+        raise refusal("engine", engine, '"native" or "python"')
