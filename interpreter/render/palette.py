@@ -30,6 +30,11 @@ class Paint(NamedTuple):
         """For text on its colour."""
         return ink_on(self.colour) if self.colour else INK
 
+    @property
+    def is_a_colour(self) -> bool:
+        """Whether its colour stands for it. A card's is only that of its print."""
+        return bool(self.colour) and self.shape != "card"
+
 
 def spoken(name: object) -> str:
     """A name of the rule file as words."""
@@ -104,7 +109,7 @@ class Palette:
             for kind in kinds
             if isinstance(kind, Kind)
             for paint in self.of(kind)
-            if paint.shape != "card"
+            if paint.is_a_colour
         } & {COLOURS[name] for name in _BRIGHT}
         choice = [COLOURS[name] for name in (_APART if taken else _BRIGHT + _APART)]
         choice += [_hue(seat / len(names)) for seat in range(len(names))]

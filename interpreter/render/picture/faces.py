@@ -151,7 +151,7 @@ class Faces:
             contents.marks += [] if fixed else owners
         else:
             for paint in (self._palette.of(kind)[word] for word in held):
-                if paint.colour and paint.shape != "card":
+                if paint.is_a_colour:
                     contents.colours.append(paint)
                 else:
                     contents.notes.append(paint.sign or paint.name)

@@ -83,5 +83,5 @@ def _field_colours(game: Compiled, palette: Palette) -> list[Paint]:
         for kind in kinds
         if isinstance(kind, Kind) and kind not in (game.fields, game.players)
         for paint in palette.of(kind)
-        if paint.colour and paint.shape != "card"
+        if paint.is_a_colour
     ]

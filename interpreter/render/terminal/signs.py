@@ -134,14 +134,10 @@ class Signs:
                 field.tokens.extend(map(Token, items))
         elif of is TRUTH:
             field.values.extend([Ink(attribute.name[:1], bold=True)] for item in items if item)
-        elif isinstance(of, Kind) and all(_is_a_colour(paint) for paint in self.palette.of(of)):
+        elif isinstance(of, Kind) and all(paint.is_a_colour for paint in self.palette.of(of)):
             field.paints.extend(self.palette.of(of)[item] for item in items)
         elif not fixed or (of is not self.game.fields and any(words)):
             field.values.extend(self.member(of, item, short=True) for item in items)
-
-
-def _is_a_colour(paint: Paint) -> bool:
-    return bool(paint.colour) and paint.shape != "card"
 
 
 def _event_signs(game: Compiled, palette: Palette) -> dict[str, tuple[Paint, str]]:
