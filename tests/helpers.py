@@ -13,6 +13,11 @@ from ruleplay.traces.game import Game
 
 ROOT = Path(__file__).parent.parent
 RULESETS = ROOT / "rulesets"
+SHIPPED_FILES = sorted(RULESETS.glob("*/*.rules"))
+
+
+def shipped_id(path):
+    return f"{path.parent.name}/{path.stem}"
 
 
 def stack_from(text, name="test.rules"):

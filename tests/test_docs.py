@@ -19,7 +19,7 @@ from ruleplay import RuleplayError
 from ruleplay.cli.main import COMMANDS, ruleplay
 from ruleplay.language.parse import parse_rules, parse_trace
 from ruleplay.language.source import Source
-from tests.helpers import ROOT, RULESETS, run_cli
+from tests.helpers import ROOT, RULESETS, SHIPPED_FILES, run_cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)```(\w+)([^\n]*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
@@ -42,7 +42,7 @@ def parses(parse, text):
 def check_snippet(language, text):
     if language == "trace":
         parse_trace(Source("snippet", text))
-    elif not any(flat(text) in flat(path.read_text()) for path in RULESETS.glob("*/*.rules")):
+    elif not any(flat(text) in flat(path.read_text()) for path in SHIPPED_FILES):
         inside = textwrap.indent(text, "  ")
         forms = [text, *(f"{head}:\n{inside}" for head in ("turn", "board b", "event e"))]
         forms.append(f'example "e":\n{inside}')

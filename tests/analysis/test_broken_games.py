@@ -22,10 +22,9 @@ from ruleplay.analysis.explore.findings import inputs_of
 from ruleplay.language import files
 from ruleplay.language.stack import open_stack
 from ruleplay.traces.play import GameFault
-from tests.helpers import RULESETS, run_cli
+from tests.helpers import SHIPPED_FILES, run_cli, shipped_id
 
 BROKEN = sorted((Path(__file__).parent / "broken").glob("*.rules"))
-SHIPPED = sorted(RULESETS.glob("*/*.rules"))
 LARGE = ("safiras", "colour-capers", "ludo")
 FAULTS = ("no-option", "endless-loop", "broken-always", "out-of-range")
 
@@ -165,16 +164,14 @@ def is_quick(path):
     return path.parent.name != "colour-capers" or path.stem == path.parent.name
 
 
-@pytest.mark.parametrize(
-    "path", [*filter(is_quick, SHIPPED)], ids=lambda path: f"{path.parent.name}/{path.stem}"
-)
+@pytest.mark.parametrize("path", [*filter(is_quick, SHIPPED_FILES)], ids=shipped_id)
 def test_no_error_in_a_shipped_file(path):
     status, report = deep(path, "--games", 200, "--max-states", 5_000, *one_setup(path))
     assert (status, report["diagnostics"]) == (0, [])
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.parametrize("path", SHIPPED_FILES, ids=shipped_id)
 def test_no_error_in_a_shipped_file_in_any_variant(path):
     status, report = deep(path)
     assert status == 0

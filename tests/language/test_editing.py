@@ -10,9 +10,8 @@ from ruleplay.language.editing.built_in import built_in_symbols
 from ruleplay.language.editing.symbols import outline
 from ruleplay.language.parse import parse_rules
 from ruleplay.language.source import Source
-from tests.helpers import RULESETS
+from tests.helpers import SHIPPED_FILES, shipped_id
 
-SHIPPED = sorted(RULESETS.glob("*/*.rules"))
 GAME = """\
 game "Cards"
 players 2
@@ -126,7 +125,7 @@ def test_every_built_in_name_has_a_sentence():
     assert [one.name for one in built_in_symbols() if not one.sentence] == []
 
 
-@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.parametrize("path", SHIPPED_FILES, ids=shipped_id)
 def test_the_draft_of_a_sound_file_declares_what_its_real_tree_does(path):
     source = Source(path.name, path.read_text(encoding="utf-8"), path)
     draft, real = lookup.tree_of(source), parse_rules(source)

@@ -9,9 +9,8 @@ from ruleplay.language.diagnostics import RuleplayError
 from ruleplay.language.formatter import format_rules
 from ruleplay.language.parse import parse_rules
 from ruleplay.language.source import Source
-from tests.helpers import RULESETS
+from tests.helpers import SHIPPED_FILES, shipped_id
 
-SHIPPED = sorted(RULESETS.glob("*/*.rules"))
 # Written apart from the formatter's own reading of a file, so that the two check each other.
 PIECE = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*|->|[-+<>]=|\w+|\S')
 
@@ -71,7 +70,7 @@ def scrambled(text, rng, remarks):
     return rng.choice(["", "\ufeff", "\n\n"]) + result.rstrip() + rng.choice(["", "\n\n"])
 
 
-@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.parametrize("path", SHIPPED_FILES, ids=shipped_id)
 def test_a_shipped_file_keeps_its_tree_and_comments_however_it_is_laid_out(path):
     original = path.read_text(encoding="utf-8")
     expected, canonical = tree(original), formatted(original)

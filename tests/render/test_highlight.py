@@ -8,7 +8,7 @@ from pygments.token import Token
 from ruleplay.language.tables import keywords
 from ruleplay.render import highlight
 from ruleplay.render.highlight import RulesLexer, TraceLexer
-from tests.helpers import ROOT, RULESETS, run_cli
+from tests.helpers import ROOT, SHIPPED_FILES, run_cli
 
 EXTENSION = ROOT / "editors" / "vscode"
 
@@ -65,7 +65,7 @@ def test_sentences_text_and_comments_are_told_apart():
 def test_every_character_of_the_shipped_files_and_of_a_trace_has_a_role(tmp_path):
     trace = tmp_path / "game.trace"
     run_cli("run", "safiras", "--seed", 1, "--trace", trace)
-    for path in (*RULESETS.glob("*/*.rules"), trace):
+    for path in (*SHIPPED_FILES, trace):
         text = path.read_text(encoding="utf-8")
         tokens = list((TraceLexer if path is trace else RulesLexer)().get_tokens(text))
         assert "".join(word for _, word in tokens).strip() == text.strip()

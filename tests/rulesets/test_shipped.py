@@ -6,7 +6,7 @@ import re
 import pytest
 
 from ruleplay.language.files import shipped_games
-from tests.helpers import RULESETS, run_cli
+from tests.helpers import RULESETS, SHIPPED_FILES, run_cli
 
 MOST_LINES = {
     "safiras": 130,
@@ -36,5 +36,5 @@ def test_rule_files_stay_short(game, most):
 
 
 def test_lines_fit_the_page():
-    lines = [line for path in RULESETS.glob("*/*.rules") for line in path.read_text().splitlines()]
+    lines = [line for path in SHIPPED_FILES for line in path.read_text().splitlines()]
     assert [line for line in lines if len(line) > 100] == []
