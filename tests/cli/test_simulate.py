@@ -7,8 +7,7 @@ import pytest
 
 from tests.analysis import small_games
 from tests.helpers import run_cli
-
-HOSTILE = "</script><img src=x onerror=alert(1)>"
+from tests.render.samples import HOSTILE
 
 
 @pytest.fixture(autouse=True)

@@ -10,6 +10,7 @@ import ruleplay
 from ruleplay.language.files import shipped_games
 from ruleplay.traces.recorder import Recorder
 from tests.helpers import game_from, play_out
+from tests.render.samples import HOSTILE
 from tests.traces.games import THREE_RULES, saved
 
 ODD_NAMES = [
@@ -29,7 +30,7 @@ ODD_NAMES = [
     "| pipe",
     "花子",
     " padded ",
-    "</script><img src=x onerror=alert(1)>",
+    HOSTILE,
 ]
 
 

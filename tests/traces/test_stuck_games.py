@@ -8,6 +8,7 @@ import pytest
 from ruleplay import replay
 from ruleplay.traces.play import GameFault
 from tests.helpers import game_from, play_out, run_cli
+from tests.traces.games import saved
 
 RACE = """
 game "Exact landing"
@@ -48,12 +49,6 @@ def marked(found):
     return "\n".join(span.source.lines[span.line - 1] for span in spans)
 
 
-def saved(tmp_path, text):
-    path = tmp_path / "game.rules"
-    path.write_text(textwrap.dedent(text))
-    return path
-
-
 @pytest.mark.parametrize("way", WAYS_TO_BE_STUCK)
 def test_a_piece_one_short_that_rolls_six_is_told_who_is_stuck_where(way):
     play = game_from(race(way), players=["Ann", "Ben"]).start()
@@ -72,7 +67,9 @@ def test_a_piece_one_short_that_rolls_six_is_told_who_is_stuck_where(way):
 
 @pytest.mark.parametrize("command", ["run --seed 1", "solve", "check --deep"])
 def test_each_command_prints_a_trace_that_gets_to_the_stuck_player(command, tmp_path):
-    path = saved(tmp_path, race("rule").replace("active.pawn is 8", "active.pawn is 0"))
+    path = saved(
+        tmp_path, "game.rules", race("rule").replace("active.pawn is 8", "active.pawn is 0")
+    )
     result = run_cli(*command.split(), path)
     assert result.exit_code == 1
     assert 'must decide "go", but has no legal option' in result.stderr
@@ -197,7 +194,7 @@ def test_if_every_player_misses_every_turn_the_game_stops_and_names_the_rule(way
     ids=["missed turns", "ladder and snake"],
 )
 def test_each_command_stops_at_an_endless_loop(command, text, tmp_path):
-    result = run_cli(*command.split(), saved(tmp_path, text), "--json")
+    result = run_cli(*command.split(), saved(tmp_path, "game.rules", text), "--json")
     assert result.exit_code == 1
     errors = [one for one in json.loads(result.stdout)["diagnostics"] if one["severity"] == "error"]
     assert [one["code"] for one in errors] == ["endless-loop"]
