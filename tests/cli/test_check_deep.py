@@ -270,15 +270,11 @@ main.main()
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_ends_it_without_waiting_for_native_code():
-    def heed_ctrl_c():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A job in the background ignores it.
-
     with subprocess.Popen(
         [sys.executable, "-c", ANNOUNCING],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=heed_ctrl_c,
     ) as process:
         try:
             assert process.stdout.readline() == "begun\n"

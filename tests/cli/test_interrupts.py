@@ -46,7 +46,6 @@ def started(*arguments):
         timeout=60,
         # A worker must end by itself, and not because its terminal hangs up.
         ignore_sighup=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
