@@ -12,9 +12,9 @@ from ruleplay.cli import output, verdicts
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.replay_many import summarise
-from ruleplay.cli.saving import check_name
+from ruleplay.cli.saving import check_name, save_replay
 from ruleplay.language import files
-from ruleplay.language.diagnostics import RuleplayError, error, listing, unknown
+from ruleplay.language.diagnostics import listing, unknown
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.read import open_trace
@@ -101,7 +101,7 @@ def command(
     position = None if turn is None else _position(found.play, turn)
     printing = trace_file == _STANDARD_OUTPUT or (asked == ["--as"] and not as_json)
     if trace_file and not printing:
-        _write(trace_file, paths[0], found, seat)
+        save_replay(trace_file, _trace(found, seat, with_rules=True), paths[0], found, seat)
     if page_file:
         from ruleplay.render.replay.page import replay_page
 
@@ -168,16 +168,6 @@ def _trace(found: Replay, seat: int | None, with_rules: bool) -> str:
     stop = found.stop
     last_word = f"The trace could not be followed from its line {stop.line} on." if stop else ""
     return trace_text(found.play, seat, with_rules, last_word, found.comments())
-
-
-def _write(target: Path, source: Path, found: Replay, seat: int | None) -> None:
-    """A trace may replace its own file only if nothing of it is lost."""
-    if target.exists() and target.samefile(source):
-        if found.stop and not found.recorded:
-            raise RuleplayError(found.stop.diagnostic)
-        if found.divergence or seat is not None:
-            raise error("unwritable-file.own-trace", None, file=target)
-    files.write_atomically(target, _trace(found, seat, with_rules=True))
 
 
 def _changed(changes: Changes, game: Game) -> str:

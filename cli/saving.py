@@ -3,13 +3,17 @@
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ruleplay.cli import output
 from ruleplay.cli.flags import Command
 from ruleplay.language import files
-from ruleplay.language.diagnostics import error
+from ruleplay.language.diagnostics import RuleplayError, error
+
+if TYPE_CHECKING:
+    from ruleplay.traces.replay import Replay
 
 _SORTS = {".rules", ".trace", ".svg", ".html", ".csv", ".pdf", ".png", ".jpg", ".jpeg"}
 
@@ -31,6 +35,16 @@ def save(path: Path, content: str, suffix: str, inputs: Iterable[str]) -> None:
     check_name(path, suffix, map(Path, inputs))
     files.write_atomically(path, content)
     output.say(f"Wrote {path}.")
+
+
+def save_replay(target: Path, text: str, source: Path, found: "Replay", seat: int | None) -> None:
+    """A trace may replace its own file only if nothing of it is lost."""
+    if target.exists() and target.samefile(source):
+        if found.stop and not found.recorded:
+            raise RuleplayError(found.stop.diagnostic)
+        if found.divergence or seat is not None:
+            raise error("unwritable-file.own-trace", None, file=target)
+    files.write_atomically(target, text)
 
 
 def output_flag(suffix: str, about: str) -> Callable[[Command], Command]:

@@ -11,7 +11,7 @@ SOURCE = "".join(
     path.read_text(encoding="utf-8")
     for folder in ("interpreter", "cli")
     for path in (ROOT / folder).rglob("*.py")
-    if path.name != "messages.py"
+    if path.parent.name != "messages"
 )
 
 
