@@ -10,8 +10,8 @@ from ruleplay.language.compose import Rules
 from ruleplay.language.diagnostics import Diagnostic, diagnostic
 from ruleplay.language.looks import Looks
 from ruleplay.language.source import Span
-from ruleplay.language.types import Kind, Plain, SetOf, Type, bounds, width
-from ruleplay.machine.instructions import Program, State
+from ruleplay.language.types import Kind, Number, Plain, SetOf, Type, bounds, width
+from ruleplay.machine.instructions import Op, Program, State
 
 Words = tuple[int, ...]
 
@@ -227,6 +227,13 @@ class Compiled(NamedTuple):
     """The slot with the seat whose turn it is."""
     routines: dict[syntax.Node, tuple[int, Type | None]]
     """For an example's lines, and the parts of its conditions: the routine, and a part's type."""
+
+    @property
+    def score_ranges(self) -> list[Number]:
+        """By seat, the least and the most that a score could be, which the game's END carries."""
+        last = (block[-1] for block in self.program.blocks if block)
+        ends = next((step.data for step in last if step.op is Op.END and step.data), ())
+        return list(map(Number, ends[::2], ends[1::2]))
 
     @property
     def has_secret_inputs(self) -> bool:

@@ -5,9 +5,16 @@ from ruleplay.language.compiled import Attribute
 from ruleplay.language.diagnostics import error, within_limit
 from ruleplay.language.lowering import bitsets
 from ruleplay.language.lowering.blocks import run_block, run_lines
-from ruleplay.language.lowering.builtins import direction, scores, seat_after
+from ruleplay.language.lowering.builtins import direction, score_of, seat_after
 from ruleplay.language.lowering.collection_values import as_set
-from ruleplay.language.lowering.context import ROUND_WORK, TURN_WORK, Context, Owned, statement
+from ruleplay.language.lowering.context import (
+    ROUND_WORK,
+    TURN_WORK,
+    Context,
+    Owned,
+    Value,
+    statement,
+)
 from ruleplay.language.lowering.convert import condition, convert, narrow, typed, value_of
 from ruleplay.language.lowering.later import declare_queues, finish_queues, run_queue
 from ruleplay.language.lowering.places import load, store
@@ -57,10 +64,13 @@ def lower_game(ctx: Context) -> None:
 
     code.current = ctx.game_end
     _check_invariants(ctx)
-    points: list[Operand] = []
+    scores: list[Value] = []
     with ctx.findings.gathering():
-        points = scores(ctx, turn.span)
-    code.close(Instruction(Op.END, NOWHERE, (ctx.outcome, ctx.winners, *points)))
+        seats = range(len(ctx.players)) if ctx.rules.all(syntax.Score) else ()
+        scores = [score_of(ctx, seat, turn.span) for seat in seats]
+    ends = tuple(end for score in scores if isinstance(score.type, Number) for end in score.type)
+    points = (score.word for score in scores)
+    code.close(Instruction(Op.END, NOWHERE, (ctx.outcome, ctx.winners, *points), data=ends))
 
 
 def _reset(ctx: Context, attribute: Attribute) -> None:
