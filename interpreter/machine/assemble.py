@@ -1,135 +1,106 @@
-"""Turns a builder's blocks into a program: drops what is dead and lays out memory."""
+"""Turns a builder's blocks into a program: drops what is dead, lays out memory, links calls."""
 
-from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
+from ruleplay.machine.addresses import Addresses
 from ruleplay.machine.builder import Builder
-from ruleplay.machine.instructions import NOWHERE, STOPS, Instruction, Op, Program, Slot, bits
-from ruleplay.machine.liveness import array_slots, live_at_starts, live_before_end, reads, sweep
+from ruleplay.machine.calls import CallGraph
+from ruleplay.machine.flow import reachable, tidied
+from ruleplay.machine.instructions import NOWHERE, Instruction, Op, Program, Slot, bits
+from ruleplay.machine.liveness import Live, Liveness
 
-Blocks = list[list[Instruction]]
+__all__ = ["assemble", "reachable"]
 
 
 def assemble(builder: Builder, routines: Sequence[int] = ()) -> Program:
     """The finished program. Kept slots follow the PC in the order in which they were made."""
-    blocks, entries = _tidy(builder.blocks, [0, *routines])
-    live_in = live_at_starts(blocks, builder.kept)
-    live_at_stop = {}
-    for number, block in enumerate(blocks):
-        live = live_before_end(block[-1], live_in, builder.kept)
-        blocks[number], _ = sweep(block, live)
-        if block[-1].op in STOPS:
-            live_at_stop[number] = live
-
-    arrays = _arrays(blocks)
-    state, carried, used = builder.kept, 0, 0
-    for live in live_at_stop.values():
-        state |= live
-    for block in blocks:
-        for instruction in block:
-            used |= reads(instruction) | (0 if instruction.out == NOWHERE else 1 << instruction.out)
-    for array in arrays:
-        used |= array
-        state |= array if array & state else 0
-        carried |= array
-    for live, block in zip(live_in, blocks, strict=True):
-        carried |= live | (0 if block[-1].out == NOWHERE else 1 << block[-1].out)
-    # What lasts only within one block comes last, where an executor needs no room for it.
-    groups = builder.kept, state & ~builder.kept, carried & ~state, used & ~carried & ~state
-    order = [0, *(slot for group in groups for slot in bits(group))]
-    address = {old: new for new, old in enumerate(order)}
-    kept = builder.kept.bit_count()
-
-    moved: dict[int, int] = {builder.kept: ((1 << kept) - 1) << 1}
-
-    def move(slots: int) -> int:
-        if kept and slots & builder.kept == builder.kept != slots:
-            return moved[builder.kept] | move(slots & ~builder.kept)
-        if slots not in moved:
-            moved[slots] = sum(1 << address[slot] for slot in bits(slots))
-        return moved[slots]
-
+    blocks, entries = tidied(builder.blocks, [0, *routines])
+    kept = {slot: address for address, slot in enumerate(bits(builder.kept), 1)}
+    liveness = Liveness(blocks, kept)
+    graph = CallGraph(liveness, sorted(reachable(blocks, entries)))
+    addresses = Addresses(liveness, graph, kept, entries[1:])
+    linker = _Linker(liveness, graph, addresses)
     return Program(
-        blocks=tuple(tuple(_relocate(i, address) for i in block) for block in blocks),
-        state_size=1 + state.bit_count(),
-        kept=kept,
-        arrays=tuple((address[bits(array)[0]], array.bit_count()) for array in arrays),
-        live_in=tuple(map(move, live_in)),
-        live_at_stop={number: move(live) for number, live in live_at_stop.items()},
-        routines=tuple(entries[1:]),
+        blocks=tuple(map(tuple, linker.blocks)),
+        state_size=addresses.state_size,
+        kept=len(kept),
+        arrays=addresses.arrays,
+        live_in=tuple(linker.live_in),
+        live_at_stop=linker.live_at_stop,
+        routines=tuple(linker.numbers[entry] for entry in entries[1:]),
     )
 
 
-def reachable(blocks: Sequence[Sequence[Instruction]], entries: Sequence[int]) -> set[int]:
-    """The blocks that some path from an entry leads to."""
-    seen, waiting = set(entries), list(entries)
-    while waiting:
-        block = blocks[waiting.pop()]
-        for target in block[-1].targets if block else ():
-            if target not in seen:
-                seen.add(target)
-                waiting.append(target)
-    return seen
+class _Linker:
+    """Writes the blocks with their final numbers and addresses.
 
+    A call notes where to go on, and jumps; the return is a SWITCH. A stop in a subroutine spares
+    every address at which any caller has a value waiting, so a call zeroes those of the others.
+    """
 
-def _tidy(blocks: Blocks, entries: list[int]) -> tuple[Blocks, list[int]]:
-    """Skips bare jumps, joins chains of blocks, and numbers the rest in reverse postorder."""
+    def __init__(self, liveness: Liveness, graph: CallGraph, addresses: Addresses) -> None:
+        self._addresses = addresses
+        self.numbers = {old: new for new, old in enumerate(graph.owner)}
+        mask = cache(lambda slots: sum(1 << addresses.of[slot] for slot in slots))
+        waiting, own = {NOWHERE: 0}, {}
+        for copy, calls in graph.calls.items():
+            waiting[copy] = 0
+            for call in calls:
+                own[call] = mask(liveness.across(liveness.useful[call][-1]))
+                own[call] |= waiting[graph.owner[call]]
+                waiting[copy] |= own[call]
 
-    def landing(label: int) -> int:
-        passed = set()
-        while len(blocks[label]) == 1 and blocks[label][0].op is Op.JUMP and label not in passed:
-            passed.add(label)
-            label = blocks[label][0].targets[0]
-        return label
+        def placed(live: Live, number: int) -> int:
+            return live.kept | mask(live.others) | waiting[graph.owner[number]]
 
-    targets: dict[int, tuple[int, ...]] = {}
-    postorder: list[int] = []
-    stack = [(entry, False) for entry in entries]
-    while stack:
-        label, finished = stack.pop()
-        if finished:
-            postorder.append(label)
-        elif label not in targets:
-            targets[label] = tuple(map(landing, blocks[label][-1].targets))
-            stack.append((label, True))
-            stack += [(target, False) for target in targets[label]]
-    arrivals = Counter(entries + [target for found in targets.values() for target in found])
+        self.blocks = [self._relocated(liveness.useful[number]) for number in self.numbers]
+        self.live_in = [placed(liveness.at_start[number], number) for number in self.numbers]
+        self.live_at_stop = {
+            new: placed(liveness.at_stop[old], old)
+            for old, new in self.numbers.items()
+            if old in liveness.at_stop
+        }
 
-    joined: dict[int, list[Instruction]] = {}
-    absorbed = set()
-    for first in [0, *reversed(postorder)]:
-        if first in absorbed or first in joined:
-            continue
-        code, label = list(blocks[first]), first
-        while code[-1].op is Op.JUMP and arrivals[targets[label][0]] == 1:
-            label = targets[label][0]
-            absorbed.add(label)
-            code[-1:] = blocks[label]
-        joined[first], targets[first] = code, targets[label]
-    number = {label: new for new, label in enumerate(joined)}
-    for label, code in joined.items():
-        code[-1] = code[-1]._replace(targets=tuple(number[target] for target in targets[label]))
-    return list(joined.values()), [number[entry] for entry in entries]
+        self._entrances: dict[tuple[int, int], int] = {}
+        returns: dict[int, dict[int, int]] = {copy: {} for copy in graph.calls}
+        for copy, calls in graph.calls.items():
+            for call in calls:
+                stale = waiting[copy] & ~own[call] if copy in graph.stopping else 0
+                self._link_call(self.blocks[self.numbers[call]], returns[copy], stale)
+        for block, owner in zip(self.blocks, graph.owner.values(), strict=False):
+            if block[-1].op is Op.LEAVE:
+                cases, targets = tuple(range(len(returns[owner]) - 1)), tuple(returns[owner])
+                op, args = (Op.SWITCH, block[-1].args) if cases else (Op.JUMP, ())
+                block[-1] = Instruction(op, NOWHERE, args, cases, targets)
 
+    def _link_call(self, block: list[Instruction], returns: dict[int, int], stale: int) -> None:
+        """`returns` numbers the blocks at which the subroutine's callers go on."""
+        call = block.pop()
+        entry, after = call.targets
+        if stale and (entry, stale) not in self._entrances:
+            self._entrances[entry, stale] = len(self.blocks)
+            zeroing = [Instruction(Op.COPY, address, (0,)) for address in bits(stale)]
+            self.blocks.append([*zeroing, Instruction(Op.JUMP, targets=(entry,))])
+            self.live_in.append(self.live_in[entry] & ~stale)
+        block.append(Instruction(Op.COPY, call.out, (returns.setdefault(after, len(returns)),)))
+        block.append(Instruction(Op.JUMP, targets=(self._entrances.get((entry, stale), entry),)))
 
-def _arrays(blocks: Blocks) -> list[int]:
-    """The runs of slots that are indexed, with overlapping ones joined."""
-    indexed = {array_slots(i) for block in blocks for i in block if i.op in (Op.LOAD, Op.STORE)}
-    arrays: list[int] = []
-    for array in sorted(indexed, key=lambda slots: (slots & -slots, slots)):
-        if arrays and arrays[-1] & array:
-            arrays[-1] |= array
-        else:
-            arrays.append(array)
-    return arrays
+    def _relocated(self, block: list[Instruction]) -> list[Instruction]:
+        """What lasts only within the block comes last, where an executor needs no room for it."""
+        lasting, first = self._addresses.of, self._addresses.size
+        local: dict[int, int] = {}
 
+        def address(slot: int) -> int:
+            return lasting.get(slot) or local.setdefault(slot, first + len(local))
 
-def _relocate(instruction: Instruction, address: dict[int, int]) -> Instruction:
-    op, out, args, data, targets = instruction
-    return Instruction(
-        op,
-        NOWHERE if out == NOWHERE else address[out],
-        tuple([Slot(address[arg.address]) if isinstance(arg, Slot) else arg for arg in args]),
-        (address[data[0]], data[1]) if op is Op.LOAD or op is Op.STORE else data,
-        targets,
-    )
+        return [
+            Instruction(
+                op,
+                NOWHERE if out == NOWHERE else address(out),
+                tuple([Slot(address(a.address)) if isinstance(a, Slot) else a for a in args]),
+                (lasting[data[0]], data[1]) if op is Op.LOAD or op is Op.STORE else data,
+                targets and tuple(self.numbers[target] for target in targets),
+            )
+            for op, out, args, data, targets in block
+        ]

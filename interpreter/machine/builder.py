@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from typing import NamedTuple
 
 from ruleplay.machine.instructions import EFFECTS, NOWHERE, Instruction, Op, Operand, Slot
 
@@ -65,6 +66,17 @@ def evaluated(
             return None
         known[Slot(out)] = list(map(function, *map(column, args)))
     return column(result)
+
+
+class Subroutine(NamedTuple):
+    """Code that is written once, from the label `entry` on, and called from many places.
+
+    It may call others but never itself, and is never called while a SAVE is open. A plain jump may
+    leave it for good, to code that is in no subroutine.
+    """
+
+    entry: int
+    return_address: Slot
 
 
 class Builder:
@@ -242,6 +254,29 @@ class Builder:
             truth, opposite = self._unnegated(truth)
             targets = (no, yes) if opposite else (yes, no)
             self.close(Instruction(Op.BRANCH, args=(truth,), targets=targets), then)
+
+    def switch(self, value: Operand, cases: Mapping[int, int], otherwise: int) -> None:
+        """Ends the current block with a jump to the label that a value has in a table."""
+        if isinstance(value, Slot) and cases:
+            targets = (*cases.values(), otherwise)
+            self.close(Instruction(Op.SWITCH, NOWHERE, (value,), tuple(cases), targets))
+        else:
+            self.jump(cases.get(value, otherwise) if isinstance(value, int) else otherwise)
+
+    def subroutine(self) -> Subroutine:
+        """A new one, whose code is still to be written. Arguments go through variables."""
+        return Subroutine(self.label(), self.temporary())
+
+    def call(self, routine: Subroutine) -> None:
+        """Runs a subroutine, and goes on in a new block."""
+        after = self.label()
+        targets = routine.entry, after
+        self.close(Instruction(Op.CALL, routine.return_address.address, targets=targets), after)
+
+    def leave(self, routine: Subroutine) -> None:
+        """Ends the current block with the return from a subroutine."""
+        slot = routine.return_address
+        self.close(Instruction(Op.LEAVE, NOWHERE, (slot,), (slot.address,)))
 
     def jump_if(self, truth: Operand, target: int) -> None:
         """Jumps if the operand is not 0."""

@@ -52,6 +52,7 @@ class Op(Enum):
     # Each block ends with exactly one of the following.
     JUMP = auto()  # to targets[0]
     BRANCH = auto()  # to targets[0] if a is not 0, else to targets[1]
+    SWITCH = auto()  # to targets[i] if a is data[i], else to targets[-1]
     SAVE = auto()  # pushes all memory, and goes on at targets[0]
     # Pops memory: the newest SAVE, or with data = (1,) all of them down to the oldest. That SAVE's
     # `out` becomes a, and the machine goes on at its targets[1].
@@ -66,6 +67,10 @@ class Op(Enum):
     WEIGHTED = auto()  # an index into the args after a, which are weights with a sum below 2**31
     TURN = auto()  # a turn of seat a is about to begin; goes on at targets[0]
     END = auto()  # a is an Ending, b the winners as bits, and any other args the seats' scores
+
+    # Only a builder's blocks end with these. The assembler turns them into the others.
+    CALL = auto()  # runs the subroutine at targets[0], then targets[1]; `out` is the return address
+    LEAVE = auto()  # returns by a, which is slot data[0]
 
 
 INPUTS = frozenset({Op.DECIDE, Op.CHANCE, Op.WEIGHTED})
@@ -113,7 +118,8 @@ class Program(NamedTuple):
     blocks: tuple[Block, ...]
     state_size: int
     kept: int
-    """Slots 1 to `kept` hold what outlasts a turn. They are live at every stop."""
+    """Slots 1 to `kept` hold what outlasts a turn. They are live at every stop. What any other
+    slot means depends on the PC."""
     arrays: tuple[tuple[int, int], ...]
     """The (base, size) of the disjoint runs of slots within which LOAD and STORE stay."""
     live_in: tuple[int, ...]
@@ -122,6 +128,13 @@ class Program(NamedTuple):
     """For each block that ends in a stop, the slots that are not zeroed there, the PC aside."""
     routines: tuple[int, ...] = ()
     """First blocks of side programs, which run on a stopped game's kept slots, up to an END."""
+
+
+def written(instruction: Instruction) -> range:
+    """The slots that an instruction may change."""
+    if instruction.op is Op.STORE:
+        return range(instruction.data[0], sum(instruction.data))
+    return range(instruction.out, instruction.out + (instruction.out != NOWHERE))
 
 
 def bits(mask: int) -> list[int]:

@@ -23,7 +23,7 @@ Note = tuple[int, ...]
 """What an EMIT told: the note's number, then its args."""
 
 Saved = tuple[list[int], int, int]
-Compiled = Callable[[list[int], Callable[[Note], object], list[Saved]], int]
+BlockFunction = Callable[[list[int], Callable[[Note], object], list[Saved]], int]
 """Runs on (memory, observer, saves). Gives the next block, or `~block` where it stopped."""
 
 _MAX_INLINED = 24
@@ -73,7 +73,7 @@ def _restore(memory: list[int], saves: list[Saved], value: int, oldest: int) -> 
     return target
 
 
-class Functions(dict[int, Compiled]):
+class Functions(dict[int, BlockFunction]):
     """The function for each block. Memory has at least `size` slots, and then one for the work."""
 
     def __init__(self, program: Program) -> None:
@@ -91,10 +91,10 @@ class Functions(dict[int, Compiled]):
         self._names: dict[str, Any] = {"Failure": Failure, "restore": _restore}
         self._names["overspent"] = _overspent
 
-    def __missing__(self, head: int) -> Compiled:
+    def __missing__(self, head: int) -> BlockFunction:
         lines = ["def run(m, tell, saves):", " while True:"]
         self._write(head, head, "  ", lines)
-        made: dict[str, Compiled] = {}  # Its own, since threads may share an executor.
+        made: dict[str, BlockFunction] = {}  # Its own, since threads may share an executor.
         exec("\n".join(lines), self._names, made)
         function = made["run"]
         self[head] = function
@@ -127,6 +127,9 @@ class Functions(dict[int, Compiled]):
             lines.append(f"{indent}if {args[0]}:")
             go(end.targets[0], indent + " ")
             go(end.targets[1], indent)
+        elif end.op is Op.SWITCH:
+            self._names[f"cases{number}"] = dict(zip(end.data, end.targets, strict=False))
+            lines.append(f"{indent}return cases{number}.get({args[0]}, {end.targets[-1]})")
         else:
             if end.op is Op.SAVE:
                 lines.append(f"{indent}saves.append((m[:], {end.out}, {end.targets[1]}))")
@@ -180,6 +183,7 @@ def _heads(program: Program) -> set[int]:
     arrivals = Counter(target for end in ends for target in end.targets)
     heads = {0, *program.routines, *(target for target, count in arrivals.items() if count > 1)}
     heads.update(e.targets[-1] for e in ends if e.targets and (e.op in STOPS or e.op is Op.SAVE))
+    heads.update(target for end in ends if end.op is Op.SWITCH for target in end.targets)
     waiting = [(head, 0) for head in heads]
     while waiting:
         number, depth = waiting.pop()

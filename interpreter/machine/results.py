@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleplay.machine.assemble import reachable
+from ruleplay.machine.flow import reachable
 from ruleplay.machine.instructions import Ending, Op, Program
 
 ENDING, WINNERS, TURNS, SCORED, SCORES = range(5)

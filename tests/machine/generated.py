@@ -16,7 +16,9 @@ _FULL_WORD = (1 << 63) - 1
 class Generator:
     """Variables hold numbers within a million of zero, so that no product overflows."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, inline: bool = False) -> None:
+        """With `inline`, the same game has each subroutine written out where it is called."""
+        self.inline = inline
         self.random = random.Random(seed)
         self.b = Builder()
         self.arrays = [self.b.keep(size) for size in (2, 3, 6)] + [self.b.variables(4)]
@@ -24,14 +26,22 @@ class Generator:
         self.variables = [*self.b.keep(3), *self.b.variables(3)]
         self.variables += [slot for array in self.arrays for slot in array]
         self.saves = 0
+        self.turn_end = self.b.label()
+        self.routines = [(self.random.random(), self.b.subroutine()) for _ in range(3)]
+        self.callable = len(self.routines)
 
     def program(self) -> Program:
         b = self.b
+        for number, (_, routine) in enumerate(self.routines):
+            with b.aside(routine.entry):
+                self.body(number)
+                b.leave(routine)
         self.statements(3, 2)
         loop, begun = b.enter(b.label()), b.label()
         b.spend(1_000, 0)
         b.close(Instruction(Op.TURN, args=(self.below(2),), targets=(begun,)), begun)
         self.statements(8, 3)
+        b.enter(self.turn_end)
         with b.when(b.op(Op.EQ, b.stop(Op.CHANCE, 0, 0, 0b111111), 0)):
             self.end()
         self.rarely(0)
@@ -77,11 +87,11 @@ class Generator:
     def statements(self, count: int, depth: int) -> None:
         simple = [self.assign, self.store, self.note, self.note]
         if not self.saves:
-            simple += [self.input, self.input]
+            simple += [self.input, self.input] + [self.call] * 3 * bool(self.callable)
         for _ in range(count):
             if depth and self.random.random() < 0.4:
                 nested = [self.condition, self.loop, self.look_ahead, self.look_ahead, self.rarely]
-                self.random.choice(nested)(depth - 1)
+                self.random.choice([*nested, self.switch])(depth - 1)
             else:
                 self.random.choice(simple)()
 
@@ -109,6 +119,36 @@ class Generator:
     def condition(self, depth: int) -> None:
         with self.b.when(self.below(2)):
             self.statements(2, depth)
+
+    def switch(self, depth: int) -> None:
+        b = self.b
+        labels, after = [b.label(), b.label()], b.label()
+        values = self.random.sample([-(1 << 40), -2, -1, 0, 1, 2, 3, 500], self.random.randrange(8))
+        cases = {value: self.random.choice(labels) for value in values}
+        b.switch(b.op(Op.SUB, self.below(6), 2), cases, self.random.choice([after, *labels]))
+        for label in labels:
+            b.current = label
+            self.statements(1, depth)
+            b.jump(after, after)
+
+    def body(self, number: int) -> None:
+        """The same statements each time. They call only earlier subroutines."""
+        outer = self.random, self.callable
+        self.random, self.callable = random.Random(self.routines[number][0]), number
+        self.statements(2, 1)
+        if self.random.random() < 0.4:
+            self.b.jump_if(self.b.op(Op.EQ, self.below(5), 3), self.turn_end)
+        self.statements(1, 0)
+        self.random, self.callable = outer
+
+    def call(self) -> None:
+        waiting = self.random.choice([self.number(), 0])
+        number = self.random.randrange(self.callable)
+        if self.inline:
+            self.body(number)
+        else:
+            self.b.call(self.routines[number][1])
+        self.b.emit(1, waiting)
 
     def loop(self, depth: int) -> None:
         b = self.b
@@ -144,5 +184,5 @@ class Generator:
         self.b.close(Instruction(Op.END, args=(self.below(3), self.below(4), *scores)))
 
 
-def generated_program(seed: int) -> Program:
-    return Generator(seed).program()
+def generated_program(seed: int, inline: bool = False) -> Program:
+    return Generator(seed, inline).program()

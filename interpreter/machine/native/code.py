@@ -158,7 +158,7 @@ class Code:
         self.begin(rest)
 
     def switch(self, value: Value, cases: Sequence[tuple[int, str]]) -> None:
-        """Ends the block with a choice among cases, one of which applies."""
+        """Ends the block with a choice among cases. The first applies if no other does."""
         if not cases:
             self._lines.append("unreachable")
             return

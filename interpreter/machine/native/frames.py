@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ruleplay.machine.instructions import MAX_SAVES, NOWHERE, STOPS, Op, Program
-from ruleplay.machine.liveness import array_slots
+from ruleplay.machine.instructions import MAX_SAVES, NOWHERE, STOPS, Op, Program, written
 
 
 class Frames:
@@ -52,8 +51,6 @@ class Frames:
         slots = 0
         for number in region:
             for instruction in self._blocks[number]:
-                if instruction.op is Op.STORE:
-                    slots |= array_slots(instruction)
-                elif instruction.out != NOWHERE:
-                    slots |= 1 << instruction.out
+                if changed := written(instruction):
+                    slots |= ((1 << len(changed)) - 1) << changed.start
         return slots

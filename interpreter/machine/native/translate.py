@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from ruleplay.machine.assemble import reachable
+from ruleplay.machine.flow import reachable
 from ruleplay.machine.instructions import (
     MAX_WORK,
     NOWHERE,
@@ -204,6 +204,10 @@ class Translator(ABC):
             failing = [t for t in end.targets if self.program.blocks[t][-1].op is Op.FAIL]
             rare = block_label(failing[0]) if failing else None
             code.branch(code.test("ne", self.read(end.args[0]), 0), yes, no, rare)
+        elif end.op is Op.SWITCH:
+            *labels, otherwise = map(block_label, end.targets)
+            cases = zip(end.data, labels, strict=True)
+            code.switch(self.read(end.args[0]), [(0, otherwise), *cases])
         elif end.op is Op.SAVE:
             self._write_save(number, end)
         elif end.op is Op.RESTORE:
