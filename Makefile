@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint types test-slow test-browser bench editors clean
+.PHONY: run test lint types test-slow test-browser test-lowest bench editors clean
 
 run: .venv/installed
 	$(BIN)/ruleplay run safiras
@@ -28,6 +28,10 @@ test-browser: .venv/installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[browser]'
 	CHROMIUM="$$(sh tests/browser/find_chromium.sh)" && export CHROMIUM && \
 		$(BIN)/pytest -m browser tests/browser
+
+# Needs the oldest Python that ruleplay allows, since old releases have no wheels for later ones.
+test-lowest: .venv/installed-dev
+	$(BIN)/pytest -m lowest tests/test_lowest_versions.py
 
 bench: .venv/installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[bench]'
