@@ -1,10 +1,9 @@
 """Points from a fault in one of many games to the command that plays that game again."""
 
-import shlex
-
 import attrs
 
 from ruleplay.cli.flags import Origin, spelled
+from ruleplay.cli.shell import command_line
 from ruleplay.language.diagnostics import RuleplayError
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.traces.play import GameFault
@@ -32,7 +31,7 @@ def with_run_command(fault: GameFault, origin: Origin, max_turns: int) -> Rulepl
         ("--seed", play.seed),
         ("--index", play.index),
     ]
-    words = ["ruleplay", "run", *filter(None, [origin.game])]
+    words = ["run", *filter(None, [origin.game])]
     words += [str(word) for flag in flags if flag[1] is not None for word in flag]
-    found = fault.diagnostics[0]
-    return RuleplayError(attrs.evolve(found, help=f"{found.help} To see it: {shlex.join(words)}"))
+    found, line = fault.diagnostics[0], command_line(*words)
+    return RuleplayError(attrs.evolve(found, help=f"{found.help} To see it: {line}"))

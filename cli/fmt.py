@@ -73,6 +73,6 @@ def _rule_files(paths: Iterable[Path]) -> list[Path]:
 def _formatted(path: Path) -> str:
     from ruleplay.language.formatter import format_checked
 
-    if path.suffix == ".trace":
+    if path.suffix.lower() == ".trace":
         raise error("unformattable.trace", None, file=path)
     return format_checked(files.read(path))

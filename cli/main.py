@@ -89,9 +89,7 @@ def main() -> None:
     atexit.register(gc.freeze)  # and so is looking for it on the way out
     # Nothing here multiplies dense matrices, and idle BLAS threads take a core from the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        # A name that the terminal cannot show must not end the command.
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    output.prepare_streams()
     try:
         ruleplay(prog_name="ruleplay")
     finally:

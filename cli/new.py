@@ -1,12 +1,12 @@
 """`ruleplay new`."""
 
 import os
-import shlex
 from pathlib import Path
 
 import click
 
 from ruleplay.cli import output
+from ruleplay.cli.shell import command_line
 from ruleplay.language import files, starters
 from ruleplay.language.report import printable
 from ruleplay.language.stack import open_stack
@@ -28,4 +28,4 @@ def command(folder: Path, base: str | None) -> None:
     files.create(path, text)
     output.say(f"Wrote {path}. Open it in any text editor, and try:\n")
     for verb in ("run", "test", "check"):
-        output.say(f"  ruleplay {verb} {shlex.quote(str(path))}")
+        output.say(f"  {command_line(verb, path)}")

@@ -1,6 +1,7 @@
 """All that the commands print. Text from files never reaches the terminal raw."""
 
 import json
+import sys
 from collections.abc import Iterable
 
 import click
@@ -9,6 +10,19 @@ from ruleplay.language import report
 from ruleplay.language.diagnostics import Diagnostic
 
 _COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "label": "cyan"}
+
+
+def prepare_streams() -> None:
+    """What is redirected is UTF-8, whatever the locale, so that ruleplay can read it again."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        encoding = None if stream.isatty() else "utf-8"
+        # A name that the terminal cannot show must not end the command.
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        # Without virtual-terminal mode, the wipe that hides a hand would only be printed.
+        just_fix_windows_console()
 
 
 def say(text: str = "", err: bool = False) -> None:

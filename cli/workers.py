@@ -14,6 +14,9 @@ from ruleplay.cli.plan_flags import Plan
 if TYPE_CHECKING:
     from ruleplay.analysis.batches import Crew
 
+_MOST_PROCESSES_ON_WINDOWS = 61
+"""`ProcessPoolExecutor` refuses more."""
+
 
 @contextmanager
 def crew_for(plan: Plan, games: int, native: bool, label: str = "") -> Iterator["Crew"]:
@@ -21,6 +24,8 @@ def crew_for(plan: Plan, games: int, native: bool, label: str = "") -> Iterator[
     from ruleplay.analysis.batches import Crew, cores
 
     workers = min(plan.workers or cores(), games)
+    if sys.platform == "win32" and not native:
+        workers = min(workers, _MOST_PROCESSES_ON_WINDOWS)
     with ExitStack() as stack:
         executor = progress = None
         if workers > 1 and not native:

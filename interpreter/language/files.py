@@ -7,6 +7,8 @@ from contextvars import ContextVar
 from importlib import resources
 from pathlib import Path
 
+import webencodings
+
 from ruleplay.language import limits
 from ruleplay.language.diagnostics import (
     RuleplayError,
@@ -38,6 +40,11 @@ def _unsaved_text(path: Path) -> str | None:
     return texts.get(os.path.realpath(path)) if texts and "\0" not in str(path) else None
 
 
+def decoded(content: bytes, errors: str = "strict") -> str:
+    """As UTF-8, unless a byte order mark says UTF-16."""
+    return str(webencodings.decode(content, "utf-8", errors)[0])
+
+
 def read(path: Path, limit: int = limits.RULE_FILE_BYTES, name: str | None = None) -> Source:
     """A text file."""
     name = name or str(path)
@@ -51,11 +58,9 @@ def read(path: Path, limit: int = limits.RULE_FILE_BYTES, name: str | None = Non
         if len(content) > limit:
             what = f"The size of {name} in bytes"
             raise RuleplayError(diagnostic("limit", None, what=what, limit=f"{limit:,}"))
-        if b"\0" in content[:2]:  # UTF-16 without its mark happens to be valid UTF-8
-            raise UsageError(diagnostic("not-utf8", None, file=name, line=1))
-        return Source(name, content.decode("utf-8-sig"), path)
+        return Source(name, decoded(content), path)
     except UnicodeDecodeError as problem:
-        line = problem.object[: problem.start].count(b"\n") + 1
+        line = problem.object[: problem.start].decode(problem.encoding).count("\n") + 1
         raise UsageError(diagnostic("not-utf8", None, file=name, line=line)) from None
     except (OSError, ValueError) as problem:
         cause = getattr(problem, "strerror", None) or str(problem)
@@ -86,15 +91,25 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         raise UsageError(found) from None
 
 
+def claim(path: Path) -> bool:
+    """Makes an empty file if the name is free. Of several programs that try, only one succeeds."""
+    try:
+        path.touch(exist_ok=False)
+    except OSError as problem:
+        if os.path.lexists(path):
+            return False
+        raise error("unwritable-file", None, file=path, cause=problem.strerror) from None
+    return True
+
+
 def create(path: Path, content: str) -> None:
     """Writes a new file, and its folder if need be. It never replaces one."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        if os.path.lexists(path):
-            raise UsageError(diagnostic("unwritable-file.exists", None, file=path))
     except OSError as problem:
-        found = diagnostic("unwritable-file", None, file=path, cause=problem.strerror)
-        raise UsageError(found) from None
+        raise error("unwritable-file", None, file=path, cause=problem.strerror) from None
+    if not claim(path):
+        raise error("unwritable-file.exists", None, file=path)
     write_atomically(path, content)
 
 
@@ -142,6 +157,8 @@ def find(
     if isinstance(reference, str) and text in names:
         path = _shipped() / (names[text] + SUFFIX)
         return read(path, name=path.name)
+    if span and not os.path.lexists(folder / text):
+        text = text.replace("\\", "/")  # The file that names it may come from Windows.
     path = folder / text
     if not os.path.lexists(path) and _unsaved_text(path) is None:
         known = rules if game else games

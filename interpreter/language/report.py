@@ -10,12 +10,13 @@ Paint = Callable[[str, str], str]
 """Colours a piece of text for its role: error, warning, frame or label."""
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINE_BREAKS = {"\n": "\\n", "\r": "\\r"}
 _WIDEST = 160
 
 
 def printable(text: str) -> str:
     """One line that is safe for a terminal: control characters are spelled out."""
-    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return _CONTROL.sub(lambda found: _LINE_BREAKS.get(found[0], f"\\u{ord(found[0]):04x}"), text)
 
 
 def render(found: Diagnostic, paint: Paint = lambda text, _role: text) -> str:

@@ -1,6 +1,6 @@
 """Reads a trace or an example into what game it is of, and the lines to follow."""
 
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from ruleplay.language import files, limits, syntax, values
@@ -147,12 +147,16 @@ def _match_header(
     named = [game.game if game else None, *rules]
     for place, reference in enumerate(named):
         if reference:
-            stem = PurePath(reference.text).name.removesuffix(files.SUFFIX)
-            if place >= len(carried) or carried[place].name.removesuffix(files.SUFFIX) != stem:
+            if place >= len(carried) or _stem(carried[place].name) != _stem(reference.text):
                 raise error("bad-trace.outside", reference.span)
             carried[place].reference = reference
     if len(named) < len(carried):
         raise error("bad-trace.unnamed-file", headings[len(named)].span)
+
+
+def _stem(path: str) -> str:
+    """Of a path from any system."""
+    return path.replace("\\", "/").rpartition("/")[2].removesuffix(files.SUFFIX)
 
 
 def open_trace(path: Path) -> Script:

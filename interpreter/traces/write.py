@@ -77,7 +77,8 @@ def _reference(name: str) -> str:
 
 def _file_name(source: Source, with_rules: bool) -> str:
     """A trace that carries its rules says nothing about the folders of the machine that made it."""
-    return PurePath(source.name).name if with_rules else source.name
+    path = PurePath(source.name)
+    return path.name if with_rules else path.as_posix()
 
 
 def _layer_name(source: Source, with_rules: bool) -> str:

@@ -101,13 +101,40 @@ def test_a_recorded_trace_survives_being_saved_again(habit, tmp_path):
 
 
 @pytest.mark.parametrize(("command", "text"), [("check", RULES), ("replay", TRACE)])
-@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
 def test_another_encoding_is_named_with_the_way_out(command, text, encoding, tmp_path):
-    text = text if encoding[-2:] not in ("le", "be") else text.encode("ascii", "ignore").decode()
     result = run_cli(command, save(tmp_path / "x", text, encoding))
     assert result.exit_code == 2
     assert "error[not-utf8]" in result.stderr
     assert '"Save as" with the encoding UTF-8' in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_with_its_mark_reads_the_same_and_fmt_keeps_every_letter(encoding, tmp_path):
+    def marked(text):
+        return "\ufeff" + text.replace("\n", "\r\n")
+
+    rules = save(tmp_path / "dice.rules", marked(RULES + "# 🎲\n"), encoding)
+    found = replay(save(tmp_path / "x.trace", marked(TRACE), encoding))
+    assert found.play.values() == {"Zoë.café": 2, "Ben.café": 6}
+    plain = save(tmp_path / "plain.rules", RULES + "# 🎲\n")
+    assert run_cli("fmt", rules, plain).exit_code == 0
+    assert rules.read_bytes() == plain.read_bytes()
+
+
+def test_utf16_that_is_cut_short_is_refused_at_its_line(tmp_path):
+    (tmp_path / "x").write_bytes(TRACE.encode("utf-16")[:-1])
+    assert "from line 8 on" in run_cli("replay", tmp_path / "x").stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("command", ["check", "fmt", "replay"])
+def test_wide_text_without_a_known_mark_is_refused_and_kept(command, encoding, tmp_path):
+    text = "# A note\ngame pig\n"
+    path = save(tmp_path / "x", text, encoding)
+    result = run_cli(command, path)
+    assert result.exit_code and "U+0000" in result.stderr
+    assert path.read_bytes() == text.encode(encoding)
 
 
 @pytest.mark.parametrize(("parse", "text"), [(parse_rules, RULES), (parse_trace, TRACE)])
