@@ -3,7 +3,6 @@
 import io
 import os
 import random
-import shlex
 import sys
 from itertools import count
 from pathlib import Path
@@ -14,10 +13,12 @@ from ruleplay.analysis.bots import KINDS, parse_bot, restarted
 from ruleplay.cli import output
 from ruleplay.cli.flags import SEEDS, Choices, game_flags
 from ruleplay.cli.saving import check_name
+from ruleplay.cli.shell import command_line
 from ruleplay.cli.table.referee import HUMAN, Quit, Referee
 from ruleplay.language import files, syntax
 from ruleplay.language.diagnostics import RuleplayError, error, suggestion
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
+from ruleplay.traces.locks import locked
 from ruleplay.traces.play import Play
 from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.replay import replay
@@ -64,6 +65,13 @@ def command(
     """
     new_seed = random.randrange(1_000_000) if seed is None else seed
     comments = None
+    hold = click.get_current_context().with_resource
+    if resume and os.path.realpath(trace_file or resume) == os.path.realpath(resume):
+        hold(locked(resume))  # before it is read, or a move could come in between
+        own_file = resume
+    else:
+        check_name(trace_file, ".trace", ())
+        own_file = None
     if resume:
         if game or choices.house_rules or any(choices.setup):
             raise click.UsageError("A game that is resumed keeps its rules and its players.")
@@ -83,16 +91,20 @@ def command(
     play.real_dice |= real_dice
     play.bots = play.bots if resume and not bots and play.bots else _seats(play, bots or default)
     _check_seats(play, play.bots)
-    path = _saved_in(play, trace_file, resume)
-    referee = Referee(play, Recorder(path, comments))
+    referee = Referee(play)
     referee.prepare()
+    path = own_file or _new_file(play, trace_file)
+    if not own_file:
+        hold(locked(path))
     _welcome(play, path)
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
+        sys.stdin.reconfigure(
+            encoding=None if sys.stdin.isatty() else "utf-8-sig", errors="replace"
+        )
     try:
-        referee.run()
+        referee.run(Recorder(path, comments))
     except (Quit, KeyboardInterrupt) as stop:
-        output.say(f"\nSaved. To go on: ruleplay play --resume {shlex.quote(str(path))}")
+        output.say(f"\nSaved. To go on: {command_line('play', '--resume', path)}")
         raise SystemExit(0 if isinstance(stop, Quit) else _INTERRUPTED) from None
     output.say(f"The game is saved in {path}.")
 
@@ -115,17 +127,15 @@ def _check_seats(play: Play, names: tuple[str, ...]) -> None:
             parse_bot(name)
 
 
-def _saved_in(play: Play, asked: Path | None, resume: Path | None) -> Path:
-    """Never a file that holds something else."""
-    if asked and not (resume and os.path.realpath(asked) == os.path.realpath(resume)):
-        if os.path.lexists(asked):
+def _new_file(play: Play, asked: Path | None) -> Path:
+    """Never one that holds something else."""
+    if asked:
+        if not files.claim(asked):
             raise error("unwritable-file.game", None, file=asked)
-        check_name(asked, ".trace", ())
-    if path := asked or resume:
-        return path
+        return asked
     name = Path(play.game.compiled.rules.stack[0].source.name).name.removesuffix(files.SUFFIX)
     numbered = (Path(f"{name}-{number}.trace") for number in count(1))
-    return next(path for path in numbered if not os.path.lexists(path))
+    return next(filter(files.claim, numbered))
 
 
 def _welcome(play: Play, path: Path) -> None:

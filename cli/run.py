@@ -17,8 +17,7 @@ from ruleplay.cli.flags import (
     origin_flags,
 )
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.cli.saving import check_name
-from ruleplay.language.files import write_atomically
+from ruleplay.cli.saving import check_name, save_trace
 from ruleplay.traces.arguments import INDICES
 from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.write import BREAKDOWN, trace_text
@@ -61,7 +60,7 @@ def command(
 
     def show(play: Play, last_word: str = "") -> None:
         if trace_file:
-            write_atomically(trace_file, trace_text(play, with_rules=True, last_word=last_word))
+            save_trace(trace_file, trace_text(play, with_rules=True, last_word=last_word))
         if not as_json:
             output.say(trace_text(play, last_word=last_word).rstrip("\n"))
 

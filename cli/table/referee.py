@@ -9,7 +9,7 @@ from ruleplay.cli import output, screen
 from ruleplay.cli.table.curtain import Curtain
 from ruleplay.cli.table.menu import Menu
 from ruleplay.language.compiled import Site
-from ruleplay.language.diagnostics import RuleplayError
+from ruleplay.language.diagnostics import RuleplayError, listing
 from ruleplay.language.report import printable
 from ruleplay.render.terminal.text import Ink
 from ruleplay.traces import history
@@ -52,13 +52,15 @@ def _paragraph(text: str, start: str = "") -> None:
 class Referee:
     """Everything that decides the game is in the play, so one that is resumed goes on the same."""
 
-    def __init__(self, play: Play, recorder: Recorder) -> None:
+    _recorder: Recorder
+
+    def __init__(self, play: Play) -> None:
         assert play.bots
-        self._play, self._recorder = play, recorder
+        self._play = play
         self._bots = {seat: Bot(name) for seat, name in enumerate(play.bots) if name != HUMAN}
         self._adviser = Bot("mcts")
-        people = [seat for seat in range(len(play.bots)) if seat not in self._bots]
-        self._curtain = Curtain(play, people, self._pause)
+        self._people = [seat for seat in range(len(play.bots)) if seat not in self._bots]
+        self._curtain = Curtain(play, self._people, self._pause)
         sites = play.game.compiled.sites
         self._only_luck = all(site.kind != "decision" for site in sites)
         self._real_cards = not any(site.kind == "deal" and site.secret for site in sites)
@@ -72,9 +74,10 @@ class Referee:
         for bot in self._bots.values():
             bot.prepare(self._play)
 
-    def run(self) -> None:
+    def run(self, recorder: Recorder) -> None:
         """Until the game ends, or else raises `Quit`."""
         play, curtain = self._play, self._curtain
+        self._recorder = recorder
         try:
             self._recorder.save(play)
             while site := play.site:
@@ -194,10 +197,40 @@ class Referee:
             typed = site and before and self._is_a_persons(site, moment.subject, before)
             asked = site and (not was_forced(moment) or self._curtain.hides_lack_of_choice(site))
             if typed and before and asked:
+                seen = [*filter(self._showed_something, history.since(before, play.last))]
                 play.last = before
                 self._curtain.rewind()
+                if self._curtain.private:  # or what is said here would be wiped at once
+                    self._curtain.turn_to(None)
                 line = history.heading(play.game.compiled, moment, self._curtain.viewer)
                 output.say(f"Taken back: {line}")
+                if seen:
+                    self._own_up(moment, seen)
                 return True
         output.say("There is nothing to undo.")
         return False
+
+    def _showed_something(self, moment: Moment) -> bool:
+        return any(self._news(moment, seat) for seat in self._people)
+
+    def _news(self, moment: Moment, seat: int | None) -> list[str]:
+        """The roll, deal and reveals of a moment that a seat sees."""
+        game, site = self._play.game.compiled, moment.site
+        lines = [one.text(game) for one in history.effects(game, moment) if one.kind == "reveal"]
+        if site and site.kind != "decision" and history.input_visible(site, moment.subject, seat):
+            lines.insert(0, history.heading(game, moment))
+        return lines
+
+    def _own_up(self, undone: Moment, seen: list[Moment]) -> None:
+        """Whoever chooses again knows more than the rules allow, so it is said and noted."""
+
+        def told(seat: int | None) -> str:
+            unseen = ["a secret roll or deal"]
+            lines = (line for moment in seen for line in self._news(moment, seat) or unseen)
+            return listing(lines)
+
+        _paragraph(f"That undoes what was already seen: {told(self._curtain.viewer)}.")
+        output.say("The trace keeps a remark of it.")
+        line = history.heading(self._play.game.compiled, undone)
+        when = f"turn {undone.position.turns}" if undone.position.turns else "the set-up"
+        self._recorder.remark(f"Taken back in {when}: {line}. Already seen: {told(None)}.")

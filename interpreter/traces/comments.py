@@ -1,21 +1,40 @@
 """Keeps the comments of a trace, so that writing it anew loses nothing that a person typed."""
 
 import re
+from collections import Counter
 
+from ruleplay.language.source import Source
 from ruleplay.traces import history
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.history import ITSELF, Moment
 from ruleplay.traces.read import Script
+from ruleplay.traces.seal import SEAL
 from ruleplay.traces.write import BREAKDOWN, Comments
 
 _COMMENT = re.compile(r'(?:[^"#|]|"(?:[^"\\]|\\.)*+")*+(#.*)')
 _LAST_WORD = re.compile(
     r"# (The game is unfinished (in turn \d+|after \d+ turns?)\."
     rf"|{re.escape(BREAKDOWN)}"
+    rf"|{SEAL.pattern.removeprefix(re.escape('# '))}"
     r"|The trace could not be followed from its line \d+ on\."
     r"|.+ (wins?|is drawn|is lost) after \d+ turns?\.( Scores: .*)?)"
 )
-"""The closing comment, which is written afresh."""
+"""The closing comment and the seal, which are written afresh."""
+
+
+def _comment_in(line: str) -> str:
+    found = _COMMENT.match(line)
+    return found[1].rstrip() if found else ""
+
+
+def _is_a_persons(comment: str) -> bool:
+    return bool(comment) and not _LAST_WORD.fullmatch(" ".join(comment.split()))
+
+
+def keeps_comments(old: Source, new: Source) -> bool:
+    """Whether all that a person noted in one trace is in the other."""
+    first, second = (filter(_is_a_persons, map(_comment_in, one.lines)) for one in (old, new))
+    return Counter(first) <= Counter(second)
 
 
 def comments_of(script: Script, follower: Follower) -> Comments:
@@ -29,8 +48,7 @@ def comments_of(script: Script, follower: Follower) -> Comments:
     comments, above = Comments(), list[str]()
     header_end = max((line.span.line for line in script.header), default=0)
     for number, text in enumerate(source.lines, 1):
-        found = _COMMENT.match(text)
-        comment = found[1].rstrip() if found else ""
+        comment = _comment_in(text)
         if number in told:
             if above or comment:
                 comments.add(*told[number], above, comment)
@@ -39,5 +57,5 @@ def comments_of(script: Script, follower: Follower) -> Comments:
             comments.top.append(comment)
         elif comment:
             above.append(comment)
-    comments.bottom = [one for one in above if not _LAST_WORD.fullmatch(" ".join(one.split()))]
+    comments.bottom = [*filter(_is_a_persons, above)]
     return comments

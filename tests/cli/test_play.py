@@ -1,5 +1,7 @@
 """`ruleplay play`, with its input from a pipe. test_play_terminal.py uses a terminal."""
 
+import re
+
 import pytest
 
 import ruleplay
@@ -29,6 +31,10 @@ def play(folder):
         return result.output, body(path.read_text(encoding="utf-8"))
 
     return played
+
+
+def without_remarks(trace):
+    return re.sub(r"(?m)^ *# Taken back .*\n", "", trace)
 
 
 def test_two_people_play_to_the_end_by_number_name_and_beginning(play):
@@ -83,14 +89,67 @@ def test_undo_takes_back_the_bots_answer_too_and_the_dice_come_again(play):
     screen, trace = play("safiras", typed=["undo", 2, "undo", 1, 1, "undo", "undo", 1, 1])
     assert "There is nothing to undo." in screen
     assert "Taken back: Player1 keep: number_die" in screen
-    assert trace == play("safiras", typed=[1, 1])[1]
+    assert without_remarks(trace) == play("safiras", typed=[1, 1])[1]
 
 
 def test_a_game_of_pure_luck_waits_for_enter_and_undo_gives_the_same_face(play):
     screen, trace = play("snakes-and-ladders", typed=["", "undo", ""])
     assert "Player1, press Enter to roll." in screen
-    assert trace == play("snakes-and-ladders", typed=[""])[1]
-    assert trace.count("roll die:") == 2
+    assert without_remarks(trace) == play("snakes-and-ladders", typed=[""])[1]
+    assert without_remarks(trace).count("roll die:") == 2
+
+
+def test_an_undo_of_a_roll_says_so_and_leaves_a_remark_that_stays(play, folder):
+    screen, trace = play("pig", *PEOPLE, "--real-dice", typed=["roll", 5, "roll", 1, "undo"])
+    assert "That undoes what was already seen: roll die: 1." in screen
+    assert "# Taken back in turn 1: roll die: 1. Already seen: roll die: 1.\n" in trace
+    run_cli("play", "--resume", "x.trace", input="2\nundo\nundo\nhold\n")
+    trace = (folder / "x.trace").read_text(encoding="utf-8")
+    assert trace.count("# Taken back") == 2
+    assert "Already seen: roll die: 2.\n  Ann act: hold\n" in trace
+    assert ruleplay.replay(folder / "x.trace").play.values()["Ann.banked"] == 5
+
+
+def test_holding_after_an_undone_bust_is_on_the_record(play):
+    def faces(seed):
+        return re.findall(r"roll die: (\d)", play("pig", *PEOPLE, typed=["roll"], seed=seed)[1])
+
+    seed = next(n for n in range(50) if faces(n)[0] != "1" and faces(n)[1] == "1")
+    screen, trace = play("pig", *PEOPLE, typed=["roll", "undo", "hold"], seed=seed)
+    assert "That undoes what was already seen: roll die: 1" in screen
+    assert re.search(r"Ann act: roll. Already seen: roll die: 1.*\n  Ann act: hold\n", trace)
+
+
+def test_an_undo_of_a_mere_slip_leaves_no_remark(play):
+    screen, trace = play("tic-tac-toe", *PEOPLE, typed=["a1", "undo", "b2"])
+    assert "already seen" not in screen
+    assert trace == play("tic-tac-toe", *PEOPLE, typed=["b2"])[1]
+
+
+PEEK = """\
+game "Peek"
+players 2
+kind Card: ace, two, three, four, five, six
+the table has secret stock: set of Card = {ace, two, three, four, five, six}
+each player has secret hand: set of Card = {}
+turn:
+  act: active chooses what from 1 to 3
+  if what is 1: deal 1 from stock to active.hand
+  if what is 2: deal 1 from stock to after(active).hand
+  if what is 3: reveal active.hand
+  if count(stock) is 0: game ends in a draw
+"""
+
+
+def test_an_undo_names_deals_and_reveals_but_gives_no_secret_away(play, folder):
+    saved(folder, "peek.rules", PEEK)
+    screen, trace = play("peek.rules", *PEOPLE, typed=["", 1, "", "undo"])
+    (card,) = re.findall(r"Already seen: deal Ann.hand: (\w+)\.", trace)
+    assert "already seen: a secret roll or deal." in screen and card not in screen.split("undo")[-1]
+    assert (
+        "already seen: reveal Ann.hand: {}."
+        in play("peek.rules", *PEOPLE, typed=["", 3, "", "undo"])[0]
+    )
 
 
 def test_with_real_dice_ruleplay_is_the_referee(play):

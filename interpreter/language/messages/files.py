@@ -33,6 +33,22 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This would replace {file} with something that says less.",
         "Give --trace another file.",
     ),
+    "unwritable-file.content": (
+        "{file} holds something other than {format}, which would be lost.",
+        "Write to {better}, or delete the file first.",
+    ),
+    "unwritable-file.kept": (
+        "{file} holds a game that somebody typed, edited or played, which would be lost.",
+        "Write to {better}, or delete the file first.",
+    ),
+    "unwritable-file.open": (
+        'The game in {file} is open in another "ruleplay play".',
+        'Type "quit" there first.',
+    ),
+    "unwritable-file.changed": (
+        "Something else has changed {file} during the game, so the last step is not saved.",
+        "Go on from what the file holds by --resume.",
+    ),
     "unwritable-file.system": ("The command could not go on: {cause}.", ""),
     "unwritable-file.game": (
         "{file} exists already, and a new game would replace it.",

@@ -1,0 +1,51 @@
+"""Tells a trace that can be made again from one that holds somebody's work."""
+
+from ruleplay.analysis.bots import Bot, play_on, seat_names
+from ruleplay.language import syntax
+from ruleplay.language.diagnostics import RuleplayError
+from ruleplay.language.source import Source
+from ruleplay.traces import seal
+from ruleplay.traces.game import Game
+from ruleplay.traces.play import GameFault
+from ruleplay.traces.read import read_trace
+from ruleplay.traces.rejudge import Changes
+from ruleplay.traces.replay import replay_script, start_for
+from ruleplay.traces.write import BREAKDOWN, body_lines, header_lines, trace_text
+
+
+def made_by_bots(source: Source) -> bool:
+    """A trace without a seal is theirs if they write the same text again from its seed."""
+    if seal.SEAL.search(source.text):
+        return seal.is_intact(source.text)
+    try:
+        script = read_trace(source)
+        turns = sum(isinstance(line, syntax.TurnHeading) for line in script.steps)
+        try:
+            old = start_for(script, Game(script.stack(), script.setup))
+            # A game that breaks down before its first input names no bots.
+            bots = [Bot(name) for name in seat_names(old.game, old.bots or "random")]
+            play, last_word = old.game.start(old.seed, old.index, turns), ""
+            play_on(play, bots)
+        except GameFault as fault:
+            play, last_word = fault.play, BREAKDOWN
+    except RuleplayError:  # Also where a seat is a person's, which names no bot.
+        return False
+    return source.text == trace_text(play, None, bool(script.carried), last_word)
+
+
+def is_told_again(old: Source, new: Source) -> bool:
+    """Whether the new trace has the rules, the header and every step of the old one."""
+    try:
+        first, second = _told(old), _told(new)
+    except RuleplayError:
+        return False
+    return first[0] == second[0] and first[1] == second[1][: len(first[1])]
+
+
+def _told(source: Source) -> tuple[list[str], list[str]]:
+    found = replay_script(read_trace(source), Changes())
+    if found.stop:
+        raise RuleplayError(found.stop.diagnostic)
+    play, game = found.play, found.play.game.compiled
+    rules = [layer.source.text.rstrip("\n") for layer in game.rules.stack]
+    return [*header_lines(play, None, True), *rules], [*body_lines(game, play.last)]
