@@ -19,12 +19,13 @@ from tests.helpers import ROOT, run_cli
 
 pytestmark = pytest.mark.lowest
 
+# Few links for its size, since SciPy finds the distances in a dense graph by another method.
 TANGLE = """\
 extends pig
 
 board tangle:
-  fields hub, north, east, south, west
-  link hub to north, hub to east, hub to south, hub to west, north to east both ways
+  fields 1 to 9
+  link 1 to 2, 1 to 3, 1 to 4, 2 to 5, 3 to 6, 4 to 7, 5 to 8, 6 to 9, 8 to 9
 """
 TYPED = """\
 game safiras
@@ -103,7 +104,7 @@ def test_a_tangled_board_is_drawn(ruleplay, tmp_path):
     (tmp_path / "tangle.rules").write_text(TANGLE)
     ruleplay("board", "tangle.rules", "-o", "board.svg")
     drawn = {one.get("data-field") for one in ElementTree.parse("board.svg").iter()}
-    assert drawn >= {"hub", "north", "east", "south", "west"}
+    assert drawn - {None} == set("123456789")
 
 
 def test_solving_gives_the_exact_figures(ruleplay):
