@@ -72,7 +72,13 @@ def test_a_book_has_two_pictures_of_each_example_and_marks_nothing_in_the_base(n
 @pytest.mark.parametrize(
     ("name", "ruled_out"),
     [
-        ("safiras", []),
+        (
+            "safiras",
+            [
+                *("The colour die moves it to the next field", "colours. If that one is taken"),
+                *("That player may decline", "The player may decline", "The player may decline"),
+            ],
+        ),
         ("colour-capers", ["The attacker must stand on", "If conquests reach only neighbours"]),
     ],
 )

@@ -51,6 +51,33 @@ SAFIRAS = {
         ("missing", "roll number_die: 1", "the game waits for roll colour_die"),
         ("event extra_roll", "rolls the die shown"),
     ),
+    # Ben stands on the six-colour field. Ann seeks the violet 19, or stops on the free 16.
+    "taken_multicolour_field": (
+        "next_free_field",
+        """
+        given Ann.dragon = field 13
+        given Ben.dragon = field 15
+        roll colour_die: violet
+        roll number_die: 1
+        Ann keep: colour_die
+          Ann.dragon: 13 -> 19  # parts
+        """,
+        ("effect", "Ann.dragon: 13 -> 19", "Ann.dragon: 13 -> 16"),
+        ("procedure advance", "has several colours"),
+    ),
+    # Ben is asked before the given 3 moves him.
+    "gifts_and_bonuses": (
+        "may_be_declined",
+        """
+        roll colour_die: red
+        roll number_die: 3
+        Ann keep: colour_die
+          Ann.dragon: start -> 1
+          Ben.dragon: start -> 3  # parts
+        """,
+        ("effect", "Ben.dragon: start -> 3", "Ben.dragon stays start"),
+        ("phase gift", "may decline the die"),
+    ),
 }
 
 LUDO = {
@@ -183,7 +210,7 @@ def test_a_house_rule_of_ludo_parts_at_the_known_line(house_rule):
     assert found.parting.other.rule.source.name == f"{house_rule}.rules"
 
 
-@pytest.mark.parametrize("option", SAFIRAS)
+@pytest.mark.parametrize("option", sorted(set(SAFIRAS) - {"gifts_and_bonuses"}))
 def test_an_option_that_does_not_touch_a_trace_leaves_it_the_same(option):
     found = ruleplay.replay(JOHANNA, options={option: SAFIRAS[option][0]})
     assert (found.divergence, found.parting, found.stop) == (None, None, None)
