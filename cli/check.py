@@ -68,7 +68,7 @@ def command(
         if given and not is_deep:
             raise click.UsageError(f"{flag} works only with --deep.")
     lists: dict[str, list[object]] = {"diagnostics": []}
-    lists |= {"explored": [], "never_fired": []} if is_deep else {}
+    lists |= {"explored": [], "untried": [], "never_fired": []} if is_deep else {}
     saved: list[Path] = []
     status = 0
     for game in games:
@@ -90,6 +90,7 @@ def command(
             if as_json:
                 lists["diagnostics"] += deep.diagnostics_json(explored)
                 lists["explored"] += deep.runs_json(game, explored)
+                lists["untried"] += deep.untried_json(game, explored)
                 lists["never_fired"] += deep.never_fired_json(explored)
             else:
                 deep.show(explored)

@@ -61,7 +61,7 @@ def save_traces(found: Exploration, folder: Path, earlier: int) -> Iterator[Path
 
 
 def show(found: Exploration) -> None:
-    """The findings with their traces, what was explored, and what may never fire."""
+    """The findings with their traces, what was explored and what not, and what may never fire."""
     for finding in found.findings:
         output.diagnostics([finding.diagnostic])
         texts = _traces(finding, with_rules=False)
@@ -74,6 +74,11 @@ def show(found: Exploration) -> None:
             output.say("\n  ".join([title, *lines]) + "\n", err=True)
     for run in found.runs:
         output.say(f"{_which(run)}: {_how(run)}")
+    if found.untried:
+        output.say("Not tried (--set tries a value):")
+    for option, values, reason in found.untried:
+        refused = f", which the rules refuse. {reason}" if reason else ""
+        output.say(f"  {option}: {values}{refused}" if option else f"  {values}")
     unsure = [gap for gap, certain in found.never_fired.items() if not certain]
     if unsure:
         gaps.show("Never fired in the games that were tried:", unsure)
@@ -124,6 +129,11 @@ def runs_json(name: str, found: Exploration) -> Iterator[dict[str, object]]:
             "unfinished": run.unfinished,
             "secrets": run.secrets,
         }
+
+
+def untried_json(name: str, found: Exploration) -> Iterator[dict[str, object]]:
+    """The values of options that were left out."""
+    return ({"game": name, **one._asdict()} for one in found.untried)
 
 
 def never_fired_json(found: Exploration) -> Iterator[dict[str, object]]:

@@ -17,8 +17,8 @@ from pathlib import Path
 import pytest
 
 from ruleplay import load, replay
-from ruleplay.analysis.coverage import listed_values
 from ruleplay.analysis.explore.findings import inputs_of
+from ruleplay.cli.flags import spelled
 from ruleplay.language import files
 from ruleplay.language.stack import open_stack
 from ruleplay.traces.play import GameFault
@@ -46,11 +46,7 @@ def base_of(path):
 def one_setup(path):
     """Flags that leave one number of players and no option open, which saves compiling."""
     game = load(path)
-    listed = [name for name, option in game.compiled.options.items() if listed_values(option)]
-    words = {True: "yes", False: "no"}
-    settings = [
-        f"--set={name}={words.get(game.options[name], game.options[name])}" for name in listed
-    ]
+    settings = [f"--set={name}={spelled(value)}" for name, value in game.options.items()]
     return [
         "--players",
         len(game.players),

@@ -10,6 +10,7 @@ import textwrap
 import pytest
 
 from ruleplay import replay
+from tests.analysis.small_games import ONE_ROLL
 from tests.helpers import ROOT, run_cli
 
 BROKEN = ROOT / "tests" / "analysis" / "broken"
@@ -70,6 +71,62 @@ def test_it_tries_each_variant_number_of_players_and_option_that_matters(deep, f
     said = [[run["variant"], str(run["players"]), *run["options"].values()] for run in runs]
     assert list(map(" ".join, said)) == explored
     assert {run["method"] for run in runs} == {"states"}
+
+
+PURSE = """
+    game "Purse"
+    players 1
+    option target: 5 to 20 = 9
+    die die: 1 to 6
+    the table has coins: 0 to 14
+    turn:
+      roll die
+      coins += die
+      if coins >= target: active wins
+"""
+
+
+def test_a_number_is_tried_at_its_neighbours_and_ends_and_the_rest_is_named(deep, tmp_path):
+    report = deep(PURSE)
+    assert [run["options"].get("target") for run in report["explored"]] == [None, *"58", "10", "20"]
+    (found,) = report["diagnostics"]
+    assert replay(found["trace"]).divergence.diagnostic.code == "out-of-range"
+    assert [place["line"] for place in found["related"]] == [4]
+    assert [(one["option"], one["values"]) for one in report["untried"]] == [
+        ("target", "6 to 7, 11 to 19")
+    ]
+    text = run_cli("check", "--deep", tmp_path / "game.rules").stdout
+    assert "Not tried (--set tries a value):\n  target: 6 to 7, 11 to 19\n" in text
+    pinned = deep(PURSE, "--set", "target=9")
+    assert pinned["ok"] and pinned["untried"] == []
+
+
+def test_a_fault_of_the_usual_game_is_shown_there_though_an_option_gets_to_it_sooner(deep):
+    text = PURSE.replace("= 9", "= 19").replace("0 to 14", "0 to target")
+    (found,) = deep(text)["diagnostics"]
+    assert "set target" not in found["trace"] and found["related"] == []
+
+
+def test_what_is_left_of_each_sort_of_option_is_named(deep):
+    text = ONE_ROLL.replace("players 2", "players 2 to 3\noption top: Card = c1")
+    text += "kind Card: " + ", ".join(f"c{number}" for number in range(1, 16)) + "\n"
+    untried = deep(text, "--games", 10)["untried"]
+    assert [(one["option"], one["values"]) for one in untried] == [
+        ("top", "c14, c15"),
+        ("needed", "2"),
+        ("needed", "1"),
+        ("prizes", "any other list"),
+        ("lucky", "any other set"),
+        ("bonus", "-2 or less, 2 or more"),
+        (None, "other values of two or more options together"),
+        (None, "other values of options where the number of players is 3"),
+    ]
+    assert untried[2]["reason"] == "The first player must be able to lose."
+
+
+def test_all_states_are_visited_where_an_option_makes_a_large_game_small():
+    result = run_cli("check", "--deep", "pig", "--games", 50, "--max-states", 1_000)
+    assert "2 players, target=2: all " in result.stdout
 
 
 def test_a_fault_with_only_one_number_of_players_is_found(deep):

@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from ruleplay.analysis.coverage import Gap, Point, gaps, listed_values, marks_of
+from ruleplay.analysis.coverage import Gap, Point, gaps, marks_of
 from ruleplay.analysis.explore.findings import Finding, Findings
 from ruleplay.analysis.explore.leaks import LeakSearch
+from ruleplay.analysis.explore.options import Untried, with_other_options
 from ruleplay.analysis.explore.sampling import Sample, sample
 from ruleplay.analysis.explore.sweep import Sweep, sweep
 from ruleplay.analysis.explore.traps import trap_of_unfinished
 from ruleplay.language.compose import compose, variants_to_try
-from ruleplay.language.diagnostics import RuleplayError, warning
+from ruleplay.language.diagnostics import warning
 from ruleplay.language.pipeline import Setup, player_counts
 from ruleplay.language.stack import Stack
 from ruleplay.machine.instructions import Op
@@ -28,6 +29,8 @@ _INPUTS_WITH_TWINS = 50
 """The budgets of the two searches for leaks, for each random game that is asked for."""
 _SURELY_TOO_MANY = 4
 """No sweep is begun if the growth with each player promises so many times the limit of states."""
+_MUCH_SHORTER = 2
+"""An option that makes games so many times shorter may bring their states within the limit."""
 
 
 class Effort(NamedTuple):
@@ -61,14 +64,17 @@ class Exploration(NamedTuple):
     findings: list[Finding]
     runs: list[Run]
     never_fired: dict[Gap, bool]
+    untried: list[Untried]
 
 
 class _Case(NamedTuple):
-    """`smaller` are the cases of this variant that have at most as many states, nearest last."""
+    """`smaller` are the cases of this variant that have at most as many states, nearest last.
+    With another value of an option it is the `usual` game, unless this one is much shorter."""
 
     game: Game
     games: int
     smaller: tuple[Game, ...]
+    usual: Game | None = None
 
 
 def explore(
@@ -79,33 +85,40 @@ def explore(
 ) -> Exploration:
     """What `setup` leaves open is tried with each of its values. The rules must pass `validate`."""
     findings = Findings()
-    cases = list(_cases(stack, setup, effort.games, findings))
-    samples = []
+    untried: list[Untried] = []
+    cases = list(_cases(stack, setup, effort.games, findings, untried))
+    untried = sorted(dict.fromkeys(untried), key=lambda one: one.option is None)
+    samples: dict[Game, Sample] = {}
     for done, case in enumerate(cases):
         progress(done, 2 * len(cases))
-        samples.append(sample(case.game, case.games, effort.seed, findings))
-    reached = {point for one in samples for point in one.reached}
+        samples[case.game] = sample(case.game, case.games, effort.seed, findings)
+    reached = {point for one in samples.values() for point in one.reached}
     sweeps: dict[Game, Sweep] = {}
     runs = []
-    for done, (case, played) in enumerate(zip(cases, samples, strict=True), len(cases)):
+    for done, case in enumerate(cases, len(cases)):
         progress(done, 2 * len(cases))
         swept = Sweep(effort.max_states + 1, complete=False, faulty=False)
-        if _may_fit([sweeps[game] for game in case.smaller], effort.max_states):
+        played = samples[case.game]
+        is_short = case.usual and _MUCH_SHORTER * played.longest < samples[case.usual].longest
+        if is_short or _may_fit([sweeps[game] for game in case.smaller], effort.max_states):
             swept = sweep(case.game, effort.max_states, reached, findings)
         sweeps[case.game] = swept
         runs.append(_finish(case, played, swept, effort.seed, findings))
-    if any(finding.diagnostic.severity == "error" for finding in findings.found):
-        return Exploration(findings.found, runs, {})
+    found = [_with_its_option(finding, setup) for finding in findings.found]
+    if any(finding.diagnostic.severity == "error" for finding in found):
+        return Exploration(found, runs, {}, untried)
     never_fired = _never_fired(stack, setup, runs, reached)
     certain = [
         Finding(warning("never-fired", gap.point.span, what=gap.what[0].upper() + gap.what[1:]))
         for gap in never_fired
         if never_fired[gap]
     ]
-    return Exploration(findings.found + certain, runs, never_fired)
+    return Exploration(found + certain, runs, never_fired, untried)
 
 
-def _cases(stack: Stack, setup: Setup, games: int, findings: Findings) -> Iterator[_Case]:
+def _cases(
+    stack: Stack, setup: Setup, games: int, findings: Findings, untried: list[Untried]
+) -> Iterator[_Case]:
     for variant in variants_to_try(stack, setup.variant):
         seatings = [setup.players] if setup.players else player_counts(compose(stack, variant))
         smaller: tuple[Game, ...] = ()
@@ -114,27 +127,23 @@ def _cases(stack: Stack, setup: Setup, games: int, findings: Findings) -> Iterat
             yield _Case(game, games, smaller)
             smaller += (game,)
         usual = next((game for game in smaller if len(game.players) == 2), smaller[0])
-        for other in _with_other_options(stack, usual, findings):
-            yield _Case(other, max(1, games // _SHARE_OF_AN_OPTION), (usual,))
+        others = list(with_other_options(stack, usual, findings, untried))
+        for other in others:
+            yield _Case(other, max(1, games // _SHARE_OF_AN_OPTION), (usual,), usual)
+        if others and len(smaller) > 1:
+            counts = (str(len(game.players)) for game in smaller if game is not usual)
+            more = f"other values of options where the number of players is {' or '.join(counts)}"
+            untried.append(Untried(None, more))
 
 
-def _with_other_options(stack: Stack, usual: Game, findings: Findings) -> Iterator[Game]:
-    """One option at a time, with each of its other words, where that changes the game."""
-    setup = usual.setup
-    for name, option in usual.compiled.options.items():
-        for value in listed_values(option) if name not in setup.settings else ():
-            if value == usual.options[name]:
-                continue
-            settings = {**setup.settings, name: (value, None)}
-            try:
-                game = Game(stack, setup._replace(settings=settings), marks=True)
-            except RuleplayError as problem:
-                for found in problem.diagnostics:
-                    if found.code != "bad-option":
-                        findings.add(Finding(found.also(option.node.name.span, f"set to {value}")))
-                continue
-            if game.compiled.program.blocks != usual.compiled.program.blocks:
-                yield game
+def _with_its_option(finding: Finding, setup: Setup) -> Finding:
+    """Points at the option whose other value it takes to get there."""
+    found = finding.diagnostic
+    for play in finding.plays[:1]:
+        for name in play.game.setup.settings.keys() - setup.settings.keys():
+            option = play.game.compiled.options[name]
+            found = found.also(option.node.name.span, f"set to {option.text}")
+    return finding._replace(diagnostic=found)
 
 
 def _may_fit(smaller: list[Sweep], max_states: int) -> bool:

@@ -47,7 +47,7 @@ class Findings:
         return next(filter(finding.is_about_the_same, self.found), None)
 
     def add(self, finding: Finding) -> None:
-        """An error beats a warning, and a short game a long one."""
+        """An error beats a warning, the usual options others, and a short game a long one."""
         known = self.like(finding)
         if known is None:
             self.found.append(finding)
@@ -55,8 +55,9 @@ class Findings:
             self.found[self.found.index(known)] = finding
 
 
-def _weakness(finding: Finding) -> tuple[bool, int]:
-    return finding.diagnostic.severity != "error", finding.length
+def _weakness(finding: Finding) -> tuple[bool, int, int]:
+    settings = len(finding.plays[0].game.setup.settings) if finding.plays else 0
+    return finding.diagnostic.severity != "error", settings, finding.length
 
 
 def inputs_of(play: Play) -> list[int]:
