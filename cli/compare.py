@@ -68,7 +68,7 @@ def command(
         matches,
         plan.games,
         skill_games,
-        comparison_of(sums, len(matches), plan.games),
+        comparison_of(sums, matches, plan.games),
         field.skipped,
     )
     if not as_json:

@@ -3,11 +3,20 @@
 from collections import Counter
 from math import sqrt
 from statistics import NormalDist
+from typing import Literal
 
 from attrs import field, frozen
 
 CONFIDENCE = 0.95
 _ENOUGH_FOR_A_SERIES = 100
+_FEWEST_IN_A_LONG_TAIL, _FEWEST_IN_A_SHORT_TAIL = 25, 5
+"""Games over the squared skewness: for a rare prize, that is how many games won it. The first is
+Cochran's rule."""
+_SKEWNESS_OF_A_LONG_TAIL = 3
+"""The lengths of ordinary games stay below it."""
+
+Doubt = Literal["constant", "skewed"]
+"""Why a sample does not show how far its mean may be off."""
 
 
 def quantile(comparisons: int = 1, games: int | None = None) -> float:
@@ -51,6 +60,77 @@ class Share:
 
 
 @frozen
+class Moments:
+    """Sums of the powers of a number that each of some games had. There is at least one game."""
+
+    games: int
+    total: int
+    squares: int
+    cubes: int
+    min: int
+    max: int
+
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(
+            self.games + other.games,
+            self.total + other.total,
+            self.squares + other.squares,
+            self.cubes + other.cubes,
+            min(self.min, other.min),
+            max(self.max, other.max),
+        )
+
+    @property
+    def mean(self) -> float:
+        """Of the games."""
+        return self.total / self.games
+
+    @property
+    def sd(self) -> float:
+        """The standard deviation; 0 for a single game."""
+        return sqrt(self._scatter / (self.games * max(1, self.games - 1)))
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """If there is one, games that are too rare for the sample may well decide the mean."""
+        if self.min == self.max:
+            return "constant"
+        is_long = abs(self._skewness) > _SKEWNESS_OF_A_LONG_TAIL
+        fewest = _FEWEST_IN_A_LONG_TAIL if is_long else _FEWEST_IN_A_SHORT_TAIL
+        return "skewed" if self.games < fewest * self._skewness**2 else None
+
+    def interval(self, limits: tuple[int, int], comparisons: int = 1) -> tuple[float, float]:
+        """Of the mean of a number that cannot leave the limits.
+
+        As in Wilson's interval, the variance grows with the distance from the sample's mean, by
+        `pull` for each unit: that is how far out the games lie that the sample has too few of.
+        The skewness estimates it, and without any this is Student's interval. In doubt, they are
+        taken to lie at the limits.
+        """
+        (low, high), games, mean = limits, self.games, self.mean
+        if games == 1:
+            return float(low), float(high)
+        t, lean = quantile(comparisons, games), self._skewness * self.sd
+
+        def reach(pull: float) -> float:
+            shift = t * t * max(0, pull) / (2 * games)
+            return shift + sqrt(shift**2 + (t * self.sd) ** 2 / games)
+
+        down, up = (mean - low, high - mean) if self.doubt else (-lean, lean)
+        return max(float(low), mean - reach(down)), min(float(high), mean + reach(up))
+
+    @property
+    def _scatter(self) -> int:
+        return self.games * self.squares - self.total**2
+
+    @property
+    def _skewness(self) -> float:
+        games, total = self.games, self.total
+        third = games**2 * self.cubes - 3 * games * total * self.squares + 2 * total**3
+        return third and third / sqrt(self._scatter) ** 3
+
+
+@frozen
 class Distribution:
     """A number that each of some games had, such as its length. There is at least one game."""
 
@@ -59,6 +139,12 @@ class Distribution:
     """The standard deviation; 0 for a single game."""
     min: int
     max: int
+    interval: tuple[float, float]
+    """Of the mean, at 95 %."""
+    doubt: Doubt | None
+    """If there is one, the interval comes from the range that the rules allow."""
+    cut_off: bool
+    """Whether unfinished games are left out, so that it is not the mean of the whole game."""
     counts: dict[int, int] = field(repr=False)
     """How many games had each value, in the order of the values."""
     step: int = 1
@@ -68,15 +154,6 @@ class Distribution:
     def games(self) -> int:
         """How many there are."""
         return sum(self.counts.values())
-
-    @property
-    def interval(self) -> tuple[float, float] | None:
-        """Of the mean, at 95 %; None for a single game."""
-        games = self.games
-        if games == 1:
-            return None
-        half = quantile(games=games) * self.sd / sqrt(games)
-        return self.mean - half, self.mean + half
 
     def percentile(self, percent: int) -> int:
         """The least value that so many percent of the games do not exceed."""

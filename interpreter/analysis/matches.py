@@ -62,6 +62,14 @@ class Match:
         """Whether whole games run in native code, without the GIL."""
         return self.engine == "native" and self._bot_names == {"random"}
 
+    def limits(self, seat: int | None = None) -> tuple[int, int]:
+        """The least and the most that a finished game could give: turns, or a seat's score."""
+        begun = self.start.turns if isinstance(self.start, Play) else 0
+        if isinstance(self.start, Play) and (result := self.start.result):
+            final = begun if seat is None else (result.scores or ())[seat]
+            return final, final
+        return (begun, self.max_turns) if seat is None else self.game.compiled.score_ranges[seat]
+
     @property
     def _bot_names(self) -> set[str]:
         return {name for lineup in self.lineups for name in lineup}

@@ -16,7 +16,7 @@ from ruleplay.analysis.tally import Tally
 from ruleplay.language.limits import MOST_GAMES, MOST_WORKERS
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.machine.instructions import Ending
-from ruleplay.machine.results import UNFINISHED, WINNERS
+from ruleplay.machine.results import ENDING, UNFINISHED, WINNERS
 from ruleplay.traces.arguments import whole_number
 from ruleplay.traces.game import Game
 from ruleplay.traces.play import Play
@@ -38,7 +38,7 @@ class Simulation:
     turns: Distribution | None
     """Of the finished games, with any turns already played; None if no game finished."""
     scores: tuple[Distribution, ...] | None
-    """None if no game ended with scores."""
+    """Of the finished games; None if no game ended with scores."""
     events: dict[str, float]
     """How often each event fires in a game, on average."""
     landings: dict[str, float]
@@ -54,6 +54,7 @@ class Skill:
     bot: str
     wins: Share
     by_seat: tuple[Share, ...]
+    unfinished: Share
 
 
 def simulate(
@@ -94,14 +95,17 @@ def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
     crew.run(partial(_tallied, match), games, match.native, take)
     rate = games / max(time.perf_counter() - began, 1e-9)
     events, fields = prepared.event_names(match.game), prepared.field_names(match.game)
-    scores = [histogram.distribution() for histogram in tally.scores.values()]
+    cut_off = tally.endings[UNFINISHED] > 0
+    scores = [
+        found.distribution(match.limits(seat), cut_off) for seat, found in tally.scores.items()
+    ]
     return Simulation(
         games=games,
         wins=tuple(Share(tally.wins(seat), games) for seat in range(len(match.game.players))),
         draws=Share(tally.endings[Ending.DRAW.value], games),
         losses=Share(tally.endings[Ending.LOSS.value], games),
         unfinished=Share(tally.endings[UNFINISHED], games),
-        turns=tally.turns.distribution(),
+        turns=tally.turns.distribution(match.limits(), cut_off),
         scores=tuple(filter(None, scores)) or None,
         events={name: tally.notes[place] / games for place, name in enumerate(events)},
         landings={name: tally.notes[at] / games for at, name in enumerate(fields, len(events))},
@@ -124,18 +128,23 @@ def skill_of(match: Match, bot: str, games: int, crew: Crew) -> Skill:
     """In game i the bot has seat i, counted round the table."""
     match, seats = match.against_random(bot), len(match.game.players)
     match.prepare()
-    games, wins = whole_rounds(games, seats), [0] * seats
+    games, wins, unfinished = whole_rounds(games, seats), [0] * seats, 0
 
-    def take(result: tuple[range, list[int]]) -> None:
-        batch, winners = result
+    def take(result: tuple[range, list[int], int]) -> None:
+        nonlocal unfinished
+        batch, winners, stopped = result
         if len(winners) < len(batch):
             match.fail(batch[len(winners)])
+        unfinished += stopped
         for index, won in zip(batch, winners, strict=True):
             wins[index % seats] += won >> index % seats & 1
 
     crew.run(partial(_winners, match), games, match.native, take)
-    return Skill(bot, Share(sum(wins), games), tuple(Share(won, games // seats) for won in wins))
+    by_seat = tuple(Share(won, games // seats) for won in wins)
+    return Skill(bot, Share(sum(wins), games), by_seat, Share(unfinished, games))
 
 
-def _winners(match: Match, games: range) -> tuple[range, list[int]]:
-    return games, match.play(games).results[WINNERS].tolist()
+def _winners(match: Match, games: range) -> tuple[range, list[int], int]:
+    """With the number of unfinished games."""
+    results = match.play(games).results
+    return games, results[WINNERS].tolist(), int((results[ENDING] == UNFINISHED).sum())

@@ -1,14 +1,13 @@
 """Sums over games. They are whole numbers, so they do not depend on how the games were cut up."""
 
 from collections import Counter
-from math import sqrt
 from typing import Any
 
 import numpy as np
 from attrs import Factory, define
 from numpy.typing import NDArray
 
-from ruleplay.analysis.estimates import Distribution
+from ruleplay.analysis.estimates import Distribution, Moments
 from ruleplay.machine.results import ENDING, SCORED, SCORES, TURNS, UNFINISHED, WINNERS, Played
 
 MOST_VALUES = 1 << 14
@@ -21,38 +20,37 @@ class Histogram:
 
     counts: Counter[int] = Factory(Counter)
     step: int = 1
-    total: int = 0
-    squares: int = 0
-    ends: tuple[int, ...] = ()
-    """The least and the greatest value."""
+    moments: Moments | None = None
 
     @classmethod
     def of(cls, values: NDArray[np.int64]) -> "Histogram":
         """Of one batch."""
         counts = _counted(values)
-        total = sum(value * count for value, count in counts.items())
-        squares = sum(value * value * count for value, count in counts.items())
-        return cls(counts, 1, total, squares, (min(counts), max(counts)) if counts else ())
+        if not counts:
+            return cls()
+        total, squares, cubes = (
+            sum(v**power * n for v, n in counts.items()) for power in (1, 2, 3)
+        )
+        return cls(counts, 1, Moments(len(values), total, squares, cubes, min(counts), max(counts)))
 
     def add(self, batch: "Histogram") -> None:
         """Takes in one that `of` has made."""
-        self.total += batch.total
-        self.squares += batch.squares
-        ends = sorted(self.ends + batch.ends)
-        self.ends = (ends[0], ends[-1]) if ends else ()
+        if batch.moments:
+            self.moments = self.moments + batch.moments if self.moments else batch.moments
         self._count(batch.counts)
         while len(self.counts) > MOST_VALUES:
             finer, self.counts, self.step = self.counts, Counter(), 10 * self.step
             self._count(finer)
 
-    def distribution(self) -> Distribution | None:
-        """None if there are no games."""
-        games = self.counts.total()
-        if not games:
+    def distribution(self, limits: tuple[int, int], cut_off: bool) -> Distribution | None:
+        """Of a number that cannot leave the limits. None if there are no games."""
+        if not (sums := self.moments):
             return None
-        sd = sqrt((games * self.squares - self.total**2) / (games * max(1, games - 1)))
-        counts = dict(sorted(self.counts.items()))
-        return Distribution(self.total / games, sd, self.ends[0], self.ends[1], counts, self.step)
+        counts, interval = dict(sorted(self.counts.items())), sums.interval(limits)
+        doubt = sums.doubt if limits[0] < limits[1] else None
+        return Distribution(
+            sums.mean, sums.sd, sums.min, sums.max, interval, doubt, cut_off, counts, self.step
+        )
 
     def _count(self, counts: Counter[int]) -> None:
         for value, count in counts.items():

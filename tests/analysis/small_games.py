@@ -22,6 +22,20 @@ turn:
     after(active) wins
 """
 
+JACKPOT = """
+game "Jackpot"
+players 1
+die die: 1 to 200
+option prize: 0 to 2000 = 1000
+each player has coins: 0 to prize
+score = player.coins
+turn:
+  roll die
+  if die is 1: active.coins = prize
+  active wins
+"""
+"""The mean score is the prize over 200."""
+
 RACE = """
 game "Race"
 players 1

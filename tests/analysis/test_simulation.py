@@ -12,7 +12,7 @@ from scipy import stats
 
 import ruleplay
 from ruleplay import RuleplayError, simulate
-from ruleplay.analysis.estimates import Share, quantile
+from ruleplay.analysis.estimates import Moments, Share, quantile
 from ruleplay.analysis.parcels import Parcel
 from ruleplay.analysis.solving import solve
 from ruleplay.analysis.tally import MOST_VALUES, Histogram
@@ -159,6 +159,7 @@ def test_unfinished_games_have_no_length(safiras):
     cut = simulate(safiras, 2_000, max_turns=7)
     whole = simulate(safiras, 2_000).turns.counts
     assert cut.turns.counts == {turns: games for turns, games in whole.items() if turns <= 7}
+    assert cut.turns.cut_off and not simulate(safiras, 10).turns.cut_off
     assert cut.unfinished.count == 2_000 - cut.turns.games > 0
     assert simulate(safiras, 5, max_turns=0).turns is None
 
@@ -168,6 +169,7 @@ def test_a_game_that_is_over_stays_as_it_ended(safiras):
     found = simulate(play, 10)
     assert found.wins[play.result.winners[0]].count == 10
     assert found.turns.counts == {play.turns: 10}
+    assert (found.turns.interval, found.turns.doubt) == ((play.turns, play.turns), None)
 
 
 def test_progress_adds_up_to_the_games(safiras):
@@ -196,7 +198,7 @@ def test_very_many_different_values_are_rounded_whatever_the_cuts():
         whole = Histogram()
         for batch in np.array_split(values, batches):
             whole.add(Histogram.of(batch))
-        return whole.distribution()
+        return whole.distribution((-(10**9), 10**9), cut_off=False)
 
     found = spread(1)
     assert found == spread(7)
@@ -209,6 +211,37 @@ def test_very_many_different_values_are_rounded_whatever_the_cuts():
 def test_the_interval_of_a_share_is_wilsons(count, games):
     expected = stats.binomtest(count, games).proportion_ci(method="wilson")
     assert Share(count, games).interval == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("coins", ["0 to prize", "Number"])
+@pytest.mark.parametrize("games", [1, 100, 1_000, 10_000])
+def test_the_interval_of_a_rare_prize_holds(coins, games):
+    game = game_from(small_games.JACKPOT.replace("0 to prize", coins))
+    found = [simulate(game, games, seed=seed, workers=1).scores[0] for seed in range(100)]
+    assert sum(one.interval[0] <= 5 <= one.interval[1] for one in found) >= 92
+    assert all(bool(one.doubt) == (games < 10_000) for one in found)
+    assert all((one.doubt == "constant") == (one.min == one.max) for one in found)
+
+
+def test_a_prize_that_nobody_won_is_allowed_for_by_its_range():
+    low, high = Moments(100, 0, 0, 0, 0, 0).interval((0, 1000))
+    exact = 1000 * stats.binomtest(0, 100).proportion_ci().high
+    assert low == 0 and exact <= high < 1.1 * exact
+
+
+def test_an_even_sample_has_students_interval():
+    values = np.array([*range(1, 7)] * 5)
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    found = Histogram.of(values).distribution((-1000, 1000), cut_off=False)
+    assert found.interval == pytest.approx(expected) and found.doubt is None
+
+
+def test_the_intervals_of_an_ordinary_game_hold_and_are_narrow():
+    game = ruleplay.load("pig", options={"target": 20})
+    true = solve(game).turns
+    found = [simulate(game, 100, seed=seed, workers=1).turns for seed in range(200)]
+    assert sum(one.interval[0] <= true <= one.interval[1] for one in found) >= 184
+    assert all(one.interval[1] - one.interval[0] < 1.2 * 0.4 * one.sd for one in found)
 
 
 @pytest.mark.parametrize("games", [2, 30, 100, 5_000])

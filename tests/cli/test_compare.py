@@ -110,6 +110,24 @@ def test_the_table_marks_noise_and_the_spreadsheet_agrees(folder):
     assert [row["noise"] for row in wins] == ["", "yes", "no"]
 
 
+def test_the_cut_off_is_named_in_place_of_a_difference(folder):
+    arguments = "pig", "--vary", "target=150", "--max-turns", 40, "--games", 1_000
+    turns = figure(compare(*arguments)["rules"][1], "turns")
+    assert [turns[key] for key in ("difference", "interval", "noise")] == [None] * 3
+    assert turns["doubt"] == "cut-off"
+    text = run_cli("compare", *arguments, "--csv", "c.csv").stdout
+    row = next(line for line in text.splitlines() if "target=150" in line)
+    assert row.split()[2:] == ["unknown", "some", "games", "unfinished"]
+    rows = csv.DictReader((folder / "c.csv").read_text("utf-8-sig").splitlines())
+    stated = {row["measure"] for row in rows if row["difference"]}
+    assert stated == {"unfinished"}
+
+
+def test_games_that_were_all_stopped_are_not_called_the_same():
+    text = run_cli("compare", "roll.rules", "hard.rules", "--max-turns", 0).stdout
+    assert "No clear difference as far as the games were played: hard.rules." in text
+
+
 def test_one_game_proves_nothing():
     result = run_cli("compare", "roll.rules", "hard.rules", "--games", 1)
     assert result.exit_code == 0

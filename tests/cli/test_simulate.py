@@ -44,6 +44,35 @@ def test_without_a_finished_game_the_turns_are_null():
     assert "stopped after 0 turns" in run_cli(*arguments).stdout
 
 
+@pytest.mark.parametrize(
+    ("arguments", "doubt", "said"),
+    [
+        (("jackpot.rules", "--games", 100), "constant", "up to 3.70 % of all games may still"),
+        (("jackpot.rules", "--games", 1_000), "skewed", "Too skewed: a few games decide"),
+        (("roll.rules", "--max-turns", 1), "cut-off", ", if finished"),
+    ],
+)
+def test_every_format_says_when_a_mean_is_in_doubt(folder, arguments, doubt, said):
+    (folder / "jackpot.rules").write_text(small_games.JACKPOT)
+    if doubt == "cut-off":
+        slow = small_games.ONE_ROLL.replace("    after(active) wins\n", "")
+        (folder / "roll.rules").write_text(slow)
+    score = document("simulate", *arguments, "--csv", "a.csv", "--html", "a.html")["scores"][0]
+    assert score["doubt"] == doubt
+    assert score["interval"][0] < score["interval"][1]
+    rows = csv.DictReader((folder / "a.csv").read_text("utf-8-sig").splitlines())
+    row = next(row for row in rows if row["measure"] == "score_mean")
+    assert [float(row["low"]), float(row["high"]), row["doubt"]] == [*score["interval"], doubt]
+    assert said in (folder / "a.html").read_text("utf-8")
+    assert said in run_cli("simulate", *arguments).stdout
+
+
+def test_unfinished_games_for_skill_are_named():
+    arguments = "simulate", "tic-tac-toe", "--max-turns", 4, "--skill-games", 2, "--games", 2
+    assert document(*arguments)["skill"]["unfinished"] == 1
+    assert "For skill, 2 games stopped unfinished" in run_cli(*arguments).stdout
+
+
 @pytest.mark.parametrize("games", [1, 2])
 def test_the_fewest_games_give_a_report(games):
     result = run_cli("simulate", "roll.rules", "--games", games, "--html", "a.html", "--csv", "a")

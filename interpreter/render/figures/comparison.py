@@ -1,6 +1,5 @@
 """A comparison as text, as JSON and as CSV."""
 
-import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,6 +18,11 @@ _HEADINGS = {
     "unfinished": "Unfinished, %",
     "score": "Score of {}",
     "skill": "mcts beats random, %",
+}
+_DOUBTS = {
+    "constant": "the same in every game",
+    "skewed": "too skewed",
+    "cut-off": "some games unfinished",
 }
 
 
@@ -51,47 +55,74 @@ def lines(report: Report) -> Iterator[str]:
         rows += [(), (heading, "", "difference", "interval", "")]
         rows += _rows(report.names, figures, 100 if measure.is_share else 1)
     yield from aligned(rows, "<>><<")
-    for sentence in _conclusions(report):
-        yield "\n" + textwrap.fill(sentence, 96, break_on_hyphens=False, break_long_words=False)
+    yield from map(tables.paragraph, _conclusions(report))
     yield from ("",) * bool(report.skipped)
     yield from (f"Not tried: {name}. {reason}" for name, reason in report.skipped)
 
 
 def _rows(names: list[str], figures: list[Figure | None], scale: int) -> Iterator[tuple[str, ...]]:
-    intervals = [figure.interval for figure in figures if figure and figure.interval]
+    intervals = [interval for figure in figures if figure and (interval := _shown(figure))]
     places = min(3, max((decimals((scale * a, scale * b)) for a, b in intervals), default=1))
-    for name, figure in zip(names, figures, strict=True):
+    for place, (name, figure) in enumerate(zip(names, figures, strict=True)):
         if figure is None:
             yield f"  {name}", "-"
             continue
         row = f"  {name}", f"{scale * figure.value:z.{places}f}"
-        if figure.difference is None:
-            yield row
+        marks = [_DOUBTS[figure.doubt]] if figure.doubt else []
+        if not figure.interval:
+            yield *row, "unknown" if place and marks else "", "", *marks
             continue
-        ends = [scale * end for end in figure.interval or ()]
-        own = places if figure.may_be_noise else max(places, decimals((ends[0], ends[1])))
+        ends = [scale * end for end in _shown(figure) or ()]
+        is_clear = ends and not figure.may_be_noise
+        own = max(places, decimals((ends[0], ends[1]))) if is_clear else places
+        marks += ["may be noise"] * (figure.may_be_noise and figure.doubt in (None, "skewed"))
         yield (
             *row,
-            f"{scale * figure.difference:+z.{own}f}",
-            " to ".join(f"{end:+.{own}f}" for end in ends) or "unknown",
-            "may be noise" * figure.may_be_noise,
+            "unknown" if figure.difference is None else f"{scale * figure.difference:+z.{own}f}",
+            " to ".join(f"{end:+.{own}f}" for end in ends),
+            ", ".join(marks),
         )
+
+
+def _shown(figure: Figure) -> tuple[float, float] | None:
+    """Most differences that never vary cannot, and their wide interval would only puzzle."""
+    return None if figure.doubt == "constant" else figure.interval
 
 
 def _conclusions(report: Report) -> Iterator[str]:
     count = report.comparison.comparisons
     allowing = f", allowing for {count} comparisons" if count > 1 else ""
     yield f"Differences are from the first row. The intervals hold at 95 %{allowing}."
+    rows = report.comparison.figures.values()
+    doubts = {figure.doubt for row in rows for figure in row if figure}
+    if "constant" in doubts:
+        yield f"Where every game gave the same difference, {tables.exceptions(report.games)}."
+    if "skewed" in doubts:
+        yield tables.TOO_SKEWED
+    if report.comparison.is_cut_off:
+        limit = counted(report.matches[0].max_turns, "turn")
+        yield (
+            f"Some games were stopped unfinished after {limit}. Turns and scores leave them out, "
+            "and so cannot be compared. The other intervals hold however those games would have "
+            "ended. A higher --max-turns may tell more."
+        )
     groups: dict[str, list[str]] = {}
     for place, name in list(enumerate(report.names))[1:]:
-        if not all(figure.may_be_noise for _, figure in report.figures(place)):
-            verdict = "A clear difference"
-        elif report.comparison.changed[place].count:
-            verdict = "No clear difference in so many games"
-        else:
-            verdict = "Every game came out the same"
-        groups.setdefault(verdict, []).append(name)
+        groups.setdefault(_verdict(report, place), []).append(name)
     yield from (f"{verdict}: {'; '.join(names)}." for verdict, names in sorted(groups.items()))
+
+
+def _verdict(report: Report, place: int) -> str:
+    figures = [figure for _, figure in report.figures(place)]
+    if not all(figure.may_be_noise for figure in figures):
+        return "A clear difference"
+    if any(figure.doubt == "cut-off" for figure in figures):
+        return "No clear difference as far as the games were played"
+    if any(figure.doubt == "constant" and figure.difference for figure in figures):
+        return "A difference in every game, though a rare game could outweigh it"
+    if report.comparison.changed[place].count:
+        return "No clear difference in so many games"
+    return "Every game came out the same"
 
 
 def document(report: Report) -> dict[str, object]:
@@ -113,6 +144,7 @@ def document(report: Report) -> dict[str, object]:
                         "difference": figure.difference,
                         "interval": figure.interval,
                         "noise": _noise(figure),
+                        "doubt": figure.doubt,
                     }
                     for measure, figure in report.figures(place)
                 ],
@@ -126,16 +158,17 @@ def document(report: Report) -> dict[str, object]:
 def spreadsheet(report: Report) -> bytes:
     """For `--csv`: one figure a row."""
     rows: list[tuple[Cell, ...]] = [
-        ("rules", "measure", "name", "value", "difference", "low", "high", "noise")
+        ("rules", "measure", "name", "value", "difference", "low", "high", "noise", "doubt")
     ]
     for place, (name, match) in enumerate(zip(report.names, report.matches, strict=True)):
         for measure, figure in report.figures(place):
             player = None if measure.seat is None else match.game.players[measure.seat]
             noise = {True: "yes", False: "no", None: None}[_noise(figure)]
             ends = figure.interval or (None, None)
-            rows.append((name, measure.name, player, figure.value, figure.difference, *ends, noise))
+            cells = figure.value, figure.difference, *ends, noise, figure.doubt
+            rows.append((name, measure.name, player, *cells))
     return tables.csv_bytes(rows)
 
 
 def _noise(figure: Figure) -> bool | None:
-    return None if figure.difference is None else figure.may_be_noise
+    return figure.may_be_noise if figure.interval else None

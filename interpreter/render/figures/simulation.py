@@ -46,6 +46,39 @@ class Report(NamedTuple):
         rows = [(f"as {name}", share) for name, share in seats if len(self.players) > 1]
         return [(f"{self.skill.bot} wins", self.skill.wins), *rows]
 
+    def means(self) -> list[tuple[str, Distribution]]:
+        """The length and the scores."""
+        found = [("Turns", self.simulation.turns)] if self.simulation.turns else []
+        return found + [(f"Score of {name}", spread) for name, spread in self.scores()]
+
+    @property
+    def if_finished(self) -> str:
+        """What follows the name of a mean that leaves out unfinished games."""
+        return ", if finished" if self.simulation.unfinished.count else ""
+
+    @property
+    def until_stopped(self) -> str:
+        """What follows the name of a mean that counts only a part of some games."""
+        return ", until it ended or was stopped" if self.simulation.unfinished.count else ""
+
+    def cautions(self) -> Iterator[str]:
+        """What keeps the figures from telling all."""
+        limit = counted(self.match.max_turns, "turn")
+        if self.simulation.unfinished.count:
+            yield (
+                f"An unfinished game was stopped after {limit}, and might yet have gone to "
+                "anybody. Turns and scores leave it out, so they are not the means of the whole "
+                "game. A higher --max-turns may tell more."
+            )
+        if self.skill and self.skill.unfinished.count:
+            games = counted(self.skill.unfinished.count, "game")
+            yield f"For skill, {games} stopped unfinished after {limit}, which counts as no win."
+        doubts = {spread.doubt: spread.games for _, spread in self.means()}
+        if "constant" in doubts:
+            yield f"Where every game gave one value, {tables.exceptions(doubts['constant'])}."
+        if "skewed" in doubts:
+            yield tables.TOO_SKEWED
+
     @property
     def random_share(self) -> float | None:
         """What a player without skill wins over all seats, if these games show that."""
@@ -63,12 +96,14 @@ def share_cells(share: Share) -> tuple[str, str]:
 
 def mean_cells(spread: Distribution) -> tuple[str, str, str]:
     """A mean, its interval, and how the games spread round it."""
-    places, interval = decimals(spread.interval), spread.interval
+    if spread.doubt == "constant":  # Most such values cannot vary, and would only look uncertain.
+        return str(spread.min), "", "the same in every game"
+    places, (low, high) = decimals(spread.interval), spread.interval
     return (
         f"{spread.mean:z.{places}f}",
-        f"{interval[0]:z.{places}f} to {interval[1]:z.{places}f}" if interval else "",
+        f"{low:z.{places}f} to {high:z.{places}f}",
         f"sd {spread.sd:.{places}f}, median {spread.percentile(50)}, "
-        f"from {spread.min} to {spread.max}",
+        f"from {spread.min} to {spread.max}{', too skewed' if spread.doubt else ''}",
     )
 
 
@@ -84,23 +119,22 @@ def lines(report: Report) -> Iterator[str]:
     yield ", ".join(tables.conditions(report.match)) + "\n"
     rows: list[tuple[str, ...]] = [("", "", "95 % interval", "")]
     rows += [(label, *share_cells(share)) for label, share in report.outcomes()]
-    rows += [("Turns", *mean_cells(found.turns))] if found.turns else []
-    rows += [(f"Score of {name}", *mean_cells(spread)) for name, spread in report.scores()]
+    rows += [(name + report.if_finished, *mean_cells(spread)) for name, spread in report.means()]
     yield from aligned(rows, "<><<")
     if sum(share.count for _, share in report.outcomes()) > found.games:
         yield "Some wins were shared. Each counts for every winner, so the sum is over 100 %."
-    if found.unfinished.count:
-        yield f"An unfinished game was stopped after {counted(report.match.max_turns, 'turn')}."
+    yield from map(tables.paragraph, report.cautions())
     if report.skill:
         yield from _skill_lines(report, report.skill)
     if found.turns and found.turns.min < found.turns.max:
-        yield "\nLength in turns"
+        yield f"\nLength in turns{report.if_finished}"
         yield from _histogram(found.turns)
     if found.events:
-        yield "\nEvents in a game"
+        yield f"\nEvents in a game{report.until_stopped}"
         yield from aligned([("", name, average(n)) for name, n in found.events.items()], "<<>")
     if found.landings:
-        yield "\nLandings in a game (--csv, --html and --json have every field)"
+        elsewhere = "--csv, --html and --json have every field"
+        yield f"\nLandings in a game{report.until_stopped} ({elsewhere})"
         ranked = sorted(found.landings.items(), key=lambda item: -item[1])
         ends = {"most": ranked[:_FIELDS_SHOWN], "fewest": ranked[_FIELDS_SHOWN:][::-1]}
         for label, items in ends.items():
@@ -153,6 +187,7 @@ def document(report: Report) -> dict[str, object]:
             "wins": skill.wins.value,
             "interval": skill.wins.interval,
             "by_seat": [share.value for share in skill.by_seat],
+            "unfinished": skill.unfinished.value,
             "random_wins": report.random_share,
         },
         "games_per_second": found.games_per_second,
@@ -162,13 +197,19 @@ def document(report: Report) -> dict[str, object]:
     }
 
 
+def _doubt(spread: Distribution) -> str | None:
+    return "cut-off" if spread.cut_off else spread.doubt
+
+
 def _spread(spread: Distribution | None) -> dict[str, object]:
     if spread is None:
-        return {**dict.fromkeys(("mean", "sd", "interval", "min", "median", "max")), "counts": []}
+        keys = "mean", "sd", "interval", "min", "median", "max"
+        return {**dict.fromkeys(keys), "doubt": "cut-off", "counts": []}
     return {
         "mean": spread.mean,
         "sd": spread.sd,
         "interval": spread.interval,
+        "doubt": _doubt(spread),
         "min": spread.min,
         "median": spread.percentile(50),
         "max": spread.max,
@@ -178,12 +219,14 @@ def _spread(spread: Distribution | None) -> dict[str, object]:
 
 def spreadsheet(report: Report) -> bytes:
     """For `--csv`: one figure a row."""
-    return tables.csv_bytes([("measure", "name", "at", "value", "low", "high"), *_rows(report)])
+    head = "measure", "name", "at", "value", "low", "high", "doubt"
+    rows = ((*row, *[None] * (len(head) - len(row))) for row in _rows(report))
+    return tables.csv_bytes([head, *rows])
 
 
 def _rows(report: Report) -> Iterator[tuple[Cell, ...]]:
     found = report.simulation
-    yield "games", None, None, found.games, None, None
+    yield "games", None, None, found.games
     shares = [("wins", name, won) for name, won in zip(report.players, found.wins, strict=True)]
     shares += [("draws", "", found.draws), ("losses", "", found.losses)]
     shares.append(("unfinished", "", found.unfinished))
@@ -194,9 +237,10 @@ def _rows(report: Report) -> Iterator[tuple[Cell, ...]]:
         yield measure, name, None, share.value, *share.interval
     spreads = [("turns", "", found.turns)] if found.turns else []
     for measure, name, spread in spreads + [("score", *score) for score in report.scores()]:
-        yield f"{measure}_mean", name, None, spread.mean, *(spread.interval or (None, None))
-        yield f"{measure}_sd", name, None, spread.sd, None, None
+        yield f"{measure}_mean", name, None, spread.mean, *spread.interval, _doubt(spread)
+        yield f"{measure}_sd", name, None, spread.sd
         for value, games in spread.counts.items():
-            yield f"{measure}_count", name, value, games, None, None
+            yield f"{measure}_count", name, value, games
+    cut = "cut-off" if found.unfinished.count else None
     for measure, means in (("event", found.events), ("landings", found.landings)):
-        yield from ((measure, name, None, mean, None, None) for name, mean in means.items())
+        yield from ((measure, name, None, mean, None, None, cut) for name, mean in means.items())

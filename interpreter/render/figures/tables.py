@@ -2,16 +2,23 @@
 
 import csv
 import io
+import textwrap
 from collections.abc import Iterable, Sequence
 from math import floor, log10
 from pathlib import PurePath
 
+from ruleplay.analysis.estimates import Share
 from ruleplay.analysis.matches import Match
 from ruleplay.language.diagnostics import counted
 from ruleplay.language.report import printable
 from ruleplay.traces.play import Play
 
 Cell = str | int | float | None
+
+TOO_SKEWED = (
+    "Too skewed: a few games decide the mean, so its interval allows for any value that the rules "
+    "do. More --games narrow it; for a score, so does declaring a narrower range."
+)
 
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
@@ -25,6 +32,17 @@ def decimals(interval: tuple[float, float] | None, fewest: int = 1) -> int:
 def average(value: float) -> str:
     """A mean count, which may be tiny without being 0."""
     return f"{value:,.2f}" if value >= 0.1 or not value else f"{value:.{1 - floor(log10(value))}f}"
+
+
+def exceptions(games: int) -> str:
+    """What so many games that were all alike leave open."""
+    share = average(100 * Share(0, games).interval[1])
+    return f"up to {share} % of all games may still differ, by any amount"
+
+
+def paragraph(text: str) -> str:
+    """For a terminal, after a blank line."""
+    return "\n" + textwrap.fill(text, 96, break_on_hyphens=False, break_long_words=False)
 
 
 def conditions(match: Match) -> list[str]:
