@@ -12,6 +12,7 @@ TOPICS = [
     "solving",
     "simulating",
     "bots",
+    "sizes",
     "replay",
     "editor",
     "startup",

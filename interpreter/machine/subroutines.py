@@ -50,7 +50,7 @@ class Subroutines:
     def copy_for(self, call: Instruction, read: frozenset[int], needed: frozenset[int]) -> int:
         """The copy for a call whose present copy reads some slots, and after which some matter."""
         copies = self._copies[call.out]
-        results = needed & read | needed & self._written(call.out)
+        results = needed & read | needed & self.written(call.out)
         results |= self.results.get(call.targets[0], frozenset())
         if results not in copies and len(copies) >= _MOST_COPIES:
             results = results.union(*copies)
@@ -70,10 +70,11 @@ class Subroutines:
         self.owner.update(dict.fromkeys(moved.values(), entry))
         return entry
 
-    def _written(self, routine: int) -> set[int]:
+    def written(self, routine: int) -> set[int]:
+        """The slots that a call may have changed when it returns."""
         if routine not in self._writes:
             steps = [step for number in self._bodies[routine] for step in self._blocks[number]]
             slots = {slot for step in steps for slot in written(step)}
             called = {step.out for step in steps if step.op is Op.CALL}
-            self._writes[routine] = slots.union(*map(self._written, called))
+            self._writes[routine] = slots.union(*map(self.written, called))
         return self._writes[routine]

@@ -91,7 +91,7 @@ class Generator:
         for _ in range(count):
             if depth and self.random.random() < 0.4:
                 nested = [self.condition, self.loop, self.look_ahead, self.look_ahead, self.rarely]
-                self.random.choice([*nested, self.switch])(depth - 1)
+                self.random.choice([*nested, self.switch, self.row_of_tests])(depth - 1)
             else:
                 self.random.choice(simple)()
 
@@ -130,6 +130,19 @@ class Generator:
             b.current = label
             self.statements(1, depth)
             b.jump(after, after)
+
+    def row_of_tests(self, depth: int) -> None:
+        """Becomes a switch, unless a value comes twice or something changes what is tested."""
+        b, choose = self.b, self.random.choice
+        tested = choose([b.variable(0), choose(self.variables)])
+        b.put(tested, self.below(10))
+        for value in [*self.random.sample(range(10), 10), choose(range(10))]:
+            with b.when(b.op(Op.EQ, tested, value)):
+                b.emit(1, value)
+                if self.random.random() < 0.05:
+                    b.put(tested, self.below(10))
+                if self.random.random() < 0.15:
+                    self.statements(1, depth)
 
     def body(self, number: int) -> None:
         """The same statements each time. They call only earlier subroutines."""

@@ -1,5 +1,7 @@
 """Native code against the Python executor, on generated programs."""
 
+import gc
+
 import numpy as np
 import pytest
 
@@ -91,7 +93,23 @@ def test_processors_without_bit_deposit_play_the_same_games(seed, monkeypatch):
 def test_programs_too_large_to_optimise_play_the_same_games(seed, monkeypatch):
     monkeypatch.setattr(jit, "_MOST_OPTIMISED_LINES", 0)
     program = generated_program(seed)
-    assert_same_games(Playouts(program, COUNTERS), PythonPlayouts(program, COUNTERS), seed)
+    native = Playouts(program, COUNTERS, quick=seed % 2)
+    assert_same_games(native, PythonPlayouts(program, COUNTERS), seed)
+
+
+def test_llvm_frees_what_a_compile_made(monkeypatch):
+    library, freed = jit.llvm.ffi.lib, []
+    names = ["DisposeNewModulePassManger", "DisposeExecutionEngine", "ContextDispose"]
+
+    def noting(name):
+        free = getattr(library, f"LLVMPY_{name}")
+        return lambda owner: (freed.append(name), free(owner))
+
+    gc.collect()
+    for name in names:
+        monkeypatch.setitem(library._fntab, f"LLVMPY_{name}", noting(name))
+    Playouts(generated_program(0), COUNTERS, quick=True)
+    assert freed == names
 
 
 @pytest.mark.parametrize("seed", [*SEEDS[:8], *MANY_SEEDS[:100]])

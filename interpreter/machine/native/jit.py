@@ -1,6 +1,7 @@
 """Compiles LLVM text for this processor."""
 
 import ctypes
+import weakref
 from functools import cache
 from typing import Any
 
@@ -8,7 +9,10 @@ from llvmlite import binding as llvm
 
 _SLOW_DEPOSIT = frozenset({"bdver4", "znver1", "znver2"})
 _MOST_OPTIMISED_LINES = 15_000
-"""LLVM's passes over loops take time that grows with the square of a function's size."""
+"""A larger function keeps its slots in memory. Registers for them take time that grows with the
+square of its size, and their copies where hundreds of blocks meet make the code slower."""
+_MOST_TUNED_LINES = 80_000
+"""Beyond that, only the simplest code generator is done within a few seconds."""
 
 
 @cache
@@ -28,20 +32,34 @@ def has_fast_deposit() -> bool:
     return "+bmi2" in features.split(",") and name not in _SLOW_DEPOSIT
 
 
-def _quick_passes(with_loops: bool) -> Any:
+def _optimise(module: Any, machine: Any, large: bool, effort: int) -> None:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    # Rules have short loops, where vectors cost more than they gain.
+    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
+    builder = llvm.create_pass_builder(machine, tuning)
+    passes = builder.getModulePassManager() if effort == 2 else _quick_passes(large)
+    passes.run(module, builder)
+    # The `close` of llvmlite's pass managers frees nothing: another base class hides this method.
+    llvm.NewPassManager._dispose(passes)
+    passes.detach()
+
+
+def _quick_passes(large: bool) -> Any:
     passes = llvm.create_new_module_pass_manager()
+    if large:
+        passes.add_instruction_combine_pass()
+        return passes
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()
     passes.add_instruction_combine_pass()
-    if with_loops:
-        passes.add_loop_rotate_pass()
-        passes.add_loop_deletion_pass()  # Of those that only told what nobody hears.
-        passes.add_loop_unroll_pass()
-        passes.add_simplify_cfg_pass()
-        passes.add_sroa_pass()  # Unrolling has made indices constant.
-        passes.add_jump_threading_pass()
-        passes.add_instruction_combine_pass()
-        passes.add_simplify_cfg_pass()
+    passes.add_loop_rotate_pass()
+    passes.add_loop_deletion_pass()  # Of those that only told what nobody hears.
+    passes.add_loop_unroll_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_sroa_pass()  # Unrolling has made indices constant.
+    passes.add_jump_threading_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_simplify_cfg_pass()
     return passes
 
 
@@ -49,21 +67,31 @@ class Compiled:
     """The function `run` of a module. Calling it releases the GIL."""
 
     def __init__(self, text: str, parameters: list[Any], quick: bool) -> None:
-        """`quick` halves the time to compile, and the code runs up to a tenth slower."""
+        """`quick` halves the time to compile, and the code runs up to a tenth slower. For a large
+        function it saves more, and costs more."""
         name, features = _processor()
         target = llvm.Target.from_triple(llvm.get_process_triple())
-        effort = 0 if text.count("\n") > _MOST_OPTIMISED_LINES else 1 if quick else 2
+        lines = text.count("\n")
+        large = lines > _MOST_OPTIMISED_LINES
+        effort = 0 if lines > _MOST_TUNED_LINES else (1 if large else 2) - quick
         machine = target.create_target_machine(name, features, opt=effort, jit=True)
-        module = llvm.parse_assembly(text)
+        # The global context would keep the constants and types of every module for ever.
+        context = llvm.create_context()
+        weakref.finalize(self, _free, owners := [context]).atexit = False
+        module = llvm.parse_assembly(text, context)
+        owners.append(module)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-        # Rules have short loops, where vectors cost more than they gain.
-        tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
-        builder = llvm.create_pass_builder(machine, tuning)
-        passes = builder.getModulePassManager() if effort == 2 else _quick_passes(effort == 1)
-        passes.run(module, builder)
-        self._engine = llvm.create_mcjit_compiler(module, machine)  # Owns the machine code.
-        self._engine.finalize_object()
+        if effort:
+            _optimise(module, machine, large, effort)
+        engine = llvm.create_mcjit_compiler(module, machine)
+        owners.append(engine)
+        engine.finalize_object()
         prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)
-        self.run = prototype(self._engine.get_function_address("run"))
+        self.run = prototype(engine.get_function_address("run"))
+
+
+def _free(owners: list[Any]) -> None:
+    """Each before what it lives in. The garbage collector might take them in any order."""
+    for owner in reversed(owners):
+        owner.close()
