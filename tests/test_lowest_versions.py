@@ -139,7 +139,7 @@ def test_the_book_has_its_words_and_pictures(ruleplay, tmp_path):
 
 
 def test_a_typed_trace_becomes_a_replay_page(ruleplay, tmp_path):
-    (tmp_path / "friday.trace").write_text(TYPED, encoding="utf-8-sig")
+    (tmp_path / "friday.trace").write_text(TYPED, encoding="utf-16")
     ruleplay("replay", "friday.trace", "--html", "friday.html")
     page = (tmp_path / "friday.html").read_text(encoding="utf-8")
     assert "Zoë" in page
