@@ -73,7 +73,9 @@ def _report(game: Game, play: str, solution: "Solution") -> Iterator[str]:
     others = {"Draw": solution.draws, "Lost": solution.losses, "Never ends": solution.endless}
     rows += [(label, chance) for label, chance in others.items() if chance]
     lines = [(label, _number(chance), f"{chance:7.2%}") for label, chance in rows]
-    lines.append(("Mean turns", _number(solution.turns), ""))
+    no_length = "infinite" if solution.endless else "too many to work out"
+    turns = no_length if solution.turns is None else _number(solution.turns)
+    lines.append(("Mean turns", turns, ""))
     for name, score in zip(game.players, solution.scores or (), strict=False):
         lines.append((f"Mean score of {name}", _number(score), ""))
     yield from aligned(lines, "<>>")
@@ -85,9 +87,10 @@ def _report(game: Game, play: str, solution: "Solution") -> Iterator[str]:
     yield f"\n{counted(solution.states, 'state')}. Error at most {', '.join(said)}."
 
 
-def _number(value: float | None) -> str:
-    return "infinite" if value is None else f"{value:z.{_DECIMALS}f}"
+def _number(value: float) -> str:
+    """With an exponent where decimals would show digits that mean nothing."""
+    return f"{value:z.{_DECIMALS}{'f' if abs(value) < 10**_DECIMALS else 'e'}}"
 
 
 def _rounded_up(bound: float) -> str:
-    return f"1e{math.ceil(math.log10(bound))}" if 0 < bound < math.inf else f"{bound:g}"
+    return f"1e{math.ceil(math.log10(bound))}" if bound else "0"

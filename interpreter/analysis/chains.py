@@ -7,16 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleplay.analysis.equations import ALWAYS_FACTORED, Vector, solve_cycles
+from ruleplay.analysis.equations import ALWAYS_FACTORED, EPSILON, Vector, solve_cycles
 from ruleplay.analysis.stages import Matrix, Stage, into_stages, rows_of
 
 _PRECISE = 1e-13
 _FEW_MOVES = 50
 _ENOUGH_GAIN = 0.05
+SUM_ERROR = 32 * EPSILON
+"""Relative, for a sum by NumPy, which adds in pairs."""
 
 
 class Flow(NamedTuple):
-    """Play from state 0."""
+    """Play from state 0. If it is too long for floats, the errors are large, infinite or NaN."""
 
     final: NDArray[np.intp]
     """The states that play never leaves: those without moves, and those of endless cycles."""
@@ -27,10 +29,9 @@ class Flow(NamedTuple):
     error: float
     """No sum of arrivals is further than this from the truth."""
     cost_error: float
-    most_moves: float
-    """No state is more moves than this, on average, from a final one."""
 
 
+@np.errstate(all="ignore")
 def flow(matrix: Matrix, costs: Vector) -> Flow:
     """`costs` has the expected cost of one move from each state.
 
@@ -43,15 +44,19 @@ def flow(matrix: Matrix, costs: Vector) -> Flow:
     with ThreadPoolExecutor(1) as beside:  # SciPy's products release the GIL.
         bounding = beside.submit(_most_moves, forward, final, stages)
         backward = forward.T.tocsr()
-        visits = _solve(backward, start, reversed(stages), _PRECISE)
+        visits = np.maximum(_solve(backward, start, reversed(stages), _PRECISE), 0)
     most_moves = bounding.result()
     reached = start + backward @ visits
-    widest = int(np.diff(forward.indptr).max())
-    rounding = np.finfo(float).eps * (widest + 2) * float(np.abs(reached).sum())
+    terms = np.diff(backward.indptr) + _widest(forward) + 4
+    rounding = EPSILON / 2 * (terms @ reached) + SUM_ERROR
     error = float(np.abs(reached - visits)[final:].sum() + rounding)
-    cost = float(visits @ costs[order])
-    cost_error = error * most_moves * float(costs.max())
-    return Flow(order[:final], reached[:final], cost, error, cost_error, most_moves)
+    cost = float((visits * costs[order]).sum())
+    cost_error = error * most_moves * float(costs.max()) + SUM_ERROR * cost
+    return Flow(order[:final], reached[:final], cost, error, cost_error)
+
+
+def _widest(matrix: Matrix) -> int:
+    return int(np.diff(matrix.indptr).max())
 
 
 def _solve(matrix: Matrix, known: Vector, stages: Iterable[Stage], tolerance: float) -> Vector:
@@ -65,19 +70,24 @@ def _solve(matrix: Matrix, known: Vector, stages: Iterable[Stage], tolerance: fl
     return values
 
 
+@np.errstate(all="ignore")
 def _most_moves(forward: Matrix, final: int, stages: list[Stage]) -> float:
-    """An upper bound: a rough solution serves, if it is scaled up by what it lacks."""
+    """No state is more moves than this, on average, from a final one.
+
+    A rough solution serves, if it is scaled up by what it lacks.
+    """
+    rounding = EPSILON * (_widest(forward) + 2)
     ones = np.ones(forward.shape[0])
     if any(stage.largest_cycle > ALWAYS_FACTORED for stage in stages):
         # If play is likely enough to end within a few moves, that is quicker to show.
         going_on = ones
         for count in range(1, _FEW_MOVES):
             going_on = forward @ going_on
-            if (least_gain := 1 - float(going_on.max())) > _ENOUGH_GAIN:
+            if (least_gain := 1 - float(going_on.max()) - count * rounding) > _ENOUGH_GAIN:
                 return count / least_gain
     for tolerance in (1e-2, _PRECISE):
-        moves = _solve(forward, ones, stages, tolerance)
-        least_gain = float((moves - forward @ moves)[final:].min(initial=1))
+        moves = np.abs(_solve(forward, ones, stages, tolerance))
+        least_gain = float((moves * (1 - rounding) - forward @ moves)[final:].min(initial=1))
         if least_gain > _ENOUGH_GAIN:
             return float(moves.max()) / least_gain
     return np.inf

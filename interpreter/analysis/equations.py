@@ -11,6 +11,12 @@ from ruleplay.analysis.stages import Matrix
 
 Vector = NDArray[np.float64]
 
+EPSILON = float(np.finfo(float).eps)
+GOOD_ERROR = 1e-9
+"""With a larger error, slower arithmetic is tried."""
+WORST_ERROR = 1e-6
+"""With a larger error, a figure is not given."""
+
 ALWAYS_FACTORED = 5_000
 _EVER_FACTORED = 300_000
 """Sizes of cycles. Factoring is exact, but in a large cycle it can fill all memory."""
@@ -22,7 +28,10 @@ _MOST_GROUPS = 24
 def solve_cycles(
     moves: Matrix, known: Vector, largest_cycle: int, tolerance: float, guess: Vector | None = None
 ) -> Vector:
-    """Aims at a residual of `tolerance`, relative to b. The caller measures what is left."""
+    """Aims at a residual of `tolerance`, relative to b. The caller measures what is left.
+
+    Where rounding hides the way out of a cycle, the result is anything, even NaN.
+    """
     if largest_cycle <= ALWAYS_FACTORED:
         return _factored(moves, known)
     sweeps = _Sweeps(moves)
@@ -31,7 +40,7 @@ def solve_cycles(
     residual = known + moves @ best - best
     for _ in range(_ROUNDS):
         size = _size(residual)
-        if size <= max(wanted, 4 * float(np.finfo(float).eps) * _size(best)):  # Only rounding.
+        if not size > max(wanted, 4 * EPSILON * _size(best)):  # Only rounding is left, or NaN.
             break
         attempt = best + size * sweeps.accelerated(residual / size, wanted / size)
         if not _size(known + moves @ attempt - attempt) < size / 2:
@@ -125,6 +134,9 @@ def _size(vector: Vector) -> float:
 def _factored(moves: Matrix, known: Vector) -> Vector:
     system = sparse.eye_array(len(known), format="csr") - moves
     # The diagonal dominates, so no pivoting is needed. The transpose is the format SuperLU wants.
-    factors = linalg.splu(system.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=1)
+    try:
+        factors = linalg.splu(system.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=1)
+    except RuntimeError:  # It is singular after rounding.
+        return np.full(len(known), np.nan)
     solution: Vector = factors.solve(known, trans="T")
     return solution

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from ruleplay.analysis.elimination import TooMuchWork
 from ruleplay.analysis.exact import Solution, best_strategy, outcome
 from ruleplay.analysis.states import StateSpace, batches_for
 from ruleplay.language.diagnostics import RuleplayError, diagnostic
@@ -17,7 +18,7 @@ from ruleplay.traces.play import Play, check_position
 
 
 class Unsolvable(RuleplayError):
-    """The game is too large, or best play is not defined for it. The rules may be fine."""
+    """The game is too large or long, or best play is not defined for it. The rules may be fine."""
 
 
 def solve(
@@ -80,11 +81,17 @@ class Solver:
             reason = "depth" if space.batches == batches else "memory"
             key = f"unsolvable.{'states' if len(space) > max_states else reason}"
             raise Unsolvable(diagnostic(key, None, limit=f"{max_states:,}", depth=f"{batches:,}"))
-        self.strategy = best_strategy(space, self._players) if play == "best" else None
+        try:
+            self.strategy = best_strategy(space, self._players) if play == "best" else None
+        except TooMuchWork:
+            raise Unsolvable(diagnostic("unsolvable.close", None)) from None
 
     def solution(self) -> Solution:
         """What the game comes to."""
-        return outcome(self.space, self._players, self.strategy)
+        try:
+            return outcome(self.space, self._players, self.strategy)
+        except TooMuchWork:
+            raise Unsolvable(diagnostic("unsolvable.rounding", None)) from None
 
     def best_options(self, state: State) -> list[int]:
         """The machine's numbers for the equally good options, in a state that can follow."""

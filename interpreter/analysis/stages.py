@@ -13,6 +13,8 @@ from ruleplay.analysis.states import ranges
 Matrix = Any
 """A `scipy.sparse.csr_array` with a row and a column for each state. Entries may repeat."""
 
+Flags = NDArray[np.bool_]
+
 
 class Stage(NamedTuple):
     """States that lead only to earlier stages, and, within their cycles, to each other."""
@@ -51,6 +53,12 @@ def rows_of(matrix: Matrix, states: slice) -> Matrix:
     return matrix_of(
         offsets - offsets[0], matrix.indices[entries], matrix.data[entries], matrix.shape[1]
     )
+
+
+def only(matrix: Matrix, moves: Flags) -> Matrix:
+    """The same states with some of their moves."""
+    offsets = np.concatenate([[0], np.cumsum(moves)])[matrix.indptr]
+    return matrix_of(offsets, matrix.indices[moves], matrix.data[moves], matrix.shape[1])
 
 
 def cycles_of(matrix: Matrix) -> tuple[int, NDArray[np.int32]]:

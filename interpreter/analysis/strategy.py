@@ -1,26 +1,36 @@
 """Best play for two sides, of which seat 0 wants a high value and seat 1 a low one.
 
-Endless play is worth 0. Where it is possible, the equations of best play have many solutions, and
-repeating them can settle on a wrong one. So strategies are evaluated exactly and improved until
-neither side gains by a single move, nor by holding the play in a cycle.
+The graph decides what is certain. The rest is solved in floats, with a proof of the error. Where
+that leaves doubt about a move, fractions decide.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleplay.analysis.equations import Vector, solve_cycles
-from ruleplay.analysis.stages import Matrix, cycles_of, into_stages, matrix_of, rows_of
+from ruleplay.analysis.certainty import certain_winners
+from ruleplay.analysis.contests import Contest, ExactContest
+from ruleplay.analysis.elimination import MOST_WORK, Budget, TooMuchWork
+from ruleplay.analysis.equations import EPSILON, GOOD_ERROR, WORST_ERROR, Vector
+from ruleplay.analysis.stages import Flags, Matrix, Stages, into_stages, only, rows_of
+from ruleplay.analysis.states import ENDED
+from ruleplay.analysis.value_errors import errors_in_cycles, errors_without_cycles
 
-Flags = NDArray[np.bool_]
+_WORK_FOR_TIES = 1_000_000
 
-TIE = 1e-12
-"""Moves whose values differ by less than this are equally good."""
 
-_WARM_UP_SWEEPS = 12
-_HASTY_ROUNDS = 8
-_MOST_ROUNDS = 10_000
+class Value(NamedTuple):
+    """What state 0 is worth to seat 0. With an error of 0, the moves found are the best ones."""
+
+    value: float
+    error: float
+
+    def distance(self, found: float) -> float:
+        """How far from the truth that may be which the moves were found to give."""
+        return float(abs(found - self.value) + self.error) if self.error else 0.0
 
 
 class Strategy(NamedTuple):
@@ -28,168 +38,113 @@ class Strategy(NamedTuple):
 
     used: Flags
     """For each move, whether it is among the best. All moves of chance are."""
-    regret: float
-    """The most that a used move falls short of the best, plus any residual of the equations."""
+    wins: Value
+    scores: Value | None
+    """None if the scores decide no move."""
 
 
-def best_play(matrix: Matrix, movers: NDArray[np.int8], payoffs: Vector) -> Strategy:
-    """`payoffs` has a value from -1 to 1 for each state without moves, and 0 for all others."""
-    order, ordered, places, _, stages = into_stages(matrix)
-    sides = _sides(movers[order])
-    values = payoffs[order]
-    for states, largest_cycle in stages:
-        stage = _Stage(rows_of(ordered, states), sides[states], states, values)
+def best_play(
+    matrix: Matrix,
+    movers: NDArray[np.int8],
+    payoffs: NDArray[Any],
+    weights: Callable[[], NDArray[Any]],
+) -> tuple[Flags, Value]:
+    """The best moves, given a whole number for each end and, on demand, for each move's chance.
+
+    Raises `TooMuchWork` if floats are too coarse and fractions too slow.
+    """
+    sides = np.select([movers == 0, movers == 1], [1, -1]).astype(np.int8)
+    ended, degrees = movers == ENDED, np.diff(matrix.indptr)
+    top = max(1, int(np.abs(payoffs).max(initial=0)))
+    goals = np.zeros(len(sides), np.int8)
+    goals[ended] = np.sign(payoffs) * (np.abs(payoffs) == top)
+    winners = certain_winners(matrix, sides, goals)
+    winner = np.repeat(winners, degrees)
+    used, is_open = winner == winners[matrix.indices], winner == 0
+
+    staged = into_stages(only(matrix, is_open))
+    order, sides = staged.order, sides[staged.order]
+    values = winners.astype(float)
+    values[ended] = payoffs / top
+    values = values[order]
+    errors = EPSILON * np.abs(values) * (winners[order] == 0)
+    _solve_in_floats(staged, sides, values, errors)
+    best, in_doubt = _perhaps_best(staged.matrix, sides, values, errors)
+    start, worst = int(order.argmin()), errors.max()
+    value = Value(values[start] * top, errors[start] * top)
+    if in_doubt:
+        try:
+            budget = Budget(_WORK_FOR_TIES if worst <= GOOD_ERROR else MOST_WORK)
+            budget.spend(4 * len(best) + len(used) // 4)
+            exact = winners.astype(object) * top
+            exact[ended] = payoffs
+            exact = exact[order]
+            exact[staged.final :] = [Fraction(guess) * top for guess in values[staged.final :]]
+            whole = weights()[is_open][staged.moves]
+            best = _best_in_fractions(staged, sides, exact, whole, budget)
+            value = Value(float(exact[start]), 0)
+        except TooMuchWork:
+            if worst > WORST_ERROR:
+                raise
+    else:
+        value = value._replace(error=0)
+    used[np.flatnonzero(is_open)[staged.moves]] = best
+    return used, value
+
+
+@np.errstate(all="ignore")
+def _solve_in_floats(
+    staged: Stages, sides: NDArray[np.int8], values: Vector, errors: Vector
+) -> None:
+    for states, largest_cycle in staged.stages:
+        contest = Contest(rows_of(staged.matrix, states), sides[states], states, values)
         if largest_cycle:
-            stage.settle(largest_cycle)
+            contest.settle(largest_cycle)
+            errors[states] = errors_in_cycles(contest, errors, largest_cycle)
         else:
-            stage.sweep()
+            contest.sweep()
+            errors[states] = errors_without_cycles(contest, errors)
 
-    used, regret = np.ones(len(places), np.bool_), 0.0
-    if stages:
-        states = slice(stages[0].states.start, len(order))
-        whole = _Stage(rows_of(ordered, states), sides[states], states, values)
-        shortfalls = whole.shortfalls()
-        used[places[ordered.indptr[states.start] :]] = best = shortfalls <= TIE
-        regret = float(shortfalls[best].max() + np.abs(whole.backed_up() - values[states]).max())
-    return Strategy(used, regret)
+
+def _perhaps_best(
+    matrix: Matrix, sides: NDArray[np.int8], values: Vector, errors: Vector
+) -> tuple[Flags, bool]:
+    """The moves that are not proved worse than another, and whether some of them may be."""
+    degrees = np.diff(matrix.indptr)
+    decided = np.repeat(sides != 0, degrees)
+    deciding = np.flatnonzero((sides != 0) & (degrees > 0))
+    counts, targets = degrees[deciding], matrix.indices[decided]
+    firsts = np.cumsum(counts) - counts
+    gains, doubts = values[targets] * np.repeat(sides[deciding], counts), 2 * errors[targets]
+    kept = gains + doubts >= np.repeat(np.maximum.reduceat(gains - doubts, firsts), counts)
+    one_target = np.repeat(np.maximum.reduceat(np.where(kept, targets, 0), firsts), counts)
+    unsure = kept & (targets != one_target) & (doubts + errors[one_target] > 0)
+    best = ~decided
+    best[decided] = kept
+    return best, bool(unsure.any())
+
+
+def _best_in_fractions(
+    staged: Stages,
+    sides: NDArray[np.int8],
+    values: NDArray[Any],
+    weights: NDArray[Any],
+    budget: Budget,
+) -> Flags:
+    best = np.ones(len(weights), np.bool_)
+    for states, largest_cycle in staged.stages:
+        moves = slice(*staged.matrix.indptr[[states.start, states.stop]])
+        stage = rows_of(staged.matrix, states), sides[states], states, values
+        contest = ExactContest(*stage, weights=weights[moves], budget=budget)
+        if largest_cycle:
+            contest.settle(largest_cycle)
+        else:
+            contest.sweep()
+        best[moves] = contest.shortfalls() == 0
+    return best
 
 
 def can_last_for_ever(matrix: Matrix, movers: NDArray[np.int8]) -> bool:
     """Whether the players together can keep the game from ending, from any state."""
-    _, ordered, _, final, stages = staged = into_stages(matrix)
-    if ordered.indptr[final]:
-        return True
-    deciding, values = movers[staged.order] >= 0, np.empty(0)
-    for states, largest_cycle in stages:
-        if largest_cycle:
-            stage = _Stage(
-                rows_of(ordered, states), deciding[states].astype(np.int8), states, values
-            )
-            everywhere = np.ones(len(stage.sides), np.bool_)
-            if stage.trap(1, everywhere, np.ones(len(stage.sources), np.bool_)).any():
-                return True
-    return False
-
-
-def _sides(movers: NDArray[np.int8]) -> NDArray[np.int8]:
-    return np.select([movers == 0, movers == 1], [1, -1]).astype(np.int8)
-
-
-class _Stage:
-    """States that all have moves. A side is 1 or -1, and chance is 0."""
-
-    def __init__(
-        self, rows: Matrix, sides: NDArray[np.int8], states: slice, values: Vector
-    ) -> None:
-        self.rows, self.sides, self.states, self.values = rows, sides, states, values
-        self.firsts = rows.indptr[:-1]
-        self.sources = np.repeat(np.arange(len(sides), dtype=np.int32), np.diff(rows.indptr))
-        self.move_sides = sides[self.sources]
-        self.inside = rows.indices >= states.start
-        self.decisions = np.flatnonzero(self.move_sides)
-        self.chosen = self.firsts.astype(np.int64)
-        """The move taken in each state. It means nothing where chance moves."""
-
-    def _gains(self) -> tuple[Vector, Vector]:
-        """What each decision's move is worth to its side, and the most in each state."""
-        gains = self.values[self.rows.indices[self.decisions]] * self.move_sides[self.decisions]
-        most = np.full(len(self.sides), -np.inf)
-        np.maximum.at(most, self.sources[self.decisions], gains)
-        return gains, most
-
-    def backed_up(self) -> Vector:
-        """The value of each state, judged by those of the next."""
-        most = self._gains()[1]
-        return np.where(
-            self.sides == 0, self.rows @ self.values, np.where(self.sides > 0, most, -most)
-        )
-
-    def shortfalls(self) -> Vector:
-        """How much worse each move is than its state's best."""
-        gains, most = self._gains()
-        shortfalls = np.zeros(len(self.sources))
-        shortfalls[self.decisions] = most[self.sources[self.decisions]] - gains
-        return shortfalls
-
-    def sweep(self) -> None:
-        """Solves a stage without cycles, and brings any other nearer."""
-        self.values[self.states] = self.backed_up()
-
-    def settle(self, largest_cycle: int) -> None:
-        """Solves a stage with cycles."""
-        for _ in range(_WARM_UP_SWEEPS):
-            self.sweep()
-        self._choose(self.shortfalls() == 0)
-        for round_number in range(_MOST_ROUNDS):
-            self._evaluate(largest_cycle)
-            shortfalls = self.shortfalls()
-            lacking = (shortfalls[self.chosen] > TIE)[self.sources] & (shortfalls == 0)
-            # Changing both sides at once is fast, but only one at a time is sure to end.
-            if round_number < _HASTY_ROUNDS and self._choose(lacking):
-                continue
-            ties = shortfalls <= TIE
-            if not (
-                self._choose(lacking & (self.move_sides < 0))
-                or self._hold(-1, (ties & (self.move_sides < 0)) | self._taken())
-                or self._choose(lacking)
-                or self._hold(1, ties)
-            ):
-                return
-        raise ArithmeticError("The search for best play does not settle.")
-
-    def _taken(self) -> Flags:
-        taken: Flags = self.move_sides == 0
-        taken[self.chosen] = True
-        return taken
-
-    def _choose(self, moves: Flags) -> bool:
-        found = np.flatnonzero(moves)
-        self.chosen[self.sources[found]] = found
-        return bool(len(found))
-
-    def _hold(self, side: int, possible: Flags) -> bool:
-        """Lets a side that is behind keep the play going for ever, wherever it can."""
-        held = self.trap(side, side * self.values[self.states] < -TIE, possible)
-        staying = possible & self._leads_into(held) & held[self.sources]
-        return self._choose(staying & (self.move_sides == side))
-
-    def _leads_into(self, states: Flags) -> Flags:
-        local = np.where(self.inside, self.rows.indices - self.states.start, 0)
-        leads: Flags = self.inside & states[local]
-        return leads
-
-    def trap(self, side: int, among: Flags, possible: Flags) -> Flags:
-        """The most of some states within which a side can keep the play, by the possible moves."""
-        moves = np.flatnonzero(possible & among[self.sources])
-        held = np.append(among, False)  # The last entry stands for all other stages.
-        sources, own = self.sources[moves], self.move_sides[moves] == side
-        targets = np.where(self.inside[moves], self.rows.indices[moves] - self.states.start, -1)
-        others = np.append(self.sides != side, False)
-        while True:
-            stays = held[targets]
-            kept = others & held
-            kept[sources[stays & own]] = True
-            kept[sources[~stays & ~own]] = False
-            if np.array_equal(kept, held):
-                return held[:-1]
-            held, still = kept, kept[sources]
-            sources, targets, own = sources[still], targets[still], own[still]
-
-    def _evaluate(self, largest_cycle: int) -> None:
-        """Sets the values to those of the chosen moves."""
-        taken, count = self._taken(), len(self.sides)
-        chances = np.where(self.move_sides == 0, self.rows.data, 1.0)
-        leaving, staying = np.flatnonzero(taken & ~self.inside), np.flatnonzero(taken & self.inside)
-        worth = chances[leaving] * self.values[self.rows.indices[leaving]]
-        known = np.bincount(self.sources[leaving], worth, count).astype(float)
-        sources, targets = self.sources[staying], self.rows.indices[staying] - self.states.start
-        offsets = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=count))])
-        moves = matrix_of(offsets, targets, chances[staying], count)
-
-        cycles, cycle = cycles_of(moves)
-        is_left = np.zeros(cycles, np.bool_)
-        is_left[cycle[self.sources[leaving]]] = True
-        is_left[cycle[sources[cycle[sources] != cycle[targets]]]] = True
-        moves.data[~is_left[cycle[sources]]] = 0
-        guess = self.values[self.states]
-        self.values[self.states] = solve_cycles(moves, known, largest_cycle, 1e-15, guess)
+    against_ending = -(movers >= 0).astype(np.int8)
+    return not certain_winners(matrix, against_ending, (movers == ENDED).astype(np.int8)).all()

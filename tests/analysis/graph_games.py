@@ -1,10 +1,9 @@
-"""Small games given as graphs, as programs and as dense matrices for a separate calculation."""
+"""Small games given as graphs, as programs and for a separate calculation in fractions."""
 
 import random
+from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
-
-import numpy as np
 
 from ruleplay.machine.assemble import assemble
 from ruleplay.machine.builder import Builder
@@ -59,25 +58,86 @@ def random_nodes(seed: int, count: int = 8) -> list[Node]:
     return nodes + ends
 
 
-def limits(nodes: list[Node], choices: dict[int, int] | None = None) -> np.ndarray:
-    """From node 0, the chance of being at each node after 2**20 moves."""
-    matrix = np.zeros((len(nodes), len(nodes)))
+def lopsided_nodes(seed: int, count: int = 8) -> list[Node]:
+    """The same with chances down to 1 in 10**18, so that play is long and gains are tiny."""
+    draw = random.Random(seed)
+    nodes = random_nodes(seed, count)
     for number, node in enumerate(nodes):
+        if node.kind == "chance":
+            heavy = 10 ** draw.choice([0, 3, 6, 9, 13, 18])
+            weights = (heavy + draw.randrange(2), draw.choice([1, heavy]), draw.randint(1, 2))
+            targets = (draw.randrange(count), *node.targets[1:])
+            nodes[number] = node._replace(targets=targets, weights=weights)
+    return nodes
+
+
+def scored(nodes: list[Node], seed: int) -> list[Node]:
+    draw = random.Random(seed)
+    scores = [(draw.randint(-9, 9), draw.choice([0, 10**15])) for _ in nodes]
+    return [node._replace(scores=pair) for node, pair in zip(nodes, scores, strict=True)]
+
+
+def reached(nodes: list[Node], start: int) -> set[int]:
+    found = {start}
+    while new := {target for number in found for target in nodes[number].targets} - found:
+        found |= new
+    return found
+
+
+def means(nodes: list[Node], at_end, a_turn: int = 0) -> list[Fraction]:
+    """From each node under random play, by Gauss and Jordan. Endless play counts as 0."""
+    count = len(nodes)
+    rows = [[Fraction(i == j) for j in range(count + 1)] for i in range(count)]
+    for number, (node, row) in enumerate(zip(nodes, rows, strict=True)):
         if node.kind == "end":
-            matrix[number, number] = 1
-        elif choices and number in choices:
-            matrix[number, choices[number]] = 1
-        else:
+            row[-1] += at_end(node)
+        elif any(nodes[other].kind == "end" for other in reached(nodes, number)):
+            row[-1] += a_turn
             weights = node.weights if node.kind == "chance" else [1] * len(node.targets)
-            np.add.at(matrix[number], list(node.targets), np.array(weights) / sum(weights))
-    return np.linalg.matrix_power(matrix, 2**20)[0]
+            for target, weight in zip(node.targets, weights, strict=True):
+                row[target] -= Fraction(weight, sum(weights))
+    for i, pivot in enumerate(rows):
+        pivot[:] = [entry / pivot[i] for entry in pivot]
+        for row in rows:
+            if row is not pivot and row[i]:
+                row[:] = [a - row[i] * b if b else a for a, b in zip(row, pivot, strict=True)]
+    return [row[-1] for row in rows]
 
 
-def value_by_trying_all_strategies(nodes: list[Node]) -> float:
-    def strategies(seat):
-        own = [number for number, node in enumerate(nodes) if node.kind == seat]
-        picks = product(*(nodes[number].targets for number in own))
-        return [dict(zip(own, pick, strict=True)) for pick in picks]
+def margin_of_wins(node: Node) -> int:
+    return {1: 1, 2: -1}.get(node.winners, 0)
 
-    payoffs = np.array([{1: 1, 2: -1}.get(node.winners, 0) for node in nodes])
-    return max(min(limits(nodes, a | b) @ payoffs for b in strategies(1)) for a in strategies(0))
+
+def _narrowed(nodes: list[Node], targets: dict) -> list[Node]:
+    return [node._replace(targets=targets.get(n, node.targets)) for n, node in enumerate(nodes)]
+
+
+def _strategies(nodes: list[Node], seat: int) -> list[dict]:
+    own = [number for number, node in enumerate(nodes) if node.kind == seat]
+    picks = product(*([(target,) for target in set(nodes[n].targets)] for n in own))
+    return [dict(zip(own, pick, strict=True)) for pick in picks]
+
+
+def values_by_trying_all_strategies(nodes: list[Node], at_end=margin_of_wins) -> list[Fraction]:
+    def against_best_reply(first):
+        results = [means(_narrowed(nodes, first | b), at_end) for b in _strategies(nodes, 1)]
+        return [min(column) for column in zip(*results, strict=True)]
+
+    results = map(against_best_reply, _strategies(nodes, 0))
+    return [max(column) for column in zip(*results, strict=True)]
+
+
+def with_best_moves_only(nodes: list[Node], at_end=margin_of_wins) -> list[Node]:
+    values = values_by_trying_all_strategies(nodes, at_end)
+    best = {
+        number: tuple(target for target in node.targets if values[target] == values[number])
+        for number, node in enumerate(nodes)
+        if node.kind in (0, 1)
+    }
+    return _narrowed(nodes, best)
+
+
+def always_ends(nodes: list[Node], starts: set[int]) -> bool:
+    plays = (a | b for a in _strategies(nodes, 0) for b in _strategies(nodes, 1))
+    endings = (means(_narrowed(nodes, play), lambda _: 1) for play in plays)
+    return all(chances[start] == 1 for chances in endings for start in starts)

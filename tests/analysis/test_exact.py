@@ -1,18 +1,26 @@
-"""The solver's numerics, against dense matrices and against trying every strategy."""
+"""The solver's numerics, against fractions and against trying every strategy."""
+
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from ruleplay.analysis import equations, strategy
+from ruleplay.analysis import contests, elimination, equations
 from ruleplay.analysis.exact import best_strategy, outcome
 from ruleplay.analysis.stages import matrix_of
 from ruleplay.analysis.states import StateSpace
 from tests.analysis.graph_games import (
     Node,
-    limits,
+    always_ends,
+    lopsided_nodes,
+    margin_of_wins,
+    means,
     program_of,
     random_nodes,
-    value_by_trying_all_strategies,
+    reached,
+    scored,
+    values_by_trying_all_strategies,
+    with_best_moves_only,
 )
 
 FIRST, SECOND = Node("end", winners=1), Node("end", winners=2)
@@ -23,22 +31,95 @@ def solved(nodes, best):
     return outcome(space, 2, best_strategy(space, 2) if best else None)
 
 
-@pytest.mark.parametrize("seed", [*range(40), pytest.param(range(40, 600), marks=pytest.mark.slow)])
-def test_games_full_of_cycles(seed, monkeypatch):
-    for one in seed if isinstance(seed, range) else [seed]:
-        nodes = random_nodes(one)
-        space = StateSpace(program_of(nodes), 1000)
-        found, expected = outcome(space, 2), limits(nodes)
-        assert [*found.wins, found.draws] == pytest.approx(expected[-3:], abs=1e-9)
-        assert found.endless == pytest.approx(expected[:-3].sum(), abs=1e-9)
-        assert (found.turns is None) == (expected[:-3].sum() > 1e-9)
+def assert_within_bounds(found, nodes):
+    """`found` is the truth about random play, within its bounds."""
+    chances = [means(nodes, lambda end, w=won: end.winners == w)[0] for won in (1, 2, 0)]
+    chances.append(1 - sum(chances))
+    assert found.error <= equations.WORST_ERROR
+    for given, true in zip([*found.wins, found.draws, found.endless], chances, strict=True):
+        assert abs(Fraction(given) - true) <= found.error
+        assert (given == 0, given == 1) == (true == 0, true == 1)
+    assert (found.turns is None) == (chances[-1] > 0)
+    if found.turns is not None:
+        assert abs(Fraction(found.turns) - means(nodes, lambda _: 0, 1)[0]) <= found.turns_error
+    for seat, given in enumerate(found.scores or ()):
+        true = means(nodes, lambda end, seat=seat: end.scores[seat])[0]
+        assert abs(Fraction(given) - true) <= found.scores_error
 
-        value = value_by_trying_all_strategies(nodes)
+
+def seeds(quick):
+    return pytest.mark.parametrize(
+        "seeds", [range(quick), pytest.param(range(quick, 4 * quick), marks=pytest.mark.slow)]
+    )
+
+
+generators = pytest.mark.parametrize("generate", [random_nodes, lopsided_nodes])
+
+
+@seeds(40)
+@generators
+def test_random_play_against_fractions(generate, seeds):
+    for seed in seeds:
+        nodes = scored(generate(seed), seed)
+        assert_within_bounds(solved(nodes, best=False), nodes)
+
+
+@seeds(25)
+@generators
+def test_best_play_against_trying_all_strategies(generate, seeds, monkeypatch):
+    for seed in seeds:
+        nodes = generate(seed)
+        space, expected = StateSpace(program_of(nodes), 1000), with_best_moves_only(nodes)
         for shortcuts in (8, 0):
-            monkeypatch.setattr(strategy, "_WARM_UP_SWEEPS", shortcuts)
-            monkeypatch.setattr(strategy, "_HASTY_ROUNDS", shortcuts)
-            wins = outcome(space, 2, best_strategy(space, 2)).wins
-            assert wins[0] - wins[1] == pytest.approx(value, abs=1e-9)
+            monkeypatch.setattr(contests, "_WARM_UP_SWEEPS", shortcuts)
+            monkeypatch.setattr(contests, "_HASTY_ROUNDS", shortcuts)
+            assert_within_bounds(outcome(space, 2, best_strategy(space, 2)), expected)
+
+
+@seeds(25)
+@generators
+def test_best_scores_against_trying_all_strategies(generate, seeds):
+    for seed in seeds:
+        nodes = scored([node._replace(winners=1) for node in generate(seed, 6)], seed)
+        expected = with_best_moves_only(nodes)
+        if always_ends(expected, reached(nodes, 0)):
+            expected = with_best_moves_only(expected, lambda end: end.scores[0] - end.scores[1])
+        assert_within_bounds(solved(nodes, best=True), expected)
+
+
+@seeds(25)
+@generators
+@pytest.mark.parametrize("largest_factored", [equations.ALWAYS_FACTORED, 0])
+def test_floats_alone_are_right_or_refuse(generate, seeds, largest_factored, monkeypatch):
+    """As in a game that is too large for slower arithmetic."""
+    monkeypatch.setattr(elimination.Budget, "__init__", lambda self, _: setattr(self, "_left", 0))
+    monkeypatch.setattr(equations, "ALWAYS_FACTORED", largest_factored)
+    for seed in seeds:
+        nodes = generate(seed)
+        space = StateSpace(program_of(nodes), 1000)
+        values = means(nodes, margin_of_wins)[0], values_by_trying_all_strategies(nodes)[0]
+        for best, value in enumerate(values):
+            try:
+                found = outcome(space, 2, best_strategy(space, 2) if best else None)
+            except elimination.TooMuchWork:
+                assert generate is lopsided_nodes
+            else:
+                first, second = map(Fraction, found.wins)
+                assert abs(first - second - value) <= found.error <= equations.WORST_ERROR
+
+
+def test_a_gain_below_rounding_decides_between_a_draw_and_a_gamble():
+    gamble = Node("chance", (2, 3), (10**18 + 1, 10**18))
+    found = solved([Node(0, (1, 4)), gamble, FIRST, SECOND, Node("end")], best=True)
+    assert (found.wins, found.draws) == (pytest.approx([0.5, 0.5]), 0)
+
+
+def test_a_chance_too_small_for_floats_is_still_taken_and_is_not_zero():
+    luck = [Node("chance", (1, number + 1), (10**18, 1)) for number in range(2, 24)]
+    found = solved([Node(0, (1, 2)), SECOND, *luck, FIRST], best=True)
+    assert 0 < found.wins[0] < 1e-300
+    assert found.wins[1] < 1
+    assert found.turns == pytest.approx(2)
 
 
 def test_length_and_scores_of_waiting_for_a_one_in_four_chance():

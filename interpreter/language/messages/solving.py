@@ -26,6 +26,18 @@ MESSAGES: dict[str, tuple[str, str]] = {
         'Estimate its chances with "ruleplay simulate". Fewer players or a higher --max-states '
         "may let it be solved.",
     ),
+    "unsolvable.rounding": (
+        "This game can last so long that rounding would spoil its chances, and it is too large to "
+        "solve without rounding.",
+        "Does it wait for something very rare, such as a long streak? Make that more likely, or "
+        "the game smaller.",
+    ),
+    "unsolvable.close": (
+        "In this game, gains too small to measure can add up and decide which move is best, and it "
+        "is too large to solve without rounding.",
+        "Can a player wait for something very rare, such as a long streak? Make that more likely, "
+        "or the game smaller.",
+    ),
     "bad-request.flags": ("{message}", 'See "{command} --help".'),
     "bad-request.value": ("{name} cannot be {value}.", "It must be {allowed}."),
 }
