@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph, linalg
 
-from ruleplay.analysis.stages import Matrix
+from ruleplay.analysis.stages import Matrix, only
 
 Vector = NDArray[np.float64]
 
@@ -21,6 +21,8 @@ ALWAYS_FACTORED = 5_000
 _EVER_FACTORED = 300_000
 """Sizes of cycles. Factoring is exact, but in a large cycle it can fill all memory."""
 _ROUNDS = 40
+_PATIENCE = 4
+"""So many rounds without progress end the attempt."""
 _STEPS_A_ROUND = 250
 _MOST_GROUPS = 24
 
@@ -38,8 +40,11 @@ def solve_cycles(
     best = np.zeros(len(known)) if guess is None else guess
     wanted = tolerance * _size(known)
     residual = known + moves @ best - best
+    sizes: list[float] = []
     for _ in range(_ROUNDS):
-        size = _size(residual)
+        sizes.append(size := _size(residual))
+        if len(sizes) > _PATIENCE and size > 0.99 * sizes[-1 - _PATIENCE]:
+            break
         if not size > max(wanted, 4 * EPSILON * _size(best)):  # Only rounding is left, or NaN.
             break
         attempt = best + size * sweeps.accelerated(residual / size, wanted / size)
@@ -132,11 +137,19 @@ def _size(vector: Vector) -> float:
 
 
 def _factored(moves: Matrix, known: Vector) -> Vector:
-    system = sparse.eye_array(len(known), format="csr") - moves
+    # States that only pass the play on, as decisions do under a strategy, need no equation.
+    degrees = np.diff(moves.indptr)
+    kept = degrees > 1
+    single = np.flatnonzero(degrees == 1)
+    kept[single] = ~kept[moves.indices[moves.indptr[single]]]
+    passing = only(moves, np.repeat(~kept, degrees))
+    spread = (passing + sparse.diags_array(kept.astype(float), format="csr"))[:, kept]
+    rows, passed = moves[kept], np.where(kept, 0, known)
+    system = sparse.eye_array(rows.shape[0], format="csr") - rows @ spread
     # The diagonal dominates, so no pivoting is needed. The transpose is the format SuperLU wants.
     try:
         factors = linalg.splu(system.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=1)
     except RuntimeError:  # It is singular after rounding.
         return np.full(len(known), np.nan)
-    solution: Vector = factors.solve(known, trans="T")
+    solution: Vector = passed + spread @ factors.solve(known[kept] + rows @ passed, trans="T")
     return solution

@@ -33,6 +33,9 @@ def errors_without_cycles(contest: Contest, errors: Vector) -> Vector:
 def errors_in_cycles(contest: Contest, errors: Vector, largest_cycle: int) -> Vector:
     """The same. Where play can circle among equal moves, the values are made equal too."""
     count, shortfalls = len(contest.sides), contest.shortfalls()
+    later = contest.rows.indices
+    if not (contest.values[later].any() or errors[later].any()):  # Nothing is at stake.
+        return np.zeros(count)
     groups, circling = np.arange(count), np.zeros(len(shortfalls), np.bool_)
     ties, relied_on = shortfalls <= contest.tie, shortfalls == 0
     found = None
