@@ -73,7 +73,7 @@ def _report(game: Game, play: str, solution: "Solution") -> Iterator[str]:
     others = {"Draw": solution.draws, "Lost": solution.losses, "Never ends": solution.endless}
     rows += [(label, chance) for label, chance in others.items() if chance]
     lines = [(label, _number(chance), f"{chance:7.2%}") for label, chance in rows]
-    no_length = "infinite" if solution.endless else "too many to work out"
+    no_length = "infinite" if solution.endless else "unknown"
     turns = no_length if solution.turns is None else _number(solution.turns)
     lines.append(("Mean turns", turns, ""))
     for name, score in zip(game.players, solution.scores or (), strict=False):
@@ -85,6 +85,8 @@ def _report(game: Game, play: str, solution: "Solution") -> Iterator[str]:
         f"{_rounded_up(bound)} for {what}" for what, bound in bounds.items() if bound is not None
     )
     yield f"\n{counted(solution.states, 'state')}. Error at most {', '.join(said)}."
+    if solution.turns is None and not solution.endless:
+        yield "The game is sure to end, but can last too long to work out its mean length."
 
 
 def _number(value: float) -> str:

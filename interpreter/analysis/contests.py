@@ -75,7 +75,7 @@ class Contest:
         """Solves a stage with cycles. In floats that can fail, so the values must be checked."""
         self._warm_up()
         self._choose(self.shortfalls() == 0)
-        tried = set()
+        tried: set[int] = set()
         for round_number in count_up():
             self._evaluate(largest_cycle)
             shortfalls = self.shortfalls()
@@ -183,8 +183,8 @@ class ExactContest(Contest):
         taken &= ~endless[self.sources]
         leaving, staying = taken & ~self.inside, taken & self.inside
         weights, targets = self._weights * Fraction(1), self.rows.indices
-        exits, known = np.where(endless, Fraction(1), Fraction(0)), np.full(count, Fraction(0))
+        exits, known = endless.astype(object) * Fraction(1), np.zeros(count, object)
         np.add.at(exits, self.sources[leaving], weights[leaving])
         np.add.at(known, self.sources[leaving], weights[leaving] * self.values[targets[leaving]])
         rows = rows_from(count, self.sources[staying], self.targets[staying], weights[staying])
-        self.values[self.states] = eliminate(rows, list(exits), list(known), self._budget)
+        self.values[self.states] = eliminate(rows, exits.tolist(), known.tolist(), self._budget)

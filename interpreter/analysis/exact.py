@@ -124,7 +124,7 @@ def outcome(space: StateSpace, players: int, strategy: Strategy | None = None) -
         raise TooMuchWork
     errors = np.where(lows == highs, 0, figures.error)
     error, scores, scores_error = float(errors[:events].max()), None, None
-    if strategy:
+    if strategy and strategy.wins:
         error += strategy.wins.distance(_margins(means[:players]))
     if finite and len(table) > events:
         scores, largest = means[events:], float(np.abs([lows, highs])[:, events:].max())

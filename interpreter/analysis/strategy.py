@@ -23,14 +23,14 @@ _WORK_FOR_TIES = 1_000_000
 
 
 class Value(NamedTuple):
-    """What state 0 is worth to seat 0. With an error of 0, the moves found are the best ones."""
+    """What state 0 is worth to seat 0."""
 
     value: float
     error: float
 
     def distance(self, found: float) -> float:
-        """How far from the truth that may be which the moves were found to give."""
-        return float(abs(found - self.value) + self.error) if self.error else 0.0
+        """How far from the truth a figure for it can be."""
+        return float(abs(found - self.value) + self.error)
 
 
 class Strategy(NamedTuple):
@@ -38,9 +38,10 @@ class Strategy(NamedTuple):
 
     used: Flags
     """For each move, whether it is among the best. All moves of chance are."""
-    wins: Value
+    wins: Value | None
+    """None if the moves are proved to be just the best ones for winning."""
     scores: Value | None
-    """None if the scores decide no move."""
+    """The same for the scores."""
 
 
 def best_play(
@@ -48,9 +49,10 @@ def best_play(
     movers: NDArray[np.int8],
     payoffs: NDArray[Any],
     weights: Callable[[], NDArray[Any]],
-) -> tuple[Flags, Value]:
+) -> tuple[Flags, Value | None]:
     """The best moves, given a whole number for each end and, on demand, for each move's chance.
 
+    The value comes with them if some may fall short by less than floats can show.
     Raises `TooMuchWork` if floats are too coarse and fractions too slow.
     """
     sides = np.select([movers == 0, movers == 1], [1, -1]).astype(np.int8)
@@ -70,8 +72,7 @@ def best_play(
     errors = EPSILON * np.abs(values) * (winners[order] == 0)
     _solve_in_floats(staged, sides, values, errors)
     best, in_doubt = _perhaps_best(staged.matrix, sides, values, errors)
-    start, worst = int(order.argmin()), errors.max()
-    value = Value(values[start] * top, errors[start] * top)
+    value, worst = None, errors.max()
     if in_doubt:
         try:
             budget = Budget(_WORK_FOR_TIES if worst <= GOOD_ERROR else MOST_WORK)
@@ -82,12 +83,11 @@ def best_play(
             exact[staged.final :] = [Fraction(guess) * top for guess in values[staged.final :]]
             whole = weights()[is_open][staged.moves]
             best = _best_in_fractions(staged, sides, exact, whole, budget)
-            value = Value(float(exact[start]), 0)
         except TooMuchWork:
             if worst > WORST_ERROR:
                 raise
-    else:
-        value = value._replace(error=0)
+            start = order.argmin()
+            value = Value(values[start] * top, (errors[start] + EPSILON) * top)
     used[np.flatnonzero(is_open)[staged.moves]] = best
     return used, value
 

@@ -106,7 +106,7 @@ def _most_added_up(
     for _ in range(_MOST_ROUNDS):
         chosen[sources[better]] = better
         taken = np.concatenate([rolls, chosen[chosen >= 0]])
-        known = np.bincount(sources[taken], (chances * added)[taken], count) + EPSILON
+        known = np.bincount(sources[taken], (chances * added)[taken], count).astype(float) + EPSILON
         taken = taken[targets[taken] >= 0]
         moves = sparse.csr_array((chances[taken], (sources[taken], targets[taken])), (count, count))
         found[:-1] = solve_cycles(moves, known, largest_cycle, EPSILON / 8 / np.abs(known).sum())

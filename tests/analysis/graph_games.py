@@ -2,12 +2,44 @@
 
 import random
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 from ruleplay.machine.assemble import assemble
 from ruleplay.machine.builder import Builder
 from ruleplay.machine.instructions import Ending, Instruction, Op, Program
+
+STREAK = """\
+game "Streak"
+players {players}
+die die: 1 to 8
+each player has run: 0 to {need}
+turn:
+  roll die
+  if die is 2: active.run += 1
+  otherwise: active.run = 0
+  if active.run >= {need}: active wins
+"""
+
+PATIENT = """\
+game "Patient"
+players 1
+die die: 1 to 6
+kind Action: streak, gamble
+each player has run: 0 to {need}
+turn:
+  act: active chooses action from streak, gamble
+  roll die
+  if action is gamble:
+    if die >= 5: active wins
+    otherwise: game ends in a loss
+  if active.run is {need}:
+    if die >= {prize}: active wins
+    otherwise: game ends in a loss
+  if die is 6: active.run += 1
+  otherwise: active.run = 0
+"""
 
 
 class Node(NamedTuple):
@@ -119,6 +151,11 @@ def _strategies(nodes: list[Node], seat: int) -> list[dict]:
 
 
 def values_by_trying_all_strategies(nodes: list[Node], at_end=margin_of_wins) -> list[Fraction]:
+    return _values(tuple(nodes), at_end)
+
+
+@cache
+def _values(nodes, at_end):
     def against_best_reply(first):
         results = [means(_narrowed(nodes, first | b), at_end) for b in _strategies(nodes, 1)]
         return [min(column) for column in zip(*results, strict=True)]

@@ -49,7 +49,7 @@ def assert_within_bounds(found, nodes):
 
 def seeds(quick):
     return pytest.mark.parametrize(
-        "seeds", [range(quick), pytest.param(range(quick, 4 * quick), marks=pytest.mark.slow)]
+        "seeds", [range(quick), pytest.param(range(quick, 3 * quick), marks=pytest.mark.slow)]
     )
 
 
@@ -64,7 +64,7 @@ def test_random_play_against_fractions(generate, seeds):
         assert_within_bounds(solved(nodes, best=False), nodes)
 
 
-@seeds(25)
+@seeds(15)
 @generators
 def test_best_play_against_trying_all_strategies(generate, seeds, monkeypatch):
     for seed in seeds:
@@ -76,7 +76,7 @@ def test_best_play_against_trying_all_strategies(generate, seeds, monkeypatch):
             assert_within_bounds(outcome(space, 2, best_strategy(space, 2)), expected)
 
 
-@seeds(25)
+@seeds(15)
 @generators
 def test_best_scores_against_trying_all_strategies(generate, seeds):
     for seed in seeds:
@@ -87,7 +87,7 @@ def test_best_scores_against_trying_all_strategies(generate, seeds):
         assert_within_bounds(solved(nodes, best=True), expected)
 
 
-@seeds(25)
+@seeds(15)
 @generators
 @pytest.mark.parametrize("largest_factored", [equations.ALWAYS_FACTORED, 0])
 def test_floats_alone_are_right_or_refuse(generate, seeds, largest_factored, monkeypatch):

@@ -1,10 +1,14 @@
 """The shipped games against published figures, and those of a separate program."""
 
+from fractions import Fraction
+
 import pytest
 
 import ruleplay
+from ruleplay.analysis import exact, strategy
 from ruleplay.analysis.solving import Solver, Unsolvable, solve
 from ruleplay.traces.play import GameFault
+from tests.analysis.graph_games import PATIENT, STREAK
 from tests.helpers import game_from
 
 NINE_DIGITS = 5.1e-10
@@ -144,6 +148,67 @@ def test_the_limit_of_states_is_exact():
     assert solve(game, max_states=5478).states == 5478
     with pytest.raises(Unsolvable, match="more than 5,477 states"):
         solve(game, max_states=5477)
+
+
+def wait_for(streak, sides):
+    """The mean number of rolls until one face has come so often in a row."""
+    return sum(sides**length for length in range(1, streak + 1))
+
+
+@pytest.mark.parametrize("need", [3, 6, 9, 12, 17, 18, 19, 40, 300])
+def test_a_streak_is_sure_to_come_and_takes_its_time(need):
+    found = solve(game_from(STREAK.format(players=1, need=need)))
+    assert (found.wins, found.endless, found.error) == ([1], 0, 0)
+    assert abs(Fraction(found.turns) - wait_for(need, 8)) <= found.turns_error < found.turns / 1e9
+
+
+def test_a_length_beyond_floats_is_left_out():
+    found = solve(game_from(STREAK.format(players=1, need=1000)))
+    assert (found.wins, found.endless, found.turns, found.turns_error) == ([1], 0, None, None)
+
+
+def test_a_race_for_a_long_streak_is_even():
+    """The first seat gains only if both finish in the same round, which is rarer than 8**-29."""
+    found = solve(game_from(STREAK.format(players=2, need=30)))
+    assert found.wins == pytest.approx([0.5, 0.5], abs=found.error)
+    assert found.error < 1e-15
+
+
+@pytest.mark.parametrize("need", [2, 16, 40])
+@pytest.mark.parametrize(("prize", "chance"), [(1, 1), (2, Fraction(5, 6))])
+def test_patience_beats_a_gamble(need, prize, chance):
+    found = solve(game_from(PATIENT.format(need=need, prize=prize)), "best")
+    assert abs(Fraction(found.wins[0]) - chance) <= found.error < 1e-12
+    assert abs(Fraction(found.turns) - wait_for(need, 6) - 1) <= found.turns_error
+
+
+def test_the_best_bot_is_patient():
+    game = game_from(PATIENT.format(need=30, prize=2))
+    found = ruleplay.simulate(game, 5, bots="best", max_turns=20)
+    assert found.unfinished.count == 5
+
+
+@pytest.fixture
+def too_large_for_slow_arithmetic(monkeypatch):
+    monkeypatch.setattr(exact, "MOST_WORK", 0)
+    monkeypatch.setattr(strategy, "MOST_WORK", 0)
+
+
+@pytest.mark.usefixtures("too_large_for_slow_arithmetic")
+def test_what_is_certain_needs_no_arithmetic():
+    found = solve(game_from(PATIENT.format(need=40, prize=1)), "best")
+    assert (found.wins, found.losses, found.error, found.turns) == ([1], 0, 0, None)
+
+
+@pytest.mark.usefixtures("too_large_for_slow_arithmetic")
+def test_what_rounding_would_spoil_is_refused():
+    with pytest.raises(Unsolvable, match="rounding would spoil its chances"):
+        solve(game_from(STREAK.format(players=2, need=30)))
+    patient = game_from(PATIENT.format(need=40, prize=2))
+    with pytest.raises(Unsolvable, match="gains too small to measure"):
+        solve(patient, "best")
+    with pytest.raises(Unsolvable, match="gains too small to measure"):
+        ruleplay.simulate(patient, 1, bots="best")
 
 
 @pytest.mark.parametrize("wrong", [{"play": "good"}, {"engine": "c"}, {"max_states": 0}])

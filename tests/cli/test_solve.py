@@ -7,6 +7,7 @@ import sys
 import pexpect
 import pytest
 
+from tests.analysis.graph_games import STREAK
 from tests.helpers import run_cli
 
 
@@ -43,6 +44,17 @@ def test_a_game_without_end(tmp_path):
     found = json.loads(run_cli("solve", path, "--json").stdout)
     assert (found["wins"], found["endless"], found["turns"]) == ([0], 1, None)
     assert "Never ends" in run_cli("solve", path).stdout
+
+
+@pytest.mark.parametrize(
+    ("need", "turns", "said"), [(40, (8**41 - 8) / 7, "1.519117709e+36"), (400, None, "too long")]
+)
+def test_a_very_long_game(need, turns, said, tmp_path):
+    path = tmp_path / "streak.rules"
+    path.write_text(STREAK.format(players=1, need=need))
+    found = json.loads(run_cli("solve", path, "--json").stdout, parse_constant=pytest.fail)
+    assert (found["wins"], found["endless"], found["turns"]) == ([1], 0, pytest.approx(turns))
+    assert said in run_cli("solve", path).stdout
 
 
 @pytest.mark.parametrize(
