@@ -90,4 +90,6 @@ def _most_moves(forward: Matrix, final: int, stages: list[Stage]) -> float:
         least_gain = float((moves * (1 - rounding) - forward @ moves)[final:].min(initial=1))
         if least_gain > _ENOUGH_GAIN:
             return float(moves.max()) / least_gain
+        if not moves.max() * rounding < 1:  # No precision can show a single move among so many.
+            break
     return np.inf
