@@ -1,17 +1,23 @@
-"""Time and memory of `ruleplay replay`, for traces of 1,000 and of 10,000 turns."""
+"""Time and memory of `ruleplay replay`, for traces of 1,000 and of 10,000 turns, and
+the time of `Play.view` early and late in a game."""
 
 import tempfile
+import time
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import ruleplay
 from benchmarks.measure import RULEPLAY, print_table, run, verdict
 
 TURNS = (0, 1_000, 10_000)
 ROUNDS = 7
 NOISE = 1.15
 """How far a ratio may pass that of the traces' sizes before it counts as faster growth."""
+VIEW_NOISE = 1.5
+"""Other inputs have other effects, and the tuple of lines is copied."""
 
 
 class Case(NamedTuple):
@@ -67,11 +73,41 @@ def _growth(figures: list[float]) -> float:
     return (many - none) / (few - none)
 
 
+def view_row(name: str, early: int = 50, late: int = 800) -> list[str]:
+    """What one more input costs a seat that has seen all before it, in a game that is that long."""
+    game = ruleplay.load(name, players=4)
+    plays: dict[int, ruleplay.Play] = {}
+    for seed in count():
+        play = game.start(seed)
+        for done in range(1, late + 1):
+            play.view(0)
+            if play.next is None:
+                break
+            play.step()
+            plays[done] = play.copy()
+        else:
+            break
+
+    def seconds(first: int) -> float:
+        copies = [plays[first - back].copy() for back in range(25)]
+        start = time.process_time()
+        for copy in copies:
+            copy.view(0)
+        return (time.process_time() - start) / len(copies)
+
+    rounds = [(seconds(early), seconds(late)) for _ in range(10 * ROUNDS)]
+    few, many = map(median, zip(*rounds, strict=True))
+    times = (f"{figure * 1e6:.0f} µs" for figure in (few, many))
+    return [name, *times, f"{many / few:.2f}", verdict(many / few <= VIEW_NOISE)]
+
+
 def main() -> None:
-    """Prints the table."""
+    """Prints the tables."""
     header = ["Replay", *(f"{turns:,} turns" for turns in TURNS), "Growth", "Trace's growth", ""]
     with tempfile.TemporaryDirectory() as folder:
         print_table(header, (row for case in CASES for row in rows(case, Path(folder))))
+    header = ["Play.view", "At input 50", "At input 800", "Ratio", ""]
+    print_table(header, map(view_row, ("mau-mau", "colour-capers")))
 
 
 if __name__ == "__main__":

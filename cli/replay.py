@@ -2,20 +2,20 @@
 
 import gc
 import os
-import unicodedata
+from collections import Counter
 from pathlib import Path
 
 import click
 
 from ruleplay.analysis.outlooks import Outlook, outlooks_of
-from ruleplay.cli import output, verdicts
+from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.cli.replay_many import summarise
 from ruleplay.cli.saving import check_name, save_replay
 from ruleplay.language import files
-from ruleplay.language.diagnostics import listing, unknown
-from ruleplay.traces.game import Game
+from ruleplay.language.diagnostics import counted
+from ruleplay.render import verdicts
+from ruleplay.render.batch_verdicts import verdicts_on
 from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.read import open_trace
 from ruleplay.traces.rejudge import Changes
@@ -85,7 +85,7 @@ def command(
     if len(paths) > 1 or os.path.isdir(paths[0]):
         if asked:
             raise click.UsageError(f"{asked[0]} needs a single trace.")
-        raise SystemExit(summarise(paths, changes, as_json))
+        raise SystemExit(_summarise(paths, changes, as_json))
     if trace_file and page_file and os.path.realpath(trace_file) == os.path.realpath(page_file):
         raise click.UsageError("--trace and --html name the same file.")
     rule_files = [Path(name) for name in (rules, *choices.house_rules) if name]
@@ -94,10 +94,9 @@ def command(
     # A replay only grows. Searching it for garbage would cost more the longer the trace is.
     gc.disable()
     try:
-        found = replay_script(open_trace(paths[0]), changes)
+        found, seat = _replayed(paths[0], changes, viewer)
     finally:
         gc.enable()
-    seat = None if viewer is None else _seat(found.play, viewer)
     position = None if turn is None else _position(found.play, turn)
     printing = trace_file == _STANDARD_OUTPUT or (asked == ["--as"] and not as_json)
     if trace_file and not printing:
@@ -107,13 +106,13 @@ def command(
 
         files.write_atomically(page_file, replay_page(found, seat))
     text = _trace(found, seat, with_rules=False) if printing else None
-    with_odds = changes and not (no_odds or verdicts.may_tell(found.play, seat))
+    with_odds = changes and not (no_odds or found.seen)
     outlooks = _outlooks(found) if with_odds else []
     if as_json:
         output.document(
-            verdicts.as_json(found, seat)
+            verdicts.as_json(found)
             | {"odds": verdicts.odds_as_json(outlooks)}
-            | ({"position": _plain(position.values(seat))} if position else {})
+            | ({"position": verdicts.plain_values(position.values(seat))} if position else {})
             | ({"trace": text} if text else {})
         )
     else:
@@ -123,6 +122,31 @@ def command(
             _draw(position, seat)
         _report(str(paths[0]), found, changes, seat, outlooks, to_stderr=printing)
     raise SystemExit(int(found.divergence is not None))
+
+
+def _replayed(path: Path, changes: Changes, viewer: str | None) -> tuple[Replay, int | None]:
+    if viewer is None:
+        return replay_script(open_trace(path), changes), None
+    from ruleplay.traces.replay_as import replay_as
+
+    return replay_as(path, changes, viewer)
+
+
+def _summarise(paths: tuple[Path, ...], changes: Changes, as_json: bool) -> int:
+    """A line for each trace; gives the exit status."""
+    found = []
+    for one in verdicts_on(paths, changes):
+        found.append(one)
+        if not as_json:
+            output.say(f"{one.word:<7}  {one.path}: {one.said}")
+    counts, status = Counter(one.word for one in found), max(one.status for one in found)
+    if as_json:
+        entries = [{"file": str(one.path), "status": one.word, **one.details} for one in found]
+        output.document({"ok": not status, "counts": counts, "traces": entries})
+    else:
+        tally = ", ".join(f"{count:,} {word}" for word, count in sorted(counts.items()))
+        output.say(f"\n{counted(len(found), 'trace')}: {tally}.")
+    return status
 
 
 def _outlooks(found: Replay) -> list[Outlook]:
@@ -135,24 +159,8 @@ def _outlooks(found: Replay) -> list[Outlook]:
         return []
 
 
-def _seat(play: Play, viewer: str) -> int:
-    name, players = unicodedata.normalize("NFC", viewer), play.game.players
-    if name not in players:
-        raise unknown("player", name, None, players)
-    return players.index(name)
-
-
 def _position(play: Play, turn: int | str) -> Play:
     return play.at(play.end_of_turn(turn)) if isinstance(turn, int) else play
-
-
-def _plain(value: object) -> object:
-    """For JSON. Sets are sorted, so that the same position always reads the same."""
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, frozenset):
-        return sorted(value, key=lambda item: (isinstance(item, str), item))
-    return value
 
 
 def _draw(position: Play, seat: int | None) -> None:
@@ -166,19 +174,9 @@ def _draw(position: Play, seat: int | None) -> None:
 
 def _trace(found: Replay, seat: int | None, with_rules: bool) -> str:
     stop = found.stop
-    last_word = f"The trace could not be followed from its line {stop.line} on." if stop else ""
+    where = f"its line {stop.line}" if stop and stop.line else "here"
+    last_word = f"The trace could not be followed from {where} on." if stop else ""
     return trace_text(found.play, seat, with_rules, last_word, found.comments())
-
-
-def _changed(changes: Changes, game: Game) -> str:
-    """Such as `with barriers and bust_at = 8`."""
-    named = [str(rule) for rule in changes.house_rules]
-    named += [f"variant {changes.setup.variant}"] if changes.setup.variant else []
-    for name, option in game.compiled.options.items():
-        if name in changes.setup.settings:
-            named.append(f"{name} = {option.text}")
-    parts = [f"under {changes.rules}" if changes.rules else "", named and f"with {listing(named)}"]
-    return " ".join(map(str, filter(None, parts)))
 
 
 def _report(
@@ -191,12 +189,12 @@ def _report(
 ) -> None:
     game = found.play.game
     if changes:
-        lines = [*verdicts.rejudged(name, found, _changed(changes, game), seat)]
+        lines = [*verdicts.rejudged(name, found, changes, seat)]
         lines += ["", *verdicts.odds_table(outlooks, game.players)] if outlooks else []
         output.say("\n".join(lines), err=to_stderr)
-    elif found.divergence and verdicts.may_tell(found.play, seat):
-        output.say(f"{name} breaks the rules at line {found.divergence.line}.", err=True)
+    elif found.divergence and found.seen:
+        output.say(f"{name} breaks the rules. {found.divergence.diagnostic.help}", err=True)
     elif found.divergence:
         output.diagnostics([found.divergence.diagnostic])
     elif not to_stderr:
-        output.say(f"{name} follows the rules. {verdicts.standing(found)}")
+        output.say(verdicts.verified(name, found))

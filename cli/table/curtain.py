@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from ruleplay.cli import output, screen
 from ruleplay.language.compiled import Site
-from ruleplay.render.standing import ONLOOKER
 from ruleplay.render.terminal.text import Ink
 from ruleplay.traces import history
 from ruleplay.traces.history import Moment
+from ruleplay.traces.observation import EVERYONE, NOBODY, ONLOOKER, input_audience, place_audience
 from ruleplay.traces.play import Play
 from ruleplay.traces.rejudge import was_forced
 from ruleplay.traces.write import moment_lines
@@ -27,7 +27,10 @@ class Curtain:
         self._seats = [self._everyday, *people] if self._shared else [self._everyday]
         self._told: dict[int | None, Moment | None] = {}
         """For each view, the last moment that was told in it."""
-        self._holds_secrets = any(a.secret and a.seats for a in play.game.compiled.attributes)
+        self._holds_secrets = any(
+            place_audience(attribute, 0) not in (EVERYONE, NOBODY)
+            for attribute in play.game.compiled.attributes
+        )
         self.rewind()
 
     def rewind(self) -> None:
@@ -50,7 +53,9 @@ class Curtain:
     def turn_to(self, seat: int | None) -> None:
         """Makes the screen ready for a seat's input; None is for one that is nobody's secret."""
         site = self._play.site
-        secret = self._holds_secrets or bool(site and site.secret)
+        secret = self._holds_secrets or bool(
+            site and input_audience(site, self._play.subject) != EVERYONE
+        )
         viewer = seat if self._shared and seat is not None and secret else self._everyday
         if viewer != self.viewer:
             if self.private:
@@ -94,7 +99,9 @@ class Curtain:
         site, seat = moment.site, moment.subject
         if not (site and site.kind == "decision" and seat in self._people and was_forced(moment)):
             return False
-        return seat == self.viewer or not (self._holds_secrets or site.secret)
+        return seat == self.viewer or (
+            not self._holds_secrets and input_audience(site, seat) == EVERYONE
+        )
 
     def draw(self) -> None:
         """The position, in the present view."""

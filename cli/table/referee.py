@@ -14,6 +14,7 @@ from ruleplay.language.report import printable
 from ruleplay.render.terminal.text import Ink
 from ruleplay.traces import history
 from ruleplay.traces.history import Moment
+from ruleplay.traces.observation import observe
 from ruleplay.traces.play import Play
 from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.rejudge import was_forced
@@ -202,7 +203,8 @@ class Referee:
                 self._curtain.rewind()
                 if self._curtain.private:  # or what is said here would be wiped at once
                     self._curtain.turn_to(None)
-                line = history.heading(play.game.compiled, moment, self._curtain.viewer)
+                game = play.game.compiled
+                line = history.heading(game, observe(game, moment, self._curtain.viewer))
                 output.say(f"Taken back: {line}")
                 if seen:
                     self._own_up(moment, seen)
@@ -216,8 +218,9 @@ class Referee:
     def _news(self, moment: Moment, seat: int | None) -> list[str]:
         """The roll, deal and reveals of a moment that a seat sees."""
         game, site = self._play.game.compiled, moment.site
+        moment = observe(game, moment, seat)
         lines = [one.text(game) for one in history.effects(game, moment) if one.kind == "reveal"]
-        if site and site.kind != "decision" and history.input_visible(site, moment.subject, seat):
+        if site and site.kind != "decision" and moment.option != history.UNSEEN:
             lines.insert(0, history.heading(game, moment))
         return lines
 

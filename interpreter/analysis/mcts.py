@@ -22,6 +22,7 @@ from ruleplay.machine.results import ENDING, SCORED, SCORES, TURNS, WINNERS
 from ruleplay.machine.steps import BROKEN
 from ruleplay.traces.game import Game
 from ruleplay.traces.history import Moment, since
+from ruleplay.traces.observation import among, has_secrets, input_audience
 from ruleplay.traces.play import Play
 
 _HORIZON = 1_000
@@ -42,7 +43,7 @@ class Searcher:
     def __init__(self, game: Game, seat: int, playouts: int) -> None:
         self.game, self._seat = game, seat
         self._sight = Sight(game.compiled, game.executor, seat)
-        self._search = _Search(game, self._sight, seat, playouts)
+        self._search = _Search(game, seat, playouts)
         self._key = self._inputs = 0
         self._last: Moment | None = None
         self._worlds: Worlds | None = None
@@ -65,7 +66,7 @@ class Searcher:
         steps = list(steps_of(fresh))
         if fresh and fresh[0].previous is None:
             self._inputs = 0
-            if self._sight.has_secrets:
+            if has_secrets(self.game.compiled):
                 first = steps[0].before if steps else play.position.state
                 self._worlds = Worlds(self.game, self._sight, first, key)
         self._last = None  # An interrupted call must leave nothing half read.
@@ -88,9 +89,9 @@ class _Node:
 class _Search:
     """The searches of one seat. Each depends only on what `choose` is given."""
 
-    def __init__(self, game: Game, sight: Sight, seat: int, playouts: int) -> None:
+    def __init__(self, game: Game, seat: int, playouts: int) -> None:
         program = game.compiled.program
-        self._sight, self._seat, self._players = sight, seat, len(game.players)
+        self._sites, self._seat, self._players = game.compiled.sites, seat, len(game.players)
         self._stops = {stop: program.blocks[stop][-1] for stop in program.live_at_stop}
         self._steps = native_steps(game)
         self._playouts = native_playouts(game, resuming=True, counting=False)
@@ -164,7 +165,7 @@ class _Search:
             if not node.visits or stop is None or stop.op is Op.END or stop.op is Op.TURN:
                 return path
             concerns, *words = [slots[a.address] if isinstance(a, Slot) else a for a in stop.args]
-            visible = self._sight.sees_input(stop.data[0], concerns)
+            visible = among(input_audience(self._sites[stop.data[0]], concerns), self._seat)
             if stop.op is Op.WEIGHTED:
                 option = draw.choices(range(len(words)), words)[0]
             elif len(options := _members(*words)) == 1:

@@ -1,12 +1,13 @@
 """What each player sees of a game. A bot gets this and nothing else."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ruleplay.language.compiled import Compiled
-from ruleplay.machine.executor import Executor, Note
-from ruleplay.machine.instructions import INPUTS, Op, State
-from ruleplay.traces.history import Moment, input_visible
+from ruleplay.machine.executor import Executor, Note, Position
+from ruleplay.machine.instructions import INPUTS, State
+from ruleplay.traces.history import UNSEEN, Moment
+from ruleplay.traces.observation import observe, own_decision
 
 
 class Step(NamedTuple):
@@ -61,37 +62,26 @@ class Sight:
 
     def __init__(self, compiled: Compiled, executor: Executor, seat: int) -> None:
         self._compiled, self._executor, self._seat = compiled, executor, seat
-        self.has_secrets = compiled.has_secret_inputs
-
-    def sees_input(self, site: int, concerns: int) -> bool:
-        """Whether the seat learns the answer at a site, given the stop's first arg."""
-        return input_visible(self._compiled.sites[site], concerns, self._seat)
 
     def seen(self, step: Step) -> Seen:
-        """A step, less what is hidden."""
-        site, concerns = self._executor.stop(step.before).data[0], self._concerns(step.before)
-        option = step.option if self.sees_input(site, concerns) else None
-        return Seen(option, tuple(self._visible(step.notes)), step.givens, self._prompt(step.after))
-
-    def _concerns(self, state: State) -> int:
-        return self._executor.args(state)[0]
-
-    def _visible(self, notes: list[Note]) -> Iterable[tuple[object, Note]]:
-        for told in notes:
-            note = self._compiled.notes[told[0]]
-            if note.kind == "reveal":
-                yield (note.attribute, note.name), told[1:]
-            elif note.kind in ("change", "dealt") and note.attribute:
-                middle = len(told) // 2 + 1
-                changed = told[2:middle] != told[middle:]
-                if changed and note.attribute.visible_to(self._seat, told[1]):
-                    yield note.attribute, told[1:]
+        """What the seat observes of a step, in a form that is equal wherever that is."""
+        game, executor, before = self._compiled, self._executor, step.before
+        site, subject = game.sites[executor.stop(before).data[0]], executor.args(before)[0]
+        whole = Moment(None, "input", Position(step.after), step.notes, site, subject, step.option)
+        seen = observe(game, whole, self._seat)
+        effects = tuple(
+            ((note.attribute, note.name) if note.kind == "reveal" else note.attribute, told[1:])
+            for told in seen.told
+            if (note := game.notes[told[0]]).attribute or note.kind == "reveal"
+        )
+        option = None if seen.option == UNSEEN else seen.option
+        return Seen(option, effects, step.givens, self._prompt(step.after))
 
     def _prompt(self, state: State) -> Prompt | None:
         stop = self._executor.stop(state)
         if stop.op not in INPUTS:
             return None
-        site, concerns = self._compiled.sites[stop.data[0]], self._concerns(state)
-        own = stop.op is Op.DECIDE and concerns == self._seat
+        site, concerns = self._compiled.sites[stop.data[0]], self._executor.args(state)[0]
+        own = own_decision(self._compiled, state, self._seat)
         options = tuple(self._executor.options(state)[0]) if own else None
         return Prompt((site.kind, site.name), concerns, options)

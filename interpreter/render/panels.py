@@ -8,7 +8,8 @@ from ruleplay.language.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, b
 from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.shapes import Shape
-from ruleplay.render.standing import Slot, Standing, marks_fields, members
+from ruleplay.render.standing import Standing, marks_fields, members, varies
+from ruleplay.traces.history import Slot
 
 _MOST_WITH_GAPS = 13
 """A set of up to this many possible members also shows, faintly, those that it lacks."""
@@ -56,7 +57,7 @@ class Panels:
         shown = [
             attribute
             for attribute in game.attributes
-            if attribute.address is not None
+            if varies(attribute)
             and not (attribute.owner and attribute.owner is game.fields)
             and not marks_fields(game, attribute)
         ]

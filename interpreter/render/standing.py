@@ -4,17 +4,14 @@ import copy
 from collections.abc import Iterator
 
 from ruleplay.language.compiled import Attribute, Compiled, Words
-from ruleplay.language.types import NONE, ListOf, SetOf, Type, core, width
+from ruleplay.language.types import NONE, ListOf, SetOf, Type, core
 from ruleplay.machine.instructions import bits, join_words
 from ruleplay.traces.game import Game
 from ruleplay.traces.history import Moment, moments
+from ruleplay.traces.history import Slot as Slot
+from ruleplay.traces.observation import ONLOOKER as ONLOOKER
+from ruleplay.traces.observation import changes, observe, places_seen
 from ruleplay.traces.play import Play
-
-Slot = tuple[Attribute, int]
-"""One owner's value of an attribute."""
-
-ONLOOKER = -1
-"""The seat of somebody who sees no secret. None is that of somebody who sees them all."""
 
 _MOST_ROLLS_SHOWN = 6
 _MOST_SET_UP_INPUTS = 20_000
@@ -29,11 +26,16 @@ def members(of: Type, words: Words) -> list[int]:
     return [] if words[0] == NONE else [words[0]]
 
 
+def varies(attribute: Attribute) -> bool:
+    """Whether a picture shows its value. Whether a `given` line changes a secret must not tell."""
+    return attribute.address is not None or attribute.secret
+
+
 def is_on_board(game: Compiled, attribute: Attribute) -> bool:
     """Whether an attribute is shown on the fields that it holds."""
     holds_fields = game.fields is not None and core(attribute.type) is game.fields
-    changes = attribute.address is not None and not attribute.per_turn
-    return holds_fields and changes and attribute.owner is not game.fields
+    lasts = varies(attribute) and not attribute.per_turn
+    return holds_fields and lasts and attribute.owner is not game.fields
 
 
 def marks_fields(game: Compiled, attribute: Attribute) -> bool:
@@ -46,8 +48,9 @@ class Standing:
 
     def __init__(self, game: Compiled, seat: int | None) -> None:
         self.game, self.seat = game, seat
+        self._seen = set(places_seen(game, seat))
         self.values: dict[Slot, Words | None] = {
-            (attribute, index): words if self._sees(attribute, index) else None
+            (attribute, index): words if (attribute, index) in self._seen else None
             for attribute in game.attributes
             for index, words in enumerate(attribute.start)
         }
@@ -66,6 +69,7 @@ class Standing:
 
     def advance(self, moment: Moment) -> list[Slot]:
         """Takes in a moment, and gives what it changed."""
+        moment = observe(self.game, moment, self.seat)
         site, rolled = moment.site, ""
         if moment.kind == "turn":
             self.active, self.rolls = moment.subject, {}
@@ -82,30 +86,18 @@ class Standing:
                 changed.append(slot)
         return changed
 
-    def _sees(self, attribute: Attribute, index: int) -> bool:
-        return self.seat is None or attribute.visible_to(self.seat, index)
-
     def _changes(self, moment: Moment) -> Iterator[tuple[Slot, Words | None]]:
         for attribute in self.game.attributes if moment.kind == "turn" else ():
             if attribute.per_turn:
-                yield (attribute, 0), attribute.start[0] if self._sees(attribute, 0) else None
-        # A `given` line reports nothing.
-        for attribute, index in self.values if moment.kind == "given" else ():
-            if self._sees(attribute, index):
-                yield (attribute, index), attribute.words(moment.position.state, index)
-        revealed: dict[Slot, Words] = {}
-        for number, *args in moment.told:
-            note = self.game.notes[number]
-            held = note.attribute
-            if held and note.kind == "reveal":
-                revealed[held, args[0]] = tuple(args[1:])
-                yield (held, args[0]), tuple(args[1:])
-            elif held and note.kind in ("change", "dealt") and self._sees(held, args[0]):
-                yield (held, args[0]), tuple(args[1 + width(held.type) :])
+                yield (attribute, 0), attribute.start[0] if (attribute, 0) in self._seen else None
+        revealed = []
+        for slot, words, is_reveal in changes(self.game, moment):
+            revealed += [slot] * is_reveal
+            yield slot, words
         # A secret is shown for the moment that reveals it. To show it until it changes would tell
         # when that is.
         yield from ((slot, None) for slot in self._shown if slot not in revealed)
-        self._shown = [slot for slot in revealed if not self._sees(*slot)]
+        self._shown = [slot for slot in revealed if slot not in self._seen]
 
 
 def opening(game: Game, seat: int | None) -> tuple[Standing, bool]:

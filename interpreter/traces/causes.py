@@ -36,7 +36,8 @@ def refused_move(
 
 def forbidding(stretch: Stretch, moment: Moment) -> Note | None:
     """The rule of one course against an input of the other."""
-    assert moment.site
+    if moment.site is None or moment.option == history.UNSEEN:
+        return None
     value = moment.site.data(moment.option)
     return refusals.ruled_out(stretch.game, stretch.moments, moment.site.name, value)
 

@@ -32,6 +32,8 @@ class Follower:
         """The index of the line being followed."""
         self.turns = 0
         """The last turn that a line was about."""
+        self.last_told: Moment | None = None
+        """The last moment that a line was about."""
         self._lines: dict[tuple[int, int], syntax.Node] = {}
         self._told: list[_Told] = []
         """The effects and turns since the last input line."""
@@ -43,6 +45,11 @@ class Follower:
     def line_of(self, moment: Moment, effect: int = ITSELF) -> syntax.Node | None:
         """The line that told a moment of the play or one of its effects, if any did."""
         return self._lines.get((id(moment), effect))
+
+    def note_line(self, moment: Moment, line: syntax.Node, effect: int = ITSELF) -> None:
+        """Notes that a line tells a moment, or one of its effects."""
+        self._lines[id(moment), effect] = line
+        self.last_told, self.turns = moment, moment.position.turns
 
     def follow_all(self) -> None:
         """Every line, and then whatever needs no input."""
@@ -64,7 +71,7 @@ class Follower:
                     else error("misplaced.given", line.span)
                 )
             self.play.give(line)
-            self._lines[id(self.play.last), ITSELF] = line
+            self.note_line(self.play.last, line)
         elif isinstance(line, syntax.TurnHeading):
             self._turn(line)
         elif isinstance(line, EffectLine):
@@ -117,8 +124,12 @@ class Follower:
         self._told, self._passed = [], 0
         self._before_input = self._seen = self.play.last
         self.play.answer(option)
-        moment = history.since(self._seen, self.play.last)[0]
-        self._lines[id(moment), ITSELF], self.turns = line, moment.position.turns
+        self.note_line(history.since(self._seen, self.play.last)[0], line)
+
+    def option_of(self, line: InputLine) -> int:
+        """The machine's number for what a line answers, or else the refusal."""
+        value, span = value_of(line)
+        return self.play.legal_option(value, span, span.text)
 
     def skip_namesakes(self, line: InputLine) -> None:
         """A forced decision may be left out before another of its name. That shows where the line
@@ -140,10 +151,9 @@ class Follower:
         self.skip_to(line)
         if not self.matches(line):
             line = self._in_game_order(line)
-        (value, span), play = value_of(line), self.play
-        if len(play.legal) == 1:
+        if len(self.play.legal) == 1:
             self.skip_namesakes(line)
-        self.take(line, play.legal_option(value, span, span.text))
+        self.take(line, self.option_of(line))
 
     def _in_game_order(self, line: InputLine) -> InputLine:
         """Sorts the lines from here on, if that makes them fit. Gives the new first one."""
@@ -197,7 +207,7 @@ class Follower:
         named = line.player is None or line.player.text == play.game.players[seat]
         if not found or turn != number or not named:
             raise mismatches.wrong_turn(play, line, turn, seat)
-        self._lines[id(found.moment), ITSELF], self.turns = line, turn
+        self.note_line(found.moment, line)
 
     def _effect(self, line: EffectLine) -> None:
         found = self._claim(_Fitting(line), lambda: not self.skip_one(self.upcoming()))
@@ -207,8 +217,7 @@ class Follower:
                 for part in (self._told[: self._passed], self._told[self._passed :])
             )
             raise mismatches.wrong_effect(self.play, line, passed, coming)
-        self._lines[id(found.moment), found.number] = line
-        self.turns = found.moment.position.turns
+        self.note_line(found.moment, line, found.number)
 
 
 class _Fitting:

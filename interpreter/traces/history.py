@@ -1,11 +1,10 @@
 """What happened in a game: a chain of moments, each with the effects that followed it."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ruleplay.language import values
-from ruleplay.language.compiled import Compiled, Note, Site, Words
+from ruleplay.language.compiled import Attribute, Compiled, Note, Site, Words
 from ruleplay.language.types import SetOf, width
 from ruleplay.machine.executor import Note as Told
 from ruleplay.machine.executor import Position
@@ -13,6 +12,11 @@ from ruleplay.machine.instructions import join_words
 
 ITSELF = -1
 """Stands for a moment's own line, where the number of one of its effects would."""
+UNSEEN = -1
+"""Stands for the option of an input that a seat did not see."""
+
+Slot = tuple[Attribute, int]
+"""One owner's value of an attribute."""
 
 
 class Moment(NamedTuple):
@@ -28,6 +32,8 @@ class Moment(NamedTuple):
     """The seat that decides or whose turn begins, or the owner that is dealt to."""
     option: int = 0
     given: str = ""
+    arranged: tuple[tuple[Slot, Words], ...] = ()
+    """What a `given` line changed. That is no effect."""
 
     def __repr__(self) -> str:
         return f"Moment({self.kind})"
@@ -53,13 +59,6 @@ class Effect(NamedTuple):
         """The members that a set gains or loses."""
         old, new = join_words(self.old), join_words(self.new)
         return new & ~old if self.kind == "gains" else old & ~new
-
-    def visible_to(self, seat: int | None) -> bool:
-        """None stands for somebody who sees everything."""
-        attribute = self.note.attribute
-        if seat is None or attribute is None or self.kind == "reveal":
-            return True
-        return attribute.visible_to(seat, self.owner)
 
     def text(self, game: Compiled) -> str:
         """As a trace writes it."""
@@ -88,6 +87,19 @@ def since(earlier: Moment | None, last: Moment) -> list[Moment]:
         chain.append(moment)
         moment = moment.previous
     return chain[::-1]
+
+
+def last_shared(one: Moment | None, other: Moment | None) -> Moment | None:
+    """Where two chains fork. It takes as long as they are apart."""
+    passed = set()
+    ends = [one, other] if one and other else []
+    while ends:
+        moment = ends.pop(0)
+        if id(moment) in passed:
+            return moment
+        passed.add(id(moment))
+        ends += [moment.previous] if moment.previous else []
+    return None
 
 
 def effects(game: Compiled, moment: Moment) -> Iterator[Effect]:
@@ -125,21 +137,21 @@ def input_head(game: Compiled, site: Site, subject: int, quoted: bool = True) ->
     return f"{site.kind} {chance_name(site, subject, quoted)}"
 
 
-def input_visible(site: Site, subject: int, seat: int | None) -> bool:
-    """Whether a seat sees what an input was. None stands for somebody who sees everything."""
-    if seat is None or not site.secret:
-        return True
-    return site.attribute.visible_to(seat, subject) if site.attribute else subject == seat
-
-
-def heading(game: Compiled, moment: Moment, seat: int | None = None) -> str:
+def heading(game: Compiled, moment: Moment) -> str:
     """The line of a trace for a moment itself; the set-up has none."""
     if moment.kind == "turn":
         return f"turn {moment.position.turns}: {game.players.texts[moment.subject]}"
     if moment.site is None:
-        named = set(re.findall(r"\w+", moment.given))
-        secret = seat is not None and any(a.secret and a.name in named for a in game.attributes)
-        return "# A secret is given." if secret else moment.given
-    seen = input_visible(moment.site, moment.subject, seat)
-    shown = moment.site.text(moment.option) if seen else "?"
-    return f"{input_head(game, moment.site, moment.subject)}: {shown}"
+        return moment.given
+    return f"{input_head(game, moment.site, moment.subject)}: {option_text(moment)}"
+
+
+def option_text(moment: Moment) -> str:
+    """The part of an input's line after the colon."""
+    return moment.site.text(moment.option) if moment.site and moment.option != UNSEEN else "?"
+
+
+def lines(game: Compiled, moment: Moment) -> Iterator[tuple[int, str]]:
+    """The lines of a trace for a moment, each with the number of its effect."""
+    yield from ((ITSELF, line) for line in heading(game, moment).split("\n") if line)
+    yield from enumerate(effect.text(game) for effect in effects(game, moment))

@@ -17,6 +17,7 @@ from ruleplay.traces.causes import (
 )
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.history import Moment
+from ruleplay.traces.observation import places_seen
 from ruleplay.traces.play import Play
 from ruleplay.traces.rejudge import was_forced
 from ruleplay.traces.stretches import (
@@ -61,21 +62,25 @@ class Parting:
     recorded: Side
     other: Side
 
-    # What follows is for the rest of ruleplay, and is no part of the public API.
-
-    hidden_from: frozenset[int] = frozenset()
-    """The seats to which the two texts would give a secret away."""
-
 
 def find_parting(
-    recorded: Follower, other: Follower, stop: tuple[str, int, Diagnostic] | None, sound: bool
+    recorded: Follower,
+    other: Follower,
+    stop: tuple[str, int, Diagnostic] | None,
+    sound: bool,
+    seat: int | None = None,
 ) -> Parting | None:
     """`stop` is the kind, line and reason of what ended the other course early. Unless the
-    recorded one is `sound`, the trace denies its last effects, and those are not compared."""
+    recorded one is `sound`, the trace denies its last effects, and those are not compared.
+    With a seat, only what that one sees in both games is."""
     inputs = (m for m in history.moments(recorded.play.last) if m.kind == "input")
     forced = {None, *(recorded.line_of(moment) for moment in inputs if was_forced(moment))}
-    names = [{*map(key_of, one.play.game.compiled.attributes)} for one in (recorded, other)]
-    shared = names[0] & names[1]
+    games = [one.play.game.compiled for one in (recorded, other)]
+    names = [{key_of(attribute) for attribute, _ in places_seen(game, seat)} for game in games]
+    secrets = [
+        {key_of(a) for a in game.attributes if a.secret and seat is not None} for game in games
+    ]
+    shared = (names[0] & names[1]) - (secrets[0] ^ secrets[1])
     ours, theirs = cut(recorded, forced), cut(other, forced)
     ends = None
     for index in range(min(len(ours) - (not sound), len(theirs))):
@@ -93,15 +98,15 @@ def find_parting(
             return _at_stop(one, whole, ours[index + 1][0], *ending)
         ends = one, two
     first = Stretch(recorded, ours[0], shared), Stretch(other, theirs[0], shared)
-    return _apart_all_along(first, ends) if ends else None
+    return _apart_all_along(first, ends, seat) if ends else None
 
 
 def _apart_all_along(
-    first: tuple[Stretch, Stretch], last: tuple[Stretch, Stretch]
+    first: tuple[Stretch, Stretch], last: tuple[Stretch, Stretch], seat: int | None
 ) -> Parting | None:
     """Every change is the same, but something that can change may have begun otherwise."""
     theirs = {key_of(attribute): attribute for attribute in first[1].game.attributes}
-    now = [stretch.play.values() for stretch in last]
+    now = [stretch.play.values(seat) for stretch in last]
     for attribute in first[0].game.attributes:
         twin = theirs.get(key_of(attribute))
         if twin is None or attribute.per_turn or None in (attribute.address, twin.address):
@@ -109,7 +114,7 @@ def _apart_all_along(
         twins = {twin.path(index): index for index in range(twin.count)}
         for index in range(attribute.count):
             path, key = attribute.path(index), attribute.path(index, quoted=False)
-            if path in twins and now[0][key] != now[1][key]:
+            if path in twins and all(key in one for one in now) and now[0][key] != now[1][key]:
                 sides = [
                     _side_of(
                         stretch,
@@ -121,9 +126,7 @@ def _apart_all_along(
                         first, (attribute, twin), (index, twins[path]), strict=True
                     )
                 ]
-                seats = range(len(first[0].game.players))
-                hidden = frozenset(seat for seat in seats if not attribute.visible_to(seat, index))
-                return Parting("effect", _first_line(first[0]), 0, sides[0], sides[1], hidden)
+                return Parting("effect", _first_line(first[0]), 0, sides[0], sides[1])
     return None
 
 
@@ -145,22 +148,15 @@ def _explained(
     turn = found.turn
     sides = [_side(one, own, two, their, turn), _side(two, their, one, own, turn)]
     line = one.line_near(own.moment, own.number) if own else two.line_near(found.moment)
-    hidden = {
-        seat
-        for seat in range(len(one.game.players))
-        for happening in (own, their)
-        if happening and happening.effect and not happening.effect.visible_to(seat)
-    }
     kind = "effect"
     for index, (making, judging) in enumerate(((one, two), (two, one))):
         if refused := refused_move(making, judging, turn):
             moment, rule = refused
             sides[1 - index] = _side_of(judging, _cannot(making, moment), rule, judging.moments[0])
             sides[index] = _input_side(making, moment, judging)
-            hidden |= _blind_to(making, moment)
             kind, line = ("illegal", one.line_near(moment)) if making is one else (kind, line)
             break
-    return Parting(kind, line or _first_line(one), turn, sides[0], sides[1], frozenset(hidden))
+    return Parting(kind, line or _first_line(one), turn, sides[0], sides[1])
 
 
 def _at_stop(
@@ -183,8 +179,7 @@ def _at_stop(
     after.release()
     recorded = attrs.evolve(_input_side(one, refused, two), play=after)
     other = _side_of(two, text.removesuffix("."), rule or Cause(None, ""), two.moments[-1])
-    hidden = frozenset(_blind_to(one, refused))
-    return Parting(kind, line, refused.position.turns, recorded, other, hidden)
+    return Parting(kind, line, refused.position.turns, recorded, other)
 
 
 def _side(
@@ -242,11 +237,4 @@ def _instead(stretch: Stretch, missing: Happening, moment: Moment) -> str:
 def _cannot(stretch: Stretch, moment: Moment) -> str:
     assert moment.site
     player = stretch.game.players.members[moment.subject]
-    return f"{player} cannot {moment.site.name}: {moment.site.text(moment.option)}"
-
-
-def _blind_to(stretch: Stretch, moment: Moment) -> set[int]:
-    seats, site = range(len(stretch.game.players)), moment.site
-    return {
-        seat for seat in seats if site and not history.input_visible(site, moment.subject, seat)
-    }
+    return f"{player} cannot {moment.site.name}: {history.option_text(moment)}"

@@ -14,7 +14,7 @@ from ruleplay.language.values import Data
 from ruleplay.machine import stream
 from ruleplay.machine.executor import Failure, Note, Observer, Position, ignore
 from ruleplay.machine.instructions import INPUTS, Ending, Op, bits
-from ruleplay.traces import history, refusals
+from ruleplay.traces import history, observation, refusals
 from ruleplay.traces.arguments import refusal
 from ruleplay.traces.game import Game
 from ruleplay.traces.history import Moment
@@ -65,6 +65,8 @@ class GameFault(RuleplayError):
 
 class Play:
     """Made by `Game.start`. Whatever raises an error leaves the play as it was."""
+
+    _transcripts = observation.Transcripts()
 
     def __init__(
         self, game: Game, seed: int, index: int, max_turns: int, hold: bool = False
@@ -150,32 +152,23 @@ class Play:
 
     def view(self, seat: int | None = None) -> View:
         """What a seat knows; without one, everything."""
-        from ruleplay.traces.write import body_lines
-
         game, waiting = self.game.compiled, self.next
         self._check_seat(seat)
         mine = isinstance(waiting, Decision) and seat in (None, waiting.seat)
         options = waiting.options if mine and isinstance(waiting, Decision) else ()
-        lines = tuple(line.strip() for line in body_lines(game, self.last, seat) if line)
-        return View(self.values(seat), lines, options)
+        self._transcripts = self._transcripts.up_to(game, self.last, seat)
+        return View(self.values(seat), self._transcripts[seat][1], options)
 
     def values(self, seat: int | None = None) -> dict[str, Data]:
         """The attributes that a seat sees; without one, all. A secret is among them as it was
         revealed, until the next input: to show it until it changes would tell when that is."""
         game, state = self.game.compiled, self.position.state
         self._check_seat(seat)
-        seen = {
-            (attribute, index): attribute.words(state, index)
-            for attribute in game.attributes
-            for index in range(attribute.count)
-            if seat is None or attribute.visible_to(seat, index)
-        }
+        seen = {(a, i): a.words(state, i) for a, i in observation.places_seen(game, seat)}
         moment: Moment | None = self.last
         while moment and seat is not None:
-            for number, *args in reversed(moment.told):
-                note = game.notes[number]
-                if note.kind == "reveal" and note.attribute:
-                    seen.setdefault((note.attribute, args[0]), tuple(args[1:]))
+            shown = observation.changes(game, observation.observe(game, moment, seat))
+            seen |= {p: words for p, words, revealed in shown if revealed and p not in seen}
             moment = None if moment.kind == "input" else moment.previous
         return {
             attribute.path(index, quoted=False): values.decode(attribute.type, words)
@@ -275,10 +268,14 @@ class Play:
         """Runs a `given` line with which the game was compiled."""
         position, span = self.position, line.span
         text = " ".join(filter(None, [span.text, *span.source.lines[span.line : span.end_line]]))
-        self.last = self._run(
-            Moment(self.last, "given", position, [], given=text),
-            lambda _: position._replace(state=self.call(line)[0]),
+        after = position._replace(state=self.call(line)[0])
+        arranged = tuple(
+            ((attribute, owner), words)
+            for attribute, owner in observation.places_seen(self.game.compiled, None)
+            if (words := attribute.words(after.state, owner))
+            != attribute.words(position.state, owner)
         )
+        self.last = Moment(self.last, "given", after, [], given=text, arranged=arranged)
 
     def call(
         self, line: syntax.Node, observer: Observer = ignore

@@ -11,27 +11,17 @@ from ruleplay.machine.executor import Failure
 from ruleplay.machine.instructions import join_words
 from ruleplay.traces.cycles import with_cycle
 from ruleplay.traces.history import Moment, chance_name, input_head
+from ruleplay.traces.observation import observe, own_decision
 
 MOST_TOLD_BEFORE_A_FAULT = 400
 
 
-def _reasons(game: Compiled, moment: Moment, site: Site) -> list[tuple[Note, list[int]]]:
-    """What the rules said while the options of the waiting decision were gathered. Only the
-    notes at the very end count: an earlier decision may have had no option, and been passed."""
-    found = []
-    for number, *args in reversed(moment.told):
-        note = game.notes[number]
-        if note.kind in ("refusal", "outranked", "dead_end"):
-            if note.span == site.span or note.calls[-1:] == (site.span,):
-                found.append((note, args))
-        elif note.kind != "mark":
-            break
-    return found
-
-
 def refusing_rule(game: Compiled, moment: Moment, site: Site, option: int | None) -> Note | None:
-    """The `must` or `prefer` that took an option away, if one did."""
-    found = (_against(game, note, args, option) for note, args in _reasons(game, moment, site))
+    """The `must` or `prefer` that took an option away, as the player who decides is told."""
+    seats, state = range(len(game.players)), moment.position.state
+    deciding = [seat for seat in seats if own_decision(game, state, seat) is site]
+    told = [one for seat in deciding for one in observe(game, moment, seat).told]
+    found = (_against(game, game.notes[number], args, option) for number, *args in reversed(told))
     return next(filter(None, found), None)
 
 

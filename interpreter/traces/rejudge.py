@@ -12,7 +12,7 @@ from ruleplay.language.stack import Reference, Stack, open_stack, with_house_rul
 from ruleplay.traces import history
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.history import Moment
-from ruleplay.traces.lines import InputLine, value_of
+from ruleplay.traces.lines import InputLine
 from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.read import Script
 
@@ -135,8 +135,7 @@ class Rejudger(Follower):
         legal = play.legal
         option = legal[0] if len(legal) == 1 else probe.site.option(forced.site.data(forced.option))
         if line and (option is None or option not in legal):
-            value, span = value_of(line)
-            play.legal_option(value, span, span.text)
+            self.option_of(line)
         elif line and option is not None:
             self.take(line, option)
         elif option is not None and option in legal:

@@ -69,6 +69,8 @@ class Replay:
 
     comments: Callable[[], Comments] = attrs.field(default=Comments, eq=False, repr=False)
     """Those in the trace, for writing it back."""
+    seen: bool = False
+    """Whether it holds only what one player can tell. Then each `line` is 0."""
 
 
 def replay(
@@ -107,13 +109,13 @@ def replay_script(script: Script, changes: Changes, make: MakeGame = Game) -> Re
     except RuleplayError:
         if not changes.rules:
             raise
-    verified = _followed(recorded, script) if recorded else None
+    verified = followed(recorded, script) if recorded else None
     if verified and not changes:
         return verified
     stack = changes.stack(own)
     game = make(stack, changes.merged(script, own, stack), script.givens, True)
     other = Rejudger(start_for(script, game), script, recorded)
-    found = _followed(other, script)
+    found = followed(other, script)
     parting = None
     if recorded and verified:
         sound = not verified.stop or verified.stop.kind != "effect"
@@ -123,10 +125,10 @@ def replay_script(script: Script, changes: Changes, make: MakeGame = Game) -> Re
     if parting and not (
         found.stop and (found.stop.kind, found.stop.line) == (parting.kind, parting.line)
     ):
-        candidates.insert(0, _parted(parting, script.source))
+        candidates.insert(0, parted(parting, script.source))
     if not verified or verified.stop:
         # The trace's own rules do not say what happened, so its written effects must.
-        candidates.append(_followed(Follower(start_for(script, game), script.steps), script).stop)
+        candidates.append(followed(Follower(start_for(script, game), script.steps), script).stop)
     divergence = min(filter(None, candidates), key=lambda one: one.line, default=None)
     turns = found.turns
     if verified and not divergence:
@@ -162,7 +164,8 @@ def start_for(script: Script, game: Game) -> Play:
     return play
 
 
-def _followed(follower: Follower, script: Script) -> Replay:
+def followed(follower: Follower, script: Script) -> Replay:
+    """What comes of all of a follower's lines."""
     play, stop = follower.play, None
     try:
         follower.follow_all()
@@ -184,11 +187,12 @@ def _divergence_at(follower: Follower, problem: RuleplayError) -> Divergence:
     return Divergence(_KINDS[found.code], line.line, found)
 
 
-def _parted(parting: Parting, source: Source) -> Divergence:
+def parted(parting: Parting, source: Source | None) -> Divergence:
+    """A parting as an error, in the trace if that may be quoted."""
     recorded, other = parting.recorded, parting.other
     found = diagnostic(
         "other-course",
-        source.line_span(parting.line),
+        source.line_span(parting.line) if source else None,
         _cited(other),
         recorded=recorded.text,
         other=other.text,

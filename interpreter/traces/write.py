@@ -9,6 +9,7 @@ from ruleplay.language.compiled import Compiled
 from ruleplay.language.source import Source
 from ruleplay.traces import history
 from ruleplay.traces.history import ITSELF, Moment
+from ruleplay.traces.observation import observe
 from ruleplay.traces.play import Play
 from ruleplay.traces.read import CarriedFile
 
@@ -49,15 +50,12 @@ def moment_lines(
     """A turn's heading or an input, and its effects; with a seat, only what that player saw."""
     around = (comments or _NO_COMMENTS).around
     margin = "  " if moment.position.turns else ""
+    deeper = margin + "  " * (moment.kind == "input")
     if moment.kind == "turn":
         yield ""
-        yield from around(moment, ITSELF, "", history.heading(game, moment))
-    elif moment.kind != "setup":
-        yield from around(moment, ITSELF, margin, history.heading(game, moment, seat))
-    deeper = margin + "  " * (moment.kind == "input")
-    for number, effect in enumerate(history.effects(game, moment)):
-        if effect.visible_to(seat):
-            yield from around(moment, number, deeper, effect.text(game))
+    for number, line in history.lines(game, observe(game, moment, seat)):
+        own = "" if moment.kind == "turn" else margin
+        yield from around(moment, number, own if number == ITSELF else deeper, line)
 
 
 _NO_COMMENTS = Comments()

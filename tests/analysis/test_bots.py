@@ -9,6 +9,7 @@ from ruleplay.analysis.sight import Sight, steps_of
 from ruleplay.analysis.worlds import WORLDS, Worlds
 from ruleplay.language.files import shipped_games
 from ruleplay.traces.history import moments
+from ruleplay.traces.observation import among, place_audience
 from tests.analysis import small_games
 from tests.helpers import after, game_from, play_out
 
@@ -118,7 +119,7 @@ def test_guesses_at_the_secrets_last_a_whole_game(name):
         assert len(worlds.states()) == WORLDS
         for attribute, state in itertools.product(game.compiled.attributes, worlds.states()):
             for owner in range(attribute.count):
-                if attribute.visible_to(1, owner):
+                if among(place_audience(attribute, owner), 1):
                     assert attribute.words(state, owner) == attribute.words(step.after, owner)
 
 

@@ -233,7 +233,7 @@ def test_what_a_player_saw_does_not_depend_on_the_others_secrets(folder, flags, 
         header = f'game "cards.rules"\nplayers Ann, Ben\n# Ben has the {card}.\n'
         saved(folder, "x.trace", f"{header}{lines}Ann lay: two\n{ending}")
         result = run_cli("replay", "x.trace", "--as", "Ann", *flags)
-        assert result.exit_code < 2 and result.output
+        assert result.output and (result.exit_code == 2) == bool(ending and "--with" in flags)
         seen.append((result.output, [path.read_text() for path in folder.glob("view.trace")]))
     assert seen[0] == seen[1]
 

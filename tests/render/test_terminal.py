@@ -5,9 +5,9 @@ from wcwidth import wcswidth
 
 import ruleplay
 from ruleplay.language.files import shipped_games
-from ruleplay.render.standing import ONLOOKER
 from ruleplay.render.terminal.position import position_lines
 from ruleplay.render.terminal.text import plain
+from ruleplay.traces.observation import ONLOOKER
 from tests.helpers import after, game_from
 from tests.traces.games import CARDS, JOHANNA
 

@@ -20,6 +20,7 @@ from ruleplay.language.pipeline import Setup, player_counts
 from ruleplay.language.stack import Stack
 from ruleplay.machine.instructions import Op
 from ruleplay.traces.game import Game
+from ruleplay.traces.observation import has_secrets
 from ruleplay.traces.play import GameFault
 
 _SHARE_OF_AN_OPTION = 5
@@ -162,7 +163,7 @@ def _finish(case: _Case, played: Sample, swept: Sweep, seed: int, findings: Find
     if is_open and (trap := trap_of_unfinished(game, seed, played.unfinished, played.longest)):
         findings.add(trap)
     secrets: int | str | None = None
-    if game.compiled.has_secret_inputs:
+    if has_secrets(game.compiled):
         with suppress(GameFault):  # A set-up that breaks down is reported already.
             search = LeakSearch(game, findings)
             if swept.complete and search.compare_all(case.games * _INPUTS_TO_COMPARE_ALL):

@@ -18,7 +18,7 @@ from ruleplay.machine.executor import NO_LIMIT_OF_TURNS, Position
 from ruleplay.machine.instructions import INPUTS, PC, WORD_BITS, Instruction, Op, Slot, State
 from ruleplay.machine.steps import BROKEN
 from ruleplay.traces.game import Game
-from ruleplay.traces.history import input_visible
+from ruleplay.traces.observation import among, input_audience, place_audience
 
 _LONGEST_GAME = 2_000
 _FEWEST_PAIRS, _MOST_PAIRS = 128, 1_024
@@ -152,7 +152,7 @@ class Twins:
         if not site.secret:
             return np.zeros(len(seats), np.bool_)
         both = zip(concerns.tolist(), seats.tolist(), strict=True)
-        return ~np.array([input_visible(site, owner, seat) for owner, seat in both], np.bool_)
+        return ~np.array([among(input_audience(site, o), seat) for o, seat in both], np.bool_)
 
     def _pick(self, weights: Rows) -> Rows:
         sums = weights.cumsum(axis=1)
@@ -169,7 +169,7 @@ def _seen_columns(game: Compiled, columns: int, turns: int) -> NDArray[np.bool_]
         if attribute.address is not None:
             size = attribute.count * width(attribute.type)
             for seat, row in enumerate(seen):
-                owners = [attribute.visible_to(seat, index) for index in range(attribute.count)]
+                owners = [among(place_audience(attribute, i), seat) for i in range(attribute.count)]
                 row[attribute.address : attribute.address + size] = owners * width(attribute.type)
     return seen
 

@@ -63,6 +63,18 @@ MESSAGES: dict[str, tuple[str, str]] = {
         "This value is hidden, so the game cannot be followed from here.",
         "Use the full trace, not one player's view of it.",
     ),
+    "hidden-value.answer": (
+        "The answer may depend on something that this player did not see.",
+        "Leave out --as to re-judge the whole game, with its secrets.",
+    ),
+    "hidden-value.slip": (
+        "The trace cannot be followed from here.",
+        "Leave out --as to see where and why. That may show secrets.",
+    ),
+    "hidden-value.unreadable": (
+        "{file} has a line that cannot be read.",
+        "Leave out --as to see where and why. That may show secrets.",
+    ),
     "bad-trace.no-game": (
         "This trace does not say what game it is of.",
         'Begin with a line such as "game safiras".',

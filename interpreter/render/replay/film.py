@@ -12,8 +12,9 @@ from ruleplay.render.picture import legend
 from ruleplay.render.picture.drawing import Drawing, Stand
 from ruleplay.render.picture.shapes import Shape
 from ruleplay.render.replay.steps import Step, ways
-from ruleplay.render.standing import Slot, Standing
+from ruleplay.render.standing import Standing
 from ruleplay.render.templating import fragment
+from ruleplay.traces.history import Slot
 
 _T = TypeVar("_T", bound=Hashable)
 

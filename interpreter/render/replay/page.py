@@ -7,7 +7,7 @@ import re
 from markupsafe import Markup
 
 from ruleplay.render.replay.film import Film, Numbering
-from ruleplay.render.replay.sentences import Reason, has_secrets
+from ruleplay.render.replay.sentences import Reason
 from ruleplay.render.replay.steps import Line, Step, ending_reason, steps_of
 from ruleplay.render.templating import asset, render
 from ruleplay.render.wording import house_rule_titles, option_text
@@ -58,13 +58,13 @@ def _steps(course: Replay, seat: int | None) -> list[Step]:
     lines, stop = steps[-1].lines, course.stop
     if play.result or stop is None:
         lines.append(Line("closing", play.outcome(), ending_reason(game, play.last, seat)))
-    if stop and seat is not None and has_secrets(game):
-        lines.append(Line("closing", "The trace cannot be followed from here."))
-    elif stop:
+    if stop:
         # The reason ends in the path of a rule file, which is no business of the page's readers.
         because = re.sub(r" ?\([^()]*:\d+\)$", "", stop.diagnostic.because)
-        text = f"The trace cannot be followed at its line {stop.line}."
-        lines.append(Line("closing", text, Reason(f"{stop.message} {because}".strip())))
+        where = f"at its line {stop.line}" if stop.line else "from here"
+        text = f"The trace cannot be followed {where}."
+        why = "" if stop.message == text else f"{stop.message} {because}".strip()
+        lines.append(Line("closing", text, Reason(why)))
     return steps
 
 

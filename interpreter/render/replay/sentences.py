@@ -49,11 +49,6 @@ def _shown_at_once(block: syntax.Nodes) -> set[syntax.Node]:
     return shown
 
 
-def has_secrets(game: Compiled) -> bool:
-    """Whether the players can know different things."""
-    return any(a.secret for a in game.attributes) or game.has_secret_inputs
-
-
 def _keeps_secrets(game: Compiled) -> bool:
     nodes = list(syntax.walk(tuple(game.rules.declarations.values())))
     blocks = [getattr(node, part, ()) for node in nodes for part in ("body", "otherwise")]
@@ -87,7 +82,11 @@ class Reasons:
     def __init__(self, game: Compiled, seat: int | None) -> None:
         self._careful = seat is not None and _keeps_secrets(game)
         self._agreed: dict[tuple[bool, str, str], Reason] = {}
-        causes: tuple[Note | Site, ...] = (*game.notes, *game.sites)
+        files = {layer.source for layer in game.rules.stack}  # The others are `given` lines.
+        causes: list[Note | Site] = [
+            *(n for n in game.notes if n.span.source in files),
+            *game.sites,
+        ]
         for in_setup in (True, False) if self._careful else ():
             idle = _never_run(game, in_setup)
             for cause in causes:

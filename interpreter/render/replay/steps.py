@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from ruleplay.language.compiled import Compiled
 from ruleplay.render.replay.sentences import Reason, Reasons
-from ruleplay.render.standing import Slot, members
+from ruleplay.render.standing import members
 from ruleplay.traces import history
-from ruleplay.traces.history import Moment
+from ruleplay.traces.history import ITSELF, Moment, Slot
+from ruleplay.traces.observation import observe
 
 
 class Line(NamedTuple):
@@ -36,18 +37,16 @@ def steps_of(game: Compiled, last: Moment, seat: int | None) -> list[Step]:
         elif turn and lines[-1].kind != "turn":
             steps.append(Step(turn, [], []))
         steps[-1].moments.append(moment)
-        steps[-1].lines.extend(_lines(game, moment, seat, reasons))
+        steps[-1].lines.extend(_lines(game, observe(game, moment, seat), reasons))
     return steps
 
 
-def _lines(game: Compiled, moment: Moment, seat: int | None, reasons: Reasons) -> Iterator[Line]:
-    if moment.kind != "setup":
-        kind = "turn" if moment.kind == "turn" else "input"
-        reason = reasons.of(moment.site, moment) if moment.site else Reason()
-        yield Line(kind, history.heading(game, moment, seat), reason)
-    for effect in history.effects(game, moment):
-        if effect.visible_to(seat):
-            yield Line("effect", effect.text(game), reasons.of(effect.note, moment))
+def _lines(game: Compiled, seen: Moment, reasons: Reasons) -> Iterator[Line]:
+    notes = [effect.note for effect in history.effects(game, seen)]
+    for number, text in history.lines(game, seen):
+        kind = "effect" if number != ITSELF else "turn" if seen.kind == "turn" else "input"
+        cause = seen.site if number == ITSELF else notes[number]
+        yield Line(kind, text, reasons.of(cause, seen) if cause else Reason())
 
 
 def ending_reason(game: Compiled, last: Moment, seat: int | None) -> Reason:
@@ -60,9 +59,9 @@ def ways(game: Compiled, moments: list[Moment], seat: int | None) -> dict[Slot, 
     """For each piece that moves, the fields that it leaves, passes and reaches."""
     found: dict[Slot, list[int]] = {}
     for moment in moments:
-        for effect in history.effects(game, moment):
+        for effect in history.effects(game, observe(game, moment, seat)):
             held = effect.note.attribute
-            if held and effect.kind == "change" and effect.visible_to(seat):
+            if held and effect.kind == "change":
                 way = found.setdefault((held, effect.owner), members(held.type, effect.old))
                 way += [*effect.via, *members(held.type, effect.new)]
     return found

@@ -6,7 +6,7 @@ from ruleplay.language.compiled import Attribute
 from ruleplay.language.types import Kind
 from ruleplay.render.palette import Paint, spoken
 from ruleplay.render.picture.shapes import WHITE
-from ruleplay.render.standing import Standing, marks_fields
+from ruleplay.render.standing import Standing, marks_fields, varies
 from ruleplay.render.terminal.fields import board_lines
 from ruleplay.render.terminal.signs import Signs, Token, chip
 from ruleplay.render.terminal.text import Ink, Line, beside, width_of, wrapped
@@ -21,7 +21,7 @@ Entry = list[Line]
 
 
 def position_lines(play: Play, seat: int | None, width: int) -> list[Line]:
-    """As a seat sees it; None sees every secret, and `standing.ONLOOKER` none."""
+    """As a seat sees it; None sees every secret, and `ONLOOKER` none."""
     standing = Standing(play.game.compiled, seat)
     for moment in history.moments(play.last):
         standing.advance(moment)
@@ -63,7 +63,7 @@ def _pieces(entries: list[Entry], room: int) -> Iterator[Line]:
 def _is_listed(signs: Signs, attribute: Attribute) -> bool:
     """Not what never changes, what the board shows well enough, or what the turn has not set."""
     game = signs.game
-    if attribute.address is None or (attribute.owner and attribute.owner is game.fields):
+    if not varies(attribute) or (attribute.owner and attribute.owner is game.fields):
         return False
     if attribute.per_turn:
         return signs.standing.values[attribute, 0] not in (attribute.start[0], None)

@@ -1,25 +1,26 @@
 """What `ruleplay replay` says of one trace, as text and as JSON."""
 
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from ruleplay.analysis.outlooks import Outlook
-from ruleplay.cli import output
 from ruleplay.language import report
 from ruleplay.language.diagnostics import listing
 from ruleplay.render.columns import aligned
 from ruleplay.traces import history
+from ruleplay.traces.game import Game
 from ruleplay.traces.parting import Parting, Side
 from ruleplay.traces.play import Play
+from ruleplay.traces.rejudge import Changes
 from ruleplay.traces.replay import Divergence, Replay
 from ruleplay.traces.write import moment_lines
 
 _WIDTH = 96
 _LINES_OF_THE_OTHER_COURSE = 12
-SECRET = "(a secret)"
 
 
-def as_json(found: Replay, seat: int | None = None) -> dict[str, object]:
+def as_json(found: Replay) -> dict[str, object]:
     """How the trace ends and where it diverges, and in re-judging also both courses."""
     play, result = found.play, found.play.result
     return {
@@ -27,13 +28,13 @@ def as_json(found: Replay, seat: int | None = None) -> dict[str, object]:
         "finished": result is not None,
         "winners": list(result.winners) if result else [],
         "turns": found.turns,
-        "divergence": _divergence(found.divergence, found, seat),
+        "divergence": _divergence(found.divergence),
         "ending": result and result.ending,
         "scores": result and result.scores,
         "players": play.game.players,
-        "stop": _divergence(found.stop, found, seat),
-        "parting": found.parting and _parting(found.parting, seat),
-        "recorded": found.recorded and as_json(found.recorded, seat),
+        "stop": _divergence(found.stop),
+        "parting": found.parting and _parting(found.parting),
+        "recorded": found.recorded and as_json(found.recorded),
     }
 
 
@@ -42,28 +43,24 @@ def odds_as_json(found: list[Outlook]) -> dict[str, object]:
     return {outlook.key: outlook.odds._asdict() for outlook in found}
 
 
-def may_tell(play: Play, seat: int | None) -> bool:
-    """Whether a reason or the odds could give a seat a secret away."""
-    return seat is not None and play.game.compiled.has_secret_inputs
-
-
-def _divergence(one: Divergence | None, found: Replay, seat: int | None) -> object:
+def _divergence(one: Divergence | None) -> object:
     if one is None:
         return None
-    if may_tell(found.play, seat):
-        return {"kind": one.kind, "line": one.line, "message": SECRET, "diagnostic": None}
     details = report.as_json(one.diagnostic)
-    return {"kind": one.kind, "line": one.line, "message": one.message, "diagnostic": details}
+    return {
+        "kind": one.kind,
+        "line": one.line or None,
+        "message": one.message,
+        "diagnostic": details,
+    }
 
 
-def _parting(parting: Parting, seat: int | None) -> dict[str, object]:
+def _parting(parting: Parting) -> dict[str, object]:
     def side(one: Side) -> object:
-        if seat in parting.hidden_from:
-            return None
         place = {"file": one.rule and one.rule.source.name, "line": one.rule and one.rule.line}
         return {"text": one.text, "rule": one.name, "sentence": one.sentence, **place}
 
-    where = {"kind": parting.kind, "line": parting.line, "turn": parting.turn}
+    where = {"kind": parting.kind, "line": parting.line or None, "turn": parting.turn}
     return {**where, "recorded": side(parting.recorded), "other": side(parting.other)}
 
 
@@ -77,36 +74,68 @@ def standing(found: Replay) -> str:
     return f"The game is unfinished after {found.turns} turn{'s' * (found.turns != 1)}."
 
 
-def rejudged(name: str, found: Replay, changed: str, seat: int | None) -> Iterator[str]:
-    """The report on a trace under other rules, which `changed` names."""
-    parting, recorded = found.parting, found.recorded
+def plain_values(values: Mapping[str, object]) -> dict[str, object]:
+    """For JSON. Sets are sorted, so that the same position always reads the same."""
+    return {
+        key: sorted(one, key=lambda item: (isinstance(item, str), item))
+        if isinstance(one, frozenset)
+        else one
+        for key, one in values.items()
+    }
+
+
+def _changed(changes: Changes, game: Game) -> str:
+    """Such as `with barriers and bust_at = 8`."""
+    named = [str(rule) for rule in changes.house_rules]
+    named += [f"variant {changes.setup.variant}"] if changes.setup.variant else []
+    for name, option in game.compiled.options.items():
+        if name in changes.setup.settings:
+            named.append(f"{name} = {option.text}")
+    parts = [f"under {changes.rules}" if changes.rules else "", named and f"with {listing(named)}"]
+    return " ".join(map(str, filter(None, parts)))
+
+
+def verified(name: str, found: Replay) -> str:
+    """The report on a trace in which no fault was found."""
+    limit = ", as far as that can be checked without the secrets" * found.seen
+    return f"{name} follows the rules{limit}. {standing(found)}"
+
+
+def rejudged(name: str, found: Replay, changes: Changes, seat: int | None) -> Iterator[str]:
+    """The report on a trace under other rules."""
+    parting, recorded, changed = found.parting, found.recorded, _changed(changes, found.play.game)
     if parting:
         when = f"turn {parting.turn}" if parting.turn else "the set-up"
-        yield f"{name} goes another way {changed}, from line {parting.line} in {when}."
-        yield from _sides(parting, seat in parting.hidden_from)
+        yield f"{name} goes another way {changed},{_line(' from', parting.line)} in {when}."
+        yield from _sides(parting)
         yield from _how_it_goes_on(found.play, parting.other, seat)
     elif found.divergence:
-        yield f"{name} does not fit the rules {changed}, from line {found.divergence.line}."
+        yield f"{name} does not fit the rules {changed}{_line(', from', found.divergence.line)}."
         if found.divergence is not found.stop:
-            yield from _reasons(found.divergence, found.play, seat)
+            yield from _reasons(found.divergence)
     elif recorded and not recorded.stop:
-        yield f"{name} is the same {changed}. {standing(found)}"
+        limit = f", in all that {found.play.game.players[seat or 0]} sees" * found.seen
+        yield f"{name} is the same {changed}{limit}. {standing(found)}"
         return
     else:
         yield f"{name} follows the rules {changed}."
     yield ""
     if recorded:
-        yield from _end("As played", recorded, "breaks its own rules", seat)
-    yield from _end("Re-judged", found, "can no longer be followed", seat)
+        yield from _end("As played", recorded, "breaks its own rules")
+    yield from _end("Re-judged", found, "can no longer be followed")
 
 
-def _sides(parting: Parting, hidden: bool) -> Iterator[str]:
+def _line(before: str, line: int, after: str = "") -> str:
+    return f"{before} line {line}{after}" if line else ""
+
+
+def _sides(parting: Parting) -> Iterator[str]:
     one, two = parting.recorded, parting.other
-    alike = hidden or [*_rule(one)] == [*_rule(two)]
-    yield f"\nAs played: {SECRET if hidden else one.text}"
+    alike = [*_rule(one)] == [*_rule(two)]
+    yield f"\nAs played: {one.text}"
     yield from () if alike else (*_rule(one), "")
-    yield f"Re-judged: {SECRET if hidden else two.text}"
-    yield from () if hidden else _rule(two, "both by " * alike)
+    yield f"Re-judged: {two.text}"
+    yield from _rule(two, "both by " * alike)
 
 
 def _rule(side: Side, lead: str = "") -> Iterator[str]:
@@ -117,7 +146,10 @@ def _rule(side: Side, lead: str = "") -> Iterator[str]:
 
 
 def _folded(start: str, text: str) -> list[str]:
-    return output.folded(text, _WIDTH, start)
+    margin = " " * len(start)
+    return textwrap.wrap(
+        text, _WIDTH, initial_indent=start, subsequent_indent=margin, break_on_hyphens=False
+    )
 
 
 def _how_it_goes_on(play: Play, side: Side, seat: int | None) -> Iterator[str]:
@@ -132,25 +164,28 @@ def _how_it_goes_on(play: Play, side: Side, seat: int | None) -> Iterator[str]:
         yield '  ... ("--trace -" prints it all)'
 
 
-def _end(title: str, found: Replay, failing: str, seat: int | None) -> Iterator[str]:
+def _end(title: str, found: Replay, failing: str) -> Iterator[str]:
     stop = found.stop
     if stop is None:
         yield f"{title}: {standing(found)}"
     elif stop.kind == "surplus":
-        yield f"{title}: {found.play.outcome()} The inputs from line {stop.line} on are left over."
+        which = f"The inputs from line {stop.line} on" if stop.line else "The later inputs"
+        yield f"{title}: {found.play.outcome()} {which} are left over."
+    elif stop.kind == "unseen":
+        yield f"{title}: It is followed up to turn {found.play.turns}. {stop.message}"
     else:
-        yield f"{title}: The trace {failing} at line {stop.line}, in turn {found.play.turns}."
-        yield from _reasons(stop, found.play, seat)
+        at = _line(" at", stop.line, ",")
+        yield f"{title}: The trace {failing}{at} in turn {found.play.turns}."
+        yield from _reasons(stop)
 
 
-def _reasons(one: Divergence, play: Play, seat: int | None) -> Iterator[str]:
-    if not may_tell(play, seat):
-        span = one.diagnostic.span
-        if span and span.line == one.line and one.kind != "fault":
-            yield f"    {span.line_text}"
-        yield from _folded("  ", one.message)
-        yield from _folded("  because: ", one.diagnostic.because)
-        yield from _folded("  help: ", one.diagnostic.help)
+def _reasons(one: Divergence) -> Iterator[str]:
+    span = one.diagnostic.span
+    if span and span.line == one.line and one.kind != "fault":
+        yield f"    {span.line_text}"
+    yield from _folded("  ", one.message)
+    yield from _folded("  because: ", one.diagnostic.because)
+    yield from _folded("  help: ", one.diagnostic.help)
 
 
 def odds_table(found: list[Outlook], players: tuple[str, ...]) -> Iterator[str]:
