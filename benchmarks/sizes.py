@@ -15,7 +15,7 @@ from ruleplay.machine.playouts import PythonPlayouts
 from ruleplay.machine.results import TURNS
 
 SIZES = (100, 120, 300, 1_000)
-ROUNDS = 5
+ROUNDS = 3
 
 _GAME = """\
 game "Cards"

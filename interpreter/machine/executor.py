@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain, count
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -9,13 +10,13 @@ from ruleplay.machine import stream
 from ruleplay.machine.instructions import (
     INPUTS,
     PC,
+    WORD_BITS,
     Instruction,
     Op,
     Program,
     Slot,
     State,
     bits,
-    join_words,
 )
 from ruleplay.machine.python_code import Failure, Functions, Note, Saved
 
@@ -116,7 +117,9 @@ class Executor:
     def random_option(self, position: Position, key: int) -> int:
         """The option that a game's random stream picks."""
         options, weights = self._options(position.state)
-        return options[stream.pick(key, position.drawn, weights)]
+        if self.stop(position.state).op is Op.WEIGHTED:
+            return options[stream.pick(key, position.drawn, weights)]
+        return options[stream.below(key, position.drawn, len(options))]
 
     def playout(
         self,
@@ -161,5 +164,11 @@ class Executor:
 def _options_among(weighted: bool, *words: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
     if weighted:
         return tuple(i for i, weight in enumerate(words) if weight), tuple(filter(None, words))
-    options = bits(join_words(words))
-    return tuple(options), (1,) * len(options)
+    options = tuple(chain.from_iterable(map(_options_in_word, count(), words)))
+    return options, (1,) * len(options)
+
+
+@lru_cache(maxsize=1024)
+def _options_in_word(place: int, word: int) -> tuple[int, ...]:
+    """From one deal to the next, most words of a large deck stay the same."""
+    return tuple(bits(word << WORD_BITS * place))
