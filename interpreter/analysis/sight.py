@@ -67,7 +67,7 @@ class Sight:
         """What the seat observes of a step, in a form that is equal wherever that is."""
         game, executor, before = self._compiled, self._executor, step.before
         site, subject = game.sites[executor.stop(before).data[0]], executor.args(before)[0]
-        whole = Moment(None, "input", Position(step.after), step.notes, site, subject, step.option)
+        whole = Moment(None, "input", Position(()), step.notes, site, subject, step.option)
         seen = observe(game, whole, self._seat)
         effects = tuple(
             ((note.attribute, note.name) if note.kind == "reveal" else note.attribute, told[1:])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ruleplay.language import values
-from ruleplay.language.compiled import Attribute, Compiled, Site, Words
+from ruleplay.language.compiled import Attribute, Compiled, Note, Site, Words
 from ruleplay.language.types import width
 from ruleplay.machine.executor import Note as Told
 from ruleplay.machine.executor import Position
@@ -19,6 +19,8 @@ EVERYONE, NOBODY = -1, 0
 ONLOOKER = 1 << 10
 """The seat of somebody who sees no secret. None is that of somebody who sees them all."""
 
+_SHOWING = frozenset({"change", "dealt", "reveal", "end"})
+"""The other notes tell how the rules went about their work."""
 SECRET_GIVEN = "# A secret is given."
 
 
@@ -41,16 +43,12 @@ def input_audience(site: Site, subject: int) -> Audience:
     return 1 << subject if site.secret else EVERYONE
 
 
-def note_audience(game: Compiled, told: Told) -> Audience:
-    """Nobody sees how the rules went about their work, such as that one changed nothing."""
-    note = game.notes[told[0]]
-    if note.kind in ("reveal", "end"):
+def note_audience(note: Note, told: Told) -> Audience:
+    """Of a note that shows something. That a statement changed nothing, nobody sees."""
+    if note.kind == "reveal" or note.attribute is None:
         return EVERYONE
-    if note.kind in ("change", "dealt") and note.attribute:
-        middle = len(told) // 2 + 1
-        if told[2:middle] != told[middle:]:
-            return place_audience(note.attribute, told[1])
-    return NOBODY
+    middle = len(told) // 2 + 1
+    return NOBODY if told[2:middle] == told[middle:] else place_audience(note.attribute, told[1])
 
 
 def among(audience: Audience, seat: int | None) -> bool:
@@ -76,16 +74,17 @@ def observe(game: Compiled, moment: Moment, seat: int | None) -> Moment:
         note = game.notes[one[0]]
         if note.kind == "via":  # A way is seen with the piece that takes it.
             ways.setdefault(note.span, []).append(one)
-            continue
-        way = ways.pop(note.span, []) if ways and note.kind == "change" else []
-        if among(note_audience(game, one), seat):
-            told += *way, one
+        elif note.kind in _SHOWING:
+            way = ways.pop(note.span, ()) if ways and note.kind == "change" else ()
+            if note_audience(note, one) >> seat & 1:
+                told += *way, one
     told += _reasons(game, moment, seat)
     site, subject, given = moment.site, moment.subject, moment.given
     option = UNSEEN if site and not among(input_audience(site, subject), seat) else moment.option
-    arranged = tuple(one for one in moment.arranged if among(place_audience(*one[0]), seat))
-    if gives_secret(game, given):
-        given = _secret_given(game, moment, arranged)
+    arranged = moment.arranged
+    if given:
+        arranged = tuple(one for one in arranged if among(place_audience(*one[0]), seat))
+        given = _secret_given(game, moment, arranged) if _gives_secret(game, given) else given
     turns = Position((), moment.position.turns)
     return Moment(None, moment.kind, turns, told, site, subject, option, given, arranged)
 
@@ -114,16 +113,15 @@ def own_decision(game: Compiled, state: State, seat: int) -> Site | None:
     return game.sites[stop.data[0]] if decider == seat else None
 
 
-def gives_secret(game: Compiled, given: str) -> bool:
-    """Whether the text of a `given` line names a secret."""
-    named = given and set(re.findall(r"\w+", given))
-    return bool(named) and any(a.secret and a.name in named for a in game.attributes)
+def _gives_secret(game: Compiled, given: str) -> bool:
+    named = set(re.findall(r"\w+", given))
+    return any(a.secret and a.name in named for a in game.attributes)
 
 
 def _secret_given(game: Compiled, moment: Moment, seen: tuple[tuple[Slot, Words], ...]) -> str:
     """Only what it changes for the seat. Not even how many such lines there are is told."""
     earlier = moment.previous
-    while earlier and earlier.kind == "given" and not gives_secret(game, earlier.given):
+    while earlier and earlier.kind == "given" and not _gives_secret(game, earlier.given):
         earlier = earlier.previous
     lines = [] if earlier and earlier.kind == "given" else [SECRET_GIVEN]
     lines += (given_line(*one) for one in seen)

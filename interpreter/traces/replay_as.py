@@ -16,7 +16,7 @@ from ruleplay.traces.blind import Course, Given, Input, OtherRules, OwnRules, Se
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.lines import InputLine, value_of
 from ruleplay.traces.parting import Parting, find_parting
-from ruleplay.traces.play import Play
+from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.read import open_trace, read_trace
 from ruleplay.traces.rejudge import Changes
 from ruleplay.traces.replay import (
@@ -88,7 +88,7 @@ def _without_quoting(path: Path) -> Iterator[None]:
     try:
         yield
     except RuleplayError as problem:
-        if not any(found.span for found in problem.diagnostics):
+        if isinstance(problem, GameFault) or not any(found.span for found in problem.diagnostics):
             raise
         raise RuleplayError(diagnostic("hidden-value.unreadable", None, file=path)) from None
 
