@@ -12,7 +12,8 @@ from ruleplay.language import syntax, values
 from ruleplay.language.diagnostics import RuleplayError, diagnostic, error, unknown
 from ruleplay.language.source import Source
 from ruleplay.traces import history, observation
-from ruleplay.traces.blind import Course, Given, Input, OtherRules, OwnRules, Seen
+from ruleplay.traces.blind import Course, Given, Input, OwnRules, Seen
+from ruleplay.traces.blind_rejudge import OtherRules
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.lines import InputLine, value_of
 from ruleplay.traces.parting import Parting, find_parting
@@ -218,9 +219,9 @@ def _compared(
         # The other rules might yet catch up. It counts only as far as both wait for one input.
         parting, waits = None, [(m.previous, at) for m, at in judged.taken if at < judged.at]
         for waiting, at in reversed([*waits, (judged.last, judged.at)]):
-            one = own.inputs[at] if at < len(own.inputs) else None
-            if waiting and isinstance(one, Input) and one.moment.previous:
-                ours.play, theirs.play = played.at(one.moment.previous), play.at(waiting)
+            upcoming = own.inputs[at] if at < len(own.inputs) else None
+            if waiting and isinstance(upcoming, Input) and upcoming.moment.previous:
+                ours.play, theirs.play = played.at(upcoming.moment.previous), play.at(waiting)
                 if ours.play.head == theirs.play.head:
                     parting = find_parting(ours, theirs, None, True, seat)
                     break
