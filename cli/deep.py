@@ -9,7 +9,8 @@ from ruleplay.analysis.explore import Effort, Exploration, Run, explore
 from ruleplay.analysis.explore.findings import Finding, abridged
 from ruleplay.cli import gaps, output
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.language import files, report
+from ruleplay.cli.saving import save_trace
+from ruleplay.language import report
 from ruleplay.language.diagnostics import UsageError, counted, diagnostic
 from ruleplay.language.pipeline import Setup
 from ruleplay.language.stack import Stack
@@ -56,7 +57,7 @@ def save_traces(found: Exploration, folder: Path, earlier: int) -> Iterator[Path
                 raise UsageError(
                     diagnostic("unwritable-file", None, file=folder, cause=cause)
                 ) from None
-            files.write_atomically(path, text)
+            save_trace(path, text)
             yield path
 
 

@@ -70,8 +70,9 @@ def _players(text: str | None) -> int | list[str] | None:
         return None
     if text.strip().isdecimal() and len(text) < 10:
         return int(text)
-    rows = csv.reader([text.replace("\n", "\v").replace("\r", "\v")], skipinitialspace=True)
-    return [name.strip() for name in next(rows, [])]
+    if "\n" in text or "\r" in text:  # It would end the row, and no name may hold one.
+        return text.split(",")
+    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), [])]
 
 
 def game_flags(command: Command) -> Command:

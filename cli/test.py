@@ -11,7 +11,7 @@ from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.language import report
 from ruleplay.language.diagnostics import Diagnostic, counted
 from ruleplay.language.stack import Stack
-from ruleplay.traces.examples import Outcome, examples_of, run_examples
+from ruleplay.traces.examples import Outcome, examples_of, run_examples, top_layers
 from ruleplay.traces.game import Game
 from ruleplay.traces.write import body_lines
 
@@ -37,15 +37,22 @@ def command(games: tuple[str, ...], choices: Choices, with_coverage: bool, as_js
     for game in games:
         stack = choices.stack(game)
         Game(stack, choices.setup)  # a mistake in the rules is told once, not for each example
-        found = list(run_examples(stack, choices.setup, marks=with_coverage))
+        every, top = run_examples(stack, choices.setup, marks=with_coverage), top_layers(stack)
+        found: list[Outcome] = []
+        superseded: Counter[str] = Counter()
+        for outcome in every:
+            if outcome.changed_by and outcome.changed_by not in top:
+                superseded[outcome.changed_by.source.name] += 1
+            else:
+                found.append(outcome)
         outcomes += found
         if with_coverage:
             covered.append(coverage(stack, choices.setup, found))
         if not as_json:
-            _show(found, "this house rule" if len(stack) > 1 else "--set")
+            _show(found, len(top) > 1)
             if with_coverage:
                 _show_coverage(covered[-1])
-            output.say(f"{game}: {_summary(stack, found)}")
+            output.say(f"{game}: {_summary(stack, found, superseded)}")
     counts = Counter(outcome.status for outcome in outcomes)
     if as_json:
         content: dict[str, object] = {status: counts[status] for status in _STATUSES}
@@ -66,16 +73,19 @@ def _as_json(outcome: Outcome) -> dict[str, object]:
         "file": outcome.example.span.source.name,
         "line": outcome.example.span.line,
         "status": outcome.status,
+        "changed_by": outcome.changed_by and outcome.changed_by.source.name,
         "diagnostics": list(map(report.as_json, outcome.problems)),
     }
 
 
-def _show(outcomes: Sequence[Outcome], cause: str) -> None:
+def _show(outcomes: Sequence[Outcome], several_house_rules: bool) -> None:
     told: set[tuple[Diagnostic, ...]] = set()
     for outcome in outcomes:
         title = report.printable(outcome.example.title.text)
         if outcome.status == "changed":
-            output.say(f"changed by {cause}: {title}")
+            layer = outcome.changed_by
+            cause = layer.source.name if layer and several_house_rules else "this house rule"
+            output.say(f"changed by {cause if layer else '--set'}: {title}")
             _show_change(outcome.problems[0], outcome)
         elif outcome.problems in told:
             output.say(f"FAILED, for the same reason: {title}")
@@ -120,10 +130,11 @@ def _show_coverage(covered: Coverage) -> None:
     output.say(f"coverage: the examples exercise {covered.reached} of {parts} of the rules")
 
 
-def _summary(stack: Stack, outcomes: Sequence[Outcome]) -> str:
+def _summary(stack: Stack, outcomes: Sequence[Outcome], superseded: Counter[str]) -> str:
     counts = Counter(outcome.status for outcome in outcomes)
-    skipped = sum(len(examples_of(layer)) for layer in stack) - len(outcomes)
-    if not outcomes and not skipped:
+    skipped = sum(len(examples_of(layer)) for layer in stack) - len(outcomes) - superseded.total()
+    if not (outcomes or skipped or superseded):
         return "no examples"
     summary = ", ".join(f"{counts[status]} {status}" for status in _STATUSES)
+    summary += "".join(f" ({n} that {file} has changed already)" for file, n in superseded.items())
     return summary + (f" ({skipped} for other variants or players not run)" if skipped else "")

@@ -150,7 +150,7 @@ def _places(nodes: syntax.Nodes, owner: str = "") -> Iterator[tuple[Span, tuple[
         if not owner or isinstance(inner, syntax.Phase):
             name = _label(inner)
             yield syntax.head_of(inner), (name, inner.span)
-        if owner:
+        if owner and not (isinstance(node, syntax.Branch) and node is nodes[0]):
             yield node.span, (owner, nodes[-1].span)
         for part in vars(inner).values():
             if type(part) is tuple and all(isinstance(item, syntax.Node) for item in part):

@@ -93,7 +93,8 @@ def build(
                 span = source.line_span() if empty else token_span(source, first, last)
                 if depth > _DEEPEST_TREE:
                     within_limit(depth // 2 + 1, limits.NESTING, "The depth of nesting", span)
-                held.append((make(name, span, kept), first, depth + 1))
+                # A branch and its conditional are one level, as the writer sees it.
+                held.append((make(name, span, kept), first, depth + (name != "branch")))
             if states[-1] == final and sort == "$END":
                 return held[-1][0]
         if action is None:

@@ -131,6 +131,7 @@ _BUILDERS |= {
     "deal_lines": _deal_lines,
     "refuse": _refuse,
     "short_definition": _short_definition,
+    "conditional": lambda span, *parts: syntax.Conditional(span, parts[:-1], parts[-1]),
     "last_case": lambda span, value: syntax.Case(span, value, None),
     "gains_line": lambda span, place, values: syntax.SetChangeLine(span, place, "gains", values),
     "loses_line": lambda span, place, values: syntax.SetChangeLine(span, place, "loses", values),

@@ -4,14 +4,16 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ruleplay.language import limits, lowering, syntax, values
+from ruleplay.compiler.check import Checker, Setting, check
+from ruleplay.compiler.check.misspellings import pointed
+from ruleplay.compiler.check.survey import survey
+from ruleplay.compiler.lower import Emitter, lower
+from ruleplay.compiler.lower.constants import Constants
+from ruleplay.language import limits, syntax, values
 from ruleplay.language.compiled import Compiled
 from ruleplay.language.compose import Rules, compose
 from ruleplay.language.diagnostics import RuleplayError, error, within_limit
-from ruleplay.language.lowering import Setting
-from ruleplay.language.mentions import pointed
 from ruleplay.language.report import printable
-from ruleplay.language.scan import scan
 from ruleplay.language.source import Span
 from ruleplay.language.stack import Stack
 from ruleplay.language.types import Kind
@@ -35,28 +37,15 @@ def compile_game(
     rules = compose(stack, setup.variant, setup.variant_at)
     players = seat_players(rules, setup.players, setup.players_at)
     try:
-        ctx = lowering.check(rules, players, setup.settings, lines, marks)
-        routines = lowering.lower(ctx, lines)
+        game = check(Checker(rules, players, Constants()), setup.settings, lines)
+        if game.errors:
+            raise RuleplayError(*game.errors)
     except RuleplayError as problem:
         raise type(problem)(*pointed(stack, problem.diagnostics)) from None
-    program = assemble(ctx.code, [first for first, _ in routines.values()])
-    return Compiled(
-        rules=rules,
-        program=program,
-        players=players,
-        options=ctx.options,
-        attributes=tuple(ctx.attributes),
-        dice={str(name): die[:2] for name, die in zip(ctx.die_kind.members, ctx.dice, strict=True)},
-        board=ctx.board,
-        fields=ctx.fields,
-        events=ctx.events,
-        looks=ctx.looks,
-        sites=tuple(ctx.sites),
-        notes=tuple(ctx.notes),
-        faults=tuple(ctx.faults),
-        active_address=ctx.active_address,
-        routines={line: (n, shown) for n, (line, (_, shown)) in enumerate(routines.items())},
-    )
+    emitter = Emitter(marks, for_speed=True)
+    program = assemble(emitter.code, lower(emitter, game))
+    tables = tuple(emitter.sites), tuple(emitter.notes), tuple(emitter.faults)
+    return Compiled(rules, game, program, *tables)
 
 
 def player_counts(rules: Rules) -> range:
@@ -82,7 +71,9 @@ def seat_players(rules: Rules, players: int | Sequence[str] | None, span: Span |
     if isinstance(players, int):
         players = [f"Player{seat + 1}" for seat in range(count)]
     names = [unicodedata.normalize("NFC", name) for name in players]
-    way_outs = {word.text for node in rules.declarations.values() for word in scan(node).way_outs}
+    way_outs = {
+        node.word.text for node in survey(tuple(rules.declarations.values())).all(syntax.WayOut)
+    }
     for seat, name in enumerate(names):
         if not name.strip() or printable(name) != name or "\t" in name:
             raise error("player-name", span, name=name)

@@ -42,6 +42,13 @@ class Span(NamedTuple):
         return self.source.line_span(self.line).text
 
     @property
+    def whole_text(self) -> str:
+        """What it covers of all its lines."""
+        rows = self.source.lines[self.line - 1 : self.end_line]
+        rows[-1] = rows[-1][: self.end_column - 1]
+        return "\n".join(rows)[self.column - 1 :]
+
+    @property
     def text(self) -> str:
         """What it covers of its first line."""
         line = self.source.lines[self.line - 1]

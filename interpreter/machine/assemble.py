@@ -8,18 +8,13 @@ from ruleplay.machine.builder import Builder
 from ruleplay.machine.calls import CallGraph
 from ruleplay.machine.flow import reachable, tidied
 from ruleplay.machine.instructions import NOWHERE, Instruction, Op, Program, Slot, bits
-from ruleplay.machine.jump_tables import with_jump_tables
 from ruleplay.machine.liveness import Live, Liveness
-
-__all__ = ["assemble", "reachable"]
 
 
 def assemble(builder: Builder, routines: Sequence[int] = ()) -> Program:
     """The finished program. Kept slots follow the PC in the order in which they were made."""
     blocks, entries = tidied(builder.blocks, [0, *routines])
     kept = {slot: address for address, slot in enumerate(bits(builder.kept), 1)}
-    if tabled := with_jump_tables(blocks, kept):
-        blocks, entries = tidied(tabled, entries)
     liveness = Liveness(blocks, kept)
     graph = CallGraph(liveness, sorted(reachable(blocks, entries)))
     addresses = Addresses(liveness, graph, kept, entries[1:])

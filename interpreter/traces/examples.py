@@ -34,6 +34,8 @@ class Outcome(NamedTuple):
     """The notes of the definitions that its `expect` lines used."""
     judged: tuple[tuple[syntax.Node, Moment], ...] = ()
     """Each of its `expect` lines, with the moment at which it held."""
+    changed_by: Layer | None = None
+    """The file from which on it no longer holds; None if it is an option that the caller sets."""
 
 
 def _script(example: syntax.Example) -> Script:
@@ -124,6 +126,19 @@ def _is_wanted(example: syntax.Example, own: Stack, stack: Stack, extra: Setup) 
     return asked == len(seat_players(compose(own), None, None))
 
 
+def _changed_by(example: syntax.Example, own: Stack, stack: Stack, set_too: bool) -> Layer | None:
+    """Takes the files off again, from the top, until the example holds."""
+    others, cause = [layer for layer in stack if layer not in own], None
+    if not set_too:
+        cause = others.pop()
+    while others:
+        fewer = tuple(layer for layer in stack if layer in own or layer in others)
+        if not run_example(fewer, example, Setup()).problems:
+            break
+        cause = others.pop()
+    return cause
+
+
 def run_examples(stack: Stack, extra: Setup, marks: bool = False) -> Iterator[Outcome]:
     """The examples of every file, but for those of other variants and numbers of players."""
     for layer in stack:
@@ -133,7 +148,9 @@ def run_examples(stack: Stack, extra: Setup, marks: bool = False) -> Iterator[Ou
         if len(own) < len(stack) or extra.settings:
             failed = [example for example in wanted if outcomes[example].problems]
             for example, alone in _run_all(own, failed, Setup(), marks=False).items():
-                changed = outcomes[example]._replace(status="changed")
-                outcomes[example] = alone if alone.problems else changed
+                if not alone.problems:
+                    cause = _changed_by(example, own, stack, bool(extra.settings))
+                    alone = outcomes[example]._replace(status="changed", changed_by=cause)
+                outcomes[example] = alone
         inherited = layer not in top_layers(stack)
         yield from (outcome._replace(inherited=inherited) for outcome in outcomes.values())

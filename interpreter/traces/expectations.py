@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from ruleplay.compiler.check.examples import parts_of
 from ruleplay.language import syntax, values
 from ruleplay.language.diagnostics import RuleplayError, error, listing, suggestion
-from ruleplay.language.lowering.routines import parts_of
 from ruleplay.language.source import Span
 from ruleplay.machine.instructions import bits
 from ruleplay.traces import history, refusals

@@ -96,3 +96,4 @@ def test_a_line_break_in_a_refused_name_is_shown_as_one():
     assert printable("a\r\nb\x0b") == "a\\r\\nb\\u000b"
     Path("t.trace").write_text('game pig\nplayers "A\\nB", C\n')
     assert '"A\\nB" cannot be' in run_cli("replay", "t.trace").stderr
+    assert '"A\\nB" cannot be' in run_cli("run", "pig", "--players", "A\nB,C").stderr

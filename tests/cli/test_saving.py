@@ -143,6 +143,15 @@ def test_rejudging_a_trace_into_itself_loses_no_comment():
     assert "# Grandma's die" in read()
 
 
+def test_a_deep_check_replaces_its_own_traces_but_not_an_edited_one():
+    put(BREAKING + "  roll d\n  if d is 2: active wins\ndie d: 1 to 2\n", "b.rules")
+    line = "check b.rules --deep --games 2 --traces ."
+    assert [cli(line).exit_code for _ in range(2)] == [1, 1]
+    (path,) = Path().glob("1-*.trace")
+    put("# Ask Ben.\n" + read(path), path)
+    refused(line, "typed, edited or played")
+
+
 def test_only_a_view_replaces_a_view():
     put(TYPED, "a.trace")
     assert cli("replay other.trace --as Player1 --trace x.trace").exit_code == 0

@@ -173,6 +173,33 @@ def test_a_house_rule_runs_its_own_examples_and_says_how_it_changes_the_others(m
     assert (report["passed"], report["failed"], report["changed"]) == (2, 0, 2)
 
 
+def test_a_change_is_put_down_to_the_file_or_flag_that_makes_it(matches, tmp_path):
+    matches(example("Ada take: 1\nexpect heap is 9", "Heap"), example("Ada take: 3", "Three"))
+    files = {
+        "more": 'extends "matches.rules"\nreplace the table has heap: 0 to 21 = 20',
+        "same": 'extends "more.rules"',
+        "idle": 'extends "matches.rules"\nthe table has spare: Truth',
+    }
+    for name, text in files.items():
+        (tmp_path / f"{name}.rules").write_text(f'game "{name}"\n{text}\n')
+
+    def changes(*arguments):
+        lines = run_cli("test", *arguments).stdout.splitlines()
+        return [line for line in lines if line.startswith("changed by")] + lines[-1:]
+
+    assert changes("same.rules") == [
+        "same.rules: 1 passed, 0 failed, 0 changed (1 that more.rules has changed already)"
+    ]
+    assert json.loads(run_cli("test", "same.rules", "--json").stdout)["changed"] == 0
+    for order in (["more.rules", "idle.rules"], ["idle.rules", "more.rules"]):
+        found = changes("matches.rules", "--with", order[0], "--with", order[1])
+        assert found[:-1] == ["changed by more.rules: Heap"]
+    assert changes("more.rules", "--set", "limit=2")[:-1] == [
+        "changed by this house rule: Heap",
+        "changed by --set: Three",
+    ]
+
+
 def test_an_example_that_fails_in_its_own_file_too_is_no_change(matches, tmp_path):
     matches(example("expect heap is 0"))
     (tmp_path / "other.rules").write_text('game "Other"\nextends "matches.rules"\nset limit = 4\n')
@@ -208,4 +235,4 @@ def test_variant_and_players_pick_examples(matches, flags, titles):
 
 def test_a_title_stays_on_its_line(matches):
     result = run_cli("test", matches(example("expect heap is 10", r"a\nFAILED\u001b[2J")))
-    assert result.stdout.splitlines()[0] == r"ok: a\u000aFAILED\u001b[2J"
+    assert result.stdout.splitlines()[0] == r"ok: a\nFAILED\u001b[2J"

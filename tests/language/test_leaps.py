@@ -2,7 +2,7 @@
 
 import pytest
 
-from ruleplay.language.lowering import geometry
+from ruleplay.compiler.lower import geometry
 from tests.helpers import game_from, play_out
 
 BOARD = """

@@ -30,7 +30,6 @@ TOO_MUCH = {
     "operators": ("  x = " + "1 + " * 5000 + "1", "depth of nesting"),
     "dots": ("  x = active" + ".a" * 5000, "depth of nesting"),
     "blocks": (blocks(70), "depth of nesting"),
-    "otherwise if": ("  if no: x = 1\n" + "  otherwise if no: x = 2\n" * 500, "depth of nesting"),
     "definitions": ("  x = f0\n" + lines("define f{n} = f{next}", 500), "nesting through"),
     "procedures": ("  f0\n" + lines("procedure f{n}: f{next}", 500), "nesting through"),
     "options": (lines("option f{n}: Number = f{next}", 500), "nesting through"),
@@ -83,6 +82,7 @@ TOO_MUCH = {
 JUST_ENOUGH = {
     "brackets": "  x = " + "(" * 60 + "1" + ")" * 60,
     "blocks": blocks(50),
+    "otherwise if": "  if no: x = 1\n" + "  otherwise if no: x = 2\n" * 2000,
     "definitions": "  x = f0\n" + lines("define f{n} = f{next}", 60) + "define f60 = 1",
     "players": "replace players 16",
     "fields": "board b:\n  track 1 to 4000",

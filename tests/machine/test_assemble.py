@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from ruleplay.analysis.states import StateSpace
-from ruleplay.machine import jump_tables, stream, subroutines
+from ruleplay.machine import stream, subroutines
 from ruleplay.machine.addresses import Addresses
 from ruleplay.machine.assemble import assemble
 from ruleplay.machine.builder import Builder
@@ -38,11 +38,10 @@ def course(program, games=12):
 
 
 def written_out(seed, monkeypatch):
-    """Without calls, or jump tables of the assembler's own, and with an address for each slot."""
+    """Without calls, and with an address for each slot."""
     allocate = Addresses._allocate
     with monkeypatch.context() as patch:
         patch.setattr(Addresses, "_allocate", lambda s, units, _: allocate(s, units, set(units)))
-        patch.setattr(jump_tables, "_FEWEST_CASES", 1_000)
         return generated_program(seed, inline=True)
 
 
@@ -132,29 +131,6 @@ def test_a_switch_goes_to_its_case_or_else_to_the_rest(constant, value, expected
     assert len(program.blocks) == (1 if constant else 4)
     executor = Executor(program)
     assert executor.args(executor.start().state) == [0, 0, expected]
-
-
-@pytest.mark.parametrize("changed_by", [None, "assignment", "call"])
-def test_a_row_of_tests_is_one_jump_unless_a_case_changes_the_value(changed_by):
-    b = Builder()
-    card, routine = b.variable(roll(b, 20)), b.subroutine()
-    with b.aside(routine.entry):
-        b.put(card, 15)
-        b.leave(routine)
-    for value in range(20):
-        with b.when(b.op(Op.EQ, card, value)):
-            b.emit(value)
-            if value == 9 and changed_by:
-                b.call(routine) if changed_by == "call" else b.put(card, 15)
-    end(b)
-    program = assemble(b)
-    tables = [len(block[-1].data) for block in program.blocks if block[-1].op is Op.SWITCH]
-    assert tables == ([10, 10] if changed_by else [20])
-    executor = Executor(program)
-    for value in range(20):
-        told = []
-        executor.answer(executor.start(), value, told.append)
-        assert told == [(value,)] + [(15,)] * (value == 9 and bool(changed_by))
 
 
 def test_the_state_does_not_grow_with_the_number_of_callers():

@@ -113,6 +113,14 @@ replace procedure advance(player: Player, die: Die, sort: Roll):
     "second-gift": """\
 add phase again after gift:
   advance(receiver, kept, given)""",
+    "planned-gift": """\
+replace phase gift:
+  plan:
+    give: active chooses receiver from opponents
+    advance(receiver, first(dice - kept), given)
+    must receiver.dragon is not field 9
+  otherwise:
+    end turn""",
     "own-words": """\
 kind Answer: accept, decline, compulsory
 add phase asking after gift:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from ruleplay.compiler.check.builtins import FUNCTIONS, VALUES
 from ruleplay.language import syntax
 from ruleplay.language.editing.symbols import Symbol
-from ruleplay.language.lowering.builtins import FUNCTIONS, VALUES
 
 _VALUES = {
     "active": "The player whose turn it is.",

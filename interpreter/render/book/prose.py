@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import attrs
 
-from ruleplay.language import lowering, syntax, values
-from ruleplay.language.diagnostics import RuleplayError
-from ruleplay.language.lowering.constants import constant
+from ruleplay.language import syntax, values
 from ruleplay.language.scan import scan
-from ruleplay.language.types import TRUTH
+from ruleplay.language.source import Span
+from ruleplay.language.types import Type
+from ruleplay.model import tree
+from ruleplay.model.attributes import Words
 from ruleplay.render.palette import spoken
 from ruleplay.traces.game import Game
 
@@ -39,7 +40,10 @@ class Prose:
 
     def __init__(self, game: Game) -> None:
         compiled = game.compiled
-        self._ctx = lowering.check(compiled.rules, compiled.players, game.setup.settings, (), False)
+        self._values: dict[Span, set[tuple[Type, Words | None]]] = {}
+        for node in compiled.tree.nodes():
+            if isinstance(node, tree.Expr):
+                self._values.setdefault(node.span, set()).add((node.type, node.constant))
         self._options = set(compiled.options)
         self._limits = [
             node
@@ -70,10 +74,8 @@ class Prose:
         (case, *others) = cases
         if others or not isinstance(case, syntax.Case) or not isinstance(case.value, _LITERALS):
             return ""
-        try:
-            return values.show(*constant(self._ctx, case.value)).strip("[]{}")
-        except RuleplayError:
-            return ""
+        of, words = next(iter(self._values.get(case.value.span, ())), (None, None))
+        return values.show(of, words).strip("[]{}") if of and words else ""
 
     def _decided(self, condition: syntax.Node | None) -> bool | None:
         """Whether a condition holds, if the options alone settle it."""
@@ -87,10 +89,8 @@ class Prose:
         # A book is for any number of players, though the program is for one.
         if names.isdisjoint(self._options) or names & {"players", "opponents", "Player"}:
             return None
-        try:
-            return constant(self._ctx, condition, TRUTH)[1] == (1,)
-        except RuleplayError:
-            return None
+        found = {words for _, words in self._values.get(condition.span, ())}
+        return found == {(1,)} if found in ({(0,)}, {(1,)}) else None
 
     def _block(self, block: syntax.Nodes, reading: Reading, opening: bool = False) -> bool:
         """Gives whether anything in it can happen. A sentence goes with the lines under it, but
@@ -112,15 +112,20 @@ class Prose:
         return alive
 
     def _line(self, line: syntax.Node, reading: Reading) -> bool:
-        if isinstance(line, syntax.Conditional | syntax.Case):
+        if isinstance(line, syntax.Conditional):
+            alive = False
+            for branch in line.branches:
+                holds = self._decided(branch.condition)
+                self._mention(branch.condition, reading, only_options=holds is not None)
+                alive |= holds is not False and self._block(branch.body, reading)
+                if holds:
+                    return alive
+            return self._block(line.otherwise or (), reading) or alive
+        if isinstance(line, syntax.Case):
             holds = self._decided(line.condition)
             self._mention(line.condition, reading, only_options=holds is not None)
-            if isinstance(line, syntax.Case):
-                self._mention(line.value if holds is not False else (), reading)
-                return holds is not False
-            branches = [line.body] * (holds is not False) + [line.otherwise] * (holds is not True)
-            lives = [self._block(branch or (), reading) for branch in branches]
-            return any(lives)
+            self._mention(line.value if holds is not False else (), reading)
+            return holds is not False
         decision = line.decision if isinstance(line, syntax.DecisionOtherwise) else line
         blocks = [getattr(line, part, None) for part in ("body", "otherwise")]
         self._mention(tuple(part for part in vars(line).values() if part not in blocks), reading)

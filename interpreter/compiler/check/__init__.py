@@ -1,0 +1,83 @@
+"""From the declarations in force to the checked tree."""
+
+from collections.abc import Mapping
+
+from ruleplay.compiler.check import chance, movement, names, turns  # noqa: F401 (they register themselves)
+from ruleplay.compiler.check.attributes import declare_attributes
+from ruleplay.compiler.check.boards import declare_board, furnish
+from ruleplay.compiler.check.builtins import seat_after
+from ruleplay.compiler.check.context import Checker
+from ruleplay.compiler.check.decisions import refuse_unknown_decisions
+from ruleplay.compiler.check.declarations import Setting, check_options, declare_dice, declare_names
+from ruleplay.compiler.check.definitions import scores
+from ruleplay.compiler.check.examples import example_lines
+from ruleplay.compiler.check.later import check_put_off
+from ruleplay.compiler.check.looks import declare_looks
+from ruleplay.compiler.check.triggers import declare_triggers, invariants
+from ruleplay.language import syntax
+from ruleplay.language.diagnostics import RuleplayError
+from ruleplay.model import tree
+from ruleplay.model.checked import CheckedGame, Declaration
+
+__all__ = ["Checker", "Setting", "check"]
+
+
+def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = ()) -> CheckedGame:
+    """`lines` are those of an example to run. Only errors that leave names in doubt are raised."""
+    _declare(ctx, settings, lines)
+    (turn,) = ctx.rules.all(syntax.Turn)
+    turns.declare_phases(ctx)
+    declare_triggers(ctx)
+    setups = tuple(turns.setup_of(ctx, node) for node in ctx.rules.all(syntax.Setup))
+    always, body = invariants(ctx), turns.turn_of(ctx, turn)
+    check_put_off(ctx)
+    points: tuple[tree.Expr, ...] = ()
+    with ctx.findings.gathering():
+        points = scores(ctx, turn.span) if ctx.rules.all(syntax.Score) else ()
+    refuse_unknown_decisions(ctx)
+    checked_lines = example_lines(ctx, lines)
+    ctx.findings.forget_unknown(ctx.broken)
+    return CheckedGame(
+        declarations=tuple(
+            Declaration(*key, node.span, syntax.head_of(node), syntax.doc_of(node))
+            for key, node in ctx.rules.declarations.items()
+        ),
+        kinds=tuple(ctx.kinds),
+        players=ctx.players,
+        options=ctx.options,
+        attributes=tuple(ctx.attributes),
+        dice=tuple(ctx.dice),
+        board=ctx.board,
+        fields=ctx.fields,
+        labels=ctx.label_kind,
+        events=ctx.events,
+        looks=ctx.looks,
+        setups=setups,
+        turn=body,
+        after_turn=turns.after_turn(ctx, turn.span),
+        next_seat=seat_after(ctx, tree.Active(turn.span, ctx.players), turn.span),
+        turns_to_miss=turns.turns_to_miss(ctx),
+        triggers=tuple(trigger.watch for trigger in ctx.triggers),
+        invariants=always,
+        scores=points,
+        example_lines=checked_lines,
+        bodies=tuple(ctx.instances.values()),
+        references=ctx.references,
+        errors=tuple(ctx.findings.in_order()),
+    )
+
+
+def _declare(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes) -> None:
+    with ctx.findings.gathering():
+        declare_names(ctx, settings)
+    ctx.findings.forget_unknown(ctx.broken)
+    ctx.findings.raise_errors()
+    with ctx.findings.gathering():
+        declare_dice(ctx)
+        declare_board(ctx)
+        check_options(ctx, settings)
+        declare_attributes(ctx, lines)
+        furnish(ctx)
+        declare_looks(ctx)
+        return
+    raise RuleplayError(*ctx.findings.in_order())

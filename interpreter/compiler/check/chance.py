@@ -1,0 +1,63 @@
+"""Rolls, deals and the showing of secrets."""
+
+from ruleplay.compiler.check.context import Checker, checks, read
+from ruleplay.compiler.check.convert import (
+    convert,
+    mapped,
+    mismatch,
+    number_of,
+    one_or_many,
+    value_of,
+)
+from ruleplay.compiler.check.places import place_of, refuse_to_store
+from ruleplay.language import limits, syntax
+from ruleplay.language.diagnostics import error
+from ruleplay.language.types import ListOf, SetOf, bounds, core
+from ruleplay.model import tree
+
+
+@checks(syntax.Roll)
+def _roll(ctx: Checker, node: syntax.Roll) -> tree.Roll:
+    ctx.refuse_in_plan("a roll", node.span)
+    dice = []
+    for part in node.dice:
+        found = one_or_many(value_of(ctx, part, ctx.die_kind))
+        if core(found.item) is not ctx.die_kind:
+            raise mismatch(found.item, ctx.die_kind, part.span)
+        dice.append(mapped(found, lambda die: convert(ctx, die, ctx.die_kind)))
+    return tree.Roll(node.span, tuple(dice))
+
+
+@checks(syntax.Deal)
+def _deal(ctx: Checker, node: syntax.Deal) -> tree.Deal:
+    ctx.refuse_in_plan("a deal", node.span)
+    stock, place = place_of(ctx, node.stock), place_of(ctx, node.place)
+    of = stock.type
+    if not isinstance(of, SetOf | ListOf) or of.item is None:
+        raise mismatch(of, "a set or a list", stock.span)
+    secret = isinstance(place, tree.Get) and place.attribute.secret
+    if secret and isinstance(stock, tree.Get) and not stock.attribute.secret:
+        problem = error("leak.deal", stock.span, name=stock.attribute.name)
+        raise problem.also(stock.attribute.node.name.span, "it is declared here")
+    if bounds(of.item).high - bounds(of.item).low > limits.MEMBERS:
+        raise error("limit.deal", stock.span, limit=f"{limits.MEMBERS:,}")
+    count = number_of(ctx, node.count) if node.count else None
+    dealt, to = tree.Local("", place.span, of.item), place.type
+    value = convert(ctx, read(dealt), (to.item or to) if isinstance(to, SetOf | ListOf) else to)
+    refuse_to_store(ctx, place, place.span)
+    return tree.Deal(node.span, count, stock, place, dealt, value)
+
+
+@checks(syntax.Reveal)
+def _reveal(ctx: Checker, node: syntax.Reveal) -> tree.Reveal:
+    ctx.refuse_in_plan("a secret", node.span)
+    places = []
+    for part in node.places:
+        place = value_of(ctx, part) if part.span.text in ctx.scene.names else place_of(ctx, part)
+        if not (
+            (isinstance(place, tree.Read) and (place.local.secret or place.local.changes))
+            or (isinstance(place, tree.Get) and place.attribute.secret)
+        ):
+            raise error("no-effect.reveal", part.span, text=part.span.text)
+        places.append(place)
+    return tree.Reveal(node.span, tuple(places))

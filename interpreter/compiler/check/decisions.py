@@ -1,0 +1,247 @@
+"""Decisions, with their options and the rules that narrow them, and plans."""
+
+from math import prod
+from typing import NamedTuple
+
+from ruleplay.compiler.check.blocks import block, declare_local, refuse_reuse
+from ruleplay.compiler.check.context import Checker, Plan, checks
+from ruleplay.compiler.check.convert import condition, face, mapped, mismatch, one_or_many, typed
+from ruleplay.compiler.check.survey import survey
+from ruleplay.language import limits, syntax
+from ruleplay.language.diagnostics import RuleplayError, error, unknown, within_limit
+from ruleplay.language.source import Span
+from ruleplay.language.types import ListOf, Optional, SetOf, Type, core, join, width
+from ruleplay.model import tree
+from ruleplay.model.inputs import Domain
+from ruleplay.model.tree import Expr
+
+
+class _Source(NamedTuple):
+    """Some options for one part of a decision, and the `where` that goes for them."""
+
+    options: syntax.Node
+    wishes: list[syntax.Node]
+    allow: syntax.Allow | None = None
+
+
+def _sources(parts: syntax.Nodes) -> dict[str, tuple[syntax.Name, list[_Source]]]:
+    found: dict[str, tuple[syntax.Name, list[_Source]]] = {}
+    sources: list[_Source] = []
+    for part in parts:
+        if isinstance(part, syntax.Part):
+            if part.variable.text in found:
+                raise error("duplicate", part.variable.span, what=f"part {part.variable.text}")
+            sources = []
+            found[part.variable.text] = (part.variable, sources)
+        if isinstance(part, syntax.Part | syntax.MoreOptions):
+            sources.append(_Source(part.options, []))
+            for source in sources if part.condition else ():
+                source.wishes.append(part.condition or part)
+        elif part is not parts[-1]:
+            raise error("misplaced.way-out", part.span)
+    return found
+
+
+def _all_sources(ctx: Checker, node: syntax.Decision) -> list[tuple[syntax.Name, list[_Source]]]:
+    found = _sources(node.parts)
+    for allow in ctx.rules.all(syntax.Allow):
+        if allow.decision.text == node.name.text:
+            if isinstance(allow.parts[-1], syntax.WayOut):
+                raise error("misplaced.way-out", allow.parts[-1].span)
+            for name, (variable, sources) in _sources(allow.parts).items():
+                if name not in found:
+                    problem = unknown("part of this decision", name, variable.span, found)
+                    raise problem.also(node.span, "the decision")
+                found[name][1].extend(source._replace(allow=allow) for source in sources)
+    return list(found.values())
+
+
+def _offer(ctx: Checker, variable: syntax.Name, source: _Source, sort: Type | None) -> tree.Offer:
+    """`sort` is the type of the options before these."""
+    options, hint = source.options, core(sort)
+    found = ctx.expression(options, SetOf(hint) if isinstance(options, syntax.Range) else hint)
+    items = one_or_many(found)
+    if items.item is ctx.die_kind and sort and sort is not ctx.die_kind:
+        items = mapped(items, lambda die: face(ctx, die, sort))
+    of = items.item if isinstance(items.item, SetOf | ListOf) else core(items.item)
+    if of is None:
+        raise error("misplaced.none-option", options.span)
+    if isinstance(of, ListOf) or (sort and join(sort, of) is None):
+        raise mismatch(of, sort or "a single thing or a set", options.span)
+    with ctx.inside():
+        value = items.value if isinstance(items, tree.Only) and items.item == of else None
+        local = ctx.declare(tree.Local(variable.text, variable.span, of, value))
+        wishes = tuple(condition(ctx, wish) for wish in source.wishes)
+    allow = source.allow.name.span if source.allow else None
+    return tree.Offer(options.span, items, local, wishes, allow)
+
+
+def _part(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.Part:
+    """Its variable stays in the present scope."""
+    sort: Type | None = None
+    offers = []
+    for source in sources:
+        offers.append(_offer(ctx, variable, source, sort))
+        sort = join(sort or offers[-1].local.type, offers[-1].local.type)
+    assert sort and not isinstance(sort, Optional | ListOf)
+    domain = Domain(variable.text, sort)
+    if width(sort) > 1 or domain.size > limits.OPTIONS:
+        raise error("limit.options", variable.span, name=variable.text, limit=f"{limits.OPTIONS:,}")
+    local = ctx.declare(tree.Local(variable.text, variable.span, sort))
+    return tree.Part(variable.span, domain, tuple(offers), local)
+
+
+def _variables(node: syntax.Decision) -> list[syntax.Name]:
+    return [part.variable for part in node.parts if isinstance(part, syntax.Part)]
+
+
+def _shared_parts(ctx: Checker, name: str) -> dict[Span, str]:
+    """The parts of all decisions with one name."""
+
+    def by_decision() -> dict[str, dict[Span, str]]:
+        found: dict[str, dict[Span, str]] = {}
+        for node in ctx.survey.all(syntax.Decision):
+            found.setdefault(node.name.text, {}).update({n.span: n.text for n in _variables(node)})
+        return found
+
+    return ctx.once(_shared_parts, by_decision)[name]
+
+
+def _rules_of(ctx: Checker, node: syntax.Decision) -> list[syntax.Rule]:
+    """One about another decision's part would judge this one by what was chosen there."""
+    name = node.name.text
+    rules = [rule for rule in ctx.rules.all(syntax.Rule) if rule.decision.text == name]
+    own = {variable.text for variable in _variables(node)}
+    foreign = set(_shared_parts(ctx, name).values()) - own if rules else ()
+    for rule in rules if foreign else ():
+        for word in survey(rule.body).names():
+            if word.text in foreign:
+                problem = error("unknown-name.part", word.span, name=word.text, decision=name)
+                raise problem.also(node.span, "this one")
+    return rules
+
+
+@checks(syntax.Decision, syntax.DecisionOtherwise)
+def _decision(ctx: Checker, whole: syntax.Decision | syntax.DecisionOtherwise) -> tree.Decision:
+    node = whole.decision if isinstance(whole, syntax.DecisionOtherwise) else whole
+    otherwise = whole.otherwise if isinstance(whole, syntax.DecisionOtherwise) else None
+    variables = _variables(node)
+    for variable in variables:
+        earlier = ctx.scene.names.get(variable.text)
+        if earlier is None or earlier[1] not in _shared_parts(ctx, node.name.text):
+            refuse_reuse(ctx, variable)
+        else:
+            ctx.chosen_again.append((earlier[1], variable.span))
+    try:
+        decision = _decide(ctx, node, otherwise)
+    except RuleplayError:
+        for variable in variables:
+            ctx.bind(variable.text, None, variable.span)
+        raise
+    choices = []
+    for variable, part in zip(variables, decision.parts, strict=True):
+        of = Optional(core(part.domain.type)) if decision.way_out else part.domain.type
+        choices.append(declare_local(ctx, variable, of, None, secret=decision.secret))
+    return decision.but(span=whole.span, choices=tuple(choices))
+
+
+def _decide(ctx: Checker, node: syntax.Decision, otherwise: syntax.Nodes | None) -> tree.Decision:
+    who = typed(ctx, node.chooser, ctx.players)
+    _admit_to_plan(ctx, node, who)
+    chooser = tree.Local("chooser", who.span, ctx.players, who)
+    last = node.parts[-1]
+    way_out = last.word.text if isinstance(last, syntax.WayOut) else None
+    with ctx.inside():
+        if "chooser" not in ctx.scene.names and "chooser" not in ctx.symbols:
+            ctx.declare(chooser)
+        sources, judges = _all_sources(ctx, node), _rules_of(ctx, node)
+        parts = tuple([_part(ctx, *source) for source in sources])
+        size, spare = prod(part.domain.size for part in parts), bool(way_out)
+        what = "The number of options of a decision"
+        within_limit(size + spare, limits.OPTIONS + spare, what, node.span)
+        rules = []
+        for rule in judges:
+            body = block(ctx, rule.body, in_rule=True, assigned=frozenset())
+            rules.append(tree.Rule(rule.span, rule.name.text, rule.name.span, body))
+    if way_out and otherwise:
+        raise error("no-effect.otherwise", otherwise[0].span, word=way_out)
+    if way_out and any(isinstance(part.domain.type, SetOf) for part in parts):
+        raise error("misplaced.way-out-of-sets", last.span)
+    return tree.Decision(
+        node.span,
+        node.span,
+        node.name.text,
+        tree.Let(who.span, chooser, who),
+        bool(node.secretly),
+        parts,
+        tuple(rules),
+        way_out,
+        block(ctx, otherwise),
+        (),
+    )
+
+
+@checks(syntax.Must)
+def _must(ctx: Checker, node: syntax.Must) -> tree.Must:
+    if not ctx.scene.in_rule and not ctx.scene.around.plan:
+        raise error("misplaced.must", node.span)
+    return tree.Must(node.span, condition(ctx, node.condition))
+
+
+@checks(syntax.Prefer)
+def _prefer(ctx: Checker, node: syntax.Prefer) -> tree.Prefer:
+    if not ctx.scene.in_rule:
+        raise error("misplaced.prefer", node.span)
+    return tree.Prefer(node.span, condition(ctx, node.condition))
+
+
+@checks(syntax.Plan)
+def _plan(ctx: Checker, node: syntax.Plan) -> tree.Plan:
+    ctx.refuse_in_plan("another plan", node.span)
+    body = block(ctx, node.body, plan=Plan(node.span))
+    return tree.Plan(node.span, body, block(ctx, node.otherwise))
+
+
+def _admit_to_plan(ctx: Checker, node: syntax.Decision, chooser: Expr) -> None:
+    """Only one player's open decisions can be planned."""
+    if node.secretly:
+        ctx.refuse_in_plan("a secret", node.span)
+    if (plan := ctx.scene.around.plan) and not ctx.scene.around.ruled_out:
+        who = _identity(chooser)
+        plan.planner = plan.planner or (who, chooser.span)
+        if plan.planner[0] != who:
+            problem = error("misplaced.in-plan", chooser.span, what="another player's decision")
+            raise problem.also(plan.planner[1], "the plan belongs to this player")
+
+
+def _identity(player: Expr) -> object:
+    """Equal for two expressions that surely name the same player."""
+    player = tree.bare(player)
+    match player:
+        case tree.Expr(constant=(seat,)):
+            return seat
+        case tree.Read(local=local):
+            return _identity(local.value) if local.value else local
+        case tree.Active():
+            return tree.Active
+        case tree.Get() if player.owner.constant:
+            return player.attribute, player.owner.constant
+        case tree.Table():
+            return id(player.rows), _identity(player.index)
+        case tree.Use(body=body):
+            cases = (line for line in body.lines if isinstance(line, tree.Case))
+            case = next(one for one in cases if not one.condition or one.condition.known != (0,))
+            if not case.condition or case.condition.constant:
+                return _identity(case.value)
+    return player
+
+
+def refuse_unknown_decisions(ctx: Checker) -> None:
+    """A rule for a decision of another variant is left to that one."""
+    known = {node.name.text for node in ctx.survey.all(syntax.Decision)}
+    rules = [rule.decision for rule in ctx.rules.all(syntax.Rule)]
+    for name in rules + [allow.decision for allow in ctx.rules.all(syntax.Allow)]:
+        for layer in ctx.rules.stack if name.text not in known else ():
+            known.update(node.name.text for node in survey(layer.tree).all(syntax.Decision))
+        if name.text not in known:
+            ctx.findings.add(*unknown("decision", name.text, name.span, sorted(known)).diagnostics)

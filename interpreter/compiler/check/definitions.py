@@ -1,0 +1,151 @@
+"""Definitions, the score, and the arguments that they and procedures take."""
+
+from collections.abc import Sequence
+
+from ruleplay.compiler.check.constants import resolve_type
+from ruleplay.compiler.check.context import Checker, signature
+from ruleplay.compiler.check.convert import condition, convert, mismatch, number_of, typed, value_of
+from ruleplay.language import syntax
+from ruleplay.language.diagnostics import RuleplayError, error
+from ruleplay.language.source import Span
+from ruleplay.language.types import Number, Type, join
+from ruleplay.model import tree
+from ruleplay.model.tree import Body, Expr, Role
+
+
+def parameter_types(ctx: Checker, parameters: syntax.Parameters) -> list[Type]:
+    """The declared types of parameters."""
+
+    def resolve() -> list[Type]:
+        seen: dict[str, Span] = {}
+        for parameter in parameters or ():
+            name = parameter.name
+            if seen.setdefault(name.text, name.span) != name.span:
+                raise error("duplicate", name.span, what=f"parameter {name.text}")
+        return [resolve_type(ctx, parameter.type) for parameter in parameters or ()]
+
+    return ctx.once(parameters, resolve)
+
+
+def stand_in(of: Type) -> Type:
+    """The type of an argument that nothing gives. Any real number would have a narrower range."""
+    return Number(0, 1) if of == Number() else of
+
+
+def check_count(
+    declared: syntax.Definition | syntax.Procedure | syntax.Event, given: int, span: Span
+) -> None:
+    """A use must have one value for each parameter."""
+    names = [parameter.name.text for parameter in declared.parameters or ()]
+    if given != len(names):
+        form = declared.name.text + (f"({', '.join(names)})" if names else "")
+        amount = "few" if given < len(names) else "many"
+        problem = error("argument-count", span, name=declared.name.text, amount=amount, form=form)
+        raise problem.also(declared.name.span, "it is declared here")
+
+
+def arguments_for(
+    ctx: Checker, declared: syntax.Definition | syntax.Procedure, nodes: syntax.Nodes, span: Span
+) -> tuple[Expr, ...]:
+    """The values for the parameters of a definition or a procedure."""
+    name = declared.name.text
+    if name in ctx.scene.procedures:
+        raise error("recursion", span, name=name).also(declared.name.span, "it is declared here")
+    check_count(declared, len(nodes), span)
+    types = parameter_types(ctx, declared.parameters)
+    try:
+        return tuple([typed(ctx, node, of) for node, of in zip(nodes, types, strict=True)])
+    except RuleplayError as problem:
+        if any(found.code == "type-mismatch" for found in problem.diagnostics):
+            raise problem.also(declared.name.span, "it is declared here") from None
+        raise
+
+
+def declare_parameters(
+    ctx: Checker, parameters: syntax.Parameters, arguments: Sequence[Expr]
+) -> tuple[tree.Local, ...]:
+    """Each has the type of its argument, which may be narrower than the declared one."""
+    return tuple(
+        ctx.declare(tree.Local(parameter.name.text, parameter.span, value.type, value))
+        for parameter, value in zip(parameters or (), arguments, strict=True)
+    )
+
+
+def use_definition(
+    ctx: Checker,
+    declared: syntax.Definition,
+    arguments: tuple[Expr, ...],
+    span: Span,
+    wanted: Type | None,
+) -> Expr:
+    """The value of the first case whose condition holds."""
+    scene, name = ctx.scene, declared.name.text
+    key = (declared, signature(ctx, arguments), wanted, bool(scene.static))
+    if key not in ctx.instances:
+        body = Body(Role.DEFINITION, name, declared.span, syntax.doc_of(declared))
+        with ctx.filling(key, body, procedures=(*scene.procedures, name), assigned=frozenset()):
+            body.parameters = declare_parameters(ctx, declared.parameters, arguments)
+            body.lines = _cases(ctx, declared, wanted)
+    return _use(ctx.used(key, span), arguments, span)
+
+
+def _cases(ctx: Checker, declared: syntax.Definition, wanted: Type | None) -> tree.Lines:
+    cases = [line for line in declared.body if isinstance(line, syntax.Case)]
+    if not cases or cases[-1].condition or declared.body[-1] is not cases[-1]:
+        raise error("incomplete.cases", declared.body[-1].span, name=declared.name.text)
+    lines: list[tree.Node] = []
+    result: Type | None = None
+    for line in declared.body:
+        if not isinstance(line, syntax.Case):
+            lines.append(ctx.check(line))
+            continue
+        if line.condition is None and line is not cases[-1]:
+            problem = error("no-effect.case", cases[cases.index(line) + 1].span)
+            raise problem.also(line.span, "this always applies")
+        holds = condition(ctx, line.condition) if line.condition else None
+        value = value_of(ctx, line.value, wanted or result)
+        joined = join(result, value.type) if result else value.type
+        if result and joined is None:
+            raise mismatch(value.type, result, line.value.span)
+        result = joined
+        lines.append(tree.Case(line.span, holds, value))
+    assert result is not None
+    return tuple(
+        line.but(value=convert(ctx, line.value, result)) if isinstance(line, tree.Case) else line
+        for line in lines
+    )
+
+
+def _use(body: Body, arguments: tuple[Expr, ...], span: Span) -> Expr:
+    cases = [line for line in body.lines if isinstance(line, tree.Case)]
+    of = cases[0].value.type
+    for case in cases:
+        of = join(of, case.value.type) or of
+    first = next(case for case in cases if not case.condition or case.condition.constant != (0,))
+    if first.condition and not first.condition.constant:
+        return tree.Use(span, of, body, arguments)
+    return tree.Use(span, first.value.type, body, arguments).but(folded=first.value.known)
+
+
+def score_of(ctx: Checker, player: Expr, span: Span) -> Expr:
+    """One player's score."""
+    scene, declared = ctx.scene, next(iter(ctx.rules.all(syntax.Score)), None)
+    if declared is None:
+        raise error("incomplete.score", span)
+    if "score" in scene.procedures:
+        raise error("recursion", span, name="score")
+    key = (declared, signature(ctx, [player]), bool(scene.static))
+    if key not in ctx.instances:
+        body = Body(Role.SCORE, "score", declared.span, syntax.doc_of(declared))
+        with ctx.filling(key, body, procedures=(*scene.procedures, "score")):
+            body.parameters = (
+                ctx.declare(tree.Local("player", declared.span, ctx.players, player)),
+            )
+            body.lines = (tree.Case(declared.span, None, number_of(ctx, declared.value)),)
+    return _use(ctx.used(key, span), (player,), span)
+
+
+def scores(ctx: Checker, span: Span) -> tuple[Expr, ...]:
+    """Each seat's score."""
+    seats = [tree.Literal(span, ctx.players, (seat,)) for seat in range(len(ctx.players))]
+    return tuple(score_of(ctx, seat, span) for seat in seats)

@@ -1,0 +1,102 @@
+"""Expressions that name something: locals, declarations, attributes and definitions."""
+
+from ruleplay.compiler.check import builtins
+from ruleplay.compiler.check.context import Checker, checks
+from ruleplay.compiler.check.convert import face
+from ruleplay.compiler.check.definitions import arguments_for, score_of, use_definition
+from ruleplay.compiler.check.places import load, local_named, no_such_member, owned, owner_of
+from ruleplay.language import syntax
+from ruleplay.language.diagnostics import RuleplayError, error, listing, nearest, unknown
+from ruleplay.language.types import Kind, Type, core, describe
+from ruleplay.model import tree
+from ruleplay.model.attributes import Attribute
+from ruleplay.model.tree import Expr, Items
+
+
+@checks(syntax.Name, syntax.Text)
+def _name(ctx: Checker, node: syntax.Name | syntax.Text, wanted: Type | None) -> Expr:
+    name, span, goal = node.text, node.span, core(wanted)
+    if name in ctx.scene.names:
+        local, place = local_named(ctx, name, span), ctx.references[span]
+        if again := dict(ctx.scene.overtaken).get(place):
+            problem = error("ambiguous.choice", span, name=name).also(place, "the first choice")
+            raise problem.also(again, "the second choice")
+        return load(ctx, local)
+    if isinstance(node, syntax.Text):
+        raise error("misplaced.text", span)
+    meanings = ctx.symbols.get(name, [])
+    if len(meanings) > 1:
+        members = [pair for pair in meanings if isinstance(pair[0], tree.Literal)]
+        types = [vars(member)["type"] for member, _ in members]
+        meanings = [pair for pair, of in zip(members, types, strict=True) if of is goal]
+        meanings = meanings or [pair for pair in members if isinstance(pair[0], tree.NamedDie)]
+        if not meanings:
+            raise error("ambiguous", span, name=name, sorts=listing(map(describe, types), "or"))
+    if meanings:
+        symbol, ctx.references[span] = meanings[0]
+        if isinstance(symbol, Attribute):
+            return load(ctx, owned(symbol, None, span))
+        return (symbol if isinstance(symbol, tree.Literal) else symbol()).but(span=span)
+    declared = ctx.callables.get(name)
+    if isinstance(declared, syntax.Definition):
+        ctx.references[span] = declared.name.span
+        return use_definition(ctx, declared, arguments_for(ctx, declared, (), span), span, wanted)
+    if declared:
+        raise error("misplaced.procedure", span, name=name)
+    if found := builtins.named_value(ctx, node):
+        return found
+    raise _unknown_value(ctx, node, goal)
+
+
+def _unknown_value(ctx: Checker, node: syntax.Name, goal: Type | None) -> RuleplayError:
+    name, span = node.text, node.span
+    owners = [kind.name.lower() for kind, member in ctx.members if member == name]
+    if owners:
+        hint = f"Put the {owners[0]} and a dot before it."
+        if owners[0] == "player":
+            hint = f'For the player whose turn it is, write "active.{name}".'
+        return error("unknown-name.needs-owner", span, name=name, owner=owners[0], hint=hint)
+    known = [*ctx.scene.names, *ctx.symbols, *ctx.callables, *ctx.types, *builtins.VALUES]
+    problem = unknown("thing", name, span, known)
+    if isinstance(goal, Kind) and goal.name[0].isupper() and goal.name not in ("Truth", "Player"):
+        narrower = unknown(goal.name.lower(), name, span, goal.texts)
+        if nearest(name, goal.texts) or not problem.diagnostics[0].help:
+            problem = narrower
+    removed = next((at for key, at in ctx.rules.removed.items() if key[1] == name), None)
+    return problem.also(removed, "it is removed here")
+
+
+@checks(syntax.Member)
+def _member(ctx: Checker, node: syntax.Member, wanted: Type | None) -> Expr:
+    owner, kind = owner_of(ctx, node)
+    member = ctx.members.get((kind, node.name.text))
+    if isinstance(member, Attribute):
+        return load(ctx, owned(member, owner, node.span))
+    if member:
+        of, rows = member
+        return ctx.fold(tree.Table(node.span, of, rows(), owner))
+    if kind is ctx.players and node.name.text == "score":
+        return score_of(ctx, owner, node.span)
+    if kind is ctx.die_kind and node.name.text == "face":
+        return face(ctx, owner, wanted).but(span=node.span)
+    if kind is ctx.die_kind and owner.constant:
+        shown = syntax.Member(node.owner.span, node.owner, syntax.Name(node.owner.span, "face"))
+        return _member(ctx, syntax.Member(node.span, shown, node.name), wanted)
+    raise no_such_member(ctx, kind, node.name)
+
+
+@checks(syntax.Call)
+def _call(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr | Items:
+    name = node.name.text
+    declared = ctx.callables.get(name)
+    if isinstance(declared, syntax.Definition) and (
+        declared.parameters or name not in builtins.FUNCTIONS
+    ):
+        ctx.references[node.name.span] = declared.name.span
+        arguments = arguments_for(ctx, declared, node.arguments, node.span)
+        return use_definition(ctx, declared, arguments, node.span, wanted)
+    if name in builtins.FUNCTIONS:
+        return builtins.call(ctx, node, wanted)
+    if declared:
+        raise error("misplaced.procedure", node.name.span, name=name)
+    raise unknown("definition", name, node.name.span, [*ctx.callables, *builtins.FUNCTIONS])

@@ -1,0 +1,100 @@
+"""What can change: attributes and variables."""
+
+from ruleplay.compiler.check.context import Checker
+from ruleplay.compiler.check.convert import plain, value_of
+from ruleplay.language import syntax
+from ruleplay.language.diagnostics import RuleplayError, error, unknown
+from ruleplay.language.source import Span
+from ruleplay.language.types import Kind, Number, describe
+from ruleplay.model import tree
+from ruleplay.model.attributes import Attribute
+from ruleplay.model.tree import Expr
+
+
+def owned(attribute: Attribute, owner: Expr | None, span: Span) -> tree.Get:
+    """The place of one owner's value; without an owner, of the table's or the turn's."""
+    return tree.Get(
+        span, attribute.type, attribute, owner or tree.Literal(span, Number(0, 0), (0,))
+    )
+
+
+def load(ctx: Checker, place: Expr) -> Expr:
+    """The present value, if it may be read here."""
+    if isinstance(place, tree.Get):
+        attribute = place.attribute
+        if attribute.secret:
+            ctx.refuse_in_plan("a secret", place.span)
+        if attribute.address is None and attribute.start:
+            return ctx.fold(place)
+        ctx.refuse_if_static(place.span)
+    elif isinstance(place, tree.Read) and place.local.secret and not place.local.changes:
+        ctx.refuse_in_plan("a secret", place.span)
+    return place
+
+
+def refuse_to_store(ctx: Checker, place: Expr, span: Span) -> None:
+    """Where a statement may not change a place."""
+    place = place.items if isinstance(place, tree.Index) else place
+    if isinstance(place, tree.Get) and place.attribute.is_piece and ctx.scene.around.passing:
+        raise error("misplaced.while-passing", span)
+    load(ctx, place.but(span=span))
+
+
+def owner_of(ctx: Checker, node: syntax.Member) -> tuple[Expr, Kind]:
+    """The thing before the dot."""
+    name = node.name.text
+    kinds = [kind for kind, member in ctx.members if member == name]
+    hint = ctx.die_kind if name == "face" else kinds[0] if len(kinds) == 1 else None
+    owner, sort = plain(ctx, value_of(ctx, node.owner, hint))
+    if not isinstance(sort, Kind):
+        raise error(
+            "unknown-name.attribute", node.name.span, owner=describe(sort), name=name, hint=""
+        )
+    if isinstance(member := ctx.members.get((sort, name)), Attribute):
+        ctx.references[node.name.span] = member.node.name.span
+    return owner, sort
+
+
+def no_such_member(ctx: Checker, kind: Kind, name: syntax.Name) -> RuleplayError:
+    """The error for a name after a dot."""
+    known = [member for owner, member in ctx.members if owner is kind]
+    hint = unknown("", name.text, name.span, known).diagnostics[0].help
+    if getattr(ctx.callables.get(name.text), "parameters", None):
+        hint = f'"{name.text}" is no attribute. It takes its values in brackets: {name.text}(...).'
+    return error(
+        "unknown-name.attribute", name.span, owner=describe(kind), name=name.text, hint=hint
+    )
+
+
+def local_named(ctx: Checker, name: str, span: Span) -> Expr:
+    """What a name in scope stands for."""
+    meaning, ctx.references[span] = ctx.scene.names[name]
+    if meaning is None:
+        raise RuleplayError()
+    return meaning.but(span=span)
+
+
+def place_of(ctx: Checker, node: syntax.Node) -> Expr:
+    """What an assignment changes."""
+    if isinstance(node, syntax.Name):
+        if node.text in ctx.scene.names:
+            place = local_named(ctx, node.text, node.span)
+            if isinstance(place, tree.Get) or (
+                isinstance(place, tree.Read) and place.local.changes
+            ):
+                return place
+            problem = error("not-changeable", node.span, text=node.text)
+            raise problem.also(ctx.references[node.span], "named here")
+        for symbol, declared in ctx.symbols.get(node.text, ()):
+            if isinstance(symbol, Attribute):
+                ctx.references[node.span] = declared
+                return owned(symbol, None, node.span)
+    elif isinstance(node, syntax.Member):
+        owner, kind = owner_of(ctx, node)
+        member = ctx.members.get((kind, node.name.text))
+        if isinstance(member, Attribute):
+            return owned(member, owner, node.span)
+        if member is None and kind is not ctx.die_kind and node.name.text != "score":
+            raise no_such_member(ctx, kind, node.name)
+    ctx.expression(node)
+    raise error("not-changeable", node.span, text=node.span.text)

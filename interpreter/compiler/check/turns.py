@@ -1,0 +1,152 @@
+"""The course of a game: set-up, turns, phases and the end."""
+
+from ruleplay.compiler.check.assignments import update
+from ruleplay.compiler.check.blocks import lines_of, settle
+from ruleplay.compiler.check.builtins import direction
+from ruleplay.compiler.check.collections import as_set
+from ruleplay.compiler.check.context import Checker, checks
+from ruleplay.compiler.check.convert import convert, typed, value_of
+from ruleplay.compiler.check.operators import arithmetic, negated, number
+from ruleplay.compiler.check.places import owned
+from ruleplay.compiler.check.survey import survey
+from ruleplay.language import limits, syntax
+from ruleplay.language.diagnostics import RuleplayError, error, within_limit
+from ruleplay.language.source import Span
+from ruleplay.language.types import Number, SetOf, core
+from ruleplay.machine.instructions import Ending, Op
+from ruleplay.model import tree
+from ruleplay.model.attributes import Attribute
+from ruleplay.model.summary import Fact
+from ruleplay.model.tree import Body, Role, Scope
+
+TURNS_TO_MISS = "turns_to_miss"
+
+
+def declare_phases(ctx: Checker) -> None:
+    """Their names, which any statement may use."""
+    for node in ctx.rules.turn:
+        if isinstance(node, syntax.Phase):
+            if node.name.text in ctx.phases:
+                twice = error("duplicate", node.name.span, what=f"phase {node.name.text}")
+                ctx.findings.add(*twice.diagnostics)
+            else:
+                ctx.phases.append(node.name.text)
+            within_limit(len(ctx.phases), limits.PHASES, "The number of phases", node.span)
+
+
+def setup_of(ctx: Checker, node: syntax.Setup) -> Body:
+    """One `setup`."""
+    body = Body(Role.SETUP, node.name.text, node.span, syntax.doc_of(node))
+    with ctx.filling(node, body, in_setup=True, assigned=survey(node).assigned()):
+        body.lines = lines_of(ctx, node.body)
+    return body
+
+
+def turn_of(ctx: Checker, node: syntax.Turn) -> Body:
+    """It begins with a look at the `when`s that the change of turns concerns."""
+    body = Body(Role.TURN, "", node.span, syntax.doc_of(node))
+    per_turn = [one for one in ctx.attributes if one.per_turn and one.address is not None]
+    with ctx.filling(node, body, lasting=True, assigned=survey(node).assigned()):
+        body.lines = settle(ctx, [Fact.ACTIVE, *per_turn], node.span) + lines_of(ctx, node.body)
+    return body
+
+
+def after_turn(ctx: Checker, span: Span) -> tree.Lines:
+    """A `when` that ends the turn cuts short the look at the others, so all get another."""
+    lines = tuple((one.watch.body, *(body.lines for body in one.body.runs)) for one in ctx.triggers)
+    if any(isinstance(one, tree.Leave) and one.scope is Scope.TURN for one in tree.walk(lines)):
+        return settle(ctx, (fact for one in ctx.triggers for fact in one.condition.reads), span)
+    return ()
+
+
+def turns_to_miss(ctx: Checker) -> Attribute | None:
+    """The attribute that `misses a turn` brings with it."""
+    attribute = ctx.members.get((ctx.players, TURNS_TO_MISS))
+    return attribute if isinstance(attribute, Attribute) else None
+
+
+@checks(syntax.Phase)
+def _phase(ctx: Checker, node: syntax.Phase) -> tree.Phase:
+    if node not in ctx.rules.turn:
+        raise error("misplaced.phase", node.name.span)
+    outer = ctx.scene
+    ctx.scene = outer._replace(around=outer.around._replace(in_phase=True))
+    body = lines_of(ctx, node.body)
+    ctx.scene = outer
+    return tree.Phase(node.span, node.name.text, node.name.span, syntax.doc_of(node), body)
+
+
+def _refuse_outside_turn(ctx: Checker, node: syntax.Node, in_when_too: bool) -> None:
+    if ctx.scene.around.in_setup:
+        raise error("misplaced.in-setup", node.span, text=node.span.text)
+    if ctx.scene.around.in_when and in_when_too:
+        raise error("misplaced.in-when", node.span, text=node.span.text)
+
+
+@checks(syntax.End)
+def _end(ctx: Checker, node: syntax.End) -> tree.Leave:
+    scene, scope = ctx.scene, Scope(node.scope)
+    if scope in (Scope.TURN, Scope.PHASE):
+        _refuse_outside_turn(ctx, node, in_when_too=scope is Scope.PHASE)
+    inside = {
+        Scope.PHASE: scene.around.in_phase,
+        Scope.LOOP: scene.in_loop,
+        Scope.PROCEDURE: scene.in_procedure,
+    }
+    if not inside.get(scope, True):
+        raise error("misplaced.end", node.span, scope=node.scope)
+    return tree.Leave(node.span, scope)
+
+
+@checks(syntax.GoTo)
+def _go_to(ctx: Checker, node: syntax.GoTo) -> tree.GoTo:
+    _refuse_outside_turn(ctx, node, in_when_too=True)
+    if node.phase.text not in ctx.phases:
+        raise ctx.unknown_phase(node.phase)
+    return tree.GoTo(node.span, node.phase.text)
+
+
+@checks(syntax.PlaysNext)
+def _plays_next(ctx: Checker, node: syntax.PlaysNext) -> tree.PlaysNext:
+    return tree.PlaysNext(node.span, typed(ctx, node.player, ctx.players))
+
+
+@checks(syntax.ChangeDirection)
+def _change_direction(ctx: Checker, node: syntax.ChangeDirection) -> tree.Assign:
+    place = direction(ctx, node.span)
+    if place is None:
+        raise RuleplayError()  # The game has its own use for the name, which is reported already.
+    return update(ctx, place, node.span, lambda old: negated(ctx, old, node.span))
+
+
+@checks(syntax.MissesTurn)
+def _misses_turn(ctx: Checker, node: syntax.MissesTurn) -> tree.Assign:
+    attribute, span = turns_to_miss(ctx), node.span
+    assert attribute
+    place = owned(attribute, typed(ctx, node.player, ctx.players), span)
+    one = number(1, span)
+    return update(
+        ctx,
+        place,
+        span,
+        lambda old: arithmetic(ctx, span, Op.ADD, convert(ctx, old, Number()), one),
+    )
+
+
+def winners_of(ctx: Checker, node: syntax.Win) -> tree.Expr:
+    """The winners as a set."""
+    everyone = SetOf(ctx.players)
+    named = value_of(ctx, node.winners, everyone)
+    if core(named.type) is not ctx.players:
+        convert(ctx, named, ctx.players)
+    return convert(ctx, as_set(ctx, named, everyone), everyone)
+
+
+@checks(syntax.Win)
+def _win(ctx: Checker, node: syntax.Win) -> tree.EndGame:
+    return tree.EndGame(node.span, Ending.WIN, winners_of(ctx, node))
+
+
+@checks(syntax.NoWinner)
+def _no_winner(_ctx: Checker, node: syntax.NoWinner) -> tree.EndGame:
+    return tree.EndGame(node.span, Ending[node.outcome.upper()], None)

@@ -1,0 +1,101 @@
+"""Procedures, events and definitions. Small ones are written out where they are used; a body whose
+copies would swell the program becomes a subroutine."""
+
+from itertools import groupby
+
+from ruleplay.compiler.lower.blocks import bind, in_turn, run_block, run_lines
+from ruleplay.compiler.lower.context import Emitter, Operands, emits
+from ruleplay.language.types import width
+from ruleplay.machine.builder import Subroutine
+from ruleplay.machine.instructions import Slot
+from ruleplay.model import tree
+from ruleplay.model.tree import Body, Role
+
+_SMALLEST_CALLED = 24
+"""In instructions. A call itself takes a few."""
+_MOST_COPIED = 2_000
+"""Instructions or nodes that the copies of one body may add to a program."""
+
+
+@emits(tree.Perform)
+def _perform(ctx: Emitter, node: tree.Perform) -> None:
+    code, body, scene = ctx.code, node.body, ctx.scene
+    arguments = [ctx.value(argument) for argument in node.arguments]
+    if scene.plan or not _is_worth_calling(ctx, body):
+        before = code.size
+        for parameter, words in zip(body.parameters, arguments, strict=True):
+            bind(ctx, parameter, words)
+        with ctx.inside(calls=(*scene.calls, node.span)):
+            _run(ctx, body)
+        ctx.inlined[body].append(code.size - before)
+        return
+    key = (body, scene.active, scene.phase_end, scene.repeats, scene.landings)
+    routine, slots = ctx.once(key, lambda: _subroutine(ctx, body))
+    for own, words in zip(slots, arguments, strict=True):
+        code.put_all(own, words[: len(own)])
+    code.call(routine)
+
+
+def _is_worth_calling(ctx: Emitter, body: Body) -> bool:
+    copies = ctx.inlined[body]
+    size = copies[0] if copies else body.weight
+    return size >= _SMALLEST_CALLED and size * max(body.uses - 1, len(copies)) > _MOST_COPIED
+
+
+def _subroutine(ctx: Emitter, body: Body) -> tuple[Subroutine, list[tuple[Slot, ...]]]:
+    """With the slots of each parameter that is no constant. It serves many lines, so what happens
+    in it is not put down to any of them."""
+    code, routine, slots = ctx.code, ctx.code.subroutine(), []
+    for parameter in body.parameters:
+        known = parameter.value and parameter.value.constant
+        slots.append(tuple(code.temporary() for _ in range(0 if known else width(parameter.type))))
+        ctx.locals[parameter] = known or slots[-1]
+    with code.aside(routine.entry), ctx.inside(calls=(), sentence=""):
+        _run(ctx, body)
+        code.leave(routine)
+    return routine, slots
+
+
+def _run(ctx: Emitter, body: Body) -> None:
+    if body.role is Role.EVENTS:
+        with ctx.inside(active=None):
+            run_lines(ctx, body.lines)
+        return
+    after = ctx.code.label()
+    run_block(ctx, body.lines, "procedure", procedure_end=after)
+    ctx.code.enter(after)
+
+
+@emits(tree.Use)
+def _use(ctx: Emitter, node: tree.Use) -> Operands:
+    body, scene = node.body, ctx.scene
+    arguments = [ctx.value(argument) for argument in node.arguments]
+    ctx.locals.update(zip(body.parameters, arguments, strict=True))
+    sentence = body.doc if body.role is Role.DEFINITION else scene.sentence
+    with ctx.inside(calls=(*scene.calls, node.span), sentence=sentence):
+        *lets, last = (line for line in body.lines if not isinstance(line, tree.Sentence))
+        if any(isinstance(line, tree.Case) for line in lets):
+            return _first_case(ctx, node, [*lets, last])
+        for let in lets:
+            ctx.emit(let)
+        assert isinstance(last, tree.Case)
+        if body.role is Role.DEFINITION:
+            ctx.mark(last.span, "definition")
+        return ctx.value(last.value)
+
+
+def _first_case(ctx: Emitter, node: tree.Use, lines: list[tree.Node]) -> Operands:
+    code, after = ctx.code, ctx.code.label()
+    slots = tuple(code.temporary() for _ in range(width(node.type)))
+    for is_case, run in groupby(lines, lambda line: isinstance(line, tree.Case)):
+        if not is_case:
+            for let in run:
+                ctx.emit(let)
+            continue
+        for case in in_turn(ctx, [line for line in run if isinstance(line, tree.Case)]):
+            ctx.mark(case.span, "case")
+            code.put_all(slots, ctx.value(case.value))
+            code.jump(after)
+    code.current = after
+    known = node.known or (None,) * len(slots)
+    return tuple(slot if word is None else word for slot, word in zip(slots, known, strict=True))

@@ -1,0 +1,161 @@
+"""Sets, lists, and loops over their items."""
+
+from ruleplay.compiler.lower import bitsets
+from ruleplay.compiler.lower.context import Emitter, Operands, Visit, emits
+from ruleplay.compiler.lower.operators import in_range
+from ruleplay.language.source import Span
+from ruleplay.language.types import NONE, ListOf, Optional, SetOf, blank, bounds, core, width
+from ruleplay.machine.instructions import Op, Operand, Slot
+from ruleplay.model import tree
+
+
+@emits(tree.Contains)
+def _contains(ctx: Emitter, node: tree.Contains) -> Operands:
+    code, item, among = ctx.code, ctx.value(node.item), ctx.value(node.among)
+    known, sort = core(node.item.type), core(node.among.type)
+    if isinstance(node.item.type, SetOf):
+        return (code.negate(bitsets.occupied(code, bitsets.without(code, item, among))),)
+    if sort is None or known is None:
+        return (0,)
+    if isinstance(node.among.type, ListOf):
+        hits = [
+            code.op(Op.AND, code.op(Op.LT, place, among[0]), code.op(Op.EQ, word, item[0]))
+            for place, word in enumerate(among[1:])
+        ]
+        return (code.fold(Op.OR, hits),)
+    reach = bounds(known)
+    reach = reach._replace(low=NONE) if isinstance(node.item.type, Optional) else reach
+    inside = in_range(ctx, item[0], reach, 0, bounds(sort).high)
+    if inside == 0:
+        return (0,)
+    found = bitsets.has(code, among, code.select(inside, item[0], 0))
+    return (found if inside == 1 else code.op(Op.AND, inside, found),)
+
+
+@emits(tree.Single)
+def _single(ctx: Emitter, node: tree.Single) -> Operands:
+    return bitsets.single(ctx.code, width(node.type), ctx.word(node.item))
+
+
+@emits(tree.Union)
+def _union(ctx: Emitter, node: tree.Union) -> Operands:
+    words: Operands = (0,)
+    for more in node.sets:
+        words = bitsets.combine(ctx.code, Op.OR, words, ctx.value(more))
+    return words
+
+
+@emits(tree.Without)
+def _without(ctx: Emitter, node: tree.Without) -> Operands:
+    return bitsets.without(ctx.code, ctx.value(node.left), ctx.value(node.right))
+
+
+@emits(tree.MemberRange)
+def _member_range(ctx: Emitter, node: tree.MemberRange) -> Operands:
+    code, first, last = ctx.code, ctx.word(node.first), ctx.word(node.last)
+    words = code.copy(blank(node.type))
+    bitsets.count_up(code, first, last, lambda at: bitsets.include(code, words, at))
+    return words
+
+
+@emits(tree.Listed)
+def _listed(ctx: Emitter, node: tree.Listed) -> Operands:
+    return (len(node.items), *map(ctx.word, node.items))
+
+
+def position_in(ctx: Emitter, items: Operands, node: tree.Index) -> Operand:
+    """Which of a list's items is meant, from 0. A rule file counts from 1."""
+    position = ctx.word(node.position)
+    fits = in_range(ctx, position, tree.range_of(node.position), 1, items[0])
+    ctx.ensure(fits, "out-of-range.item", node.span, position, text=node.items.span.text)
+    if isinstance(position, int):
+        position = min(max(position, 1), len(items) - 1)
+    return ctx.code.op(Op.SUB, position, 1)
+
+
+@emits(tree.Index)
+def _index(ctx: Emitter, node: tree.Index) -> Operands:
+    items = ctx.value(node.items)
+    return (ctx.code.pick(items[1:], position_in(ctx, items, node)),)
+
+
+def append(ctx: Emitter, slots: tuple[Slot, ...], word: Operand, span: Span) -> None:
+    """Adds an item to the end of a list in adjacent slots."""
+    code = ctx.code
+    length, *items = slots
+    ctx.ensure(code.op(Op.LT, length, len(items)), "list-full", span, capacity=len(items))
+    code.store(items, length, word)
+    code.put(length, code.op(Op.ADD, length, 1))
+
+
+@emits(tree.Collect)
+def _collect(ctx: Emitter, node: tree.Collect) -> Operands:
+    code = ctx.code
+    slots = code.copy(blank(node.type))
+
+    def keep(item: Operands) -> None:
+        if isinstance(node.items.item, SetOf):
+            code.put_all(slots, bitsets.combine(code, Op.OR, slots, item))
+        elif isinstance(node.type, SetOf):
+            bitsets.include(code, slots, item[0])
+        else:
+            append(ctx, slots, item[0], node.span)
+
+    ctx.emit(node.items, keep)
+    return slots
+
+
+@emits(tree.Only)
+def _only(ctx: Emitter, node: tree.Only, visit: Visit) -> None:
+    visit(ctx.value(node.value))
+
+
+def each_member(ctx: Emitter, node: tree.Members, words: Operands, visit: Visit) -> None:
+    """A loop over a set or a list with these words."""
+    code = ctx.code
+
+    def counted(word: Operand) -> None:
+        with ctx.counting(node.most, node.span):
+            visit((word,))
+
+    if isinstance(node.collection.type, SetOf):
+        bitsets.each_bit(code, words, counted)
+    else:
+        length, *items = map(code.snapshot, words)
+        entry = code.picker(items or [0])
+        bitsets.count_up(code, 0, code.op(Op.SUB, length, 1), lambda at: counted(entry(at)))
+
+
+@emits(tree.Members)
+def _members(ctx: Emitter, node: tree.Members, visit: Visit) -> None:
+    each_member(ctx, node, ctx.value(node.collection), visit)
+
+
+@emits(tree.Numbers)
+def _numbers(ctx: Emitter, node: tree.Numbers, visit: Visit) -> None:
+    def counted(word: Operand) -> None:
+        with ctx.counting(node.most, node.span):
+            visit((word,))
+
+    bitsets.count_up(ctx.code, ctx.word(node.first), ctx.word(node.last), counted)
+
+
+@emits(tree.Comprehension)
+def _comprehension(ctx: Emitter, node: tree.Comprehension, visit: Visit) -> None:
+    def look(item: Operands) -> None:
+        ctx.locals[node.local] = item
+        with ctx.code.when(ctx.word(node.condition) if node.condition else 1):
+            visit(ctx.value(node.value))
+
+    ctx.emit(node.source, look)
+
+
+@emits(tree.Subsets)
+def _subsets(ctx: Emitter, node: tree.Subsets, visit: Visit) -> None:
+    code = ctx.code
+    full, part = code.snapshot(ctx.word(node.whole)), code.variable(0)
+    top, after = code.enter(code.label()), code.label()
+    with ctx.counting(node.most, node.whole.span):
+        visit((part,))
+    code.put(part, code.op(Op.AND, code.op(Op.SUB, part, full), full))
+    code.branch(part, top, after, after)

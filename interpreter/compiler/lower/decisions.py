@@ -1,0 +1,175 @@
+"""Decisions: gathers the options, lets the rules narrow them, and waits for the choice."""
+
+from math import prod
+from typing import NamedTuple
+
+from ruleplay.compiler.lower import bitsets
+from ruleplay.compiler.lower.blocks import bind, run_block
+from ruleplay.compiler.lower.context import Emitter, Operands, emits
+from ruleplay.language.types import NONE, Optional, SetOf, words_for
+from ruleplay.machine.instructions import Op, Operand, Slot
+from ruleplay.model import tree
+from ruleplay.model.inputs import Domain, Site
+
+
+class _Judging(NamedTuple):
+    """One rule looking at one option."""
+
+    rule: str
+    option: Operand
+    refused: int
+    size: int
+    preferences: list[tuple[int, tuple[Slot, ...]]]
+    """For each `prefer` of the decision, its note and the options that it would drop."""
+
+
+def _code(ctx: Emitter, domain: Domain, word: Operand) -> Operand:
+    return ctx.code.op(Op.SHR if isinstance(domain.type, SetOf) else Op.SUB, word, domain.low)
+
+
+def _word(ctx: Emitter, domain: Domain, code: Operand) -> Operand:
+    return ctx.code.op(Op.SHL if isinstance(domain.type, SetOf) else Op.ADD, code, domain.low)
+
+
+def _whole_set(ctx: Emitter, offer: tree.Offer, domain: Domain) -> Operands | None:
+    """The options of an offer that is a set as it stands, which need no loop."""
+    items = offer.items
+    if not (isinstance(items, tree.Members) and isinstance(items.collection.type, SetOf)):
+        return None
+    if offer.wishes or (offer.allow and ctx.marks) or domain.low < 0:
+        return None
+    words = ctx.value(items.collection)
+    moved = bitsets.shifted_down(ctx.code, words, domain.low) if domain.low else words
+    return bitsets.padded(moved, words_for(domain.size))
+
+
+def _candidates(ctx: Emitter, part: tree.Part) -> Operands:
+    """What one part could be."""
+    code, domain = ctx.code, part.domain
+    slots = code.copy([0] * words_for(domain.size))
+    for offer in part.offers:
+        if whole := _whole_set(ctx, offer, domain):
+            if len(part.offers) == 1:
+                return whole  # so that a constant one gives a counted loop
+            code.put_all(slots, bitsets.combine(code, Op.OR, slots, whole))
+            continue
+
+        def admit(item: Operands, offer: tree.Offer = offer) -> None:
+            skip = code.label()
+            if isinstance(offer.items.item, Optional):
+                code.jump_if(code.op(Op.EQ, item[0], NONE), skip)
+            if item[0] != NONE:
+                ctx.locals[offer.local] = item
+                for wish in offer.wishes:
+                    code.jump_unless(ctx.word(wish), skip)
+                if offer.allow:
+                    ctx.mark(offer.allow, "allow")
+                bitsets.include(code, slots, _code(ctx, domain, item[0]))
+            code.enter(skip)
+
+        ctx.emit(offer.items, admit)
+    return slots
+
+
+def _options(ctx: Emitter, node: tree.Decision) -> Operands:
+    """The legal options, as a set with room for the way out."""
+    code = ctx.code
+    size = words_for(prod(part.domain.size for part in node.parts) + bool(node.way_out))
+    if len(node.parts) == 1 and not node.rules:
+        return bitsets.padded(_candidates(ctx, node.parts[0]), size)
+    legal, start = code.copy([0] * size), code.gap()
+    preferences: list[tuple[int, tuple[Slot, ...]]] = []
+
+    def combine(parts: tuple[tree.Part, ...], option: Operand) -> None:
+        if parts:
+            bitsets.each_bit(code, _candidates(ctx, parts[0]), lambda at: visit(parts, option, at))
+            return
+        refused, calls = code.label(), (*ctx.scene.calls, node.head)
+        for rule in node.rules:
+            judging = _Judging(rule.name, option, refused, size, preferences)
+            run_block(ctx, rule.body, "rule", rule=judging, sentence="", calls=calls)
+        bitsets.include(code, legal, option)
+        code.enter(refused)
+
+    def visit(parts: tuple[tree.Part, ...], so_far: Operand, found: Operand) -> None:
+        domain = parts[0].domain
+        with ctx.counting(domain.size, node.head):
+            ctx.locals[parts[0].local] = (_word(ctx, domain, found),)
+            combine(parts[1:], code.op(Op.ADD, code.op(Op.MUL, so_far, domain.size), found))
+
+    combine(node.parts, 0)
+    with code.filling(start):
+        for _, dropped in preferences:
+            code.put_all(dropped, [0] * size)
+    for note, dropped in preferences:
+        rest = bitsets.without(code, legal, dropped)
+        with code.when(bitsets.occupied(code, rest)):
+            outranked = bitsets.combine(code, Op.AND, legal, dropped)
+            code.emit(note, *outranked)
+            if ctx.marks:
+                with code.when(bitsets.occupied(code, outranked)):
+                    ctx.mark(ctx.notes[note].span, "refuses")
+            code.put_all(legal, rest)
+    return legal
+
+
+@emits(tree.Decision)
+def _decision(ctx: Emitter, node: tree.Decision) -> None:
+    code, plan, span = ctx.code, ctx.scene.plan, node.head
+    (chooser,) = ctx.locals[node.chooser.local] = ctx.value(node.chooser.value)
+    first_block = code.enter(code.label())
+    legal, domains = _options(ctx, node), tuple(part.domain for part in node.parts)
+    site = Site("decision", node.name, span, ctx.scene.sentence, domains, node.secret, node.way_out)
+    if node.way_out:
+        way_out = bitsets.single(code, len(legal), site.combinations)
+        legal = bitsets.combine(code, Op.OR, legal, way_out)
+    else:
+        with code.when(code.negate(bitsets.occupied(code, legal))):
+            _without_options(ctx, node, chooser)
+    if plan:
+        plan.choices.append((code.current, ctx.note("dead_end", span, site.name)))
+        if node.way_out:
+            plan.ways_out[first_block] = code.current
+    rest: Operand = code.stop(Op.DECIDE, ctx.site(site), chooser, *legal)
+    nothing = code.op(Op.EQ, rest, site.combinations) if node.way_out else 0
+    for place, domain in reversed(list(enumerate(domains))):
+        word = _word(ctx, domain, code.op(Op.MOD, rest, domain.size) if place else rest)
+        rest = code.op(Op.DIV, rest, domain.size)
+        bind(ctx, node.choices[place], (code.select(nothing, NONE, word),))
+
+
+def _without_options(ctx: Emitter, node: tree.Decision, chooser: Operand) -> None:
+    if node.otherwise:
+        ctx.code.emit(ctx.note("jump", node.head))
+        run_block(ctx, node.otherwise, "no-option")
+        ctx.code.jump(ctx.scene.block_end)
+    elif ctx.scene.plan:
+        ctx.scene.plan.give_up(node.head)
+    else:
+        shown = ("player", node.chooser.local.type)
+        ctx.code.fail(ctx.fault("no-option", node.head, shown, name=node.name), chooser)
+
+
+@emits(tree.Must)
+def _must(ctx: Emitter, node: tree.Must) -> None:
+    code = ctx.code
+    judging: _Judging | None = ctx.scene.rule
+    with code.when(code.negate(ctx.word(node.condition))):
+        if judging:
+            code.emit(ctx.note("refusal", node.span, judging.rule), judging.option)
+            ctx.mark(node.span, "refuses")
+            code.jump(judging.refused)
+        else:
+            ctx.scene.plan.give_up(node.span, by_must=True)
+    if node.condition.span.text not in ("yes", "no"):
+        ctx.mark(node.span, "allows")
+
+
+@emits(tree.Prefer)
+def _prefer(ctx: Emitter, node: tree.Prefer) -> None:
+    code = ctx.code
+    judging: _Judging = ctx.scene.rule
+    dropped = code.variables(judging.size)
+    judging.preferences.append((ctx.note("outranked", node.span, judging.rule), dropped))
+    with code.when(code.negate(ctx.word(node.condition))):
+        bitsets.include(code, dropped, judging.option)

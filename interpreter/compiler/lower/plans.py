@@ -1,0 +1,147 @@
+"""Look-ahead. A plan's blocks are copied into a search that backtracks with SAVE and RESTORE.
+
+Before each decision of the real plan, every option is tried in the copy. The copy shares the
+real one's slots, emits nothing, and succeeds as soon as it leaves the plan.
+"""
+
+from ruleplay.compiler.lower import bitsets
+from ruleplay.compiler.lower.blocks import run_block
+from ruleplay.compiler.lower.context import SEARCH_WORK, Emitter, emits
+from ruleplay.language.source import Span
+from ruleplay.machine.instructions import MAX_SAVES, NOWHERE, Instruction, Op, Operand, Slot
+from ruleplay.model import tree
+
+_FOUND = -1
+"""What a search gives back if the plan can be met; otherwise it gives the note of a `must`."""
+
+
+class Plan:
+    """A plan being lowered."""
+
+    def __init__(self, ctx: Emitter, span: Span) -> None:
+        self.choices: list[tuple[int, int]] = []
+        """Each block that ends in a DECIDE, and the note for its dead ends."""
+        self.ways_out: dict[int, int] = {}
+        """For a decision with a way out, its first block and the one that ends in its DECIDE."""
+        self._ctx = ctx
+        self._verdicts: dict[Instruction, Slot] = {}
+        self._musts: list[int] = []
+        self._too_far = ctx.fault("limit.look-ahead", span)
+        (self._depth,) = ctx.code.variables(1)
+
+    def give_up(self, span: Span, by_must: bool = False) -> None:
+        """This way does not meet the plan."""
+        note = self._ctx.note("must", span)
+        self._musts += [note] * by_must
+        self._restore(note, everything=False)
+
+    def mark_verdict(self, verdict: Operand) -> None:
+        """Lets coverage see which `must` a search failed on."""
+        ctx = self._ctx
+        for note in self._musts if ctx.marks else ():
+            with ctx.code.when(ctx.code.op(Op.EQ, verdict, note)):
+                ctx.mark(ctx.notes[note].span, "refuses")
+
+    def _restore(self, verdict: Operand, everything: bool) -> None:
+        self._ctx.code.close(Instruction(Op.RESTORE, NOWHERE, (verdict,), (int(everything),)))
+
+    def attempt(self, target: int, choice: tuple[int, Operand] | None, first: bool) -> Slot:
+        """Saves, tries going on at a block of the copy, and gives the verdict."""
+        code = self._ctx.code
+        verdict, onward, back = code.temporary(), code.label(), code.label()
+        code.spend(SEARCH_WORK, self._too_far)
+        code.close(Instruction(Op.SAVE, verdict.address, targets=(onward, back)), onward)
+        code.put(self._depth, 1 if first else code.op(Op.ADD, self._depth, 1))
+        if not first:
+            with code.when(code.op(Op.EQ, self._depth, MAX_SAVES)):
+                code.fail(self._too_far)
+        if choice:
+            code.put(Slot(choice[0]), choice[1])
+        code.jump(target, back)
+        return verdict
+
+    def weave(self, region: range) -> dict[int, int]:
+        """Copies the plan's blocks and joins the two. Gives each block's copy."""
+        code = self._ctx.code
+        found = code.label()
+        with code.aside(found):
+            self._restore(_FOUND, everything=True)
+        copies = {label: code.label() for label in region if code.blocks[label]}
+        for label, copy in copies.items():
+            with code.aside(copy):
+                if label in self.ways_out:
+                    self._try_way_out(code.blocks[self.ways_out[label]][-1], copies)
+                self._copy(code.blocks[label], copies, found)
+            if code.blocks[label][-1].op is Op.RESTORE:
+                code.blocks[label][-1] = Instruction(Op.FAIL, data=(self._too_far,))
+        for label, note in self.choices:
+            with code.aside(label):
+                self._offer_what_works(code.blocks[label].pop(), copies, note)
+        return copies
+
+    def _copy(self, block: list[Instruction], copies: dict[int, int], found: int) -> None:
+        code = self._ctx.code
+        for instruction in block:
+            targets = tuple(copies.get(target, found) for target in instruction.targets)
+            if instruction.op is Op.SPEND:
+                code.spend(min(instruction.data[0], SEARCH_WORK), self._too_far)
+            elif instruction.op is Op.DECIDE:
+                self._try_each(instruction, targets[0])
+            elif instruction.op is not Op.EMIT:
+                code.add(instruction._replace(targets=targets))
+
+    def _try_way_out(self, decide: Instruction, copies: dict[int, int]) -> None:
+        """It is the likeliest to end the search, so the other options need not even be found."""
+        way_out = decide.out, self._ctx.sites[decide.data[0]].combinations
+        self._verdicts[decide] = self.attempt(copies[decide.targets[0]], way_out, first=False)
+
+    def _try_each(self, decide: Instruction, target: int) -> None:
+        """If none works, the verdict is that of the last option, which may be the way out."""
+        code, options = self._ctx.code, decide.args[1:]
+
+        def attempt(option: Operand) -> Slot:
+            return self.attempt(target, (decide.out, option), first=False)
+
+        if verdict := self._verdicts.get(decide):
+            tried = bitsets.single(code, len(options), self._ctx.sites[decide.data[0]].combinations)
+            bitsets.each_bit(code, bitsets.without(code, options, tried), attempt)
+        else:
+            last = verdict = code.variable(0)
+            bitsets.each_bit(code, options, lambda option: code.put(last, attempt(option)))
+        self._restore(verdict, everything=False)
+
+    def _offer_what_works(self, decide: Instruction, copies: dict[int, int], note: int) -> None:
+        code = self._ctx.code
+        chooser, *offered = decide.args
+        working = code.copy([0] * len(offered))
+
+        def probe(option: Operand) -> None:
+            verdict = self.attempt(copies[decide.targets[0]], (decide.out, option), first=True)
+            works = code.op(Op.EQ, verdict, _FOUND)
+            with code.when(works):
+                bitsets.include(code, working, option)
+            with code.when(code.negate(works)):
+                code.emit(note, option, verdict)
+                self.mark_verdict(verdict)
+
+        bitsets.each_bit(code, offered, probe)
+        code.add(decide._replace(args=(chooser, *working)))
+
+
+@emits(tree.Plan)
+def _plan(ctx: Emitter, node: tree.Plan) -> None:
+    code, plan = ctx.code, Plan(ctx, node.span)
+    entrance, after = code.label(), code.label()
+    first = code.label()
+    code.jump(entrance, first)
+    run_block(ctx, node.body, "plan", plan=plan)
+    code.jump(after, entrance)
+    copies = plan.weave(range(first, len(code.blocks)))
+    verdict = plan.attempt(copies[first], None, first=True)
+    code.jump_if(code.op(Op.EQ, verdict, _FOUND), first)
+    plan.mark_verdict(verdict)
+    if node.otherwise:
+        run_block(ctx, node.otherwise, "no-option")
+    else:
+        code.fail(ctx.fault("no-option.plan", node.span))
+    code.enter(after)

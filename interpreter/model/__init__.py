@@ -1,0 +1,1 @@
+"""What a game is made of, before and after it is compiled."""

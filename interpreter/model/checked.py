@@ -1,0 +1,79 @@
+"""One variant of a game, checked for given players and options: all that lowering needs."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ruleplay.language.board import Board, FieldName
+from ruleplay.language.diagnostics import Diagnostic
+from ruleplay.language.looks import Looks
+from ruleplay.language.source import Span
+from ruleplay.language.types import Kind, Plain
+from ruleplay.model import tree
+from ruleplay.model.attributes import Attribute, OptionValue, Placed, Words
+
+
+class Die(NamedTuple):
+    """A face that is there twice is twice as likely. `span` is where the faces begin."""
+
+    name: str
+    type: Plain
+    faces: Words
+    span: Span
+    written_out: bool = False
+    """Whether its faces are the same under all options."""
+
+
+class Declaration(NamedTuple):
+    """`sort` is the word that `remove` uses, and `head` is where to point at it."""
+
+    sort: str
+    name: str
+    span: Span
+    head: Span
+    doc: str
+
+
+class ExampleLine(NamedTuple):
+    """A `given` or an `expect`, or a part of an `expect` whose value can tell why it fails."""
+
+    given: tree.Lines
+    value: tree.Expr | None = None
+    is_part: bool = False
+
+
+class CheckedGame(NamedTuple):
+    """With `errors`, the statements that have one are missing, and it cannot be lowered."""
+
+    declarations: tuple[Declaration, ...]
+    kinds: tuple[Kind, ...]
+    players: Kind
+    options: dict[str, OptionValue]
+    attributes: tuple[Attribute, ...]
+    dice: tuple[Die, ...]
+    board: Board | None
+    fields: Kind | None
+    labels: Kind | None
+    events: dict[str, dict[FieldName, Placed]]
+    """For each event, the fields that carry it."""
+    looks: Looks
+    setups: tuple[tree.Body, ...]
+    turn: tree.Body
+    after_turn: tree.Lines
+    next_seat: tree.Expr
+    """Who follows the active player in the order of play."""
+    turns_to_miss: Attribute | None
+    triggers: tuple[tree.Watch, ...]
+    invariants: tuple[tree.Watch, ...]
+    scores: tuple[tree.Expr, ...]
+    example_lines: dict[tree.Node, ExampleLine]
+    """By the line, or the part of one, as it was parsed."""
+    bodies: tuple[tree.Body, ...]
+    """Every one, in each way in which it is used."""
+    references: dict[Span, Span]
+    """From each use of a name to its declaration."""
+    errors: tuple[Diagnostic, ...]
+
+    def nodes(self) -> Iterator[tree.Node]:
+        """Those of all rules."""
+        lines = tuple(body.lines for body in self.bodies)
+        return tree.walk((lines, self.triggers, self.invariants))
