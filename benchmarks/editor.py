@@ -6,7 +6,7 @@ from itertools import count
 
 from benchmarks.editor_client import Editor
 from benchmarks.measure import RULEPLAY, in_turns, print_table, run, verdict
-from ruleplay.language import files
+from ruleplay.sources import loader
 
 GAME = "colour-capers"
 ROUNDS = 9
@@ -20,7 +20,7 @@ EDITS = {
 
 def main() -> None:
     """Prints the table."""
-    source, serial = files.find(GAME), count(1)
+    source, serial = loader.find(GAME), count(1)
     assert source.path
     uri = source.path.resolve().as_uri()
 

@@ -16,13 +16,13 @@ import click
 import ruleplay.rulesets
 from benchmarks.measure import print_table, verdict
 from ruleplay import Diagnostic, RuleplayError
-from ruleplay.language import syntax
-from ruleplay.language.compose import compose, variants_of
-from ruleplay.language.pipeline import Setup, compile_game, player_counts
-from ruleplay.language.source import Source
-from ruleplay.language.stack import Stack, stack_of
-from ruleplay.language.validate import validate
-from ruleplay.traces.examples import run_examples
+from ruleplay.compiler.compose import compose, variants_of
+from ruleplay.compiler.driver import Setup, compile_game, player_counts
+from ruleplay.compiler.validate import validate
+from ruleplay.diagnostics.spans import Source
+from ruleplay.sources.layers import Stack, stack_of
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces.examples.runner import run_examples
 
 FILES = sorted(Path(ruleplay.rulesets.__file__).parent.glob("*/*.rules"))
 PATIENCE = 20

@@ -23,9 +23,9 @@ SMALL, LARGE = 390, 3900
 ALONE = """
 import sys, time, tracemalloc
 from pathlib import Path
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.stack import open_stack
-from ruleplay.language.validate import validate
+from ruleplay.compiler.driver import Setup
+from ruleplay.sources.layers import open_stack
+from ruleplay.compiler.validate import validate
 validate(open_stack("safiras"), Setup())
 if sys.argv[2] == "memory":
     tracemalloc.start()

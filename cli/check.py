@@ -7,9 +7,9 @@ from click.core import ParameterSource
 
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
-from ruleplay.language import limits, report
-from ruleplay.language.diagnostics import Diagnostic, RuleplayError, UsageError, counted
-from ruleplay.language.validate import validate
+from ruleplay.compiler.validate import validate
+from ruleplay.diagnostics import limits, report
+from ruleplay.diagnostics.record import Diagnostic, RuleplayError, UsageError, counted
 
 _ONLY_WITH_DEEP = {
     "count": "--games",

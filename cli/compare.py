@@ -14,7 +14,7 @@ from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
 from ruleplay.cli.saving import check_name, file_flag
 from ruleplay.cli.workers import crew_for
-from ruleplay.language.files import write_atomically
+from ruleplay.sources.loader import write_atomically
 
 
 @click.command("compare")
@@ -46,8 +46,12 @@ def command(
     """
     check_name(csv_file, ".csv", map(Path, [*games_named, *choices.house_rules]))
     with ending_at_once_on_ctrl_c():
-        from ruleplay.analysis.comparison import FaultInComparison, comparison_of, sums_of
-        from ruleplay.analysis.simulation import whole_rounds
+        from ruleplay.analysis.simulation.comparison import (
+            FaultInComparison,
+            comparison_of,
+            sums_of,
+        )
+        from ruleplay.analysis.simulation.summary import whole_rounds
         from ruleplay.render.figures import comparison as figures
 
         field = Contenders(games_named, choices, vary)

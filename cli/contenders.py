@@ -7,12 +7,13 @@ import click
 
 from ruleplay.analysis.variations import values_given, worth_trying
 from ruleplay.cli.flags import Choices, Origin, parse_value, spelled
-from ruleplay.language import files, limits
-from ruleplay.language.compose import variants_of
-from ruleplay.language.diagnostics import RuleplayError, error, unknown, within_limit
-from ruleplay.language.pipeline import Setup, player_counts
-from ruleplay.language.source import Source
-from ruleplay.traces.game import Game
+from ruleplay.compiler.compose import variants_of
+from ruleplay.compiler.driver import Setup, player_counts
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
+from ruleplay.diagnostics.spans import Source
+from ruleplay.runtime.game import Game
+from ruleplay.sources import loader
 
 
 class Contender(NamedTuple):
@@ -115,7 +116,7 @@ class Contenders:
 
 def _in_full(name: str, first: str) -> str:
     """After a shipped game, its house rules need not say whose they are."""
-    return f"{first}/{name}" if name in files.shipped_house_rules(first) else name
+    return f"{first}/{name}" if name in loader.shipped_house_rules(first) else name
 
 
 def _check_count(count: int) -> None:

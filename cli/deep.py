@@ -10,11 +10,11 @@ from ruleplay.analysis.explore.findings import Finding, abridged
 from ruleplay.cli import gaps, output
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.saving import save_trace
-from ruleplay.language import report
-from ruleplay.language.diagnostics import UsageError, counted, diagnostic
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.stack import Stack
-from ruleplay.traces.write import trace_text
+from ruleplay.compiler.driver import Setup
+from ruleplay.diagnostics import report
+from ruleplay.diagnostics.record import UsageError, counted, diagnostic
+from ruleplay.runtime.transcript import trace_text
+from ruleplay.sources.layers import Stack
 
 _MOST_LINES_SHOWN = 400
 _TRACE_KEYS = ("trace", "other_trace")

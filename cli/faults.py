@@ -4,9 +4,9 @@ import attrs
 
 from ruleplay.cli.flags import Origin, spelled
 from ruleplay.cli.shell import command_line
-from ruleplay.language.diagnostics import RuleplayError
+from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
-from ruleplay.traces.play import GameFault
+from ruleplay.runtime.play import GameFault
 
 
 def with_run_command(fault: GameFault, origin: Origin, max_turns: int) -> RuleplayError:

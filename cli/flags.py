@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ruleplay.language import values
-from ruleplay.language.diagnostics import RuleplayError
-from ruleplay.language.parse import parse_values
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.source import Source
-from ruleplay.language.stack import Stack, open_stack
+from ruleplay.compiler.driver import Setup
+from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.diagnostics.spans import Source
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
-from ruleplay.traces import arguments
-from ruleplay.traces.game import Game
+from ruleplay.model import values
+from ruleplay.runtime import arguments
+from ruleplay.runtime.game import Game
+from ruleplay.sources.layers import Stack, open_stack
+from ruleplay.syntax.parser import parse_values
 
 if TYPE_CHECKING:
-    from ruleplay.traces.play import Play
+    from ruleplay.runtime.play import Play
 
 Command = Callable[..., Any]
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from ruleplay.cli import output
-from ruleplay.language import files
-from ruleplay.language.diagnostics import RuleplayError, UsageError, counted, error
+from ruleplay.diagnostics.record import RuleplayError, UsageError, counted, error
+from ruleplay.sources import loader
 
 
 @click.command("fmt")
@@ -34,7 +34,7 @@ def command(paths: tuple[Path, ...], check: bool) -> None:
                 unchanged += 1
                 continue
             if not check:
-                files.write_atomically(path, text)
+                loader.write_atomically(path, text)
             changed += 1
             output.say(f"{path}: {'not formatted' if check else 'formatted'}")
         except RuleplayError as problem:
@@ -59,7 +59,7 @@ def _rule_files(paths: Iterable[Path]) -> list[Path]:
         if os.path.isdir(path):
             inside = [
                 file
-                for file in sorted(path.rglob(f"*{files.SUFFIX}"))
+                for file in sorted(path.rglob(f"*{loader.SUFFIX}"))
                 if not os.path.isdir(file)
                 and not any(part.startswith(".") for part in file.relative_to(path).parts)
             ]
@@ -71,8 +71,8 @@ def _rule_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def _formatted(path: Path) -> str:
-    from ruleplay.language.formatter import format_checked
+    from ruleplay.editor.formatter import format_checked
 
     if path.suffix.lower() == ".trace":
         raise error("unformattable.trace", None, file=path)
-    return format_checked(files.read(path))
+    return format_checked(loader.read(path))

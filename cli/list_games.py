@@ -7,12 +7,14 @@ import click
 
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
-from ruleplay.language import files, syntax, values
-from ruleplay.language.compose import compose, variants_of
-from ruleplay.language.diagnostics import counted
-from ruleplay.language.pipeline import player_counts
-from ruleplay.language.stack import Stack, open_stack
-from ruleplay.traces.game import Game
+from ruleplay.compiler.compose import compose, variants_of
+from ruleplay.compiler.driver import player_counts
+from ruleplay.diagnostics.record import counted
+from ruleplay.model import values
+from ruleplay.runtime.game import Game
+from ruleplay.sources import loader
+from ruleplay.sources.layers import Stack, open_stack
+from ruleplay.syntax import tree as syntax
 
 
 @click.command("list")
@@ -25,7 +27,7 @@ def command(game: str | None, choices: Choices, as_json: bool) -> None:
         found = _details(game, choices.load(game))
         output.document(found) if as_json else _show(found)
         return
-    games = [_summary(name, open_stack(name)) for name in files.shipped_games()]
+    games = [_summary(name, open_stack(name)) for name in loader.shipped_games()]
     if as_json:
         output.document({"games": games})
     else:
@@ -45,9 +47,9 @@ def _summary(name: str, stack: Stack) -> dict[str, Any]:
 
 def _details(name: str, game: Game) -> dict[str, Any]:
     stack = game.compiled.rules.stack
-    base = files.shipped_name(stack[0].source) or ""
+    base = loader.shipped_name(stack[0].source) or ""
     house_rules = {
-        rule: open_stack(f"{base}/{rule}")[-1].heading for rule in files.shipped_house_rules(base)
+        rule: open_stack(f"{base}/{rule}")[-1].heading for rule in loader.shipped_house_rules(base)
     }
     return {
         **_summary(name, stack),

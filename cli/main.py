@@ -9,7 +9,7 @@ from importlib import import_module
 import click
 
 from ruleplay.cli import output
-from ruleplay.language.diagnostics import RuleplayError, UsageError, diagnostic
+from ruleplay.diagnostics.record import RuleplayError, UsageError, diagnostic
 
 COMMANDS = {
     "list": "list_games",

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from ruleplay.cli import output
+from ruleplay.cli import output, scaffold
 from ruleplay.cli.shell import command_line
-from ruleplay.language import files, starters
-from ruleplay.language.report import printable
-from ruleplay.language.stack import open_stack
+from ruleplay.diagnostics.report import printable
+from ruleplay.sources import loader
+from ruleplay.sources.layers import open_stack
 
 
 @click.command("new")
@@ -20,12 +20,12 @@ def command(folder: Path, base: str | None) -> None:
 
     It goes into the folder DIR, and is named after it. No file is ever overwritten.
     """
-    name = Path(os.path.abspath(folder)).name.removesuffix(files.SUFFIX) or "game"
-    path = folder / (name + files.SUFFIX)
+    name = Path(os.path.abspath(folder)).name.removesuffix(loader.SUFFIX) or "game"
+    path = folder / (name + loader.SUFFIX)
     title = printable(name.replace("-", " ").replace("_", " "))
     title = title[0].upper() + title[1:]
-    text = starters.house_rule(title, open_stack(base), folder) if base else starters.game(title)
-    files.create(path, text)
+    text = scaffold.house_rule(title, open_stack(base), folder) if base else scaffold.game(title)
+    loader.create(path, text)
     output.say(f"Wrote {path}. Open it in any text editor, and try:\n")
     for verb in ("run", "test", "check"):
         output.say(f"  {command_line(verb, path)}")

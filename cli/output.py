@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 import click
 
-from ruleplay.language import report
-from ruleplay.language.diagnostics import Diagnostic
+from ruleplay.diagnostics import report
+from ruleplay.diagnostics.record import Diagnostic
 
 _COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "label": "cyan"}
 

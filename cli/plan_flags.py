@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from ruleplay.cli.flags import SEEDS, Command, WideRange, bots_flag, engine_flag, max_turns_flag
-from ruleplay.language.limits import MOST_GAMES, MOST_WORKERS
-from ruleplay.traces.game import Game
-from ruleplay.traces.play import Play
+from ruleplay.diagnostics.limits import MOST_GAMES, MOST_WORKERS
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import Play
 
 if TYPE_CHECKING:
-    from ruleplay.analysis.matches import Match
+    from ruleplay.analysis.simulation.matches import Match
 
 SKILL_BOT = "mcts"
 _GAMES, _GAMES_OF_SEARCH = 10_000, 100
@@ -31,7 +31,7 @@ class Plan(NamedTuple):
 
     def match(self, start: Game | Play) -> "Match":
         """Those games, of one game or position."""
-        from ruleplay.analysis.matches import Match
+        from ruleplay.analysis.simulation.matches import Match
 
         return Match.of(start, self.bots, self.seed, self.max_turns, self.engine)
 

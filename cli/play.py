@@ -9,17 +9,18 @@ from pathlib import Path
 
 import click
 
-from ruleplay.analysis.bots import KINDS, parse_bot, restarted
+from ruleplay.analysis.bots.bot import KINDS, parse_bot, restarted
 from ruleplay.cli import output
 from ruleplay.cli.flags import SEEDS, Choices, game_flags
+from ruleplay.cli.hotseat.loop import HUMAN, Quit, Referee
 from ruleplay.cli.saving import check_name
 from ruleplay.cli.shell import command_line
-from ruleplay.cli.table.referee import HUMAN, Quit, Referee
-from ruleplay.language import files, syntax
-from ruleplay.language.diagnostics import RuleplayError, error, suggestion
+from ruleplay.diagnostics.record import RuleplayError, error, suggestion
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
+from ruleplay.runtime.play import Play
+from ruleplay.sources import loader
+from ruleplay.syntax import tree as syntax
 from ruleplay.traces.locks import locked
-from ruleplay.traces.play import Play
 from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.replay import replay
 
@@ -130,12 +131,12 @@ def _check_seats(play: Play, names: tuple[str, ...]) -> None:
 def _new_file(play: Play, asked: Path | None) -> Path:
     """Never one that holds something else."""
     if asked:
-        if not files.claim(asked):
+        if not loader.claim(asked):
             raise error("unwritable-file.game", None, file=asked)
         return asked
-    name = Path(play.game.compiled.rules.stack[0].source.name).name.removesuffix(files.SUFFIX)
+    name = Path(play.game.compiled.rules.stack[0].source.name).name.removesuffix(loader.SUFFIX)
     numbered = (Path(f"{name}-{number}.trace") for number in count(1))
-    return next(filter(files.claim, numbered))
+    return next(filter(loader.claim, numbered))
 
 
 def _welcome(play: Play, path: Path) -> None:

@@ -7,20 +7,20 @@ from pathlib import Path
 
 import click
 
-from ruleplay.analysis.outlooks import Outlook, outlooks_of
+from ruleplay.analysis.rejudge_odds import Outlook, outlooks_of
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.saving import check_name, save_replay
-from ruleplay.language import files
-from ruleplay.language.diagnostics import counted
+from ruleplay.diagnostics.record import counted
 from ruleplay.render import verdicts
 from ruleplay.render.batch_verdicts import verdicts_on
-from ruleplay.traces.play import GameFault, Play
+from ruleplay.runtime.play import GameFault, Play
+from ruleplay.runtime.transcript import trace_text
+from ruleplay.sources import loader
 from ruleplay.traces.read import open_trace
-from ruleplay.traces.rejudge import Changes
+from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import Replay, replay_script
-from ruleplay.traces.write import trace_text
 
 _STANDARD_OUTPUT = Path("-")
 _LAST = "last"
@@ -104,7 +104,7 @@ def command(
     if page_file:
         from ruleplay.render.replay.page import replay_page
 
-        files.write_atomically(page_file, replay_page(found, seat))
+        loader.write_atomically(page_file, replay_page(found, seat))
     text = _trace(found, seat, with_rules=False) if printing else None
     with_odds = changes and not (no_odds or found.seen)
     outlooks = _outlooks(found) if with_odds else []
@@ -127,7 +127,7 @@ def command(
 def _replayed(path: Path, changes: Changes, viewer: str | None) -> tuple[Replay, int | None]:
     if viewer is None:
         return replay_script(open_trace(path), changes), None
-    from ruleplay.traces.replay_as import replay_as
+    from ruleplay.traces.as_seen.replay import replay_as
 
     return replay_as(path, changes, viewer)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ruleplay.analysis.bots import Bot, play_on, restarted, seat_names
+from ruleplay.analysis.bots.bot import Bot, play_on, restarted, seat_names
 from ruleplay.cli import output
 from ruleplay.cli.flags import (
     SEEDS,
@@ -18,9 +18,9 @@ from ruleplay.cli.flags import (
 )
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.saving import check_name, save_trace
-from ruleplay.traces.arguments import INDICES
-from ruleplay.traces.play import GameFault, Play
-from ruleplay.traces.write import BREAKDOWN, trace_text
+from ruleplay.runtime.arguments import INDICES
+from ruleplay.runtime.play import GameFault, Play
+from ruleplay.runtime.transcript import BREAKDOWN, trace_text
 
 
 @click.command("run")

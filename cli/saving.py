@@ -11,9 +11,10 @@ import click
 
 from ruleplay.cli import output
 from ruleplay.cli.flags import Command
-from ruleplay.language import files, formats, limits
-from ruleplay.language.diagnostics import RuleplayError, error
-from ruleplay.language.source import Source
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import RuleplayError, error
+from ruleplay.diagnostics.spans import Source
+from ruleplay.sources import formats, loader
 from ruleplay.traces import seal
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def _refusal(key: str, path: Path, suffix: str) -> RuleplayError:
 def save(path: Path, content: str, suffix: str, inputs: Iterable[str]) -> None:
     """Writes the file of `output_flag`, if its name passes `check_name`, and says so."""
     check_name(path, suffix, map(Path, inputs))
-    files.write_atomically(path, content)
+    loader.write_atomically(path, content)
     output.say(f"Wrote {path}.")
 
 
@@ -56,12 +57,12 @@ def save_trace(path: Path, text: str, by_bots: bool = True, own: bool = False) -
     from ruleplay.traces.locks import locked
 
     text = seal.sealed(text) if by_bots else text
-    if files.claim(path):
-        return files.write_atomically(path, text)
+    if loader.claim(path):
+        return loader.write_atomically(path, text)
     with locked(path):
         if os.path.isfile(path):
             _check_nothing_is_lost(path, Source(str(path), text, path), own)
-        files.write_atomically(path, text)
+        loader.write_atomically(path, text)
 
 
 def _check_nothing_is_lost(path: Path, new: Source, own: bool) -> None:
@@ -70,7 +71,7 @@ def _check_nothing_is_lost(path: Path, new: Source, own: bool) -> None:
     from ruleplay.traces.read import read_trace
 
     try:
-        old = files.read(path, limits.TRACE_BYTES)
+        old = loader.read(path, limits.TRACE_BYTES)
         if not old.text.strip() or new.text in (old.text, seal.sealed(old.text)):
             return
         # A player's view may be all that is left of a person's game, so only a view replaces it.
@@ -96,7 +97,7 @@ def save_replay(target: Path, text: str, source: Path, found: "Replay", seat: in
         raise RuleplayError(found.stop.diagnostic)
     if own and (found.divergence or seat is not None):
         raise error("unwritable-file.own-trace", None, file=target)
-    old = files.read(source, limits.TRACE_BYTES)
+    old = loader.read(source, limits.TRACE_BYTES)
     # Every view is sealed, or the seal would tell something that the player did not see.
     by_bots = seat is not None or (
         made_by_bots(old) if found.recorded else seal.is_intact(old.text)

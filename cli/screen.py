@@ -9,10 +9,10 @@ from functools import cache
 
 import click
 
-from ruleplay.language.report import printable
+from ruleplay.diagnostics.report import printable
 from ruleplay.render.terminal.position import position_lines
 from ruleplay.render.terminal.text import Ink, Line, plain
-from ruleplay.traces.play import Play
+from ruleplay.runtime.play import Play
 
 _LEVELS = (0, 95, 135, 175, 215, 255)
 """Of each primary in the cube of 216 colours, which nearly every terminal has."""

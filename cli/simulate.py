@@ -12,8 +12,8 @@ from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
 from ruleplay.cli.saving import check_name, file_flag
 from ruleplay.cli.workers import crew_for
-from ruleplay.language.files import write_atomically
-from ruleplay.traces.play import GameFault
+from ruleplay.runtime.play import GameFault
+from ruleplay.sources.loader import write_atomically
 
 
 @click.command("simulate")
@@ -32,7 +32,7 @@ def command(
     check_name(html_file, ".html", origin.inputs)
     try:
         with ending_at_once_on_ctrl_c():
-            from ruleplay.analysis.simulation import simulation_of, skill_of, whole_rounds
+            from ruleplay.analysis.simulation.summary import simulation_of, skill_of, whole_rounds
             from ruleplay.render.figures import simulation as figures
 
             match, skill = plan.match(origin.load()), None

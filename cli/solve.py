@@ -10,15 +10,15 @@ import click
 from ruleplay.cli import output
 from ruleplay.cli.flags import Origin, engine_flag, json_flag, origin_flags
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.language.diagnostics import counted
-from ruleplay.language.limits import DEFAULT_MAX_STATES, MOST_STATES
+from ruleplay.diagnostics.limits import DEFAULT_MAX_STATES, MOST_STATES
+from ruleplay.diagnostics.record import counted
 from ruleplay.render.columns import aligned
-from ruleplay.traces.game import Game
-from ruleplay.traces.play import GameFault
-from ruleplay.traces.write import BREAKDOWN, trace_text
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import GameFault
+from ruleplay.runtime.transcript import BREAKDOWN, trace_text
 
 if TYPE_CHECKING:
-    from ruleplay.analysis.exact import Solution
+    from ruleplay.analysis.solver.solution import Solution
 
 _DECIMALS = 9
 
@@ -46,7 +46,7 @@ def command(origin: Origin, play: str, max_states: int, engine: str, as_json: bo
     """Work out a game's exact chances, length and scores."""
     from tqdm import tqdm
 
-    from ruleplay.analysis.solving import Solver
+    from ruleplay.analysis.solver.solve import Solver
 
     start = origin.load()
     loaded = start if isinstance(start, Game) else start.game

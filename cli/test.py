@@ -8,12 +8,12 @@ import click
 from ruleplay.analysis.coverage import Coverage, coverage
 from ruleplay.cli import gaps, output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
-from ruleplay.language import report
-from ruleplay.language.diagnostics import Diagnostic, counted
-from ruleplay.language.stack import Stack
-from ruleplay.traces.examples import Outcome, examples_of, run_examples, top_layers
-from ruleplay.traces.game import Game
-from ruleplay.traces.write import body_lines
+from ruleplay.diagnostics import report
+from ruleplay.diagnostics.record import Diagnostic, counted
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.transcript import body_lines
+from ruleplay.sources.layers import Stack
+from ruleplay.traces.examples.runner import Outcome, examples_of, run_examples, top_layers
 
 _STATUSES = ("passed", "failed", "changed")
 _MOST_TRACE_LINES = 16

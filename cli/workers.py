@@ -12,7 +12,7 @@ import click
 from ruleplay.cli.plan_flags import Plan
 
 if TYPE_CHECKING:
-    from ruleplay.analysis.batches import Crew
+    from ruleplay.analysis.simulation.batches import Crew
 
 _MOST_PROCESSES_ON_WINDOWS = 61
 """`ProcessPoolExecutor` refuses more."""
@@ -21,7 +21,7 @@ _MOST_PROCESSES_ON_WINDOWS = 61
 @contextmanager
 def crew_for(plan: Plan, games: int, native: bool, label: str = "") -> Iterator["Crew"]:
     """Threads for native games and processes for others, with a progress bar on a terminal."""
-    from ruleplay.analysis.batches import Crew, cores
+    from ruleplay.analysis.simulation.batches import Crew, cores
 
     workers = min(plan.workers or cores(), games)
     if sys.platform == "win32" and not native:

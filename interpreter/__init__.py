@@ -4,23 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ruleplay.analysis.bots import Bot
-    from ruleplay.analysis.exact import Solution
-    from ruleplay.analysis.simulation import Simulation, simulate
-    from ruleplay.analysis.solving import solve
-    from ruleplay.language.diagnostics import Diagnostic, RuleplayError
-    from ruleplay.traces.game import Game, load
-    from ruleplay.traces.play import Chance, Decision, Play, Result, View
+    from ruleplay.analysis.bots.bot import Bot
+    from ruleplay.analysis.simulation.summary import Simulation, simulate
+    from ruleplay.analysis.solver.solution import Solution
+    from ruleplay.analysis.solver.solve import solve
+    from ruleplay.diagnostics.record import Diagnostic, RuleplayError
+    from ruleplay.runtime.game import Game, load
+    from ruleplay.runtime.play import Chance, Decision, Play, Result, View
     from ruleplay.traces.replay import Replay, replay
 
 _MODULES = {
-    "analysis.bots": ("Bot",),
-    "analysis.exact": ("Solution",),
-    "analysis.simulation": ("Simulation", "simulate"),
-    "analysis.solving": ("solve",),
-    "language.diagnostics": ("Diagnostic", "RuleplayError"),
-    "traces.game": ("Game", "load"),
-    "traces.play": ("Chance", "Decision", "Play", "Result", "View"),
+    "analysis.bots.bot": ("Bot",),
+    "analysis.solver.solution": ("Solution",),
+    "analysis.simulation.summary": ("Simulation", "simulate"),
+    "analysis.solver.solve": ("solve",),
+    "diagnostics.record": ("Diagnostic", "RuleplayError"),
+    "runtime.game": ("Game", "load"),
+    "runtime.play": ("Chance", "Decision", "Play", "Result", "View"),
     "traces.replay": ("Replay", "replay"),
 }
 """Each is imported when it is first used, so that a command loads only what it needs."""

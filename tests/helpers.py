@@ -6,10 +6,10 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from ruleplay.cli.main import ruleplay
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.source import Source
-from ruleplay.language.stack import stack_of
-from ruleplay.traces.game import Game
+from ruleplay.compiler.driver import Setup
+from ruleplay.diagnostics.spans import Source
+from ruleplay.runtime.game import Game
+from ruleplay.sources.layers import stack_of
 
 ROOT = Path(__file__).parent.parent
 RULESETS = ROOT / "rulesets"

@@ -17,8 +17,8 @@ import pytest
 
 from ruleplay import RuleplayError
 from ruleplay.cli.main import COMMANDS, ruleplay
-from ruleplay.language.parse import parse_rules, parse_trace
-from ruleplay.language.source import Source
+from ruleplay.diagnostics.spans import Source
+from ruleplay.syntax.parser import parse_rules, parse_trace
 from tests.helpers import ROOT, RULESETS, SHIPPED_FILES, run_cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

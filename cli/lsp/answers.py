@@ -7,8 +7,8 @@ from lsprotocol.types import CompletionItemKind as Item
 from lsprotocol.types import SymbolKind as Icon
 
 from ruleplay.cli.lsp.pages import Desk, Page
-from ruleplay.language.editing.lookup import Offer
-from ruleplay.language.editing.symbols import Entry, Symbol
+from ruleplay.editor.lookup import Offer
+from ruleplay.editor.symbols import Entry, Symbol
 
 _ICONS = {
     "game": (Item.Module, Icon.Module),

@@ -4,7 +4,7 @@ from lsprotocol import types
 from pygments.token import Token
 
 from ruleplay.cli.lsp.pages import Page
-from ruleplay.render.highlight import RulesLexer
+from ruleplay.editor.highlight import RulesLexer
 
 _TYPES = {
     Token.Comment.Single: "comment",

@@ -3,13 +3,14 @@
 from lsprotocol import types
 
 from ruleplay.cli.lsp.pages import Desk, Page
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import Diagnostic, RuleplayError, within_limit
-from ruleplay.language.editing.lookup import tree_of
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.source import Span
-from ruleplay.language.stack import stack_of
-from ruleplay.language.validate import validate
+from ruleplay.compiler.driver import Setup
+from ruleplay.compiler.validate import validate
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import Diagnostic, RuleplayError, within_limit
+from ruleplay.diagnostics.spans import Span
+from ruleplay.editor.lookup import tree_of
+from ruleplay.sources.layers import stack_of
+from ruleplay.syntax import tree as syntax
 
 
 def refuse_oversize(page: Page) -> None:

@@ -12,8 +12,8 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec, Workspace
 
-from ruleplay.language import files
-from ruleplay.language.source import Source, Span
+from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.sources import loader
 
 _BOM = "\ufeff"
 
@@ -92,7 +92,7 @@ class Desk:
     def unsaved(self) -> Iterator[None]:
         """Inside, a file that is open is read from the editor."""
         texts = {page.real_path: page.text for page in self.pages.values() if page.real_path}
-        with files.reading_from(texts):
+        with loader.reading_from(texts):
             yield
 
     def page_of(self, source: Source) -> Page:

@@ -13,10 +13,10 @@ from pygls.lsp.server import LanguageServer
 from ruleplay.cli.lsp import answers, colours
 from ruleplay.cli.lsp.findings import findings, refuse_oversize
 from ruleplay.cli.lsp.pages import Desk, Page
-from ruleplay.language.diagnostics import RuleplayError
-from ruleplay.language.editing import lookup
-from ruleplay.language.editing.symbols import outline
-from ruleplay.language.formatter import format_checked
+from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.editor import lookup
+from ruleplay.editor.formatter import format_checked
+from ruleplay.editor.symbols import outline
 
 _Answer = Callable[[Desk, Page, Any], object]
 _A = TypeVar("_A", bound=_Answer)

@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from ruleplay.language.files import write_atomically
-from ruleplay.render.highlight import textmate_grammar
+from ruleplay.editor.highlight import textmate_grammar
+from ruleplay.sources.loader import write_atomically
 
 write_atomically(
     Path(__file__).with_name("ruleplay.tmLanguage.json"),

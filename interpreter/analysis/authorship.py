@@ -1,16 +1,16 @@
 """Tells a trace that can be made again from one that holds somebody's work."""
 
-from ruleplay.analysis.bots import Bot, play_on, seat_names
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import RuleplayError
-from ruleplay.language.source import Source
+from ruleplay.analysis.bots.bot import Bot, play_on, seat_names
+from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.diagnostics.spans import Source
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import GameFault
+from ruleplay.runtime.transcript import BREAKDOWN, body_lines, header_lines, trace_text
+from ruleplay.syntax import tree as syntax
 from ruleplay.traces import seal
-from ruleplay.traces.game import Game
-from ruleplay.traces.play import GameFault
 from ruleplay.traces.read import read_trace
-from ruleplay.traces.rejudge import Changes
+from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import replay_script, start_for
-from ruleplay.traces.write import BREAKDOWN, body_lines, header_lines, trace_text
 
 
 def made_by_bots(source: Source) -> bool:

@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ruleplay.language import syntax, values
-from ruleplay.language.compiled import Compiled, OptionValue
-from ruleplay.language.compose import keyed, variants_of, variants_to_try
-from ruleplay.language.pipeline import Setup, compile_game
-from ruleplay.language.source import Span
-from ruleplay.language.stack import Stack
-from ruleplay.language.types import TRUTH, Kind
-from ruleplay.traces import history
-from ruleplay.traces.examples import Outcome, top_layers
+from ruleplay.compiler.compose import keyed, variants_of, variants_to_try
+from ruleplay.compiler.driver import Setup, compile_game
+from ruleplay.diagnostics.spans import Span
+from ruleplay.model import values
+from ruleplay.model.attributes import OptionValue
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.types import TRUTH, Kind
+from ruleplay.runtime import history
+from ruleplay.sources.layers import Stack
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces.examples.runner import Outcome, top_layers
 
 _WORDING = {
     "setup": "{owner} never runs",

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ruleplay.analysis.simulation import simulate
-from ruleplay.analysis.solving import Unsolvable, solve
+from ruleplay.analysis.simulation.summary import simulate
+from ruleplay.analysis.solver.solve import Unsolvable, solve
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
-from ruleplay.traces.play import Play
+from ruleplay.runtime.play import Play
 
 QUICK_STATES = 100_000
 GAMES = 2_000

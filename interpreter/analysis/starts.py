@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ruleplay.language.diagnostics import RuleplayError
-from ruleplay.language.pipeline import Setup
-from ruleplay.traces.game import Game
-from ruleplay.traces.play import Play
+from ruleplay.compiler.driver import Setup
+from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import Play
 from ruleplay.traces.read import Script
-from ruleplay.traces.rejudge import Changes
+from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import replay_script
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from ruleplay.language import limits, values
-from ruleplay.language.compiled import OptionValue
-from ruleplay.language.types import NONE, Kind, ListOf, Optional, Plain, SetOf, bounds, core
-from ruleplay.language.values import Data
+from ruleplay.diagnostics import limits
+from ruleplay.model import values
+from ruleplay.model.attributes import OptionValue
+from ruleplay.model.types import NONE, Kind, ListOf, Optional, Plain, SetOf, bounds, core
+from ruleplay.model.values import Data
 
 
 def worth_trying(option: OptionValue) -> list[Data]:

@@ -1,8 +1,8 @@
 """Keeps the work of compiling within the stated limits."""
 
-from ruleplay.language import limits
-from ruleplay.language.diagnostics import RuleplayError, error
-from ruleplay.language.source import Span
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import RuleplayError, error
+from ruleplay.diagnostics.spans import Span
 
 
 class Budget:

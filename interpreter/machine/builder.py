@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ruleplay.machine.instructions import EFFECTS, NOWHERE, Instruction, Op, Operand, Slot
 
-_FOLD: dict[Op, Callable[..., int]] = {
+OPERATIONS: dict[Op, Callable[..., int]] = {
     Op.COPY: int,
     Op.ADD: operator.add,
     Op.SUB: operator.sub,
@@ -38,7 +38,7 @@ def folded(op: Op, args: Sequence[Operand]) -> Operand | None:
         return (args[1] if a else b) if isinstance(a, int) or args[1] == b else None
     if isinstance(a, int):
         if isinstance(b, int):
-            return _FOLD[op](*args)
+            return OPERATIONS[op](*args)
         if op in _COMMUTES:
             a, b = b, a
     if isinstance(b, int):
@@ -61,7 +61,7 @@ def evaluated(
         return [operand] * size if isinstance(operand, int) else known[operand]
 
     for op, out, args, data, _ in block:
-        function = data.__getitem__ if op is Op.LOOKUP else _FOLD.get(op)
+        function = data.__getitem__ if op is Op.LOOKUP else OPERATIONS.get(op)
         if function is None:
             return None
         known[Slot(out)] = list(map(function, *map(column, args)))

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from ruleplay.language import syntax, values
-from ruleplay.language.source import Span
-from ruleplay.language.types import Kind, Type, width
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import State
+from ruleplay.model import values
+from ruleplay.model.types import Kind, Type, width
+from ruleplay.syntax import tree as syntax
 
 ACTIVE_ADDRESS = 1
 """The slot with the seat whose turn it is. Those of the attributes follow it."""
@@ -52,10 +53,6 @@ class Attribute:
         member = self.owner.members[index]
         text = self.owner.texts[index] if quoted else member
         return f"{'field ' if isinstance(member, int) else ''}{text}.{self.name}"
-
-    def visible_to(self, seat: int, index: int = 0) -> bool:
-        """A secret is seen by the player to whom it belongs, and otherwise by nobody."""
-        return not self.secret or (self.seats is not None and self.seats[index] == seat)
 
 
 class OptionValue(NamedTuple):

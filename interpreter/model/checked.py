@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ruleplay.language.board import Board, FieldName
-from ruleplay.language.diagnostics import Diagnostic
-from ruleplay.language.looks import Looks
-from ruleplay.language.source import Span
-from ruleplay.language.types import Kind, Plain
+from ruleplay.diagnostics.record import Diagnostic
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, OptionValue, Placed, Words
+from ruleplay.model.board import Board, FieldName
+from ruleplay.model.looks import Looks
+from ruleplay.model.types import Kind, Plain
 
 
 class Die(NamedTuple):

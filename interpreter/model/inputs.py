@@ -3,10 +3,10 @@
 from math import prod
 from typing import NamedTuple
 
-from ruleplay.language import values
-from ruleplay.language.source import Span
-from ruleplay.language.types import Plain, SetOf, Type, bounds
+from ruleplay.diagnostics.spans import Span
+from ruleplay.model import values
 from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.types import Plain, SetOf, Type, bounds
 
 
 class Domain(NamedTuple):

@@ -8,15 +8,15 @@ enter.
 from enum import Enum, auto
 from typing import Any
 
-from ruleplay.language.node import Node as Node
-from ruleplay.language.node import Record
-from ruleplay.language.node import walk as walk
-from ruleplay.language.source import Span
-from ruleplay.language.types import Number, Type
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Ending, Op
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.inputs import Domain
+from ruleplay.model.types import Number, Type
 from ruleplay.model.ways import Ways
+from ruleplay.syntax.node import Node as Node
+from ruleplay.syntax.node import Record
+from ruleplay.syntax.node import walk as walk
 
 Lines = tuple[Node, ...]
 Known = tuple[int | None, ...]

@@ -1,7 +1,7 @@
 """Where a step along the links of a board leads."""
 
-from ruleplay.language.board import Board
-from ruleplay.language.types import NONE, Kind
+from ruleplay.model.board import Board
+from ruleplay.model.types import NONE, Kind
 
 
 class Ways:

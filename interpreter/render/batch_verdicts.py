@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ruleplay.language import report
-from ruleplay.language.diagnostics import RuleplayError, UsageError, error
+from ruleplay.diagnostics import report
+from ruleplay.diagnostics.record import RuleplayError, UsageError, error
 from ruleplay.render import verdicts
 from ruleplay.traces.read import open_trace
-from ruleplay.traces.rejudge import Changes
+from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import replay_script, sharing_games
 
 

@@ -3,15 +3,16 @@
 import textwrap
 from collections.abc import Iterator
 
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import error
+from ruleplay.diagnostics.record import error
 from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.picture import legend, tokens
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.shapes import Shape, disc, group, label, moved, text_width
-from ruleplay.render.standing import ONLOOKER, opening
 from ruleplay.render.templating import render
-from ruleplay.traces.game import Game
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.observation import ONLOOKER
+from ruleplay.runtime.view import opening
+from ruleplay.syntax import tree as syntax
 
 _MARGIN = 24
 _NARROWEST = 420

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ruleplay.language.report import printable
+from ruleplay.diagnostics.report import printable
 
 
 def aligned(rows: Sequence[Sequence[str]], sides: str) -> Iterator[str]:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ruleplay.language.compiled import Compiled
-from ruleplay.language.looks import COLOURS, EVENT, Look, look_of
-from ruleplay.language.types import TRUTH, Kind, Member, core
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.looks import COLOURS, EVENT, Look, look_of
+from ruleplay.model.types import TRUTH, Kind, Member, core
 from ruleplay.render.picture.shapes import INK, ink_on
 
 _BRIGHT = ("red", "blue", "green", "yellow", "violet", "orange")

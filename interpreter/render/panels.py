@@ -3,13 +3,14 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from ruleplay.language.compiled import Attribute, Compiled, Words
-from ruleplay.language.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
+from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
 from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.shapes import Shape
-from ruleplay.render.standing import Standing, marks_fields, members, varies
-from ruleplay.traces.history import Slot
+from ruleplay.runtime.history import Slot
+from ruleplay.runtime.view import Standing, marks_fields, members, varies
 
 _MOST_WITH_GAPS = 13
 """A set of up to this many possible members also shows, faintly, those that it lacks."""

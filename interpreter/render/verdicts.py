@@ -4,17 +4,17 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from ruleplay.analysis.outlooks import Outlook
-from ruleplay.language import report
-from ruleplay.language.diagnostics import listing
+from ruleplay.analysis.rejudge_odds import Outlook
+from ruleplay.diagnostics import report
+from ruleplay.diagnostics.record import listing
 from ruleplay.render.columns import aligned
-from ruleplay.traces import history
-from ruleplay.traces.game import Game
-from ruleplay.traces.parting import Parting, Side
-from ruleplay.traces.play import Play
-from ruleplay.traces.rejudge import Changes
+from ruleplay.runtime import history
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import Play
+from ruleplay.runtime.transcript import moment_lines
+from ruleplay.traces.rejudge.first_difference import Parting, Side
+from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import Divergence, Replay
-from ruleplay.traces.write import moment_lines
 
 _WIDTH = 96
 _LINES_OF_THE_OTHER_COURSE = 12

@@ -2,8 +2,8 @@
 
 from pathlib import PurePath
 
-from ruleplay.language.compiled import OptionValue
-from ruleplay.language.compose import Rules
+from ruleplay.compiler.compose import Rules
+from ruleplay.model.attributes import OptionValue
 
 
 def house_rule_titles(rules: Rules) -> list[str]:

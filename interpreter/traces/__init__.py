@@ -1,1 +1,1 @@
-"""Playing, recording and replaying games."""
+"""Reading, recording and following traces."""

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 
-from ruleplay.language.source import Source
-from ruleplay.traces import history
+from ruleplay.diagnostics.spans import Source
+from ruleplay.runtime import history
+from ruleplay.runtime.history import ITSELF, Moment
+from ruleplay.runtime.transcript import BREAKDOWN, Comments
 from ruleplay.traces.follow import Follower
-from ruleplay.traces.history import ITSELF, Moment
 from ruleplay.traces.read import Script
 from ruleplay.traces.seal import SEAL
-from ruleplay.traces.write import BREAKDOWN, Comments
 
 _COMMENT = re.compile(r'(?:[^"#|]|"(?:[^"\\]|\\.)*+")*+(#.*)')
 _LAST_WORD = re.compile(

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ruleplay.language import syntax, values
-from ruleplay.language.diagnostics import RuleplayError, error
-from ruleplay.language.types import SetOf
+from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.machine.instructions import join_words
-from ruleplay.traces import history, mismatches, together
-from ruleplay.traces.history import ITSELF, Effect, Moment
+from ruleplay.model import values
+from ruleplay.model.types import SetOf
+from ruleplay.runtime import history
+from ruleplay.runtime.history import ITSELF, Effect, Moment
+from ruleplay.runtime.play import GameFault, Play
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces import mismatches, simultaneous
 from ruleplay.traces.lines import EffectLine, InputLine, head_of, value_of
-from ruleplay.traces.play import GameFault, Play
 
 
 class _Told(NamedTuple):
@@ -157,8 +159,8 @@ class Follower:
 
     def _in_game_order(self, line: InputLine) -> InputLine:
         """Sorts the lines from here on, if that makes them fit. Gives the new first one."""
-        window = slice(self.at, self.at + together.MOST_TOGETHER)
-        order = together.in_game_order(self.play, self.steps[window])
+        window = slice(self.at, self.at + simultaneous.MOST_TOGETHER)
+        order = simultaneous.in_game_order(self.play, self.steps[window])
         if not order:
             raise self._not_here(line)
         self.steps[window] = order + [other for other in self.steps[window] if other not in order]

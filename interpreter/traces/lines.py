@@ -1,7 +1,8 @@
 """What the lines of a trace say, apart from any game."""
 
-from ruleplay.language import syntax, values
-from ruleplay.language.source import Span
+from ruleplay.diagnostics.spans import Span
+from ruleplay.model import values
+from ruleplay.syntax import tree as syntax
 
 InputLine = syntax.RollLine | syntax.DealLine | syntax.DecisionLine
 EffectLine = syntax.ChangeLine | syntax.SetChangeLine | syntax.RevealLine

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from ruleplay.language.diagnostics import error
+from ruleplay.diagnostics.record import error
 
 _SECONDS_OF_PATIENCE = 1
 """Enough for a command that only writes the file, and is not playing."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from ruleplay.language import syntax, values
-from ruleplay.language.diagnostics import RuleplayError, error, suggestion, unknown
-from ruleplay.language.source import Span
-from ruleplay.traces import refusals
-from ruleplay.traces.history import Effect, Moment
+from ruleplay.diagnostics.record import RuleplayError, error, suggestion, unknown
+from ruleplay.diagnostics.spans import Span
+from ruleplay.model import values
+from ruleplay.runtime import refusals
+from ruleplay.runtime.history import Effect, Moment
+from ruleplay.runtime.play import Play
+from ruleplay.syntax import tree as syntax
 from ruleplay.traces.lines import EffectLine, value_of
-from ruleplay.traces.play import Play
 
 _MOST_EFFECTS_NAMED = 3
 

@@ -3,12 +3,15 @@
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from ruleplay.language import files, limits, syntax, values
-from ruleplay.language.diagnostics import error, within_limit
-from ruleplay.language.parse import check_version, parse_trace
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.source import Source
-from ruleplay.language.stack import Stack, recorded_stack, stack_of, with_house_rule
+from ruleplay.compiler.driver import Setup
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import error, within_limit
+from ruleplay.diagnostics.spans import Source
+from ruleplay.model import values
+from ruleplay.sources import loader
+from ruleplay.sources.layers import Stack, recorded_stack, stack_of, with_house_rule
+from ruleplay.syntax import tree as syntax
+from ruleplay.syntax.parser import check_version, parse_trace
 
 _N = TypeVar("_N", bound=syntax.Node)
 _HEADER = (
@@ -101,7 +104,7 @@ class Script(NamedTuple):
         if game is None:
             raise error("bad-trace.no-game", self.source.line_span())
         return self.with_house_rules(
-            stack_of(files.find(game.game.text, self.folder, game.game.span))
+            stack_of(loader.find(game.game.text, self.folder, game.game.span))
         )
 
 
@@ -156,12 +159,12 @@ def _match_header(
 
 def _stem(path: str) -> str:
     """Of a path from any system."""
-    return path.replace("\\", "/").rpartition("/")[2].removesuffix(files.SUFFIX)
+    return path.replace("\\", "/").rpartition("/")[2].removesuffix(loader.SUFFIX)
 
 
 def open_trace(path: Path) -> Script:
     """`read_trace`, for a file."""
-    return read_trace(files.read(path, limits.TRACE_BYTES))
+    return read_trace(loader.read(path, limits.TRACE_BYTES))
 
 
 def read_trace(source: Source) -> Script:

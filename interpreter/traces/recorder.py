@@ -3,12 +3,12 @@
 from itertools import chain
 from pathlib import Path
 
-from ruleplay.language.diagnostics import error
-from ruleplay.language.files import write_atomically
-from ruleplay.traces import history
-from ruleplay.traces.history import ITSELF, Moment
-from ruleplay.traces.play import Play
-from ruleplay.traces.write import Comments, moment_lines, trace_text
+from ruleplay.diagnostics.record import error
+from ruleplay.runtime import history
+from ruleplay.runtime.history import ITSELF, Moment
+from ruleplay.runtime.play import Play
+from ruleplay.runtime.transcript import Comments, moment_lines, trace_text
+from ruleplay.sources.loader import write_atomically
 
 
 class Recorder:

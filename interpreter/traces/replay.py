@@ -6,20 +6,21 @@ from pathlib import Path
 
 import attrs
 
-from ruleplay.language import syntax, values
-from ruleplay.language.diagnostics import Diagnostic, RuleplayError, diagnostic
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.source import Source
-from ruleplay.language.stack import Reference, Stack
+from ruleplay.compiler.driver import Setup
+from ruleplay.diagnostics.record import Diagnostic, RuleplayError, diagnostic
+from ruleplay.diagnostics.spans import Source
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
+from ruleplay.model import values
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import GameFault, Play
+from ruleplay.runtime.transcript import Comments
+from ruleplay.sources.layers import Reference, Stack
+from ruleplay.syntax import tree as syntax
 from ruleplay.traces.comments import comments_of
 from ruleplay.traces.follow import Follower
-from ruleplay.traces.game import Game
-from ruleplay.traces.parting import Parting, Side, find_parting
-from ruleplay.traces.play import GameFault, Play
 from ruleplay.traces.read import Script, open_trace, read_trace
-from ruleplay.traces.rejudge import Changes, Rejudger
-from ruleplay.traces.write import Comments
+from ruleplay.traces.rejudge.first_difference import Parting, Side, find_parting
+from ruleplay.traces.rejudge.other_rules import Changes, Rejudger
 
 _KINDS = {
     "illegal-move": "illegal",

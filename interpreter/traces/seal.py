@@ -3,7 +3,7 @@
 import re
 import zlib
 
-from ruleplay.language.source import Source
+from ruleplay.diagnostics.spans import Source
 
 _WORDS = "# ruleplay may replace this file, unless you edit it. Checksum:"
 SEAL = re.compile(rf"{re.escape(_WORDS)} [0-9a-f]{{8}}")

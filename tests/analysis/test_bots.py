@@ -4,12 +4,12 @@ import pytest
 
 import ruleplay
 from ruleplay import Bot, Decision, RuleplayError, simulate
-from ruleplay.analysis.bots import play_on
-from ruleplay.analysis.sight import Sight, steps_of
-from ruleplay.analysis.worlds import WORLDS, Worlds
-from ruleplay.language.files import shipped_games
-from ruleplay.traces.history import moments
-from ruleplay.traces.observation import among, place_audience
+from ruleplay.analysis.bots.beliefs import WORLDS, Worlds
+from ruleplay.analysis.bots.bot import play_on
+from ruleplay.analysis.bots.information_sets import Sight, steps_of
+from ruleplay.runtime.history import moments
+from ruleplay.runtime.observation import among, place_audience
+from ruleplay.sources.loader import shipped_games
 from tests.analysis import small_games
 from tests.helpers import after, game_from, play_out
 

@@ -19,9 +19,9 @@ import pytest
 from ruleplay import load, replay
 from ruleplay.analysis.explore.findings import inputs_of
 from ruleplay.cli.flags import spelled
-from ruleplay.language import files
-from ruleplay.language.stack import open_stack
-from ruleplay.traces.play import GameFault
+from ruleplay.runtime.play import GameFault
+from ruleplay.sources import loader
+from ruleplay.sources.layers import open_stack
 from tests.helpers import SHIPPED_FILES, run_cli, shipped_id
 
 BROKEN = sorted((Path(__file__).parent / "broken").glob("*.rules"))
@@ -40,7 +40,7 @@ def expected(path):
 
 
 def base_of(path):
-    return files.shipped_name(open_stack(path)[0].source)
+    return loader.shipped_name(open_stack(path)[0].source)
 
 
 def one_setup(path):

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from ruleplay.analysis.coverage import coverage
-from ruleplay.language.pipeline import Setup
-from ruleplay.traces.examples import run_examples
+from ruleplay.compiler.driver import Setup
+from ruleplay.traces.examples.runner import run_examples
 from tests.helpers import run_cli, stack_from
 
 GAME = """\

@@ -5,10 +5,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from ruleplay.analysis import contests, elimination, equations
-from ruleplay.analysis.exact import best_strategy, outcome
-from ruleplay.analysis.stages import matrix_of
-from ruleplay.analysis.states import StateSpace
+from ruleplay.analysis.solver import elimination, equations, strategy_iteration
+from ruleplay.analysis.solver.components import matrix_of
+from ruleplay.analysis.solver.solution import best_strategy, outcome
+from ruleplay.analysis.solver.states import StateSpace
 from tests.analysis.graph_games import (
     Node,
     always_ends,
@@ -71,8 +71,8 @@ def test_best_play_against_trying_all_strategies(generate, seeds, monkeypatch):
         nodes = generate(seed)
         space, expected = StateSpace(program_of(nodes), 1000), with_best_moves_only(nodes)
         for shortcuts in (8, 0):
-            monkeypatch.setattr(contests, "_WARM_UP_SWEEPS", shortcuts)
-            monkeypatch.setattr(contests, "_HASTY_ROUNDS", shortcuts)
+            monkeypatch.setattr(strategy_iteration, "_WARM_UP_SWEEPS", shortcuts)
+            monkeypatch.setattr(strategy_iteration, "_HASTY_ROUNDS", shortcuts)
             assert_within_bounds(outcome(space, 2, best_strategy(space, 2)), expected)
 
 

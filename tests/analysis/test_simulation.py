@@ -12,12 +12,12 @@ from scipy import stats
 
 import ruleplay
 from ruleplay import RuleplayError, simulate
-from ruleplay.analysis.estimates import Moments, Share, quantile
-from ruleplay.analysis.parcels import Parcel
-from ruleplay.analysis.solving import solve
-from ruleplay.analysis.tally import MOST_VALUES, Histogram
-from ruleplay.language.files import shipped_games
-from ruleplay.traces.play import GameFault
+from ruleplay.analysis.simulation.estimates import Moments, Share, quantile
+from ruleplay.analysis.simulation.tally import MOST_VALUES, Histogram
+from ruleplay.analysis.simulation.worker_pickling import Parcel
+from ruleplay.analysis.solver.solve import solve
+from ruleplay.runtime.play import GameFault
+from ruleplay.sources.loader import shipped_games
 from tests.analysis import small_games
 from tests.helpers import game_from, play_out
 

@@ -5,9 +5,10 @@ from fractions import Fraction
 import pytest
 
 import ruleplay
-from ruleplay.analysis import exact, strategy
-from ruleplay.analysis.solving import Solver, Unsolvable, solve
-from ruleplay.traces.play import GameFault
+from ruleplay.analysis.solver import best_play
+from ruleplay.analysis.solver import solution as exact
+from ruleplay.analysis.solver.solve import Solver, Unsolvable, solve
+from ruleplay.runtime.play import GameFault
 from tests.analysis.graph_games import PATIENT, STREAK
 from tests.helpers import game_from
 
@@ -191,7 +192,7 @@ def test_the_best_bot_is_patient():
 @pytest.fixture
 def too_large_for_slow_arithmetic(monkeypatch):
     monkeypatch.setattr(exact, "MOST_WORK", 0)
-    monkeypatch.setattr(strategy, "MOST_WORK", 0)
+    monkeypatch.setattr(best_play, "MOST_WORK", 0)
 
 
 @pytest.mark.usefixtures("too_large_for_slow_arithmetic")

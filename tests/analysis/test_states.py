@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from ruleplay.analysis.state_table import StateTable
-from ruleplay.analysis.states import ENDED, FAILS, UNEXPLORED, StateSpace
+from ruleplay.analysis.solver.state_table import StateTable
+from ruleplay.analysis.solver.states import ENDED, FAILS, UNEXPLORED, StateSpace
 from ruleplay.machine.assemble import assemble
 from ruleplay.machine.builder import Builder
 from ruleplay.machine.executor import Failure, Position

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ruleplay import load
-from ruleplay.language.files import shipped_games
+from ruleplay.sources.loader import shipped_games
 from tests.helpers import play_out, run_cli
 from tests.render.samples import HOSTILE, HOSTILE_SENTENCE, hostile_rules, hostile_trace
 

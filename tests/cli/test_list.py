@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ruleplay.language.files import shipped_games
+from ruleplay.sources.loader import shipped_games
 from tests.helpers import run_cli
 
 

@@ -9,7 +9,7 @@ import pytest
 from lsprotocol import types
 
 from benchmarks.editor_client import Editor
-from ruleplay.language import limits
+from ruleplay.diagnostics import limits
 from tests.helpers import RULESETS, run_cli
 
 BASE = """\

@@ -11,8 +11,8 @@ import pytest
 import ruleplay
 from ruleplay.cli import output, shell, workers
 from ruleplay.cli.plan_flags import Plan
-from ruleplay.language.report import printable
-from ruleplay.traces import write
+from ruleplay.diagnostics.report import printable
+from ruleplay.runtime import transcript
 from tests.helpers import run_cli
 
 
@@ -49,9 +49,9 @@ def test_paths_are_written_with_slashes_and_read_with_either(monkeypatch):
     assert play.game.options["target"] == ruleplay.load("more.rules").options["target"] == 9
     carrying = play.trace().replace('with "base', 'with "ours\\\\base')
     assert ruleplay.replay(carrying).divergence is None
-    monkeypatch.setattr(write, "PurePath", PureWindowsPath)
+    monkeypatch.setattr(transcript, "PurePath", PureWindowsPath)
     play.game.compiled.rules.stack[1].source.name = "ours\\base.rules"
-    assert 'with "ours/base.rules"' in write.trace_text(play)
+    assert 'with "ours/base.rules"' in transcript.trace_text(play)
 
 
 @pytest.mark.parametrize(

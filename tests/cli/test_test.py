@@ -5,8 +5,8 @@ import textwrap
 
 import pytest
 
-from ruleplay.language.pipeline import Setup
-from ruleplay.traces.examples import run_examples
+from ruleplay.compiler.driver import Setup
+from ruleplay.traces.examples.runner import run_examples
 from tests.helpers import run_cli, stack_from
 
 MATCHES = """\

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from ruleplay.analysis.states import StateSpace
+from ruleplay.analysis.solver.states import StateSpace
 from ruleplay.machine import stream, subroutines
 from ruleplay.machine.addresses import Addresses
 from ruleplay.machine.assemble import assemble

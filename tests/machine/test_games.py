@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 import ruleplay
-from ruleplay.analysis.prepared import counters
-from ruleplay.language.compose import compose, variants_of
-from ruleplay.language.files import shipped_games, shipped_house_rules
-from ruleplay.language.pipeline import player_counts
-from ruleplay.language.stack import open_stack
+from ruleplay.analysis.native_cache import counters
+from ruleplay.compiler.compose import compose, variants_of
+from ruleplay.compiler.driver import player_counts
 from ruleplay.machine.executor import Position
 from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.native.steps import Steps
 from ruleplay.machine.playouts import PythonPlayouts
 from ruleplay.machine.results import TURNS, Counter
-from ruleplay.traces.play import GameFault
+from ruleplay.runtime.play import GameFault
+from ruleplay.sources.layers import open_stack
+from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from tests.helpers import game_from, play_out, run_cli
 
 SEED = 5

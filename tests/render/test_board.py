@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 from ruleplay import load
-from ruleplay.language.files import shipped_games
 from ruleplay.render.board import board_svg
+from ruleplay.sources.loader import shipped_games
 from tests.helpers import game_from, run_cli
 from tests.render.samples import BOARDS, HOSTILE, board_game, board_rules, hostile_rules
 

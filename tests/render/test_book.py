@@ -6,11 +6,11 @@ from html import unescape
 
 import pytest
 
-from ruleplay.language import syntax
-from ruleplay.language.files import shipped_games, shipped_house_rules
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.stack import open_stack
+from ruleplay.compiler.driver import Setup
 from ruleplay.render.book.page import book_page
+from ruleplay.sources.layers import open_stack
+from ruleplay.sources.loader import shipped_games, shipped_house_rules
+from ruleplay.syntax import tree as syntax
 from tests.helpers import run_cli, stack_from
 from tests.render.samples import HOSTILE_SENTENCE, hostile_rules
 

@@ -3,10 +3,10 @@
 import pytest
 
 from ruleplay import RuleplayError, load
-from ruleplay.language.looks import COLOURS
+from ruleplay.model.looks import COLOURS
 from ruleplay.render.palette import Palette
 from ruleplay.render.picture.drawing import Drawing
-from ruleplay.render.standing import Standing
+from ruleplay.runtime.view import Standing
 from tests.render.samples import board_game, board_rules
 
 

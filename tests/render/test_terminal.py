@@ -4,10 +4,10 @@ import pytest
 from wcwidth import wcswidth
 
 import ruleplay
-from ruleplay.language.files import shipped_games
 from ruleplay.render.terminal.position import position_lines
 from ruleplay.render.terminal.text import plain
-from ruleplay.traces.observation import ONLOOKER
+from ruleplay.runtime.observation import ONLOOKER
+from ruleplay.sources.loader import shipped_games
 from tests.helpers import after, game_from
 from tests.traces.games import CARDS, JOHANNA
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ruleplay.language.files import shipped_house_rules
+from ruleplay.sources.loader import shipped_house_rules
 from tests.helpers import run_cli
 
 GAMES = ("safiras", "colour-capers", "ludo")

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from ruleplay.language.files import shipped_games, shipped_house_rules
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.stack import open_stack
-from ruleplay.traces.examples import examples_of, run_example
+from ruleplay.compiler.driver import Setup
+from ruleplay.sources.layers import open_stack
+from ruleplay.sources.loader import shipped_games, shipped_house_rules
+from ruleplay.traces.examples.runner import examples_of, run_example
 from tests.helpers import RULESETS, stack_from
 
 each_house_rule = pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import random
 import pytest
 
 import ruleplay
-from ruleplay.language.files import shipped_house_rules
+from ruleplay.sources.loader import shipped_house_rules
 from tests.helpers import RULESETS, run_cli
 from tests.rulesets.ludo_referee import Referee
 from tests.rulesets.test_shipped import lines_of_rules

@@ -9,10 +9,10 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import ruleplay
-from ruleplay.language import syntax
-from ruleplay.language.compose import compose, variants_of
-from ruleplay.language.files import shipped_games, shipped_house_rules
-from ruleplay.language.stack import open_stack
+from ruleplay.compiler.compose import compose, variants_of
+from ruleplay.sources.layers import open_stack
+from ruleplay.sources.loader import shipped_games, shipped_house_rules
+from ruleplay.syntax import tree as syntax
 from tests.helpers import play_out, run_cli
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from ruleplay.language.files import shipped_games
+from ruleplay.sources.loader import shipped_games
 from tests.helpers import RULESETS, SHIPPED_FILES, run_cli
 
 MOST_LINES = {

@@ -6,10 +6,10 @@ import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 import ruleplay
-from ruleplay.language.pipeline import Setup
-from ruleplay.language.stack import open_stack
-from ruleplay.traces.examples import examples_of, run_example
-from ruleplay.traces.write import trace_text
+from ruleplay.compiler.driver import Setup
+from ruleplay.runtime.transcript import trace_text
+from ruleplay.sources.layers import open_stack
+from ruleplay.traces.examples.runner import examples_of, run_example
 from tests.helpers import run_cli
 
 EXAMPLES = {

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import ruleplay
-from ruleplay.language.files import shipped_games
+from ruleplay.sources.loader import shipped_games
 from ruleplay.traces.recorder import Recorder
 from tests.helpers import game_from, play_out
 from tests.render.samples import HOSTILE

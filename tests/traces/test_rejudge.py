@@ -3,8 +3,8 @@
 import pytest
 
 import ruleplay
-from ruleplay.language.files import shipped_house_rules
-from ruleplay.traces.history import since
+from ruleplay.runtime.history import since
+from ruleplay.sources.loader import shipped_house_rules
 from tests.helpers import play_out
 from tests.traces.games import JOHANNA, THREE_RULES, line_of, saved, text
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import ruleplay
-from ruleplay.language.pipeline import Setup
-from ruleplay.traces.rejudge import Changes
-from ruleplay.traces.replay_as import replay_as
+from ruleplay.compiler.driver import Setup
+from ruleplay.traces.as_seen.replay import replay_as
+from ruleplay.traces.rejudge.other_rules import Changes
 from tests.helpers import game_from, play_out, run_cli
 from tests.traces import secret_games
 from tests.traces.games import saved

@@ -5,11 +5,11 @@ import unicodedata
 import pytest
 
 import ruleplay
-from ruleplay.language.source import Source
+from ruleplay.diagnostics.spans import Source
+from ruleplay.runtime.transcript import trace_text
 from ruleplay.traces.read import read_trace
-from ruleplay.traces.rejudge import Changes
+from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import replay_script
-from ruleplay.traces.write import trace_text
 from tests.traces.games import CARDS, JOHANNA, THREE_RULES, body, line_of, saved, text
 
 HEADER = "game safiras\nplayers Johanna, Markus\n"

@@ -8,20 +8,20 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ruleplay.analysis.coverage import Gap, Point, gaps, marks_of
+from ruleplay.analysis.explore.exhaustive import Sweep, sweep
 from ruleplay.analysis.explore.findings import Finding, Findings
 from ruleplay.analysis.explore.leaks import LeakSearch
 from ruleplay.analysis.explore.options import Untried, with_other_options
 from ruleplay.analysis.explore.sampling import Sample, sample
-from ruleplay.analysis.explore.sweep import Sweep, sweep
 from ruleplay.analysis.explore.traps import trap_of_unfinished
-from ruleplay.language.compose import compose, variants_to_try
-from ruleplay.language.diagnostics import warning
-from ruleplay.language.pipeline import Setup, player_counts
-from ruleplay.language.stack import Stack
+from ruleplay.compiler.compose import compose, variants_to_try
+from ruleplay.compiler.driver import Setup, player_counts
+from ruleplay.diagnostics.record import warning
 from ruleplay.machine.instructions import Op
-from ruleplay.traces.game import Game
-from ruleplay.traces.observation import has_secrets
-from ruleplay.traces.play import GameFault
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.observation import has_secrets
+from ruleplay.runtime.play import GameFault
+from ruleplay.sources.layers import Stack
 
 _SHARE_OF_AN_OPTION = 5
 """A game with another value of an option gets this fraction of the random games."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ruleplay.language.diagnostics import Diagnostic
+from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.machine.executor import NO_LIMIT_OF_TURNS
-from ruleplay.traces import history
-from ruleplay.traces.game import Game
-from ruleplay.traces.history import Moment
-from ruleplay.traces.play import GameFault, Play
+from ruleplay.runtime import history
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.history import Moment
+from ruleplay.runtime.play import GameFault, Play
 
 _INPUTS_WITH_EFFECTS = 12
 _CHANGES_BEFORE_A_FAULT = 8

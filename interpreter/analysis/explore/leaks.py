@@ -8,15 +8,15 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import NamedTuple
 
+from ruleplay.analysis.bots.information_sets import Sight, Step
 from ruleplay.analysis.explore.findings import Finding, Findings, play_after
-from ruleplay.analysis.explore.twins import Suspect, Twins
-from ruleplay.analysis.sight import Sight, Step
-from ruleplay.language.diagnostics import diagnostic, listing
+from ruleplay.analysis.explore.leak_sampling import Suspect, Twins
+from ruleplay.diagnostics.record import diagnostic, listing
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Failure, Note, Position
 from ruleplay.machine.instructions import INPUTS, State
-from ruleplay.traces import history, refusals
-from ruleplay.traces.game import Game
-from ruleplay.traces.play import Play
+from ruleplay.runtime import history, refusals
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import Play
 
 _MOST_SUSPECTS = 300
 """At one decision. More than that are cleared only where it follows a `reveal`."""

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from ruleplay.analysis.coverage import listed_values
 from ruleplay.analysis.explore.findings import Finding, Findings
 from ruleplay.analysis.variations import worth_trying
-from ruleplay.language import values
-from ruleplay.language.compiled import OptionValue
-from ruleplay.language.diagnostics import RuleplayError
-from ruleplay.language.stack import Stack
-from ruleplay.language.types import Kind, ListOf, Number, SetOf, bounds, core
-from ruleplay.traces.game import Game
+from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.model import values
+from ruleplay.model.attributes import OptionValue
+from ruleplay.model.types import Kind, ListOf, Number, SetOf, bounds, core
+from ruleplay.runtime.game import Game
+from ruleplay.sources.layers import Stack
 
 _MOST_VALUES = 12
 """Of an option that does not list its own words: a field or a set may have thousands."""

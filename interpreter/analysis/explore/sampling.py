@@ -11,9 +11,9 @@ from ruleplay.analysis.explore.traps import trap_after
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.results import ENDING, TURNS, UNFINISHED, Counter
-from ruleplay.traces import history
-from ruleplay.traces.game import Game
-from ruleplay.traces.play import GameFault
+from ruleplay.runtime import history
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import GameFault
 
 _TURNS_A_GAME = 500
 """Where games are longer than this on average, fewer are played."""

@@ -12,18 +12,18 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from ruleplay.analysis.explore.findings import Finding, fault_finding, play_after
-from ruleplay.analysis.states import ENDED, FAILS, UNEXPLORED, StateSpace, batches_for
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import Diagnostic, diagnostic, warning
-from ruleplay.language.source import Span
+from ruleplay.analysis.solver.states import ENDED, FAILS, UNEXPLORED, StateSpace, batches_for
+from ruleplay.diagnostics.record import Diagnostic, diagnostic, warning
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine import stream
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Position
 from ruleplay.machine.instructions import INPUTS, Program
 from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.results import ENDING, UNFINISHED
-from ruleplay.traces import history
-from ruleplay.traces.game import Game
-from ruleplay.traces.play import GameFault, Play
+from ruleplay.runtime import history
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import GameFault, Play
+from ruleplay.syntax import tree as syntax
 
 _STATES_OF_A_TRAP = 200_000
 _TURNS_TO_TRY = 200_000

@@ -14,10 +14,10 @@ from ruleplay.compiler.check.examples import example_lines
 from ruleplay.compiler.check.later import check_put_off
 from ruleplay.compiler.check.looks import declare_looks
 from ruleplay.compiler.check.triggers import declare_triggers, invariants
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import RuleplayError
+from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame, Declaration
+from ruleplay.syntax import tree as syntax
 
 __all__ = ["Checker", "Setting", "check"]
 

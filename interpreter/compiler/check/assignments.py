@@ -7,12 +7,12 @@ from ruleplay.compiler.check.context import Checker, checks, read
 from ruleplay.compiler.check.convert import convert, mapped, mismatch, one_or_many, typed, value_of
 from ruleplay.compiler.check.operators import calculate
 from ruleplay.compiler.check.places import load, place_of, refuse_to_store
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import error
-from ruleplay.language.source import Span
-from ruleplay.language.types import ListOf, Number, SetOf
+from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr
+from ruleplay.model.types import ListOf, Number, SetOf
+from ruleplay.syntax import tree as syntax
 
 
 def target_of(ctx: Checker, node: syntax.Node) -> Expr:

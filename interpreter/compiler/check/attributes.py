@@ -6,12 +6,13 @@ from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.declarations import declare
 from ruleplay.compiler.check.survey import Survey, survey
 from ruleplay.compiler.check.turns import TURNS_TO_MISS
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import error, unknown, within_limit
-from ruleplay.language.source import Span
-from ruleplay.language.types import TRUTH, Kind, Number, Optional, blank, width
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import error, unknown, within_limit
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute, Words
+from ruleplay.model.types import TRUTH, Kind, Number, Optional, blank, width
+from ruleplay.syntax import tree as syntax
 
 _MOST_MISSED_TURNS = 100
 _SLOTS_A_STEP = 20

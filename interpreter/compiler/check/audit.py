@@ -15,13 +15,13 @@ from ruleplay.compiler.check.misspellings import used_names
 from ruleplay.compiler.check.movement import handler
 from ruleplay.compiler.check.places import owned
 from ruleplay.compiler.check.survey import survey
-from ruleplay.language import syntax
-from ruleplay.language.board import Board
-from ruleplay.language.diagnostics import Diagnostic, Findings
-from ruleplay.language.source import Span
-from ruleplay.language.types import Kind, Number
+from ruleplay.diagnostics.record import Diagnostic, Findings
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
+from ruleplay.model.board import Board
 from ruleplay.model.checked import CheckedGame
+from ruleplay.model.types import Kind, Number
+from ruleplay.syntax import tree as syntax
 
 
 class Audit(NamedTuple):

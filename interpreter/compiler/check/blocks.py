@@ -8,14 +8,14 @@ from ruleplay.compiler.check.context import Checker, Trigger, checks, signature
 from ruleplay.compiler.check.convert import condition, items_of, number_of, typed, value_of
 from ruleplay.compiler.check.definitions import arguments_for, declare_parameters
 from ruleplay.compiler.check.survey import survey
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import RuleplayError, error, unknown
-from ruleplay.language.source import Span
-from ruleplay.language.types import TRUTH, ListOf, Number, Optional, Type, core
+from ruleplay.diagnostics.record import RuleplayError, error, unknown
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.summary import written_by
 from ruleplay.model.tree import Expr, Lines
+from ruleplay.model.types import TRUTH, ListOf, Number, Optional, Type, core
+from ruleplay.syntax import tree as syntax
 
 _ALLOWED_IN_A_RULE = (syntax.Let, syntax.Conditional, syntax.ForEach, syntax.Must, syntax.Prefer)
 

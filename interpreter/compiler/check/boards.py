@@ -7,14 +7,14 @@ from ruleplay.compiler.check.constants import constant, constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.declarations import declare_kind, declare_members, give
 from ruleplay.compiler.check.definitions import check_count, parameter_types
-from ruleplay.language import syntax, values
-from ruleplay.language.board import DIRECTIONS, Board, Field, FieldName, names_in
-from ruleplay.language.diagnostics import RuleplayError, error, listing, unknown
-from ruleplay.language.source import Span
-from ruleplay.language.types import NONE, Kind, Number, Optional, SetOf, blank, core, width
+from ruleplay.diagnostics.record import RuleplayError, error, listing, unknown
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import join_words, split_words
-from ruleplay.model import tree
+from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute, Placed, Words
+from ruleplay.model.board import DIRECTIONS, Board, Field, FieldName, names_in
+from ruleplay.model.types import NONE, Kind, Number, Optional, SetOf, blank, core, width
+from ruleplay.syntax import tree as syntax
 
 _FIELDS_A_STEP = 2
 _OTHER_OWNERS = ("player", "table", "turn")

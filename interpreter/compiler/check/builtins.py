@@ -20,14 +20,15 @@ from ruleplay.compiler.check.convert import (
 )
 from ruleplay.compiler.check.definitions import scores
 from ruleplay.compiler.check.places import load, owned
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import error, within_limit
-from ruleplay.language.source import Span
-from ruleplay.language.types import TRUTH, Kind, ListOf, Number, Optional, SetOf, Type, bounds, core
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import error, within_limit
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import WORD_BITS, bits, join_words
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.tree import Expr, Items, range_of
+from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Optional, SetOf, Type, bounds, core
+from ruleplay.syntax import tree as syntax
 
 VALUES = ("active", "players", "opponents", "leaders", "dice", "empty", *geometry.VALUES)
 PLAY_REVERSED = "play_reversed"

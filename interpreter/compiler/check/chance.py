@@ -10,10 +10,11 @@ from ruleplay.compiler.check.convert import (
     value_of,
 )
 from ruleplay.compiler.check.places import place_of, refuse_to_store
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import error
-from ruleplay.language.types import ListOf, SetOf, bounds, core
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import error
 from ruleplay.model import tree
+from ruleplay.model.types import ListOf, SetOf, bounds, core
+from ruleplay.syntax import tree as syntax
 
 
 @checks(syntax.Roll)

@@ -16,10 +16,13 @@ from ruleplay.compiler.check.convert import (
     typed,
     value_of,
 )
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import error, within_limit
-from ruleplay.language.source import Span
-from ruleplay.language.types import (
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import error, within_limit
+from ruleplay.diagnostics.spans import Span
+from ruleplay.machine.instructions import split_words
+from ruleplay.model import tree
+from ruleplay.model.tree import Expr, Items, range_of
+from ruleplay.model.types import (
     TRUTH,
     Kind,
     ListOf,
@@ -32,9 +35,7 @@ from ruleplay.language.types import (
     join,
     width,
 )
-from ruleplay.machine.instructions import split_words
-from ruleplay.model import tree
-from ruleplay.model.tree import Expr, Items, range_of
+from ruleplay.syntax import tree as syntax
 
 
 def constant_set(item: Plain, mask: int, span: Span, *parts: Expr) -> tree.Literal:

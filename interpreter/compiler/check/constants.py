@@ -2,10 +2,11 @@
 
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import mismatch, set_type, typed, value_of
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import error, unknown, within_limit
-from ruleplay.language.types import Kind, ListOf, Number, Optional, Plain, Type
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.model.attributes import Words
+from ruleplay.model.types import Kind, ListOf, Number, Optional, Plain, Type
+from ruleplay.syntax import tree as syntax
 
 
 def constant(

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ruleplay.compiler.budget import Budget, too_deep, too_large
 from ruleplay.compiler.check.survey import survey
-from ruleplay.language import limits, syntax
-from ruleplay.language.board import Board, FieldName
-from ruleplay.language.compose import Rules
-from ruleplay.language.diagnostics import Findings, RuleplayError, error, unknown
-from ruleplay.language.looks import Looks
-from ruleplay.language.source import Span
-from ruleplay.language.types import Kind, Type
+from ruleplay.compiler.compose import Rules
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import Findings, RuleplayError, error, unknown
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, OptionValue, Placed, Words
+from ruleplay.model.board import Board, FieldName
 from ruleplay.model.checked import Die
+from ruleplay.model.looks import Looks
 from ruleplay.model.summary import Summary
+from ruleplay.model.types import Kind, Type
+from ruleplay.syntax import tree as syntax
 
 Symbol = tree.Literal | Attribute | Callable[[], tree.Literal]
 Rows = Callable[[], list[Words]]

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from ruleplay.compiler.check.context import Checker, read
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import RuleplayError, error
-from ruleplay.language.source import Span
-from ruleplay.language.types import (
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import RuleplayError, error
+from ruleplay.diagnostics.spans import Span
+from ruleplay.model import tree
+from ruleplay.model.tree import Expr, Items
+from ruleplay.model.types import (
     TRUTH,
     ListOf,
     Number,
@@ -19,8 +21,7 @@ from ruleplay.language.types import (
     describe,
     join,
 )
-from ruleplay.model import tree
-from ruleplay.model.tree import Expr, Items
+from ruleplay.syntax import tree as syntax
 
 
 def mismatch(found: Type, wanted: Type | str, span: Span) -> RuleplayError:

@@ -7,13 +7,14 @@ from ruleplay.compiler.check.blocks import block, declare_local, refuse_reuse
 from ruleplay.compiler.check.context import Checker, Plan, checks
 from ruleplay.compiler.check.convert import condition, face, mapped, mismatch, one_or_many, typed
 from ruleplay.compiler.check.survey import survey
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import RuleplayError, error, unknown, within_limit
-from ruleplay.language.source import Span
-from ruleplay.language.types import ListOf, Optional, SetOf, Type, core, join, width
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.inputs import Domain
 from ruleplay.model.tree import Expr
+from ruleplay.model.types import ListOf, Optional, SetOf, Type, core, join, width
+from ruleplay.syntax import tree as syntax
 
 
 class _Source(NamedTuple):

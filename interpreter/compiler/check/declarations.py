@@ -9,10 +9,14 @@ from ruleplay.compiler.check.constants import constant, constant_number, resolve
 from ruleplay.compiler.check.context import Checker, Symbol
 from ruleplay.compiler.check.convert import mismatch
 from ruleplay.compiler.check.survey import survey
-from ruleplay.language import limits, syntax, values
-from ruleplay.language.diagnostics import error, suggestion, unknown, within_limit
-from ruleplay.language.source import Span
-from ruleplay.language.types import (
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import error, suggestion, unknown, within_limit
+from ruleplay.diagnostics.spans import Span
+from ruleplay.machine.instructions import bits, join_words
+from ruleplay.model import tree, values
+from ruleplay.model.attributes import OptionValue, Words
+from ruleplay.model.checked import Die
+from ruleplay.model.types import (
     NONE,
     TRUTH,
     Kind,
@@ -25,10 +29,7 @@ from ruleplay.language.types import (
     core,
     join,
 )
-from ruleplay.machine.instructions import bits, join_words
-from ruleplay.model import tree
-from ruleplay.model.attributes import OptionValue, Words
-from ruleplay.model.checked import Die
+from ruleplay.syntax import tree as syntax
 
 Setting = tuple[object, Span | None]
 """An option's value as data, and the line that sets it, if a file does."""

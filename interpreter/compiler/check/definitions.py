@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from ruleplay.compiler.check.constants import resolve_type
 from ruleplay.compiler.check.context import Checker, signature
 from ruleplay.compiler.check.convert import condition, convert, mismatch, number_of, typed, value_of
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import RuleplayError, error
-from ruleplay.language.source import Span
-from ruleplay.language.types import Number, Type, join
+from ruleplay.diagnostics.record import RuleplayError, error
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.tree import Body, Expr, Role
+from ruleplay.model.types import Number, Type, join
+from ruleplay.syntax import tree as syntax
 
 
 def parameter_types(ctx: Checker, parameters: syntax.Parameters) -> list[Type]:

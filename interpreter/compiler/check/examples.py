@@ -8,13 +8,13 @@ from ruleplay.compiler.check.collections import selected
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import condition, face, items_of, typed, value_of
 from ruleplay.compiler.check.turns import winners_of
-from ruleplay.language import syntax
-from ruleplay.language.compose import variants_of
-from ruleplay.language.diagnostics import RuleplayError, unknown
-from ruleplay.language.source import Span
-from ruleplay.language.types import Kind
+from ruleplay.compiler.compose import variants_of
+from ruleplay.diagnostics.record import RuleplayError, unknown
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.checked import ExampleLine
+from ruleplay.model.types import Kind
+from ruleplay.syntax import tree as syntax
 
 _WRITTEN_OUT = (
     *(syntax.Integer, syntax.Constant, syntax.FieldNumber, syntax.Text),

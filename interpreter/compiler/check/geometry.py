@@ -5,16 +5,16 @@ from ruleplay.compiler.check.constants import constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import convert, mismatch, number_of, typed, value_of
 from ruleplay.compiler.check.operators import arithmetic, number
-from ruleplay.language import syntax
-from ruleplay.language.board import DIRECTIONS, Board
-from ruleplay.language.diagnostics import error, listing
-from ruleplay.language.source import Span
-from ruleplay.language.types import NONE, TRUTH, Kind, Number, Optional, SetOf, Type, core, width
+from ruleplay.diagnostics.record import error, listing
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, split_words
 from ruleplay.model import tree
 from ruleplay.model.attributes import Words
+from ruleplay.model.board import DIRECTIONS, Board
 from ruleplay.model.tree import Expr, Items
+from ruleplay.model.types import NONE, TRUTH, Kind, Number, Optional, SetOf, Type, core, width
 from ruleplay.model.ways import Ways
+from ruleplay.syntax import tree as syntax
 
 VALUES = ("fields", "columns", "rows")
 _LONGEST_NUMBERING = 100_000

@@ -5,9 +5,9 @@ from ruleplay.compiler.check.context import Checker, Circumstances, checks, read
 from ruleplay.compiler.check.convert import condition
 from ruleplay.compiler.check.places import local_named
 from ruleplay.compiler.check.survey import survey
-from ruleplay.language import syntax
-from ruleplay.language.source import Span
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
+from ruleplay.syntax import tree as syntax
 
 
 @checks(syntax.Later)

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from ruleplay.compiler.check.constants import constant, constant_number
 from ruleplay.compiler.check.context import Checker
-from ruleplay.language import limits, syntax, values
-from ruleplay.language.board import field_name, names_in
-from ruleplay.language.diagnostics import error, listing, suggestion, unknown, within_limit
-from ruleplay.language.looks import BOARD, COLOURS, EVENT, Look, look_of
-from ruleplay.language.types import NONE, Kind, Member, Number, core
-from ruleplay.model import tree
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import error, listing, suggestion, unknown, within_limit
+from ruleplay.model import tree, values
+from ruleplay.model.board import field_name, names_in
+from ruleplay.model.looks import BOARD, COLOURS, EVENT, Look, look_of
+from ruleplay.model.types import NONE, Kind, Member, Number, core
+from ruleplay.syntax import tree as syntax
 
 _SHAPES = {
     "Field": ("round", "square"),

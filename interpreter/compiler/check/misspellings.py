@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ruleplay.compiler.check.survey import survey
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import Diagnostic, nearest
-from ruleplay.language.source import Span
-from ruleplay.language.stack import Stack
+from ruleplay.diagnostics.record import Diagnostic, nearest
+from ruleplay.diagnostics.spans import Span
+from ruleplay.sources.layers import Stack
+from ruleplay.syntax import tree as syntax
 
 _NAMED = (
     *(syntax.Kind, syntax.ProductKind, syntax.Option, syntax.WordOption, syntax.Attribute),

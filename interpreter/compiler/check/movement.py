@@ -7,13 +7,13 @@ from ruleplay.compiler.check.definitions import declare_parameters, parameter_ty
 from ruleplay.compiler.check.geometry import board_of, route_of, walk_from
 from ruleplay.compiler.check.places import load, owned, place_of
 from ruleplay.compiler.check.survey import survey
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import error
-from ruleplay.language.source import Span
-from ruleplay.language.types import TRUTH, Number, Optional, Type, blank
+from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.tree import Expr, Lines, Local
+from ruleplay.model.types import TRUTH, Number, Optional, Type, blank
+from ruleplay.syntax import tree as syntax
 
 
 @checks(syntax.MoveTo, syntax.MoveAlong)

@@ -5,12 +5,12 @@ from ruleplay.compiler.check.context import Checker, checks
 from ruleplay.compiler.check.convert import face
 from ruleplay.compiler.check.definitions import arguments_for, score_of, use_definition
 from ruleplay.compiler.check.places import load, local_named, no_such_member, owned, owner_of
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import RuleplayError, error, listing, nearest, unknown
-from ruleplay.language.types import Kind, Type, core, describe
+from ruleplay.diagnostics.record import RuleplayError, error, listing, nearest, unknown
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.tree import Expr, Items
+from ruleplay.model.types import Kind, Type, core, describe
+from ruleplay.syntax import tree as syntax
 
 
 @checks(syntax.Name, syntax.Text)

@@ -13,10 +13,13 @@ from ruleplay.compiler.check.convert import (
     plain,
     value_of,
 )
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import RuleplayError, error, unknown, within_limit
-from ruleplay.language.source import Span
-from ruleplay.language.types import (
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
+from ruleplay.diagnostics.spans import Span
+from ruleplay.machine.instructions import Op
+from ruleplay.model import tree
+from ruleplay.model.tree import Expr, Items, range_of
+from ruleplay.model.types import (
     NONE,
     TRUTH,
     Kind,
@@ -28,9 +31,7 @@ from ruleplay.language.types import (
     core,
     join,
 )
-from ruleplay.machine.instructions import Op
-from ruleplay.model import tree
-from ruleplay.model.tree import Expr, Items, range_of
+from ruleplay.syntax import tree as syntax
 
 _ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "/": Op.DIV, "mod": Op.MOD}
 

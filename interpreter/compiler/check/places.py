@@ -2,13 +2,13 @@
 
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import plain, value_of
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import RuleplayError, error, unknown
-from ruleplay.language.source import Span
-from ruleplay.language.types import Kind, Number, describe
+from ruleplay.diagnostics.record import RuleplayError, error, unknown
+from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.tree import Expr
+from ruleplay.model.types import Kind, Number, describe
+from ruleplay.syntax import tree as syntax
 
 
 def owned(attribute: Attribute, owner: Expr | None, span: Span) -> tree.Get:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from ruleplay.language import syntax
+from ruleplay.syntax import tree as syntax
 
 _N = TypeVar("_N", bound=syntax.Node)
 

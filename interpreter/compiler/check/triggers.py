@@ -4,10 +4,10 @@ from ruleplay.compiler.check.blocks import block
 from ruleplay.compiler.check.context import Checker, Trigger, checks
 from ruleplay.compiler.check.convert import condition
 from ruleplay.compiler.check.survey import survey
-from ruleplay.language import syntax
-from ruleplay.language.diagnostics import error
+from ruleplay.diagnostics.record import error
 from ruleplay.model import tree
 from ruleplay.model.summary import Summary
+from ruleplay.syntax import tree as syntax
 
 
 def _subject(ctx: Checker, node: syntax.Node) -> tree.Local | None:

@@ -9,15 +9,16 @@ from ruleplay.compiler.check.convert import convert, typed, value_of
 from ruleplay.compiler.check.operators import arithmetic, negated, number
 from ruleplay.compiler.check.places import owned
 from ruleplay.compiler.check.survey import survey
-from ruleplay.language import limits, syntax
-from ruleplay.language.diagnostics import RuleplayError, error, within_limit
-from ruleplay.language.source import Span
-from ruleplay.language.types import Number, SetOf, core
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import RuleplayError, error, within_limit
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Ending, Op
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.summary import Fact
 from ruleplay.model.tree import Body, Role, Scope
+from ruleplay.model.types import Number, SetOf, core
+from ruleplay.syntax import tree as syntax
 
 TURNS_TO_MISS = "turns_to_miss"
 

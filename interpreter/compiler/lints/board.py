@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ruleplay.language import values
-from ruleplay.language.board import Board, Field, FieldName
-from ruleplay.language.diagnostics import Diagnostic, diagnostic, listing, warning
-from ruleplay.language.types import NONE, Kind, core
-from ruleplay.model import tree
+from ruleplay.diagnostics.record import Diagnostic, diagnostic, listing, warning
+from ruleplay.model import tree, values
+from ruleplay.model.board import Board, Field, FieldName
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.inputs import Site
+from ruleplay.model.types import NONE, Kind, core
 
 
 def board_faults(game: CheckedGame, sites: Iterable[Site]) -> Iterator[Diagnostic]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ruleplay.compiler.lower import Emitter
-from ruleplay.language.diagnostics import Diagnostic, as_warning, diagnostic, warning
-from ruleplay.language.types import Kind, Number, core
+from ruleplay.diagnostics.record import Diagnostic, as_warning, diagnostic, warning
 from ruleplay.machine.flow import reachable
 from ruleplay.machine.instructions import INPUTS
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
+from ruleplay.model.types import Kind, Number, core
 
 
 def program_faults(game: CheckedGame, lowered: Emitter) -> Iterator[Diagnostic]:

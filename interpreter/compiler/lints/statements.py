@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from ruleplay.language.diagnostics import Diagnostic, warning
-from ruleplay.language.source import Span
+from ruleplay.diagnostics.record import Diagnostic, warning
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op
 from ruleplay.model import tree
 from ruleplay.model.tree import Lines

@@ -4,10 +4,10 @@ rule that takes one away causes no warning."""
 from collections.abc import Iterator
 
 from ruleplay.compiler.check.audit import Audit
-from ruleplay.language.diagnostics import Diagnostic, warning
-from ruleplay.language.types import Kind, blank, core
+from ruleplay.diagnostics.record import Diagnostic, warning
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
+from ruleplay.model.types import Kind, blank, core
 
 _SORTS = {"option": "option", "define": "definition", "procedure": "procedure"}
 

@@ -12,11 +12,11 @@ from ruleplay.compiler.lower.context import Emitter
 from ruleplay.compiler.lower.later import Queue
 from ruleplay.compiler.lower.triggers import subjects, take_as_given
 from ruleplay.compiler.lower.turns import write_game
-from ruleplay.language.types import width
 from ruleplay.machine.instructions import NOWHERE, Instruction, Op
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.summary import Fact, Summary
+from ruleplay.model.types import width
 
 __all__ = ["Emitter", "lower"]
 

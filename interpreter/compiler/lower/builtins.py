@@ -5,10 +5,10 @@ from typing import Any
 
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
-from ruleplay.language.types import NONE, TRUTH, Kind, SetOf, bounds
 from ruleplay.machine.instructions import Op, Operand
 from ruleplay.model import tree
 from ruleplay.model.tree import Builtin, Expr, Items
+from ruleplay.model.types import NONE, TRUTH, Kind, SetOf, bounds
 
 
 def _counts(items: Items, item: Operands) -> Operand:

@@ -5,11 +5,11 @@ from itertools import groupby
 
 from ruleplay.compiler.lower.blocks import bind, in_turn, run_block, run_lines
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
-from ruleplay.language.types import width
 from ruleplay.machine.builder import Subroutine
 from ruleplay.machine.instructions import Slot
 from ruleplay.model import tree
 from ruleplay.model.tree import Body, Role
+from ruleplay.model.types import width
 
 _SMALLEST_CALLED = 24
 """In instructions. A call itself takes a few."""

@@ -5,11 +5,11 @@ from ruleplay.compiler.lower.assignments import without_item
 from ruleplay.compiler.lower.collections import append, each_member
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
 from ruleplay.compiler.lower.places import Place, load, place_of, store
-from ruleplay.language.source import Span
-from ruleplay.language.types import ListOf, SetOf, bounds, words_for
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, Operand, split_words
 from ruleplay.model import tree
 from ruleplay.model.inputs import Domain, Site
+from ruleplay.model.types import ListOf, SetOf, bounds, words_for
 
 
 @emits(tree.Roll)

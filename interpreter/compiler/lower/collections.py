@@ -3,10 +3,10 @@
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.context import Emitter, Operands, Visit, emits
 from ruleplay.compiler.lower.operators import in_range
-from ruleplay.language.source import Span
-from ruleplay.language.types import NONE, ListOf, Optional, SetOf, blank, bounds, core, width
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import tree
+from ruleplay.model.types import NONE, ListOf, Optional, SetOf, blank, bounds, core, width
 
 
 @emits(tree.Contains)

@@ -2,14 +2,14 @@
 
 from ruleplay.compiler.budget import Budget
 from ruleplay.compiler.lower.context import Emitter, Operands
-from ruleplay.language import limits
-from ruleplay.language.diagnostics import RuleplayError
-from ruleplay.language.types import width
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.machine.assemble import assemble
 from ruleplay.machine.executor import Executor, Failure
 from ruleplay.machine.instructions import Instruction, Op
 from ruleplay.model import tree
 from ruleplay.model.attributes import Words
+from ruleplay.model.types import width
 
 _ROUNDS_A_STEP = 20
 

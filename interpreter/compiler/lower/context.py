@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 from ruleplay.compiler.budget import Budget, too_deep, too_large
-from ruleplay.language import limits
-from ruleplay.language.compiled import Fault, Note
-from ruleplay.language.diagnostics import Diagnostic
-from ruleplay.language.source import Span
-from ruleplay.language.types import Number, Type
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import Diagnostic
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.builder import Builder
 from ruleplay.machine.instructions import Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.checked import Die
+from ruleplay.model.compiled import Fault, Note
 from ruleplay.model.inputs import Site
+from ruleplay.model.types import Number, Type
 
 # What a SPEND costs: MAX_WORK allows a turn 1,000,000 cheap steps or 10,000 rounds of a loop.
 STEP_WORK = 1

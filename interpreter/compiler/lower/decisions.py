@@ -6,10 +6,10 @@ from typing import NamedTuple
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.blocks import bind, run_block
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
-from ruleplay.language.types import NONE, Optional, SetOf, words_for
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.inputs import Domain, Site
+from ruleplay.model.types import NONE, Optional, SetOf, words_for
 
 
 class _Judging(NamedTuple):

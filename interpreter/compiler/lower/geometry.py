@@ -7,10 +7,10 @@ from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.context import Emitter, Operands, Visit, emits
 from ruleplay.compiler.lower.operators import in_range
 from ruleplay.compiler.lower.skip_tables import Landmarks
-from ruleplay.language.types import NONE
 from ruleplay.machine.instructions import Op, Operand, split_words
 from ruleplay.model import tree
 from ruleplay.model.attributes import Words
+from ruleplay.model.types import NONE
 
 _MOST_LEAPS = 10_000
 

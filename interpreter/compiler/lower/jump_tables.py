@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ruleplay.compiler.lower.context import Emitter
-from ruleplay.language.types import ListOf, SetOf
 from ruleplay.machine.instructions import Op, bits, join_words
 from ruleplay.model import tree
+from ruleplay.model.types import ListOf, SetOf
 
 _FEWEST_CASES = 5
 """Below this, comparisons are as quick."""

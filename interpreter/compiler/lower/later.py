@@ -3,11 +3,11 @@ saved words. The tag says which block is to run, and who was active."""
 
 from ruleplay.compiler.lower.blocks import run_block
 from ruleplay.compiler.lower.context import ROUND_WORK, Emitter, Scene, emits
-from ruleplay.language import limits
-from ruleplay.language.types import width
+from ruleplay.diagnostics import limits
 from ruleplay.machine.instructions import Op, Operand
 from ruleplay.model import tree
 from ruleplay.model.summary import Fact, summary_of
+from ruleplay.model.types import width
 
 _RING = limits.WAITING_EFFECTS - 1
 _SEAT_BITS = (limits.PLAYERS - 1).bit_length()

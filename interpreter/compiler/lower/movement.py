@@ -6,10 +6,10 @@ from ruleplay.compiler.lower.context import ROUND_WORK, SEARCH_WORK, Emitter, em
 from ruleplay.compiler.lower.geometry import Walker
 from ruleplay.compiler.lower.places import Place, load, place_of, store
 from ruleplay.compiler.lower.skip_tables import landmarks
-from ruleplay.language.source import Span
-from ruleplay.language.types import NONE, Optional, words_for
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, Operand
 from ruleplay.model import tree
+from ruleplay.model.types import NONE, Optional, words_for
 
 
 class _Landing:

@@ -2,7 +2,10 @@
 
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
-from ruleplay.language.types import (
+from ruleplay.machine.instructions import Op, Operand, split_words
+from ruleplay.model import tree
+from ruleplay.model.tree import range_of
+from ruleplay.model.types import (
     NONE,
     ListOf,
     Number,
@@ -14,9 +17,6 @@ from ruleplay.language.types import (
     join,
     width,
 )
-from ruleplay.machine.instructions import Op, Operand, split_words
-from ruleplay.model import tree
-from ruleplay.model.tree import range_of
 
 
 @emits(tree.Literal, tree.NamedDie)

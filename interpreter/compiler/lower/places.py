@@ -4,11 +4,11 @@ from typing import NamedTuple, cast
 
 from ruleplay.compiler.lower.collections import position_in
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
-from ruleplay.language.source import Span
-from ruleplay.language.types import describe
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.types import describe
 
 
 class Place(NamedTuple):

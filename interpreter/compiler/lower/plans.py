@@ -7,7 +7,7 @@ real one's slots, emits nothing, and succeeds as soon as it leaves the plan.
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.blocks import run_block
 from ruleplay.compiler.lower.context import SEARCH_WORK, Emitter, emits
-from ruleplay.language.source import Span
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import MAX_SAVES, NOWHERE, Instruction, Op, Operand, Slot
 from ruleplay.model import tree
 

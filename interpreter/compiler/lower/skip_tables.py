@@ -5,10 +5,10 @@ from math import prod
 from typing import NamedTuple
 
 from ruleplay.compiler.lower.context import Emitter
-from ruleplay.language.types import Kind, Number, bounds
 from ruleplay.machine.builder import evaluated
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import tree
+from ruleplay.model.types import Kind, Number, bounds
 
 _MOST_CASES = 2_000
 

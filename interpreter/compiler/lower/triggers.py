@@ -6,11 +6,11 @@ from functools import partial
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.blocks import run_block
 from ruleplay.compiler.lower.context import ROUND_WORK, Emitter, emits
-from ruleplay.language.source import Span
-from ruleplay.language.types import Kind
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, Operand
 from ruleplay.model import tree
 from ruleplay.model.tree import Watch
+from ruleplay.model.types import Kind
 
 
 def subjects(watch: Watch) -> int:

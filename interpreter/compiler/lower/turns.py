@@ -6,12 +6,12 @@ from ruleplay.compiler.lower.context import ROUND_WORK, TURN_WORK, Emitter, emit
 from ruleplay.compiler.lower.later import finish_queues, run_queue
 from ruleplay.compiler.lower.places import Place, load, store
 from ruleplay.compiler.lower.triggers import check_invariants, take_as_given
-from ruleplay.language.types import blank
 from ruleplay.machine.instructions import NOWHERE, Instruction, Op, Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.tree import Scope
+from ruleplay.model.types import blank
 
 _MOST_FILLED_ONE_BY_ONE = 64
 _NOBODY_CHOSEN = -1

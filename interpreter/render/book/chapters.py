@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import attrs
 
-from ruleplay.language import syntax, values
-from ruleplay.language.compiled import Attribute
-from ruleplay.language.diagnostics import listing
-from ruleplay.language.types import Kind, blank, core
+from ruleplay.diagnostics.record import listing
+from ruleplay.model import values
+from ruleplay.model.attributes import Attribute
+from ruleplay.model.types import Kind, blank, core
 from ruleplay.render.book.prose import Paragraph, Prose
 from ruleplay.render.palette import Palette, spoken
 from ruleplay.render.panels import Item, Panels
 from ruleplay.render.wording import option_text
-from ruleplay.traces.game import Game
+from ruleplay.runtime.game import Game
+from ruleplay.syntax import tree as syntax
 
 _MOST_SHOWN = 60
 """Of a die's faces or a kind's members."""

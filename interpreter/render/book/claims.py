@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ruleplay.language import syntax
-from ruleplay.language.source import Span
+from ruleplay.diagnostics.spans import Span
 from ruleplay.render.palette import spoken
+from ruleplay.syntax import tree as syntax
 
 _PIECES = re.compile(r'"(?P<text>(?:[^"\\]|\\.)*)"|(?P<comment>#.*)|(?P<dot>\.)|\w+|\s+')
 

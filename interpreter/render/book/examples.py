@@ -5,20 +5,23 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ruleplay.language import syntax, values
-from ruleplay.language.compiled import Attribute, Compiled, Words
+from ruleplay.model import values
+from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.compiled import Compiled
 from ruleplay.render.book.story import Story
 from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.panels import Item, Panels
+from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.shapes import Shape, shape
-from ruleplay.render.picture.spots import Frame
-from ruleplay.render.replay.film import Numbering
+from ruleplay.render.replay.frames import Numbering
 from ruleplay.render.replay.steps import ways
-from ruleplay.render.standing import Slot, Standing, members
 from ruleplay.render.templating import fragment
-from ruleplay.traces.examples import Outcome
-from ruleplay.traces.play import Play
+from ruleplay.runtime.history import Slot
+from ruleplay.runtime.play import Play
+from ruleplay.runtime.view import Standing, members
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces.examples.runner import Outcome
 
 _SMALLEST_CROP = 560 + 230j
 _MOST_TURNED_UP = 6

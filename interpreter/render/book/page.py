@@ -4,26 +4,28 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ruleplay.language import syntax, values
-from ruleplay.language.board import FieldName
-from ruleplay.language.compiled import Compiled
-from ruleplay.language.compose import compose, variants_of
-from ruleplay.language.diagnostics import RuleplayError
-from ruleplay.language.pipeline import Setup, player_counts
-from ruleplay.language.stack import Stack
-from ruleplay.language.types import blank
+from ruleplay.compiler.compose import compose, variants_of
+from ruleplay.compiler.driver import Setup, player_counts
+from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.model import values
+from ruleplay.model.board import FieldName
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.types import blank
 from ruleplay.render.book.chapters import Chapters
 from ruleplay.render.book.examples import Illustration
 from ruleplay.render.palette import Palette
 from ruleplay.render.picture import legend
+from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.shapes import Shape, disc
-from ruleplay.render.picture.spots import Frame
-from ruleplay.render.replay.film import Numbering
-from ruleplay.render.standing import ONLOOKER, opening
+from ruleplay.render.replay.frames import Numbering
 from ruleplay.render.templating import render
-from ruleplay.traces.examples import run_examples
-from ruleplay.traces.game import Game
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.observation import ONLOOKER
+from ruleplay.runtime.view import opening
+from ruleplay.sources.layers import Stack
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces.examples.runner import run_examples
 
 
 class BoardPicture(NamedTuple):

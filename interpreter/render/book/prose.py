@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import attrs
 
-from ruleplay.language import syntax, values
-from ruleplay.language.scan import scan
-from ruleplay.language.source import Span
-from ruleplay.language.types import Type
-from ruleplay.model import tree
+from ruleplay.compiler.scan import scan
+from ruleplay.diagnostics.spans import Span
+from ruleplay.model import tree, values
 from ruleplay.model.attributes import Words
+from ruleplay.model.types import Type
 from ruleplay.render.palette import spoken
-from ruleplay.traces.game import Game
+from ruleplay.runtime.game import Game
+from ruleplay.syntax import tree as syntax
 
 _LITERALS = (syntax.ListOf, syntax.SetOf, syntax.FieldNumber, syntax.Integer)
 

@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ruleplay.language import syntax
-from ruleplay.language.compiled import Attribute, Site, Words
-from ruleplay.language.types import Kind, SetOf, Type, core
+from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.inputs import Site
+from ruleplay.model.types import Kind, SetOf, Type, core
 from ruleplay.render.book.claims import claims
 from ruleplay.render.palette import spoken
 from ruleplay.render.panels import Item, Panels
-from ruleplay.render.standing import members
-from ruleplay.traces import history, refusals
-from ruleplay.traces.examples import Outcome
-from ruleplay.traces.history import Effect, Moment
+from ruleplay.runtime import history, refusals
+from ruleplay.runtime.history import Effect, Moment
+from ruleplay.runtime.play import Play
+from ruleplay.runtime.view import members
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces.examples.runner import Outcome
 from ruleplay.traces.lines import InputLine, head_of, value_of
-from ruleplay.traces.play import Play
 
 
 class Told(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ruleplay.analysis.comparison import Comparison, Figure, Measure
-from ruleplay.analysis.matches import Match
-from ruleplay.language.diagnostics import counted
+from ruleplay.analysis.simulation.comparison import Comparison, Figure, Measure
+from ruleplay.analysis.simulation.matches import Match
+from ruleplay.diagnostics.record import counted
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
 from ruleplay.render.figures.tables import Cell, decimals

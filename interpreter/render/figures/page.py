@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ruleplay.analysis.estimates import Distribution, bins
-from ruleplay.language.diagnostics import counted
+from ruleplay.analysis.simulation.estimates import Distribution, bins
+from ruleplay.diagnostics.record import counted
 from ruleplay.render.figures import simulation, tables
 from ruleplay.render.templating import render
 

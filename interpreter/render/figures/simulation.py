@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ruleplay.analysis.estimates import Distribution, Share, bins
-from ruleplay.analysis.matches import Match
-from ruleplay.analysis.simulation import Simulation, Skill
-from ruleplay.language.diagnostics import counted
+from ruleplay.analysis.simulation.estimates import Distribution, Share, bins
+from ruleplay.analysis.simulation.matches import Match
+from ruleplay.analysis.simulation.summary import Simulation, Skill
+from ruleplay.diagnostics.record import counted
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
 from ruleplay.render.figures.tables import Cell, average, decimals

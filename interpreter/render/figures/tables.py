@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from math import floor, log10
 from pathlib import PurePath
 
-from ruleplay.analysis.estimates import Share
-from ruleplay.analysis.matches import Match
-from ruleplay.language.diagnostics import counted
-from ruleplay.language.report import printable
-from ruleplay.traces.play import Play
+from ruleplay.analysis.simulation.estimates import Share
+from ruleplay.analysis.simulation.matches import Match
+from ruleplay.diagnostics.record import counted
+from ruleplay.diagnostics.report import printable
+from ruleplay.runtime.play import Play
 
 Cell = str | int | float | None
 

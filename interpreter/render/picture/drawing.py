@@ -4,17 +4,19 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ruleplay.language.board import FieldName
-from ruleplay.language.compiled import Attribute, Compiled
-from ruleplay.language.looks import BOARD
-from ruleplay.language.types import ListOf, SetOf, core
+from ruleplay.model.attributes import Attribute
+from ruleplay.model.board import FieldName
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.looks import BOARD
+from ruleplay.model.types import ListOf, SetOf, core
 from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.picture import tokens
+from ruleplay.render.picture.coordinates import Frame, Spot, spots_of
 from ruleplay.render.picture.faces import Faces, tile_name
 from ruleplay.render.picture.roads import Roads
 from ruleplay.render.picture.shapes import INK, Shape, blend, box, group, ink_on, label, line, moved
-from ruleplay.render.picture.spots import Frame, Spot, spots_of
-from ruleplay.render.standing import Slot, Standing, is_on_board, marks_fields, members
+from ruleplay.runtime.history import Slot
+from ruleplay.runtime.view import Standing, is_on_board, marks_fields, members
 
 _PAPER = "#f6efdd"
 

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 
 import attrs
 
-from ruleplay.language import syntax
-from ruleplay.language.board import FieldName
-from ruleplay.language.compiled import Attribute, Compiled, Words
-from ruleplay.language.looks import EVENT
-from ruleplay.language.types import TRUTH, Kind, ListOf, Number, SetOf, Type, core
+from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.board import FieldName
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.looks import EVENT
+from ruleplay.model.types import TRUTH, Kind, ListOf, Number, SetOf, Type, core
 from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.picture import tokens
+from ruleplay.render.picture.coordinates import RADIUS, Spot
 from ruleplay.render.picture.shapes import (
     INK,
     WHITE,
@@ -29,8 +30,8 @@ from ruleplay.render.picture.shapes import (
     moved,
     text_width,
 )
-from ruleplay.render.picture.spots import RADIUS, Spot
-from ruleplay.render.standing import Standing, marks_fields, members
+from ruleplay.runtime.view import Standing, marks_fields, members
+from ruleplay.syntax import tree as syntax
 
 _PLAIN, _CHEQUERED = "#fffdf8", "#f0e6cd"
 _MOST_COUNTERS = 48

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import attrs
 import numpy as np
 
-from ruleplay.language.board import Board, FieldName
+from ruleplay.model.board import Board, FieldName
 from ruleplay.render.picture import curves
 
 Places = dict[FieldName, complex]
@@ -148,13 +148,13 @@ class _Planner:
         on_roads = {name for shape, run in self._board.runs if shape != "fields" for name in run}
         branches = any(len({*self._onward[name], *self._back[name]}) > 2 for name in group)
         if branches and 2 * len(on_roads.intersection(group)) < len(group):
-            from ruleplay.render.picture import springs
+            from ruleplay.render.picture import graph_layout
 
-            if len(group) <= springs.MOST_FIELDS:
+            if len(group) <= graph_layout.MOST_FIELDS:
                 self.sizes |= {name: self._given_sizes.get(name, _PLACE_SIZE) for name in group}
                 index = {name: place for place, name in enumerate(group)}
                 links = [(index[name], index[end]) for name in group for end in self._onward[name]]
-                return dict(zip(group, springs.balanced(len(group), links), strict=True))
+                return dict(zip(group, graph_layout.balanced(len(group), links), strict=True))
         chains = self._chains(group)
         main = max(chains, key=len)
         sides = [chain for chain in chains if chain is not main]

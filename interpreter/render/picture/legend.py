@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ruleplay.language import syntax
-from ruleplay.language.compiled import Compiled
-from ruleplay.language.types import Kind, core
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.types import Kind, core
 from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.picture.coordinates import Spot
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.roads import jump
 from ruleplay.render.picture.shapes import Shape, blend, group, line, moved
-from ruleplay.render.picture.spots import Spot
-from ruleplay.render.standing import Standing
+from ruleplay.runtime.view import Standing
+from ruleplay.syntax import tree as syntax
 
 _MOST_SAMPLES = 2
 

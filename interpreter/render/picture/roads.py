@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ruleplay.language.board import FieldName, Link
-from ruleplay.language.compiled import Compiled
-from ruleplay.language.types import core
+from ruleplay.model.board import FieldName, Link
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.types import core
 from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.picture import curves
+from ruleplay.render.picture.coordinates import PITCH, Spot
 from ruleplay.render.picture.shapes import (
     WHITE,
     Shape,
@@ -25,8 +26,7 @@ from ruleplay.render.picture.shapes import (
     shape,
     text_width,
 )
-from ruleplay.render.picture.spots import PITCH, Spot
-from ruleplay.render.standing import members
+from ruleplay.runtime.view import members
 
 _ROAD, _LABELLED_ROAD = "#dccba4", "#a9c4d8"
 _MOST_ROUTED = 300

@@ -3,7 +3,7 @@
 import cmath
 import math
 
-from ruleplay.language.types import Kind, Plain
+from ruleplay.model.types import Kind, Plain
 from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.picture.shapes import (
     INK,

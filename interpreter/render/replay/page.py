@@ -6,12 +6,12 @@ import re
 
 from markupsafe import Markup
 
-from ruleplay.render.replay.film import Film, Numbering
+from ruleplay.render.replay.frames import Film, Numbering
 from ruleplay.render.replay.sentences import Reason
 from ruleplay.render.replay.steps import Line, Step, ending_reason, steps_of
 from ruleplay.render.templating import asset, render
 from ruleplay.render.wording import house_rule_titles, option_text
-from ruleplay.traces.game import Game
+from ruleplay.runtime.game import Game
 from ruleplay.traces.replay import Replay
 
 

@@ -8,11 +8,12 @@ whether the set-up is over, so a rule that cannot run at that time is not among 
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ruleplay.language import syntax
-from ruleplay.language.compiled import Compiled, Note, Site
-from ruleplay.language.scan import scan
-from ruleplay.language.source import Source
-from ruleplay.traces.history import Moment
+from ruleplay.compiler.scan import scan
+from ruleplay.diagnostics.spans import Source
+from ruleplay.model.compiled import Compiled, Note
+from ruleplay.model.inputs import Site
+from ruleplay.runtime.history import Moment
+from ruleplay.syntax import tree as syntax
 
 
 class Reason(NamedTuple):

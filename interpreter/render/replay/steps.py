@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ruleplay.language.compiled import Compiled
+from ruleplay.model.compiled import Compiled
 from ruleplay.render.replay.sentences import Reason, Reasons
-from ruleplay.render.standing import members
-from ruleplay.traces import history
-from ruleplay.traces.history import ITSELF, Moment, Slot
-from ruleplay.traces.observation import observe
+from ruleplay.runtime import history
+from ruleplay.runtime.history import ITSELF, Moment, Slot
+from ruleplay.runtime.observation import observe
+from ruleplay.runtime.view import members
 
 
 class Line(NamedTuple):

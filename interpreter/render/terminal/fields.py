@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ruleplay.language.board import Board, Field, FieldName, Point
-from ruleplay.language.types import Number
+from ruleplay.model.board import Board, Field, FieldName, Point
+from ruleplay.model.types import Number
 from ruleplay.render.palette import Paint, spoken
 from ruleplay.render.picture.shapes import INK, ink_on
 from ruleplay.render.terminal.signs import Contents, Signs, legend

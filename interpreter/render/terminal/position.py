@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from ruleplay.language.compiled import Attribute
-from ruleplay.language.types import Kind
+from ruleplay.model.attributes import Attribute
+from ruleplay.model.types import Kind
 from ruleplay.render.palette import Paint, spoken
 from ruleplay.render.picture.shapes import WHITE
-from ruleplay.render.standing import Standing, marks_fields, varies
 from ruleplay.render.terminal.fields import board_lines
 from ruleplay.render.terminal.signs import Signs, Token, chip
 from ruleplay.render.terminal.text import Ink, Line, beside, width_of, wrapped
-from ruleplay.traces import history
-from ruleplay.traces.play import Play
+from ruleplay.runtime import history
+from ruleplay.runtime.play import Play
+from ruleplay.runtime.view import Standing, marks_fields, varies
 
 _NARROWEST_PANEL = 36
 _GAP = 4

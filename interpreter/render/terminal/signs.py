@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from ruleplay.language import syntax, values
-from ruleplay.language.board import FieldName
-from ruleplay.language.compiled import Attribute, Compiled, Placed, Words
-from ruleplay.language.looks import EVENT
-from ruleplay.language.types import TRUTH, Kind, ListOf, Plain, SetOf, Type, core
+from ruleplay.model import values
+from ruleplay.model.attributes import Attribute, Placed, Words
+from ruleplay.model.board import FieldName
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.looks import EVENT
+from ruleplay.model.types import TRUTH, Kind, ListOf, Plain, SetOf, Type, core
 from ruleplay.render.palette import Paint, Palette, initials, spoken
 from ruleplay.render.picture.shapes import INK, WHITE
-from ruleplay.render.standing import Standing, is_on_board, members
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
+from ruleplay.runtime.view import Standing, is_on_board, members
+from ruleplay.syntax import tree as syntax
 
 
 class Token(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wcwidth import wcswidth
 
-from ruleplay.language.report import printable
+from ruleplay.diagnostics.report import printable
 
 
 class Ink(NamedTuple):

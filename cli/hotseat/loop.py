@@ -1,0 +1,239 @@
+"""Runs a game: asks the people, lets the bots and the dice answer, and saves after every input."""
+
+import sys
+
+import click
+
+from ruleplay.analysis.bots.bot import Bot
+from ruleplay.cli import output, screen
+from ruleplay.cli.hotseat.menu import Menu
+from ruleplay.cli.hotseat.privacy import Curtain
+from ruleplay.diagnostics.record import RuleplayError, listing
+from ruleplay.diagnostics.report import printable
+from ruleplay.model.inputs import Site
+from ruleplay.render.terminal.text import Ink
+from ruleplay.runtime import history
+from ruleplay.runtime.history import Moment
+from ruleplay.runtime.observation import observe
+from ruleplay.runtime.play import Play
+from ruleplay.traces.recorder import Recorder
+from ruleplay.traces.rejudge.other_rules import was_forced
+
+HUMAN = "human"
+_COMMANDS = {
+    "hint": "what a bot would choose",
+    "why": "what the rules forbid here, and why",
+    "undo": "take back the last thing that a person typed",
+    "board": "draw the position again",
+    "random": "with real dice: let ruleplay make this roll, or these deals",
+    "quit": "stop; the game is saved",
+    "help": "this list",
+}
+
+
+class Quit(Exception):
+    """The people stop playing."""
+
+
+def _read(prompt: str) -> str:
+    click.echo(printable(prompt), nl=False)
+    line = sys.stdin.readline() if sys.stdin else ""
+    if not (line and sys.stdin.isatty()):
+        output.say(line.rstrip("\r\n"))
+    if not line:
+        raise Quit
+    return line.strip()
+
+
+def _paragraph(text: str, start: str = "") -> None:
+    for line in output.folded(text, screen.width(), start):
+        output.say(line)
+
+
+class Referee:
+    """Everything that decides the game is in the play, so one that is resumed goes on the same."""
+
+    _recorder: Recorder
+
+    def __init__(self, play: Play) -> None:
+        assert play.bots
+        self._play = play
+        self._bots = {seat: Bot(name) for seat, name in enumerate(play.bots) if name != HUMAN}
+        self._adviser = Bot("mcts")
+        self._people = [seat for seat in range(len(play.bots)) if seat not in self._bots]
+        self._curtain = Curtain(play, self._people, self._pause)
+        sites = play.game.compiled.sites
+        self._only_luck = all(site.kind != "decision" for site in sites)
+        self._real_cards = not any(site.kind == "deal" and site.secret for site in sites)
+        """Secret cards cannot be typed in, and open ones from the same pack then neither."""
+        self._dealing: tuple[Site, int] | None = None
+        """The deals that the people have left to ruleplay, and in which turn."""
+        self._drawn_in: int | None = None
+
+    def prepare(self) -> None:
+        """Raises the error of a bot that cannot play this game."""
+        for bot in self._bots.values():
+            bot.prepare(self._play)
+
+    def run(self, recorder: Recorder) -> None:
+        """Until the game ends, or else raises `Quit`."""
+        play, curtain = self._play, self._curtain
+        self._recorder = recorder
+        try:
+            self._recorder.save(play)
+            while site := play.site:
+                asked = len(play.legal) > 1 or self._curtain.hides_lack_of_choice(site)
+                if asked and self._is_a_persons(site, play.subject, play.last):
+                    self._ask(site)
+                elif site.kind == "decision":
+                    bot = self._bots.get(play.subject)
+                    play.answer(bot.option(play) if bot else play.legal[0])
+                else:
+                    play.step()
+                # A reader makes forced inputs again, and there may be thousands in a row.
+                if asked or len(play.legal) != 1:
+                    self._recorder.save(play)
+                if not curtain.private:
+                    curtain.tell()
+        finally:
+            curtain.turn_to(None)
+        curtain.draw()
+        screen.show([[], [Ink(play.outcome(), bold=True)]])
+
+    def _is_a_persons(self, site: Site, subject: int, before: Moment) -> bool:
+        """Whether a person gives an input. In a game of pure luck they at least start the roll."""
+        if site.kind == "decision":
+            return subject not in self._bots
+        if self._play.real_dice:
+            left_to_us = self._dealing == (site, before.position.turns)
+            return site.kind == "roll" or (self._real_cards and not left_to_us)
+        return self._only_luck and before.kind == "turn" and before.subject not in self._bots
+
+    def _pause(self, prompt: str) -> None:
+        if _read(prompt).casefold().removeprefix("/") == "quit":
+            raise Quit
+
+    def _ask(self, site: Site) -> None:
+        """Until the person has answered, or taken something back."""
+        play, menu = self._play, Menu(self._play)
+        deciding = site.kind == "decision"
+        self._curtain.turn_to(play.subject if deciding else None)
+        if deciding or (play.turns and self._drawn_in != play.turns):
+            self._curtain.draw()
+            self._drawn_in = play.turns
+        prompt = self._offer(site, menu)
+        only_starting = not deciding and not play.real_dice
+        while True:
+            text = _read(prompt)
+            option = None if only_starting else menu.exactly(text)
+            word = text.casefold().removeprefix("/").replace("?", "help")
+            if option is None and word in _COMMANDS:
+                if self._obey(word, site, menu):
+                    return
+            elif only_starting:
+                return play.step()
+            elif text:
+                try:
+                    option = menu.meant(text) if option is None else option
+                except RuleplayError as refusal:
+                    self._refuse(refusal)
+                else:
+                    play.answer(option)
+                    return self._curtain.turn_to(None) if site.secret else None
+
+    def _offer(self, site: Site, menu: Menu) -> str:
+        """Shows the options, and gives the prompt."""
+        play = self._play
+        output.say()
+        if site.kind == "decision":
+            _paragraph(site.sentence)
+        elif not play.real_dice:
+            return f"{play.game.players[play.active]}, press Enter to {site.kind}. "
+        elif all(type(site.data(option)) is int for option in play.legal):
+            return f"{play.head}: "
+        screen.show(menu.lines(screen.width()))
+        return f"{play.head}: "
+
+    def _refuse(self, refusal: RuleplayError) -> None:
+        found = refusal.diagnostics[0]
+        screen.show([[Ink(found.message, "#d9433b", bold=True)]])
+        _paragraph(found.because, "because: ")
+        _paragraph(found.help, "help: ")
+
+    def _obey(self, word: str, site: Site, menu: Menu) -> bool:
+        """Whether the game has moved."""
+        play = self._play
+        if word == "quit":
+            raise Quit
+        if word == "undo":
+            return self._undo()
+        if word == "random" and site.kind != "decision":
+            self._dealing = (site, play.turns)
+            play.step()
+            return True
+        if word == "board":
+            self._curtain.draw()
+            self._offer(site, menu)
+        elif word == "help":
+            output.say("Type a choice's number or its name, or one of these words:")
+            output.say("\n".join(f"  {name:<6}  {does}" for name, does in _COMMANDS.items()))
+        elif word == "random":
+            output.say('That is for rolls and deals. For advice, type "hint".')
+        elif site.kind != "decision":
+            output.say("This is up to chance.")
+        elif word == "hint":
+            option = self._adviser.option(play)
+            number = next(number for number, known in menu.numbered.items() if known == option)
+            output.say(f"The mcts bot would choose {number}) {menu.label(option)}")
+        else:
+            for reason in [*menu.reasons()] or ["No rule forbids anything here."]:
+                _paragraph(reason)
+        return False
+
+    def _undo(self) -> bool:
+        play = self._play
+        self._dealing = self._drawn_in = None
+        for moment in reversed(history.moments(play.last)):
+            site, before = moment.site, moment.previous
+            typed = site and before and self._is_a_persons(site, moment.subject, before)
+            asked = site and (not was_forced(moment) or self._curtain.hides_lack_of_choice(site))
+            if typed and before and asked:
+                seen = [*filter(self._showed_something, history.since(before, play.last))]
+                play.last = before
+                self._curtain.rewind()
+                if self._curtain.private:  # or what is said here would be wiped at once
+                    self._curtain.turn_to(None)
+                game = play.game.compiled
+                line = history.heading(game, observe(game, moment, self._curtain.viewer))
+                output.say(f"Taken back: {line}")
+                if seen:
+                    self._own_up(moment, seen)
+                return True
+        output.say("There is nothing to undo.")
+        return False
+
+    def _showed_something(self, moment: Moment) -> bool:
+        return any(self._news(moment, seat) for seat in self._people)
+
+    def _news(self, moment: Moment, seat: int | None) -> list[str]:
+        """The roll, deal and reveals of a moment that a seat sees."""
+        game, site = self._play.game.compiled, moment.site
+        moment = observe(game, moment, seat)
+        lines = [one.text(game) for one in history.effects(game, moment) if one.kind == "reveal"]
+        if site and site.kind != "decision" and moment.option != history.UNSEEN:
+            lines.insert(0, history.heading(game, moment))
+        return lines
+
+    def _own_up(self, undone: Moment, seen: list[Moment]) -> None:
+        """Whoever chooses again knows more than the rules allow, so it is said and noted."""
+
+        def told(seat: int | None) -> str:
+            unseen = ["a secret roll or deal"]
+            lines = (line for moment in seen for line in self._news(moment, seat) or unseen)
+            return listing(lines)
+
+        _paragraph(f"That undoes what was already seen: {told(self._curtain.viewer)}.")
+        output.say("The trace keeps a remark of it.")
+        line = history.heading(self._play.game.compiled, undone)
+        when = f"turn {undone.position.turns}" if undone.position.turns else "the set-up"
+        self._recorder.remark(f"Taken back in {when}: {line}. Already seen: {told(None)}.")

@@ -1,0 +1,199 @@
+"""The choices that a person is offered, and what they mean by what they type."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import count, islice, takewhile
+
+from ruleplay.diagnostics.record import RuleplayError, listing
+from ruleplay.diagnostics.spans import Source
+from ruleplay.machine.instructions import bits
+from ruleplay.model import values
+from ruleplay.model.types import Kind, SetOf, core
+from ruleplay.render.palette import spoken
+from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
+from ruleplay.runtime import history, refusals
+from ruleplay.runtime.play import GameFault, Play
+from ruleplay.runtime.view import members
+from ruleplay.syntax.parser import parse_values
+
+_MOST_LISTED = 100
+_MOST_PREVIEWS = 12
+_EFFECTS_A_PREVIEW = 4
+_MOST_EXPLAINED = 5_000
+_MOST_NAMED_A_RULE = 6
+
+
+def _folded(text: str) -> str:
+    return " ".join(spoken(Source("", text).text).replace('"', "").casefold().split())
+
+
+class Menu:
+    """For the input that a play waits for."""
+
+    def __init__(self, play: Play) -> None:
+        assert play.site
+        self._play, self._site = play, play.site
+        self.numbered = self._numbered()
+        """The machine's option for each number on the screen."""
+
+    @property
+    def _of_sets(self) -> bool:
+        return len(self._site.parts) == 1 and isinstance(self._site.parts[0].type, SetOf)
+
+    def _own_number(self, option: int) -> int | None:
+        """That of an option which is a number, or a set of just one."""
+        value = self._site.data(option)
+        if isinstance(value, frozenset) and len(value) == 1:
+            (value,) = value
+        return value if type(value) is int else None
+
+    def _numbered(self) -> dict[int, int]:
+        """From 1 on. But where options are numbers, each goes by itself, so that 3 is never 4."""
+        site, legal = self._site, self._play.legal
+        every: Sequence[int] = range(site.combinations) if len(site.parts) == 1 else ()
+        if self._of_sets:
+            every = [1 << bit for bit in range(site.combinations.bit_length() - 1)]
+            legal.sort(key=lambda option: (option.bit_count(), bits(option)))
+        taken = {*map(self._own_number, every)} - {None}
+        spare = (n for n in count(0 if taken and site.way_out else 1) if n not in taken)
+        owns = ((self._own_number(option), option) for option in legal)
+        return {next(spare) if own is None else own: option for own, option in owns}
+
+    def label(self, option: int) -> str:
+        """An option as the list shows it."""
+        site = self._site
+        if self._of_sets:
+            return site.text(option)[1:-1] or "none"
+        if site.kind == "decision" and type(site.data(option)) is int:
+            return f"{spoken(site.parts[0].name)} {site.text(option)}"
+        return site.text(option)
+
+    def _with_faces(self, option: int) -> str:
+        """The label, and then what the dice that it names show."""
+        parts = self._site.words(option) if option < self._site.combinations else []
+        dice = [
+            str(kind.members[word])
+            for of, words in parts
+            if isinstance(kind := core(of), Kind) and kind.name == "Die"
+            for word in members(of, words)
+        ]
+        if not self._faces.keys() >= set(dice):
+            return self.label(option)
+        return " ".join([self.label(option), *(f"[{self._faces[die]}]" for die in dice)])
+
+    @cached_property
+    def _faces(self) -> dict[str, str]:
+        """Of the dice that were rolled in this turn."""
+        backwards = reversed(history.moments(self._play.last))
+        faces: dict[str, str] = {}
+        for moment in takewhile(lambda moment: moment.kind != "turn", backwards):
+            if moment.site and moment.site.kind == "roll":
+                faces.setdefault(moment.site.name, moment.site.text(moment.option))
+        return faces
+
+    def lines(self, width: int) -> list[Line]:
+        """One option a line with what it leads to, where that is no secret; else in columns."""
+        listed = list(islice(self.numbered.items(), _MOST_LISTED))
+        digits = max(len(str(number)) for number, _ in listed)
+        labels = {number: self._with_faces(option) for number, option in listed}
+        wide = max(map(columns, labels.values()))
+        entries = [
+            [
+                Ink(f"{number:>{digits}})", bold=True),
+                Ink(f" {label}{' ' * (wide - columns(label))}"),
+            ]
+            for number, label in labels.items()
+        ]
+        previews = [self._preview(option) for _, option in listed] if self._may_preview() else []
+        if any(previews) and None not in previews:
+            pairs = zip(entries, previews, strict=True)
+            return [
+                cut([Ink("  "), *entry, Ink(f"   {it}", dim=True)], width) for entry, it in pairs
+            ]
+        lines = wrapped([Ink("  ")], entries, width, 2, 3)
+        if rest := len(self.numbered) - len(listed):
+            lines.append([Ink(f"  and {rest:,} more, which you can type out.", dim=True)])
+        if self._of_sets and len(listed) > _MOST_PREVIEWS:
+            example = self.label(listed[len(listed) // 2][1]).replace(",", "")
+            lines.append([Ink(f"  Or type the ones that you mean, such as: {example}", dim=True)])
+        return lines
+
+    def _may_preview(self) -> bool:
+        """What an option leads to may depend on a secret, or reveal one."""
+        play, site = self._play, self._site
+        if site.kind != "decision" or site.secret or len(self.numbered) > _MOST_PREVIEWS:
+            return False
+        if any(attribute.secret for attribute in play.game.compiled.attributes):
+            return False
+        backwards = reversed(history.moments(play.last))
+        lately = takewhile(lambda moment: moment.position.turns >= play.turns - 1, backwards)
+        return not any(moment.site and moment.site.secret for moment in lately)
+
+    def _preview(self, option: int) -> str | None:
+        """Empty if the option says it all, and None if it leads to too much for a line."""
+        game, probe = self._play.game.compiled, self._play.copy()
+        with suppress(GameFault):
+            probe.answer(option)
+        told = [
+            effect._replace(via=())
+            for moment in history.since(self._play.last, probe.last)[:1]
+            for effect in history.effects(game, moment)
+            if effect.note.attribute and not effect.note.attribute.per_turn
+        ]
+        own = f"{game.players.texts[self._play.subject]}."
+        texts = [effect.text(game).removeprefix(own) for effect in told]
+        echoes = tuple(f": {verb} {self.label(option)}" for verb in ("gains", "loses"))
+        if len(texts) > _EFFECTS_A_PREVIEW:
+            return None
+        return "; ".join(text for text in texts if not text.endswith(echoes))
+
+    def exactly(self, text: str) -> int | None:
+        """The legal option with this number or this name, in whatever case."""
+        if text.removeprefix("-").isdecimal() and len(text) < 12:
+            return self.numbered.get(int(text))
+        found = [o for o in self.numbered.values() if text == self._site.text(o)]
+        return found[0] if found else self._only(text, whole=True)
+
+    def meant(self, text: str) -> int:
+        """Also takes a value as a trace writes it, or the beginning of just one option's name.
+        Raises the refusal, with the rule's sentence."""
+        value: object = text
+        listed = self._of_sets and not any(sign in text for sign in ',{"')
+        with suppress(RuleplayError):
+            typed = ", ".join(text.split()) if listed else text
+            value = values.literals(parse_values(Source("input", typed)))
+        if self._site.option(value) is None:
+            names = (o for o in self._all_options() if _folded(self._site.text(o)) == _folded(text))
+            if (named := next(names, None)) is not None:
+                value = self._site.data(named)
+            elif text[0].isalpha() and (begun := self._only(text, whole=False)) is not None:
+                return begun
+        return self._play.legal_option(value, None, text)
+
+    def _only(self, text: str, whole: bool) -> int | None:
+        typed = _folded(text)
+        found = []
+        for option in self.numbered.values():
+            name, label = _folded(self._site.text(option)), _folded(self.label(option))
+            if typed in (name, label) or (not whole and name.startswith(typed)):
+                found.append(option)
+        return found[0] if len(found) == 1 else None
+
+    def _all_options(self) -> range:
+        return range(min(self._site.combinations, _MOST_EXPLAINED))
+
+    def reasons(self) -> Iterator[str]:
+        """Each rule that forbids something here, after what it forbids."""
+        play, site, legal = self._play, self._site, set(self._play.legal)
+        forbidden: dict[str, list[str]] = defaultdict(list)
+        for option in self._all_options():
+            rule = refusals.refusing_rule(play.game.compiled, play.last, site, option)
+            if rule and option not in legal:
+                text = site.text(option)
+                forbidden[refusals.reason_of(rule)].append(f"({text})" if site.parts[1:] else text)
+        for reason, texts in forbidden.items():
+            if len(texts) > _MOST_NAMED_A_RULE:
+                texts[_MOST_NAMED_A_RULE - 1 :] = [f"{len(texts) - _MOST_NAMED_A_RULE + 1} more"]
+            yield f"Not {listing(texts, 'or')}: {reason}"

@@ -1,0 +1,218 @@
+"""Monte Carlo tree search over information sets.
+
+The tree is one player's: its branches are the inputs that they would see. Each descent starts from
+one guess at the secrets, takes its steps in native code, and ends in a batch of native playouts.
+"""
+
+import random
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import count
+from math import inf, log, sqrt
+
+import numpy as np
+
+from ruleplay.analysis.bots.beliefs import Worlds
+from ruleplay.analysis.bots.information_sets import Sight, steps_of
+from ruleplay.analysis.native_cache import native_playouts, native_steps
+from ruleplay.machine import stream
+from ruleplay.machine.instructions import PC, Ending, Op, Slot, State, bits, join_words
+from ruleplay.machine.native.draws import signed
+from ruleplay.machine.results import ENDING, SCORED, SCORES, TURNS, WINNERS
+from ruleplay.machine.steps import BROKEN
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.history import Moment, since
+from ruleplay.runtime.observation import among, has_secrets, input_audience
+from ruleplay.runtime.play import Play
+
+_HORIZON = 1_000
+"""Turns after which a playout counts as a draw."""
+_TURNS_A_PLAYOUT = 20
+"""The allowance on average. Where playouts are longer, a search makes fewer of them."""
+_EXPLORATION = 1.5
+"""In standard deviations of what the descents return."""
+_WIDEST = 256
+"""Of more options than this, only a sample is tried."""
+_SCORE_WEIGHT = 0.2
+"""Beside 1 for a win. Scores decide between moves that win about equally often."""
+
+
+class Searcher:
+    """One seat's bot. It shows the search only what that seat has seen."""
+
+    def __init__(self, game: Game, seat: int, playouts: int) -> None:
+        self.game, self._seat = game, seat
+        self._sight = Sight(game.compiled, game.executor, seat)
+        self._search = _Search(game, seat, playouts)
+        self._key = self._inputs = 0
+        self._last: Moment | None = None
+        self._worlds: Worlds | None = None
+
+    def option(self, play: Play) -> int:
+        """The choice at a decision of this seat."""
+        self._catch_up(play)
+        # The stream's own position would not do: it tells whether a secret input was forced.
+        key, legal = stream.game_key(self._key, self._inputs), play.legal
+        worlds = self._worlds.states() if self._worlds else [play.position.state]
+        if not worlds:
+            return legal[stream.below(key, 0, len(legal))]
+        return self._search.choose(worlds, legal, key)
+
+    def _catch_up(self, play: Play) -> None:
+        """Reads on from the last call, or else from the game's beginning."""
+        # A stream of its own, so that the search learns nothing of the rolls to come.
+        key = stream.game_key(play.stream_key, self._seat)
+        fresh = since(self._last if key == self._key else None, play.last)
+        steps = list(steps_of(fresh))
+        if fresh and fresh[0].previous is None:
+            self._inputs = 0
+            if has_secrets(self.game.compiled):
+                first = steps[0].before if steps else play.position.state
+                self._worlds = Worlds(self.game, self._sight, first, key)
+        self._last = None  # An interrupted call must leave nothing half read.
+        for step in steps if self._worlds else ():
+            assert self._worlds
+            self._worlds.see(self._sight.seen(step))
+        self._key, self._last, self._inputs = key, play.last, self._inputs + len(steps)
+
+
+class _Node:
+    __slots__ = ("children", "offered", "total", "visits")
+
+    def __init__(self) -> None:
+        self.children: dict[int | None, _Node] = {}
+        self.visits = self.offered = 0
+        self.total = 0.0
+        """Of the rewards of the seat that chose this branch."""
+
+
+class _Search:
+    """The searches of one seat. Each depends only on what `choose` is given."""
+
+    def __init__(self, game: Game, seat: int, playouts: int) -> None:
+        program = game.compiled.program
+        self._sites, self._seat, self._players = game.compiled.sites, seat, len(game.players)
+        self._stops = {stop: program.blocks[stop][-1] for stop in program.live_at_stop}
+        self._steps = native_steps(game)
+        self._playouts = native_playouts(game, resuming=True, counting=False)
+        # A descent in Python costs as much as many playouts, so it is not worth doing for one.
+        self._batch = min(max(1, playouts // 250), 4)
+        self._descents = max(1, playouts // self._batch)
+        self._allowance = self._turns_left = _TURNS_A_PLAYOUT * playouts
+        self._layout = self._steps.layout
+        self._row = np.zeros(self._layout.width, np.int64)
+        self._results = np.zeros((self._playouts.columns, self._batch), np.int64)
+        self._frames = np.empty(self._steps.stack_size, np.int64)
+        self._addresses = [array.ctypes.data for array in (self._row, self._results, self._frames)]
+        self._slots = self._row.data
+        self._score_scale = 0
+
+    def choose(self, worlds: Sequence[State], options: Sequence[int], key: int) -> int:
+        """The best of the options, over states that the player cannot tell apart."""
+        draw, root = random.Random(key), _Node()
+        if len(options) > _WIDEST:
+            options = draw.sample(options, _WIDEST)
+        starts = np.zeros((len(worlds), self._layout.width), np.int64)
+        starts[:, : self._layout.state_size] = worlds
+        self._score_scale, self._turns_left = 0, self._allowance
+        total = squares = 0.0
+        for done in count():
+            if done >= len(options) and (done >= self._descents or self._turns_left <= 0):
+                break
+            spread = sqrt(max(squares / done - (total / done) ** 2, 0)) if done else 0
+            reach = _EXPLORATION * spread + 1e-3
+            option = self._select(root, options, reach, draw)
+            # The n-th tries of all options share a world and random numbers, to compare fairly.
+            tries = root.children[option].visits
+            self._row[:] = starts[tries % len(starts)]
+            path = self._descend(root, option, reach, draw)
+            rewards = self._play_out(signed(key), tries)
+            for node, seat in path:
+                node.visits += 1
+                node.total += rewards[seat]
+            total += rewards[self._seat]
+            squares += rewards[self._seat] ** 2
+        children = root.children
+        return max(options, key=lambda o: (children[o].visits, children[o].total, draw.random()))
+
+    def _select(
+        self, node: _Node, options: Sequence[int], reach: float, draw: random.Random
+    ) -> int:
+        """UCB1, in which an option counts only the times that it was on offer."""
+        best, highest = options[0], -inf
+        for option in options:
+            child = node.children.get(option) or node.children.setdefault(option, _Node())
+            child.offered += 1
+            if child.visits:
+                bound = child.total / child.visits + reach * sqrt(log(child.offered) / child.visits)
+            else:
+                bound = 1e9 + draw.random()
+            if bound > highest:
+                best, highest = option, bound
+        return best
+
+    def _descend(
+        self, root: _Node, option: int, reach: float, draw: random.Random
+    ) -> list[tuple[_Node, int]]:
+        """Takes the row down to a new node. Gives the nodes passed, and who chose each."""
+        slots, (row, _, frames) = self._slots, self._addresses
+        node = root.children[option]
+        path = [(node, self._seat)]
+        while True:
+            slots[self._layout.option] = option
+            self._steps.run(row, 1, _HORIZON, frames)
+            stop = self._stops.get(slots[PC])
+            if not node.visits or stop is None or stop.op is Op.END or stop.op is Op.TURN:
+                return path
+            concerns, *words = [slots[a.address] if isinstance(a, Slot) else a for a in stop.args]
+            visible = among(input_audience(self._sites[stop.data[0]], concerns), self._seat)
+            if stop.op is Op.WEIGHTED:
+                option = draw.choices(range(len(words)), words)[0]
+            elif len(options := _members(*words)) == 1:
+                option = options[0]
+                continue
+            elif stop.op is Op.DECIDE and visible and len(options) <= _WIDEST:
+                option = self._select(node, options, reach, draw)
+            else:
+                option = draw.choice(options)
+            node = node.children.setdefault(option if visible else None, _Node())
+            path.append((node, concerns if stop.op is Op.DECIDE else self._seat))
+
+    def _play_out(self, seed: int, batch_number: int) -> list[float]:
+        """Each seat's mean reward. A game that fails counts as a draw: the real one will tell."""
+        (row, results, frames), batch, players = self._addresses, self._batch, self._players
+        played = 0
+        if self._slots[PC] != BROKEN:
+            first = batch_number * batch
+            played = self._playouts.run(seed, first, batch, _HORIZON, row, results, None, frames)
+        columns = self._results[:, :played].tolist()
+        self._turns_left -= sum(columns[TURNS]) + (batch - played) * _TURNS_A_PLAYOUT
+        rewards = [(batch - played) / max(2, players)] * players
+        for ending, winners in zip(columns[ENDING], columns[WINNERS], strict=True):
+            for seat, share in _shares(ending, winners, players):
+                rewards[seat] += share
+        if any(columns[SCORED]):
+            scores = [sum(column) for column in columns[SCORES:]]
+            others = [(sum(scores) - score) / max(1, players - 1) for score in scores]
+            margins = [score - rest for score, rest in zip(scores, others, strict=True)]
+            if not self._score_scale:  # Once a search, so that all options are measured alike.
+                self._score_scale = max(1, *(abs(s) for column in columns[SCORES:] for s in column))
+            for seat, margin in enumerate(margins):
+                rewards[seat] += _SCORE_WEIGHT * margin / self._score_scale
+        return [reward / batch for reward in rewards]
+
+
+@lru_cache(maxsize=1 << 12)
+def _members(*words: int) -> list[int]:
+    return bits(join_words(words))
+
+
+@lru_cache(maxsize=1 << 10)
+def _shares(ending: int, winners: int, players: int) -> list[tuple[int, float]]:
+    if ending == Ending.WIN.value:
+        # Winning together with everybody is a whole win, or a cooperative game would have no aim.
+        share = 1 if winners == (1 << players) - 1 else 1 / winners.bit_count()
+        return [(seat, share) for seat in bits(winners)]
+    if ending == Ending.LOSS.value:
+        return []
+    return [(seat, 1 / max(2, players)) for seat in range(players)]

@@ -1,0 +1,137 @@
+"""Games by their index: the same ones whoever plays them, and wherever."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+import attrs
+
+from ruleplay.analysis import native_cache
+from ruleplay.analysis.bots.bot import Bot, play_on, restarted, seat_names
+from ruleplay.diagnostics.record import diagnostic
+from ruleplay.machine.playouts import PythonPlayouts, Recorder
+from ruleplay.machine.results import Played
+from ruleplay.runtime.arguments import SEEDS, TURNS, check_engine, whole_number
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.history import since
+from ruleplay.runtime.play import GameFault, Play, check_position
+
+
+@attrs.frozen
+class Match:
+    """Game number i is played by the bots `lineups[i % len(lineups)]`."""
+
+    start: Game | Play
+    lineups: tuple[tuple[str, ...], ...]
+    seed: int
+    max_turns: int
+    engine: str
+    counting: bool = True
+    """Whether events and landings are counted."""
+    quick: bool = False
+    """Whether the games are so few that compiling takes most of the time."""
+
+    @classmethod
+    def of(
+        cls, start: Game | Play, bots: str | Sequence[str], seed: int, max_turns: int, engine: str
+    ) -> "Match":
+        """The same bots in every game."""
+        check_position(start)
+        seed = whole_number("seed", seed, *SEEDS)
+        max_turns = whole_number("max_turns", max_turns, *TURNS)
+        check_engine(engine)
+        if isinstance(start, Play):
+            start = restarted(start, seed, 0, max_turns)
+        game = start if isinstance(start, Game) else start.game
+        return cls(start, (seat_names(game, bots),), seed, max_turns, engine)
+
+    def against_random(self, bot: str) -> "Match":
+        """A bot takes the seats in turn, and all other seats play at random."""
+        seats = range(len(self.game.players))
+        lineups = [[bot if other == seat else "random" for other in seats] for seat in seats]
+        checked = tuple(seat_names(self.game, lineup) for lineup in lineups)
+        return attrs.evolve(self, lineups=checked, counting=False)
+
+    @property
+    def game(self) -> Game:
+        """What is played."""
+        return self.start if isinstance(self.start, Game) else self.start.game
+
+    @property
+    def native(self) -> bool:
+        """Whether whole games run in native code, without the GIL."""
+        return self.engine == "native" and self._bot_names == {"random"}
+
+    def limits(self, seat: int | None = None) -> tuple[int, int]:
+        """The least and the most that a finished game could give: turns, or a seat's score."""
+        begun = self.start.turns if isinstance(self.start, Play) else 0
+        if isinstance(self.start, Play) and (result := self.start.result):
+            final = begun if seat is None else (result.scores or ())[seat]
+            return final, final
+        return (begun, self.max_turns) if seat is None else self.game.compiled.score_ranges[seat]
+
+    @property
+    def _bot_names(self) -> set[str]:
+        return {name for lineup in self.lineups for name in lineup}
+
+    def prepare(self) -> None:
+        """Compiles and solves, so that the workers need not and a refusal comes at once."""
+        if self.native:
+            native_cache.native_playouts(
+                self.game, isinstance(self.start, Play), self.counting, self.quick
+            )
+        for name in self._bot_names - {"random"}:
+            try:
+                first = self._begun(0)
+            except GameFault:
+                self.fail(0)
+            Bot(name).prepare(first)
+
+    def play(self, games: range) -> Played:
+        """Stops short before a game that has a run-time error."""
+        game, counters = self.game, native_cache.counters(self.game) if self.counting else {}
+        position = self.start.position if isinstance(self.start, Play) else None
+        if self.native:
+            playouts = native_cache.native_playouts(
+                game, position is not None, self.counting, self.quick
+            )
+            return playouts.play(self.seed, games, self.max_turns, position)
+        if self._bot_names == {"random"}:
+            twin = native_cache.once(
+                game,
+                ("python", self.counting),
+                lambda: PythonPlayouts(game.compiled.program, counters),
+            )
+            return twin.play(self.seed, games, self.max_turns, position)
+        recorder = Recorder(game.executor, counters)
+        before = self.start.last if isinstance(self.start, Play) else None
+        with suppress(GameFault):
+            for index in games:
+                play = self._played(index)
+                for moment in since(before, play.last):
+                    for note in moment.told:
+                        recorder.hear(note)
+                recorder.finish(play.position)
+        return recorder.played()
+
+    def fail(self, index: int) -> NoReturn:
+        """Raises the run-time error of a game, as the Python executor explains it."""
+        try:
+            self._played(index)
+        except GameFault as fault:
+            found = fault.diagnostics[0]
+            where = diagnostic("bad-request.which-game", None, index=index, seed=self.seed).message
+            named = GameFault(attrs.evolve(found, help=f"{found.help} {where}".strip()))
+            named.play = fault.play
+            raise named from None
+        raise AssertionError(f"The executors disagree about a run-time error in game {index}.")
+
+    def _begun(self, index: int) -> Play:
+        if isinstance(self.start, Game):
+            return self.start.start(self.seed, index, self.max_turns)
+        return restarted(self.start, self.seed, index, self.max_turns)
+
+    def _played(self, index: int) -> Play:
+        play = self._begun(index)
+        play_on(play, [Bot(name) for name in self.lineups[index % len(self.lineups)]])
+        return play

@@ -1,0 +1,150 @@
+"""Many games, and what they come to."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from functools import partial
+from typing import Literal
+
+from attrs import evolve, field, frozen
+
+from ruleplay.analysis import native_cache
+from ruleplay.analysis.simulation.batches import Crew, Progress
+from ruleplay.analysis.simulation.estimates import Distribution, Share
+from ruleplay.analysis.simulation.matches import Match
+from ruleplay.analysis.simulation.tally import Tally
+from ruleplay.diagnostics.limits import MOST_GAMES, MOST_WORKERS
+from ruleplay.machine.executor import DEFAULT_MAX_TURNS
+from ruleplay.machine.instructions import Ending
+from ruleplay.machine.results import ENDING, UNFINISHED, WINNERS
+from ruleplay.runtime.arguments import whole_number
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import Play
+
+_FEW_GAMES = 100_000
+
+
+@frozen
+class Simulation:
+    """What some games came to. Tuples have an entry for each seat."""
+
+    games: int
+    wins: tuple[Share, ...]
+    """A shared win counts for each winner."""
+    draws: Share
+    losses: Share
+    """The games that all lost together."""
+    unfinished: Share
+    turns: Distribution | None
+    """Of the finished games, with any turns already played; None if no game finished."""
+    scores: tuple[Distribution, ...] | None
+    """Of the finished games; None if no game ended with scores."""
+    events: dict[str, float]
+    """How often each event fires in a game, on average."""
+    landings: dict[str, float]
+    """How often a move ends on each field in a game, on average."""
+    games_per_second: float = field(eq=False)
+    """Compiling and solving are not counted."""
+
+
+@frozen
+class Skill:
+    """How a bot does against random players, when it takes each seat equally often."""
+
+    bot: str
+    wins: Share
+    by_seat: tuple[Share, ...]
+    unfinished: Share
+
+
+def simulate(
+    position: Game | Play,
+    games: int = 10_000,
+    *,
+    seed: int = 0,
+    bots: str | Sequence[str] = "random",
+    max_turns: int = DEFAULT_MAX_TURNS,
+    engine: Literal["native", "python"] = "native",
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Plays a game from its start, or a play from where it stands, with the indices from 0 on.
+
+    The result does not depend on `engine`, `workers` or `executor`. Raises `GameFault` for the
+    first game in which the rules break down; its `play.index` says which that is.
+    """
+    if workers is not None:
+        workers = whole_number("workers", workers, 1, MOST_WORKERS)
+    match = Match.of(position, bots, seed, max_turns, engine)
+    return simulation_of(match, games, Crew(executor, workers, progress))
+
+
+def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
+    """`simulate`, for arguments that are bundled already."""
+    games = whole_number("games", games, 1, MOST_GAMES)
+    match = evolve(match, quick=games <= _FEW_GAMES)
+    match.prepare()
+    tally, began = Tally(), time.perf_counter()
+
+    def take(result: tuple[Tally, int | None]) -> None:
+        if result[1] is not None:
+            match.fail(result[1])
+        tally.add(result[0])
+
+    crew.run(partial(_tallied, match), games, match.native, take)
+    rate = games / max(time.perf_counter() - began, 1e-9)
+    events, fields = native_cache.event_names(match.game), native_cache.field_names(match.game)
+    cut_off = tally.endings[UNFINISHED] > 0
+    scores = [
+        found.distribution(match.limits(seat), cut_off) for seat, found in tally.scores.items()
+    ]
+    return Simulation(
+        games=games,
+        wins=tuple(Share(tally.wins(seat), games) for seat in range(len(match.game.players))),
+        draws=Share(tally.endings[Ending.DRAW.value], games),
+        losses=Share(tally.endings[Ending.LOSS.value], games),
+        unfinished=Share(tally.endings[UNFINISHED], games),
+        turns=tally.turns.distribution(match.limits(), cut_off),
+        scores=tuple(filter(None, scores)) or None,
+        events={name: tally.notes[place] / games for place, name in enumerate(events)},
+        landings={name: tally.notes[at] / games for at, name in enumerate(fields, len(events))},
+        games_per_second=rate,
+    )
+
+
+def _tallied(match: Match, games: range) -> tuple[Tally, int | None]:
+    """The sums, and the index of a game that broke down."""
+    tally = Tally.of(match.play(games))
+    return tally, games[tally.games] if tally.games < len(games) else None
+
+
+def whole_rounds(games: int, seats: int) -> int:
+    """The fewest games from `games` on in which each seat can be taken equally often."""
+    return -(-games // seats) * seats
+
+
+def skill_of(match: Match, bot: str, games: int, crew: Crew) -> Skill:
+    """In game i the bot has seat i, counted round the table."""
+    match, seats = match.against_random(bot), len(match.game.players)
+    match.prepare()
+    games, wins, unfinished = whole_rounds(games, seats), [0] * seats, 0
+
+    def take(result: tuple[range, list[int], int]) -> None:
+        nonlocal unfinished
+        batch, winners, stopped = result
+        if len(winners) < len(batch):
+            match.fail(batch[len(winners)])
+        unfinished += stopped
+        for index, won in zip(batch, winners, strict=True):
+            wins[index % seats] += won >> index % seats & 1
+
+    crew.run(partial(_winners, match), games, match.native, take)
+    by_seat = tuple(Share(won, games // seats) for won in wins)
+    return Skill(bot, Share(sum(wins), games), by_seat, Share(unfinished, games))
+
+
+def _winners(match: Match, games: range) -> tuple[range, list[int], int]:
+    """With the number of unfinished games."""
+    results = match.play(games).results
+    return games, results[WINNERS].tolist(), int((results[ENDING] == UNFINISHED).sum())

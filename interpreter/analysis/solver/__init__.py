@@ -1,0 +1,1 @@
+"""Exact odds, from all the states of a game."""

@@ -1,0 +1,264 @@
+"""Applies a variant and house rules to a base, which leaves one set of declarations."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import Findings, error, listing, unknown, within_limit
+from ruleplay.diagnostics.spans import Span
+from ruleplay.sources.layers import Stack
+from ruleplay.syntax import tree as syntax
+
+Key = tuple[str, str]
+"""What sort of thing a declaration is, in the word that `remove` uses, and its name."""
+
+_N = TypeVar("_N", bound=syntax.Node)
+_SORTS: dict[type, str] = {
+    syntax.ProductKind: "kind",
+    syntax.Dice: "die",
+    syntax.WordOption: "option",
+    syntax.Definition: "define",
+}
+_REMOVABLE = (
+    *("allow", "always", "board", "define", "die", "event", "kind", "option"),
+    *("phase", "procedure", "require", "rule", "setup"),
+)
+
+
+def keyed(node: syntax.Node) -> Iterator[tuple[Key, syntax.Node]]:
+    """A declaration with its key. Dice that share a line come one by one."""
+    sort = _SORTS.get(type(node), type(node).__name__.lower())
+    name = getattr(node, "name", None)
+    if isinstance(node, syntax.Dice):
+        for die in node.names:
+            yield (sort, die.text), syntax.Dice(die.span, (die,), node.faces, node.doc)
+    elif isinstance(node, syntax.Attribute | syntax.Pieces):
+        yield ("attribute", f"{node.owner.name.text}.{node.name.text}"), node
+    elif isinstance(name, syntax.Integer):
+        yield (sort, str(name.value)), node
+    else:
+        yield (sort, name.text if name else ""), node
+
+
+def _called(key: Key) -> str:
+    sort, name = key
+    return f'{"definition" if sort == "define" else sort} "{name}"' if name else sort
+
+
+def _count(nodes: syntax.Nodes) -> None:
+    for node in nodes[limits.DECLARATIONS :]:
+        within_limit(len(nodes), limits.DECLARATIONS, "The number of declarations", node.span)
+
+
+def variants_of(stack: Stack) -> dict[str, syntax.Variant]:
+    """The variants that can be played with these files. The first is the default."""
+    found: dict[str, syntax.Variant] = {}
+    narrowed: syntax.Name | None = None
+    for layer in stack:
+        _count(layer.tree.declarations)
+        only = layer.extends.variant if layer.extends else None
+        if only:
+            if only.text not in found:
+                problem = unknown("variant", only.text, only.span, found)
+                raise problem.also(narrowed.span if narrowed else None, "this asks for another")
+            found, narrowed = {only.text: found[only.text]}, only
+        for node in layer.tree.declarations:
+            if isinstance(node, syntax.Variant):
+                first = found.setdefault(node.name.text, node)
+                within_limit(len(found), limits.VARIANTS, "The number of variants", node.span)
+                _count(node.changes)
+                if first is not node:
+                    problem = error("duplicate", node.name.span, what=f"variant {node.name.text}")
+                    raise problem.also(first.name.span, "the first one")
+    return found
+
+
+def variants_to_try(stack: Stack, chosen: str | None) -> list[str | None]:
+    """The chosen variant, or else each in turn. A game without variants has the one, None."""
+    variants: list[str | None] = [] if chosen else [*variants_of(stack)]
+    return variants or [chosen]
+
+
+class Rules:
+    """The declarations in force."""
+
+    def __init__(self, stack: Stack, variant: str | None) -> None:
+        self.stack = stack
+        self.variant = variant
+        self.declarations: dict[Key, syntax.Node] = {}
+        self.settings: dict[str, syntax.SetOption] = {}
+        self.board_choice: syntax.Name | None = None
+        self.board_changes: dict[str, list[syntax.ChangeBoard]] = {}
+        self.removed: dict[Key, Span] = {}
+        self.changed: dict[Key, Span] = {}
+        """Where a variant or a house rule last replaced, removed or set each thing."""
+        self._added_to: dict[Key, list[Span]] = {}
+
+    def all(self, *sorts: type[_N]) -> list[_N]:
+        """The declarations of some classes, in order."""
+        return [node for node in self.declarations.values() if isinstance(node, sorts)]
+
+    @property
+    def turn(self) -> syntax.Nodes:
+        """The statements and phases of a turn."""
+        return next((turn.body for turn in self.all(syntax.Turn)), ())
+
+    @property
+    def board(self) -> syntax.Board | None:
+        """The board in use: the chosen one, or else the first."""
+        boards = {board.name.text: board for board in self.all(syntax.Board)}
+        choice = self.board_choice
+        if choice and choice.text not in boards:
+            raise unknown("board", choice.text, choice.span, boards)
+        return boards[choice.text] if choice else next(iter(boards.values()), None)
+
+    def refuse_rivals(self, earlier: Span | None, later: Span, what: str) -> None:
+        """Two house rules that know nothing of each other may not both decide one thing."""
+        layer = next(layer for layer in self.stack if layer.source is later.source)
+        if earlier and earlier.source not in (*layer.ancestors, layer.source):
+            problem = error("conflict", later, what=what, other=earlier.source.name)
+            raise problem.also(earlier, "it is changed here too")
+
+    def apply(self, node: syntax.Node) -> None:
+        """Takes in one declaration or change."""
+        if isinstance(node, syntax.Replace):
+            for key, new in keyed(node.declaration):
+                self._change(key, syntax.head_of(new), new)
+        elif isinstance(node, syntax.Remove):
+            if node.sort.text not in _REMOVABLE:
+                raise unknown("sort of declaration", node.sort.text, node.sort.span, _REMOVABLE)
+            self._change((node.sort.text, node.name.text), node.name.span, None)
+        elif isinstance(node, syntax.AddPhase):
+            self._add_phase(node)
+        elif isinstance(node, syntax.ChangeBoard):
+            self._existing(("board", node.name.text), node.name.span)
+            self.board_changes.setdefault(node.name.text, []).append(node)
+            self._added_to.setdefault(("board", node.name.text), []).append(node.name.span)
+        elif isinstance(node, syntax.UseBoard):
+            self._claim(("choice of board", ""), node.span)
+            self.board_choice = node.name
+        elif isinstance(node, syntax.SetOption):
+            self._set(node)
+        else:
+            for key, new in keyed(node):
+                first = self.declarations.setdefault(key, new)
+                if first is not new:
+                    raise self._duplicate(key, syntax.head_of(new), syntax.head_of(first))
+                self.removed.pop(key, None)
+
+    def _duplicate(self, key: Key, second: Span, first: Span) -> Exception:
+        wording = "duplicate" if first.source is second.source else "duplicate.inherited"
+        return error(wording, second, what=_called(key)).also(first, "the first one")
+
+    def _phases(self) -> dict[str, syntax.Phase]:
+        return {node.name.text: node for node in self.turn if isinstance(node, syntax.Phase)}
+
+    def _existing(self, key: Key, span: Span) -> syntax.Node:
+        sort, name = key
+        known: dict[str, syntax.Node] = {
+            k[1]: n for k, n in self.declarations.items() if k[0] == sort
+        }
+        if sort == "phase":
+            known = dict(self._phases())
+        if name in known:
+            return known[name]
+        what = _called(key)
+        self.refuse_rivals(self.removed.get(key), span, what)
+        hint = unknown(sort, name, span, filter(None, known)).diagnostics[0].help
+        base = self.stack[0]
+        near = self.removed.get(key)
+        if near:
+            raise error("nothing-to-change", span, what=what, hint=hint).also(near, "removed here")
+        whole = self.declarations.get(("turn", "")) if sort == "phase" else base.heading
+        if self.variant and len(variants_of(self.stack)) > 1:
+            names = listing(variants_of(self.stack), "or")
+            hint += f' For one variant only, end the extends line with ", variant" and {names}.'
+            what += f" in variant {self.variant}"
+        problem = error("nothing-to-change", span, what=what, hint=hint)
+        raise problem.also(whole.span if whole else None, "this has none")
+
+    def _claim(self, key: Key, span: Span) -> None:
+        for earlier in (self.changed.get(key), *self._added_to.pop(key, ())):
+            self.refuse_rivals(earlier, span, _called(key))
+        self.changed[key] = span
+
+    def _change(self, key: Key, span: Span, new: syntax.Node | None) -> None:
+        old = self._existing(key, span)
+        self._claim(key, span)
+        if key[0] == "phase":
+            self.refuse_rivals(self.changed.get(("turn", "")), span, f"phase {key[1]}")
+        if new is None:
+            self.removed[key] = span
+        if key[0] == "phase":
+            body = (new if node is old else node for node in self.turn)
+            self._set_turn(tuple(node for node in body if node), span)
+        elif new is None:
+            del self.declarations[key]
+        else:
+            self.declarations[key] = new
+        if key[0] == "board":
+            self.board_changes.pop(key[1], None)
+        elif key[0] == "option":
+            self.settings.pop(key[1], None)
+
+    def _set_turn(self, body: syntax.Nodes, changed_at: Span) -> None:
+        key = ("turn", "")
+        self.declarations[key] = syntax.Turn(self.declarations[key].span, body)
+        self._added_to.setdefault(key, []).append(changed_at)
+
+    def _add_phase(self, node: syntax.AddPhase) -> None:
+        neighbour = self._existing(("phase", node.neighbour.text), node.neighbour.span)
+        if same := self._phases().get(node.name.text):
+            raise self._duplicate(("phase", node.name.text), node.name.span, same.name.span)
+        self.refuse_rivals(self.changed.get(("turn", "")), node.name.span, "turn")
+        within_limit(len(self._phases()) + 1, limits.PHASES, "The number of phases", node.span)
+        place = self.turn.index(neighbour) + (node.side == "after")
+        phase = syntax.Phase(node.span, node.name, node.body)
+        self._set_turn((*self.turn[:place], phase, *self.turn[place:]), node.name.span)
+
+    def _set(self, node: syntax.SetOption) -> None:
+        name = node.name.text
+        self._existing(("option", name), node.name.span)
+        earlier = self.settings.get(name)
+        if not earlier or [v.span.text for v in earlier.values] != [
+            v.span.text for v in node.values
+        ]:
+            self._claim(("option", name), node.span)
+        self.settings[name] = node
+
+
+def compose(stack: Stack, variant: str | None = None, asked_at: Span | None = None) -> Rules:
+    """The rules of one variant, by default the first."""
+    variants = variants_of(stack)
+    if variant is not None and variant not in variants:
+        for place, layer in enumerate(stack):
+            only = layer.extends.variant if layer.extends else None
+            if only and variant in variants_of(stack[:place]):
+                key, file = "bad-house-rule.other-variant", layer.source.name
+                problem = error(key, asked_at, file=file, only=only.text, variant=variant)
+                raise problem.also(only.span, "it says so here")
+        raise unknown("variant", variant, asked_at, variants)
+    chosen = variants[variant] if variant else next(iter(variants.values()), None)
+    rules = Rules(stack, chosen.name.text if chosen else None)
+    findings = Findings()
+    whole_file_only = (syntax.Game, syntax.Extends, syntax.Variant, syntax.Example)
+    for layer in stack:
+        changes = chosen.changes if chosen and chosen.span.source is layer.source else ()
+        for node in (*layer.tree.declarations, *changes):
+            with findings.gathering():
+                if not isinstance(node, whole_file_only):
+                    rules.apply(node)
+                elif node in changes:
+                    raise error("misplaced.in-variant", node.span)
+                elif isinstance(node, syntax.Game) and node is not layer.heading:
+                    raise error("duplicate", node.span, what="game line")
+    findings.raise_errors()
+    base = stack[0]
+    for what, present in (
+        ("game", base.heading),
+        ("players", rules.all(syntax.Players)),
+        ("turn", rules.all(syntax.Turn)),
+    ):
+        if not present:
+            raise error(f"incomplete.{what}", base.source.line_span())
+    return rules

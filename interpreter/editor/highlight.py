@@ -1,0 +1,148 @@
+"""Syntax colours for rule files and traces: Pygments lexers, and the same rules for TextMate.
+
+The keywords are read from the grammar. Most of them may also be names, which only the parser can
+tell for sure; here their neighbours decide. Each pattern must suit both Python and Oniguruma.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import ClassVar
+
+from pygments.lexer import RegexLexer, bygroups
+from pygments.token import Token
+
+from ruleplay.syntax.tables import grammar
+
+_GRAMMAR = re.sub(r"(?m)^//.*", "", grammar())
+
+
+def _quoted_words(pattern: str) -> list[str]:
+    return sorted(set(re.findall(r'"([a-z_]+)"', " ".join(re.findall(pattern, _GRAMMAR)))))
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return rf"\b(?:{'|'.join(words)})(?!{_LETTER})".replace(" ", r"[ \t]+")
+
+
+KEYWORDS = _quoted_words(r'"[a-z_]+"')
+RESERVED = _quoted_words(r"(?m)^!reserved:.*(?:\n +\|.*)*")
+_CONSTANTS = _quoted_words(r"(?m)^!constant:.*")
+_NAMING = _quoted_words(r'[:|] "[a-z_]+" (?:names?|slug)\b')
+"""Keywords that begin a line and are followed by a name."""
+
+_PHRASES = (
+    *("add phase", "change board", "use board", "go to phase", "end (?:turn|phase|procedure)"),
+    *("in order", "in rows", "ends in a", "misses a turn", "later in", "first if", "then until"),
+    "play changes direction",
+    *("deal from", "for each", "each field", "has secret", "up to", "remove (?:link|fields)"),
+    *(r"field(?= \d)", r"(?:variant|index|bots)(?= \w)", "expect game", r"move(?= \w+\.)"),
+)
+"""Keywords that their neighbours would otherwise pass off as names."""
+_BEFORE_A_NAME = (
+    *(r"[,=+*/<>-] ", r"[,.(\[{-]", r"\bis ", r"\bnot ", r"\bin ", r"\bfrom ", r"\bto ", r"\bby "),
+    *(r"\bif ", r"\band ", r"\bor ", r"\bwhere ", r"\bfor ", r"\broll ", r"\bchooses ", r"\bhas "),
+    *(r"\bmust ", r"\badd ", r"\bremove ", r"\bmove ", r"\bgiven ", r"\bexpect "),
+)
+
+_LETTER = r"""[^\s!-/:-@\[-^`{-~]"""
+_NAME = rf"(?![0-9]){_LETTER}+"
+_TEXT = r'"(?:[^"\\\n]|\\.)*"?'
+_AFTER_A_NAME = (
+    rf"[.(\[]|-\w|[ \t]*(?:[\])}}=+*/<>]|-[ =]|{_any_of(['is', 'in', 'not in', 'from', 'if'])})"
+)
+_SOFT = "".join(f"(?<!{before})" for before in _BEFORE_A_NAME) + _any_of(KEYWORDS)
+
+_ROLES = {
+    "space": (Token.Whitespace, None),
+    "comment": (Token.Comment.Single, "comment.line.number-sign"),
+    "quoted file": (Token.Comment.Preproc, "comment.block.documentation"),
+    "sentence": (Token.String.Doc, "string.quoted.double.sentence"),
+    "text": (Token.String.Double, "string.quoted.double"),
+    "number": (Token.Number.Integer, "constant.numeric"),
+    "constant": (Token.Keyword.Constant, "constant.language"),
+    "keyword": (Token.Keyword, "keyword.control"),
+    "declared": (Token.Name.Function, "entity.name.function"),
+    "call": (Token.Name.Function, "support.function"),
+    "kind": (Token.Name.Class, "entity.name.type"),
+    "name": (Token.Name, "variable.other"),
+    "operator": (Token.Operator, "keyword.operator"),
+    "punctuation": (Token.Punctuation, "punctuation"),
+}
+"""Each role's Pygments token and TextMate scope."""
+
+_PATTERNS: tuple[tuple[str, ...], ...] = (
+    (r"(#.*)", "comment"),
+    (r"^([ \t]*)(\|.*)", "space", "quoted file"),
+    (rf"^([ \t]*)({_TEXT})(?=[ \t]*(?:#|$))", "space", "sentence"),
+    (f"({_TEXT})", "text"),
+    (r"([0-9]+)", "number"),
+    (rf"(?<=\.)({_NAME})", "name"),
+    (
+        rf"(?:^|(?<=refuse))([ \t]*)(?!{_any_of(KEYWORDS)})({_NAME})([ \t]+)({_NAME})(?=:)",
+        *("space", "name", "space", "declared"),
+    ),
+    (f"({_any_of(_PHRASES)})", "keyword"),
+    (r"^(score)(?=[ \t]*=)", "keyword"),
+    (rf"^([ \t]*)({_NAME})(?=:.*\bchooses\b)(?<!\botherwise)", "space", "declared"),
+    (
+        rf"(?:^|(?<=^replace ))([ \t]*)({_any_of(_NAMING)})([ \t]+)"
+        rf"(?!{_any_of(RESERVED)})({_NAME}(?:-{_LETTER}+)*)",
+        *("space", "keyword", "space", "declared"),
+    ),
+    (rf"(?<!-)({_any_of(_CONSTANTS)})", "constant"),
+    (rf"(?<!-)({_any_of(RESERVED)})", "keyword"),
+    (rf"(?<=: )({_any_of(KEYWORDS)})(?=,|[ \t]*$)", "name"),
+    (rf"({_SOFT})(?!{_AFTER_A_NAME})", "keyword"),
+    (rf"({_NAME})(?=\()", "call"),
+    (rf"([A-Z][a-z]{_LETTER}*)", "kind"),
+    (f"({_NAME})", "name"),
+    (r"(->|[-+<>]=?|[=*/?])", "operator"),
+    (r"([()\[\]{},;:.])", "punctuation"),
+)
+"""A pattern, and a role for each of its groups. The first that matches wins."""
+
+
+_by_groups: Callable[..., object] = bygroups  # It has no annotations.
+
+
+class RulesLexer(RegexLexer):
+    """For .rules files."""
+
+    name = "Ruleplay"
+    aliases = ("ruleplay", "rules")
+    filenames = ("*.rules",)
+    tokens: ClassVar = {
+        "root": [
+            *((rule[0], _by_groups(*(_ROLES[role][0] for role in rule[1:]))) for rule in _PATTERNS),
+            (r"\n|[^\S\n]+", Token.Whitespace),
+            (r".", Token.Text),
+        ]
+    }
+
+
+class TraceLexer(RulesLexer):
+    """For .trace files, whose lines are those of examples."""
+
+    name = "Ruleplay trace"
+    aliases = ("ruleplay-trace", "trace")
+    filenames = ("*.trace",)
+
+
+def textmate_grammar() -> dict[str, object]:
+    """The grammar of the VS Code extension."""
+    return {
+        "comment": "Written by `make editors` from the Lark grammar; do not edit.",
+        "name": "Ruleplay",
+        "scopeName": "source.ruleplay",
+        "patterns": [
+            {
+                "match": pattern,
+                "captures": {
+                    str(group): {"name": f"{scope}.ruleplay"}
+                    for group, role in enumerate(roles, 1)
+                    if (scope := _ROLES[role][1])
+                },
+            }
+            for pattern, *roles in _PATTERNS
+        ],
+    }

@@ -1,0 +1,207 @@
+"""What the name at a place stands for, and what could be written there."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.editor import scopes
+from ruleplay.editor.built_in import built_in_locals, built_in_symbols
+from ruleplay.editor.drafts import Draft
+from ruleplay.editor.symbols import Symbol, sort_of, symbols_of
+from ruleplay.sources import loader
+from ruleplay.syntax import tree as syntax
+
+_CALLED = ("define", "procedure", "event", "function")
+_VALUES = ("local", "value", "option", "die", "member", "kind", "field", *_CALLED)
+_WANTED: dict[tuple[type, str], tuple[str, ...]] = {
+    (syntax.Call, "name"): _CALLED,
+    (syntax.Member, "name"): ("attribute",),
+    (syntax.FieldValue, "name"): ("attribute",),
+    (syntax.Parameter, "type"): ("kind",),
+    (syntax.GoTo, "phase"): ("phase",),
+    (syntax.Later, "phase"): ("phase",),
+    (syntax.AddPhase, "neighbour"): ("phase",),
+    (syntax.Rule, "decision"): ("decision",),
+    (syntax.Allow, "decision"): ("decision",),
+    (syntax.DecisionLine, "decision"): ("decision",),
+    (syntax.DecisionLine, "player"): ("local",),
+    (syntax.ExpectDecision, "decision"): ("decision",),
+    (syntax.Refuse, "rule"): ("rule",),
+    (syntax.RollLine, "die"): ("die",),
+    (syntax.SetOption, "name"): ("option",),
+    (syntax.UseBoard, "name"): ("board",),
+    (syntax.ChangeBoard, "name"): ("board",),
+    (syntax.UseVariant, "name"): ("variant",),
+    (syntax.Extends, "variant"): ("variant",),
+    (syntax.Extends, "base"): ("file",),
+    (syntax.UseHouseRule, "rule"): ("file",),
+    (syntax.FieldRange, "first"): ("field",),
+    (syntax.FieldRange, "last"): ("field",),
+    (syntax.Arrow, "start"): ("field",),
+    (syntax.Arrow, "end"): ("field",),
+    (syntax.Owner, "name"): (),
+    (syntax.Remove, "sort"): (),
+}
+"""The sorts of name that a field of a node takes. Any other takes a value."""
+
+
+class Meaning(NamedTuple):
+    """A word in a file, and its declarations. There are several if, say, two kinds share it."""
+
+    span: Span
+    symbols: list[Symbol]
+
+
+class Offer(NamedTuple):
+    """What may replace the word from a column up to the cursor."""
+
+    column: int
+    symbols: list[Symbol]
+    keywords: list[str]
+
+
+def tree_of(source: Source) -> syntax.RuleFile:
+    """As much of a file as makes sense."""
+    return _draft(source.name, source.text, source.path).tree
+
+
+@lru_cache(maxsize=32)
+def _draft(name: str, text: str, path: Path | None) -> Draft:
+    return Draft(Source(name, text, path))
+
+
+def trees_of(source: Source) -> list[syntax.RuleFile]:
+    """The trees of a file and of what it extends, the base first."""
+    trees, seen = [], set()
+    layer: Source | None = source
+    while layer and (place := layer.path and os.path.realpath(layer.path)) not in seen:
+        seen.add(place)
+        trees.append(tree_of(layer))
+        bases = [n.base for n in trees[-1].declarations if isinstance(n, syntax.Extends)]
+        layer = _file(bases[0].text, layer) if bases and len(trees) <= limits.EXTENDS else None
+    return trees[::-1]
+
+
+def _file(reference: str, beside: Source, game: str | None = None) -> Source | None:
+    try:
+        return loader.find(reference, beside.path.parent if beside.path else Path(), game=game)
+    except RuleplayError:
+        return None
+
+
+def meaning_at(source: Source, line: int, column: int) -> Meaning | None:
+    """None where there is no name, or one that nothing declares."""
+    trees = trees_of(source)
+    path = scopes.path_to(trees[-1], line, column)
+    word = path[-1]
+    if not isinstance(word, syntax.Name | syntax.Text):
+        return None
+    sorts = _wanted(path)
+    if sorts == ("file",):
+        found = _file_symbols(word.text, source, _game_for(path, trees))
+        return Meaning(word.span, found) if found else None
+    own = [one for one in symbols_of(trees[-1]) if one[1:3] == (word.text, word.span)]
+    if own and not _is_replacing(path):
+        return Meaning(word.span, own)
+    for layer in _layers(path, trees):
+        named = (one for one in layer if one.name == word.text and one not in own)
+        if found := [one for one in named if one.sort in sorts]:
+            return Meaning(word.span, found)
+    return Meaning(word.span, own) if own else None
+
+
+def offers_at(source: Source, line: int, column: int) -> Offer:
+    """The names and keywords that fit where the cursor is."""
+    rows = list(source.lines)
+    before = rows[line - 1][: column - 1]
+    # The mark makes a name of whatever is being typed, even of nothing or of a reserved word.
+    rows[line - 1] = f"{before}_{rows[line - 1][column - 1 :]}"
+    marked = Source(source.name, "\n".join(rows), source.path)
+    trees = trees_of(marked)
+    path = scopes.path_to(trees[-1], line, column)
+    word, symbols = path[-1], {}
+    start = column - len(re.split(r"\W", before)[-1])
+    if before[start - 1 :][:1].isdigit():
+        return Offer(start, [], [])
+    if isinstance(word, syntax.Name):
+        start, sorts = word.span.column, _wanted(path)
+        if sorts == ("file",):
+            game = _game_for(path, trees)
+            names = loader.shipped_house_rules(game) if game else loader.shipped_games()
+            symbols = {name: Symbol("file", name, None, name) for name in names}
+        if not _is_new_name(path):
+            for layer in _layers(path, trees):
+                for one in layer:
+                    if one.sort in sorts and one.span != word.span:
+                        symbols.setdefault(one.name, one)
+    keywords = _draft(marked.name, marked.text, marked.path).keywords_at(line, start)
+    return Offer(start, list(symbols.values()), keywords)
+
+
+def _layers(path: scopes.Path, trees: list[syntax.RuleFile]) -> list[list[Symbol]]:
+    """Each hides those after it."""
+    nearby = [*built_in_locals(path), *scopes.locals_at(path, trees)]
+    layers = [[one] for one in reversed(nearby)]
+    stack = [*trees, *_house_rules(path, trees)]
+    return [*layers, *map(symbols_of, reversed(stack)), list(built_in_symbols())]
+
+
+def _house_rules(path: scopes.Path, trees: list[syntax.RuleFile]) -> Iterator[syntax.RuleFile]:
+    """Those that the example around a place is played `with`."""
+    game = loader.shipped_name(trees[0].span.source)
+    for line in (line for node in path if isinstance(node, syntax.Example) for line in node.lines):
+        if isinstance(line, syntax.UseHouseRule) and (
+            source := _file(line.rule.text, line.span.source, game)
+        ):
+            yield tree_of(source)
+
+
+def _field(path: scopes.Path) -> str:
+    """Which part of its parent the last node is."""
+    parts = vars(path[-2]).items()
+    return next(f for f, part in parts if path[-1] in (part if type(part) is tuple else [part]))
+
+
+def _wanted(path: scopes.Path) -> tuple[str, ...]:
+    parent, field = path[-2], _field(path)
+    if isinstance(parent, syntax.Remove) and field == "name":
+        return (parent.sort.text,)
+    if isinstance(path[-3], syntax.Look) and field == "name":
+        return ()
+    if _is_replacing(path):
+        return (sort_of(parent),)
+    return _WANTED.get((type(parent), field), _VALUES)
+
+
+def _is_replacing(path: scopes.Path) -> bool:
+    return isinstance(path[-3], syntax.Replace) and _field(path) in ("name", "names")
+
+
+def _is_new_name(path: scopes.Path) -> bool:
+    parent, field = path[-2], _field(path)
+    if (type(parent), field) in _WANTED or isinstance(parent, syntax.Remove | syntax.Look):
+        return False
+    return field in ("name", "names", "variable", "members", "words") and not _is_replacing(path)
+
+
+def _game_for(path: scopes.Path, trees: list[syntax.RuleFile]) -> str | None:
+    """The shipped game whose house rules a `with` line can name."""
+    wanted = isinstance(path[-2], syntax.UseHouseRule)
+    return loader.shipped_name(trees[0].span.source) if wanted else None
+
+
+def _file_symbols(reference: str, beside: Source, game: str | None) -> list[Symbol]:
+    source = _file(reference, beside, game)
+    if source is None:
+        return []
+    for node in tree_of(source).declarations:
+        if isinstance(node, syntax.Game):
+            heading = source.line_span(node.span.line).text
+            return [Symbol("file", reference, node.title.span, heading, syntax.doc_of(node))]
+    return [Symbol("file", reference, source.line_span(), reference)]

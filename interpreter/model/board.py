@@ -1,0 +1,290 @@
+"""A board as a graph: fields, links between them, and where each is drawn."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import error, unknown, within_limit
+from ruleplay.diagnostics.spans import Span
+from ruleplay.syntax import tree as syntax
+
+FieldName = int | str
+Point = tuple[float, float]
+"""Across and down, where 1 is the distance between neighbouring fields."""
+
+DIRECTIONS = {
+    "north": (0, 1),
+    "north_east": (1, 1),
+    "east": (1, 0),
+    "south_east": (1, -1),
+    "south": (0, -1),
+    "south_west": (-1, -1),
+    "west": (-1, 0),
+    "north_west": (-1, 1),
+}
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+
+
+class Link(NamedTuple):
+    """A way from one field to another."""
+
+    end: FieldName
+    label: str | None
+    span: Span
+    diagonal: bool = False
+
+
+class Field:
+    """One field. `shape` is round, square, or up or down for a triangle."""
+
+    def __init__(self, name: FieldName, span: Span, shape: str = "round") -> None:
+        self.name = name
+        self.span = span
+        self.shape = shape
+        self.links: list[Link] = []
+        self.position: Point | None = None
+        self.places: dict[str, tuple[Point, Span]] = {}
+        """Where it is drawn for the pieces of one colour, if each colour has its own."""
+        self.cell: tuple[int, int] | None = None
+        """Column and row on a grid, from 1."""
+        self.corners: tuple[tuple[int, int], ...] = ()
+
+    def way_on(self, label: str | None) -> FieldName | None:
+        """Where a step leads: along the link with that label, or else along the one without."""
+        ends = {link.label: link.end for link in reversed(self.links)}
+        return ends.get(label, ends.get(None))
+
+
+class Board:
+    """Built line by line. Events and attributes on the fields are not its concern."""
+
+    def __init__(
+        self, number: Callable[[syntax.Node], int], overrule: Callable[[Span, Span, str], None]
+    ) -> None:
+        """`overrule` is told of each link that a change replaces, and may refuse."""
+        self.fields: dict[FieldName, Field] = {}
+        self.runs: list[tuple[str, list[FieldName]]] = []
+        """Each `track`, `ring` and `fields` line, for drawing what has no position."""
+        self.labels: dict[str, Span] = {}
+        self.removed: set[FieldName] = set()
+        self._number = number
+        self._overrule = overrule
+
+    def apply(self, line: syntax.Node, changing: bool) -> None:
+        """Takes in a line of `board`, or of `change board`, where a track also replaces ways."""
+        if isinstance(line, syntax.Run):
+            self._run(line, changing)
+        elif isinstance(line, syntax.Grid):
+            self._grid(line)
+        elif isinstance(line, syntax.Triangles):
+            self._triangles(line)
+        elif isinstance(line, syntax.Links):
+            self._links(line, changing)
+        elif isinstance(line, syntax.DrawAlong):
+            self._draw_along(line)
+        elif isinstance(line, syntax.DrawRows):
+            self._draw_rows(line)
+        elif isinstance(line, syntax.RemoveLinks):
+            for arrow in line.arrows:
+                start, end = self._ends(arrow)
+                if all(link.end != end.name for link in start.links):
+                    problem = error("nothing-to-change", arrow.span, what="such link", hint="")
+                    raise problem.also(start.span, "the field is declared here")
+                start.links = [link for link in start.links if link.end != end.name]
+        elif isinstance(line, syntax.RemoveFields):
+            for field in self.named(line.fields):
+                self._remove(field)
+
+    def named(self, ranges: Sequence[syntax.FieldRange]) -> list[Field]:
+        """The fields in a list such as `start, 1 to 6, A1 to A3`."""
+        return [self.existing(name, span) for name, span in names_in(ranges)]
+
+    def neighbours(self, field: Field) -> list[FieldName]:
+        """Where a field's links lead, diagonals aside."""
+        return [link.end for link in field.links if not link.diagonal]
+
+    def touching(self) -> dict[FieldName, set[FieldName]]:
+        """Each field's neighbours, and the fields that share only a corner with it."""
+        at_corner: dict[tuple[int, int], set[FieldName]] = {}
+        for field in self.fields.values():
+            for corner in field.corners:
+                at_corner.setdefault(corner, set()).add(field.name)
+        return {
+            name: {link.end for link in field.links}.union(
+                *map(at_corner.__getitem__, field.corners)
+            )
+            - {name}
+            for name, field in self.fields.items()
+        }
+
+    def existing(self, name: FieldName, span: Span) -> Field:
+        """The field with a name."""
+        if name not in self.fields:
+            problem = unknown("field", str(name), span, map(str, self.fields))
+            first = next(iter(self.fields.values()), None)
+            other_file = first and first.span.source is not span.source
+            raise problem.also(
+                first.span if first and other_file else None, "the fields begin here"
+            )
+        return self.fields[name]
+
+    def _ends(self, arrow: syntax.Arrow) -> tuple[Field, Field]:
+        start, end = (self.existing(field_name(n), n.span) for n in (arrow.start, arrow.end))
+        return start, end
+
+    def _new(self, name: FieldName, span: Span, shape: str = "round") -> Field:
+        if name in self.fields:
+            problem = error("duplicate", span, what=f"field {name}")
+            raise problem.also(self.fields[name].span, "the first one")
+        within_limit(len(self.fields) + 1, limits.MEMBERS, "The number of fields", span)
+        self.fields[name] = Field(name, span, shape)
+        return self.fields[name]
+
+    def _run(self, line: syntax.Run, changing: bool) -> None:
+        run: dict[FieldName, Field] = {}
+        for name, span in names_in(line.fields):
+            if name in run:
+                raise error("duplicate", span, what=f"field {name} in this line")
+            known = line.shape != "fields" and name in self.fields
+            run[name] = self.fields[name] if known else self._new(name, span)
+        self.runs.append((line.shape, list(run)))
+        fields = list(run.values())
+        way = {"track": fields, "ring": fields + fields[:1]}.get(line.shape, [])
+        for start, end in pairwise(way):
+            if changing:
+                for old in start.links:
+                    if not old.label and old.end != end.name:
+                        self._overrule(old.span, line.span, f"the way on from field {start.name}")
+                start.links = [link for link in start.links if link.label]
+            _connect(start, Link(end.name, None, line.span))
+
+    def _links(self, line: syntax.Links, changing: bool) -> None:
+        label = line.label.text if line.label else None
+        if line.label:
+            self.labels.setdefault(line.label.text, line.label.span)
+            within_limit(len(self.labels), limits.LINKS, "The number of labels", line.label.span)
+        for arrow in line.arrows:
+            ends = self._ends(arrow)
+            for start, end in (ends, ends[::-1]) if line.both_ways else (ends,):
+                same = next((link for link in start.links if label and link.label == label), None)
+                if same and not changing:
+                    what = f"link from {start.name} by {label}"
+                    raise error("duplicate", arrow.span, what=what).also(same.span, "the first one")
+                if same and same.end != end.name:
+                    self._overrule(same.span, arrow.span, f"the way from {start.name} by {label}")
+                start.links = [link for link in start.links if link is not same]
+                _connect(start, Link(end.name, label, arrow.span))
+
+    def _remove(self, gone: Field) -> None:
+        """Ways that led to the field lead on to where it led, so that a track closes up."""
+        self.fields.pop(gone.name, None)
+        self.removed.add(gone.name)
+        onward = gone.way_on(None) if gone.shape == "round" else None
+        for field in self.fields.values():
+            if all(link.end != gone.name for link in field.links):
+                continue
+            links, field.links = field.links, []
+            for link in links:
+                if link.end != gone.name:
+                    _connect(field, link)
+                elif onward is not None and onward not in (field.name, gone.name):
+                    _connect(field, link._replace(end=onward))
+        self.runs = [(shape, [n for n in run if n != gone.name]) for shape, run in self.runs]
+
+    def _grid(self, line: syntax.Grid) -> None:
+        columns, rows = self._number(line.columns), self._number(line.rows)
+        if min(columns, rows) < 1:
+            raise error("empty.board", line.span)
+        within_limit(columns * rows, limits.MEMBERS, "The number of fields", line.span)
+        within_limit(columns, len(_LETTERS) ** 2, "The number of columns", line.span)
+        letters = [*_LETTERS, *(a + b for a in _LETTERS for b in _LETTERS)]
+        cells = {}
+        for row in range(1, rows + 1):
+            for column in range(1, columns + 1):
+                field = self._new(f"{letters[column - 1]}{row}", line.span, "square")
+                field.cell, field.position = (column, row), (column - 1, rows - row)
+                cells[column, row] = field
+        for (column, row), field in cells.items():
+            for label, (across, up) in DIRECTIONS.items():
+                self.labels.setdefault(label, line.span)
+                if end := cells.get((column + across, row + up)):
+                    field.links.append(Link(end.name, label, line.span, bool(across and up)))
+
+    def _triangles(self, line: syntax.Triangles) -> None:
+        rows = line.rows.value
+        within_limit(rows * rows, limits.MEMBERS, "The number of fields", line.span)
+        for row in range(rows):
+            for place in range(2 * row + 1):
+                number, down, left = row * row + place + 1, place % 2, place // 2
+                field = self._new(number, line.span, "down" if down else "up")
+                field.position = ((place - row + rows - 1) / 2, row * math.sqrt(3) / 2)
+                third = (row, left + 1) if down else (row + 1, left)
+                field.corners = ((row, left), (row + 1, left + 1), third)
+                for other in [number - 1] * (place > 0) + [number - 2 * row] * down:
+                    _connect(field, Link(other, None, line.span))
+                    _connect(self.fields[other], Link(number, None, line.span))
+
+    def _draw_along(self, line: syntax.DrawAlong) -> None:
+        """Spreads the fields evenly along the line through the points."""
+        points = [(self._number(point.x), self._number(point.y)) for point in line.points]
+        reached = [0.0, *accumulate(math.dist(a, b) for a, b in pairwise(points))]
+        fields = self.named(line.fields)
+        leg = 0
+        for place, field in enumerate(fields):
+            far = reached[-1] * place / max(1, len(fields) - 1)
+            while leg + 2 < len(points) and reached[leg + 1] < far:
+                leg += 1
+            (x, y), (to_x, to_y) = points[leg], points[min(leg + 1, len(points) - 1)]
+            share = (far - reached[leg]) / (math.dist((x, y), (to_x, to_y)) or 1)
+            point = (round(x + share * (to_x - x), 6), round(y + share * (to_y - y), 6))
+            if line.colour:
+                field.places[line.colour.text] = (point, line.colour.span)
+            else:
+                field.position = point
+
+    def _draw_rows(self, line: syntax.DrawRows) -> None:
+        """Back and forth, from the bottom left."""
+        fields, width = self.named(line.fields), line.width.value
+        if width < 1:
+            raise error("empty.board", line.width.span)
+        for place, field in enumerate(fields):
+            row, column = divmod(place, width)
+            across = width - 1 - column if row % 2 else column
+            field.position = (across, (len(fields) - 1) // width - row)
+
+
+def _connect(start: Field, link: Link) -> None:
+    if all((known.end, known.label) != (link.end, link.label) for known in start.links):
+        start.links.append(link)
+        within_limit(len(start.links), limits.LINKS, "The number of links from a field", link.span)
+
+
+def field_name(node: syntax.Name | syntax.Integer) -> FieldName:
+    """A field's name or number."""
+    if isinstance(node, syntax.Name):
+        return node.text
+    within_limit(node.value, limits.NUMBER, "A number", node.span)
+    return node.value
+
+
+def names_in(ranges: Sequence[syntax.FieldRange]) -> Iterator[tuple[FieldName, Span]]:
+    """The names in a list of fields. A range counts up or down in the digits that end a name."""
+    for entry in ranges:
+        first = field_name(entry.first)
+        if entry.last is None:
+            yield first, entry.span
+            continue
+        ends = (
+            re.fullmatch("(.*?)([0-9]{1,10})", str(end)) for end in (first, field_name(entry.last))
+        )
+        low, high = ends
+        if not low or not high or low[1] != high[1]:
+            raise error("empty.field-range", entry.span)
+        start, stop = int(low[2]), int(high[2])
+        within_limit(abs(stop - start) + 1, limits.MEMBERS, "The number of fields", entry.span)
+        step = 1 if start <= stop else -1
+        for number in range(start, stop + step, step):
+            yield (f"{low[1]}{number}" if low[1] else number), entry.span

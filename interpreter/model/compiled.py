@@ -1,0 +1,82 @@
+"""A game ready to run: its program, and what the numbers in that program mean."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ruleplay.compiler.compose import Rules
+from ruleplay.diagnostics.record import Diagnostic, diagnostic
+from ruleplay.diagnostics.spans import Span
+from ruleplay.machine.instructions import Program
+from ruleplay.model import values
+from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute
+from ruleplay.model.checked import CheckedGame
+from ruleplay.model.inputs import Site
+from ruleplay.model.tree import range_of
+from ruleplay.model.types import Type
+
+
+class Note(NamedTuple):
+    """What an EMIT means. By `kind`, its args are:
+
+    change: the owner's index, the old words, the new words. dealt: the same, for a deal's target.
+    reveal: the owner's index or 0, and the words. via: a field that a move enters. land: the field
+    where it ends. event: none. refusal: the option that the rule `name` forbids. outranked: the
+    options that its `prefer` drops, as a set. dead_end: an option of a plan, and the number of the
+    `must` note that stopped it. end: none; a statement ends the game.
+    jump: none; `end turn`, `go to` or a decision without options skips something.
+    mark: none; a place was reached, and `name` says of what sort (see `analysis/coverage.py`).
+    """
+
+    kind: str
+    span: Span
+    sentence: str
+    name: str = ""
+    attribute: Attribute | None = None
+    type: Type | None = None
+    calls: tuple[Span, ...] = ()
+    """The lines that led here through procedures and events, outermost first."""
+
+
+class Fault(NamedTuple):
+    """What a FAIL means: a key of `messages`, and the facts that its args add."""
+
+    key: str
+    span: Span
+    sentence: str
+    facts: dict[str, object]
+    shown: tuple[tuple[str, Type], ...] = ()
+
+    def explain(self, args: Sequence[int]) -> Diagnostic:
+        """The error, for the values with which the program failed."""
+        facts = {
+            name: values.show(of, (arg,)) for (name, of), arg in zip(self.shown, args, strict=False)
+        }
+        return diagnostic(self.key, self.span, self.sentence, **self.facts, **facts)
+
+
+class Compiled:
+    """One variant of a game, for given players and options."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        tree: CheckedGame,
+        program: Program,
+        sites: tuple[Site, ...],
+        notes: tuple[Note, ...],
+        faults: tuple[Fault, ...],
+    ) -> None:
+        self.rules, self.tree, self.program = rules, tree, program
+        self.sites, self.notes, self.faults = sites, notes, faults
+        self.players, self.options, self.attributes = tree.players, tree.options, tree.attributes
+        self.board, self.fields = tree.board, tree.fields
+        self.events, self.looks = tree.events, tree.looks
+        self.dice = {die.name: (die.type, die.faces) for die in tree.dice}
+        self.active_address = ACTIVE_ADDRESS
+        self.routines = {
+            node: (number, line.value.type if line.value and line.is_part else None)
+            for number, (node, line) in enumerate(tree.example_lines.items())
+        }
+        """For an example's lines, and the parts of its conditions: the routine, a part's type."""
+        self.score_ranges = list(map(range_of, tree.scores))
+        """By seat, the least and the most that a score could be."""

@@ -1,0 +1,150 @@
+"""The types of the language, and how their values lie in slots.
+
+A member of a kind is its index. A set has one bit for each possible member, and for numbers that
+bit is the number. A list is its length and then its items, with 0 in the unused places.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ruleplay.diagnostics import limits
+from ruleplay.machine.instructions import WORD_BITS
+
+NONE = -(2**31)
+"""An optional value that is absent: outside the range of numbers."""
+
+Member = bool | int | str
+
+
+class Number(NamedTuple):
+    """Whole numbers from `low` to `high`."""
+
+    low: int = -limits.NUMBER
+    high: int = limits.NUMBER
+
+
+class Kind:
+    """Named things in a fixed order: colours, players, fields, dice, pieces."""
+
+    def __init__(
+        self, name: str, members: Sequence[Member], texts: Sequence[str] | None = None
+    ) -> None:
+        self.name = name
+        self.members = tuple(members)
+        self.texts = tuple(texts or map(str, members))
+        """How a trace writes each member."""
+        self.index = {member: place for place, member in enumerate(members)}
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def __bool__(self) -> bool:
+        return True
+
+
+Plain = Number | Kind
+
+
+class Optional(NamedTuple):
+    """A plain value or `none`. Without `inner` it is the type of `none` itself."""
+
+    inner: Plain | None
+    sort: str = "optional"  # tuples of different classes would otherwise be equal
+
+
+class SetOf(NamedTuple):
+    """Without `item` it is the type of `{}`."""
+
+    item: Plain | None
+    sort: str = "set"
+
+
+class ListOf(NamedTuple):
+    """Without `item` it is the type of `[]`."""
+
+    item: Plain | None
+    capacity: int
+
+
+Type = Plain | Optional | SetOf | ListOf
+
+TRUTH = Kind("Truth", (False, True), ("no", "yes"))
+
+
+def bounds(plain: Plain) -> Number:
+    """The integers that stand for a type's values."""
+    return plain if isinstance(plain, Number) else Number(0, len(plain) - 1)
+
+
+def words_for(bit_count: int) -> int:
+    """How many slots hold that many bits."""
+    return max(1, -(-bit_count // WORD_BITS))
+
+
+def width(of: Type) -> int:
+    """How many slots a value takes."""
+    if isinstance(of, SetOf):
+        return words_for(bounds(of.item).high + 1) if of.item else 1
+    return 1 + of.capacity if isinstance(of, ListOf) else 1
+
+
+def blank(of: Type) -> tuple[int, ...]:
+    """A harmless value: 0 or the number nearest to it, no, none, empty, or the first member."""
+    if isinstance(of, Number):
+        return (min(max(0, of.low), of.high),)
+    return (NONE,) if isinstance(of, Optional) else (0,) * width(of)
+
+
+def core(of: Type | None) -> Plain | None:
+    """The plain type inside an optional value, a set or a list."""
+    if isinstance(of, SetOf | ListOf):
+        return of.item
+    return of.inner if isinstance(of, Optional) else of
+
+
+def join(a: Type, b: Type) -> Type | None:
+    """The narrowest type that holds both, if there is one."""
+    first, second = core(a), core(b)
+    if isinstance(first, Number) and isinstance(second, Number):
+        plain: Plain | None = Number(min(first.low, second.low), max(first.high, second.high))
+    elif first is None or second is None or first is second:
+        plain = first or second
+    else:
+        return None
+    if isinstance(a, ListOf) and isinstance(b, ListOf):
+        return ListOf(plain, max(a.capacity, b.capacity))
+    if isinstance(a, SetOf) and isinstance(b, SetOf):
+        return SetOf(plain)
+    if isinstance(a, SetOf | ListOf) or isinstance(b, SetOf | ListOf):
+        return None
+    return Optional(plain) if isinstance(a, Optional) or isinstance(b, Optional) else plain
+
+
+def spell(of: Type | None) -> str:
+    """As a rule file writes it."""
+    if isinstance(of, Number):
+        return "Number" if of == Number() else f"{of.low} to {of.high}"
+    if isinstance(of, Optional):
+        return f"optional {spell(of.inner)}"
+    if isinstance(of, SetOf):
+        return f"set of {spell(of.item)}"
+    if isinstance(of, ListOf):
+        return f"list of up to {of.capacity} {spell(of.item)}"
+    return of.name if of else "..."
+
+
+def describe(of: Type) -> str:
+    """For a message: `a number`, `a set of Colour`."""
+    inner = core(of)
+    if inner is None:
+        return "none" if isinstance(of, Optional) else "an empty collection"
+    if isinstance(of, SetOf | ListOf):
+        items = "numbers" if isinstance(inner, Number) else inner.name
+        return f"a {'set' if isinstance(of, SetOf) else 'list'} of {items}"
+    if inner is TRUTH:
+        return "yes or no"
+    name = "number" if isinstance(inner, Number) else inner.name
+    return f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name}"

@@ -1,0 +1,145 @@
+"""One value in its three forms: in slots, as Python data, and as the text of a trace."""
+
+import json
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+
+from ruleplay.diagnostics.record import error, listing
+from ruleplay.machine.instructions import bits, join_words, split_words
+from ruleplay.model.types import (
+    NONE,
+    TRUTH,
+    Kind,
+    ListOf,
+    Member,
+    Number,
+    Optional,
+    SetOf,
+    Type,
+    core,
+    width,
+)
+from ruleplay.syntax import tree as syntax
+from ruleplay.syntax.tables import is_plain_name
+
+Data = Member | None | frozenset["Data"] | tuple["Data", ...]
+"""Numbers and numbered fields are ints, yes and no are bools, and other members are names."""
+
+CONSTANTS: dict[str, Data] = {"yes": True, "no": False, "none": None}
+
+
+def decode(of: Type, words: Sequence[int]) -> Data:
+    """From slots to data."""
+    inner = core(of)
+    if isinstance(of, SetOf):
+        return frozenset(decode(inner, (bit,)) for bit in bits(join_words(list(words))) if inner)
+    if isinstance(of, ListOf):
+        return tuple(decode(inner, (word,)) for word in words[1 : words[0] + 1] if inner)
+    if words[0] == NONE:
+        return None
+    return inner.members[words[0]] if isinstance(inner, Kind) else words[0]
+
+
+def show(of: Type, words: Sequence[int]) -> str:
+    """From slots to text."""
+    inner = core(of)
+    if isinstance(of, SetOf):
+        return "{" + show_members(of, join_words(list(words))) + "}"
+    if isinstance(of, ListOf):
+        return f"[{', '.join(show(inner, (word,)) for word in words[1 : words[0] + 1] if inner)}]"
+    if words[0] == NONE:
+        return "none"
+    return inner.texts[words[0]] if isinstance(inner, Kind) else str(words[0])
+
+
+def show_members(of: SetOf, mask: int) -> str:
+    """The members of a set, with commas between them."""
+    return ", ".join(show(of.item, (bit,)) for bit in bits(mask) if of.item)
+
+
+def encode(of: Type, data: object) -> tuple[int, ...] | None:
+    """From data to slots; None if it is no such value. One item, or none, will do
+    for a collection."""
+    inner = core(of)
+    if isinstance(of, SetOf | ListOf):
+        data = () if data is None else data
+        many = isinstance(data, Iterable) and not isinstance(data, str)
+        found = [inner and encode(inner, item) for item in (data if many else [data])]  # type: ignore[attr-defined]
+        items = [words[0] for words in found if words]
+        if len(items) < len(found):
+            return None
+        if isinstance(of, SetOf):
+            distinct = len(set(items)) == len(items)
+            return split_words(sum(1 << item for item in items), width(of)) if distinct else None
+        spare = of.capacity - len(items)
+        return (len(items), *items, *[0] * spare) if spare >= 0 else None
+    if data is None:
+        return (NONE,) if isinstance(of, Optional) else None
+    if not isinstance(data, int | str) and isinstance(data, Integral):  # One of NumPy's.
+        data = int(data)
+    if not isinstance(data, int | str) or isinstance(data, bool) != (inner is TRUTH):
+        return None
+    if isinstance(inner, Number):
+        return (data,) if isinstance(data, int) and inner.low <= data <= inner.high else None
+    return (inner.index[data],) if inner and data in inner.index else None
+
+
+def allowed(of: Type) -> str:
+    """For a message: what values a type has."""
+    inner = core(of)
+    if isinstance(inner, Kind):
+        one = listing(inner.texts, "or")
+    elif inner is None or inner == Number():
+        one = "a whole number"
+    else:
+        one = f"a number from {inner.low} to {inner.high}"
+    if isinstance(of, ListOf):
+        return f"up to {of.capacity} values, each {one}"
+    if isinstance(of, SetOf):
+        return f"different values, each {one}"
+    return f"{one}, or none" if isinstance(of, Optional) else one
+
+
+def literal(node: syntax.Node) -> Data:
+    """From a value as a trace writes it to data. Sets come as tuples, for `encode` to judge."""
+    if isinstance(node, syntax.Name | syntax.Text):
+        return node.text
+    if isinstance(node, syntax.Integer):
+        return node.value
+    if isinstance(node, syntax.FieldNumber):
+        return node.number.value
+    if isinstance(node, syntax.Minus) and isinstance(node.operand, syntax.Integer):
+        return -node.operand.value
+    if isinstance(node, syntax.Constant):
+        return CONSTANTS[node.text]
+    if isinstance(node, syntax.SetOf | syntax.ListOf):
+        return tuple(map(literal, node.items or ()))
+    if isinstance(node, syntax.Hidden):
+        raise error("hidden-value", node.span)
+    return path_text(node)
+
+
+def literals(nodes: syntax.Nodes) -> Data:
+    """One value, or several with commas between them."""
+    return literal(nodes[0]) if len(nodes) == 1 else tuple(map(literal, nodes))
+
+
+def path_text(node: syntax.Node) -> str:
+    """A place such as `Ann.pawns[2].place`, with plain spacing and no quotes."""
+    if isinstance(node, syntax.Member):
+        return f"{path_text(node.owner)}.{node.name.text}"
+    if isinstance(node, syntax.Index):
+        return f"{path_text(node.owner)}[{literal(node.position)}]"
+    if isinstance(node, syntax.FieldNumber):
+        return f"field {node.number.value}"
+    return str(literal(node))
+
+
+def quote(text: str) -> str:
+    """A string as a file writes it."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def word(name: str) -> str:
+    """A name from outside the rule file, quoted if it needs to be."""
+    return name if is_plain_name(name) else quote(name)

@@ -1,0 +1,58 @@
+"""Names the rules that keep running in an endless loop."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import attrs
+
+from ruleplay.diagnostics.record import Diagnostic, listing
+from ruleplay.machine.executor import Note as Told
+from ruleplay.model.compiled import Compiled
+from ruleplay.runtime.history import Moment
+
+_LEAST_ROUNDS = 30
+"""A loop is stopped after a thousand rounds or more. What ran less often only led up to it."""
+_MOST_MARKED = 6
+
+
+def with_cycle(found: Diagnostic, game: Compiled, moment: Moment) -> Diagnostic:
+    """The error with the lines of the cycle marked, and a sentence on what they are."""
+    told = Counter(_told_in_the_loop(game, moment))
+    cycle = [key for key, count in told.items() if count >= _LEAST_ROUNDS]
+    notes = [game.notes[number] for number, *_ in cycle]
+    events = list(dict.fromkeys(note.name for note in notes if note.kind == "event"))
+    members = game.fields.members if game.fields else ()
+    fields = dict.fromkeys(members[key[1]] for key in cycle if len(key) > 1)
+    placed = [
+        (game.events[event][field].span, f"field {field} has {event}")
+        for field in fields
+        for event in events
+        if field in game.events[event]
+    ]
+    running = [note for note in notes if note.kind in ("event", "change", "jump")]
+    lines = {note.span[:2]: note.span for note in reversed(running)}
+    if found.span:
+        lines.pop(found.span[:2], None)
+    marked = [(span, "this is part of the cycle") for span in lines.values()]
+    for span, label in [*placed, *sorted(marked, key=lambda pair: pair[0].line)][:_MOST_MARKED]:
+        found = found.also(span, label)
+    if events:
+        which = "These events run" if events[1:] else "This event runs"
+        where = f", on the field{'s' * (len(fields) > 1)} {listing(fields)}" if placed else ""
+        because = f"{which} again and again: {listing(events)}{where}."
+        cut = ' A move "without events" cuts such a chain.' if placed else ""
+        return attrs.evolve(found, because=because, help=found.help + cut)
+    sentences = dict.fromkeys(filter(None, [found.because, *(note.sentence for note in running)]))
+    return attrs.evolve(found, because=" ".join([*sentences][:_MOST_MARKED]))
+
+
+def _told_in_the_loop(game: Compiled, last: Moment) -> Iterator[Told]:
+    """The notes since work was last counted from 0, without their args but for a landing's."""
+    moments = [last]
+    while earlier := moments[-1].previous:
+        if moments[-1].kind == "turn" and earlier.kind != "turn":
+            break
+        moments.append(earlier)
+    for moment in reversed(moments):
+        for told in moment.told:
+            yield told[: 2 if game.notes[told[0]].kind == "land" else 1]

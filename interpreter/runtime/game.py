@@ -1,0 +1,90 @@
+"""A loaded game."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import TYPE_CHECKING
+
+from ruleplay.compiler.driver import Setup, compile_game
+from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor
+from ruleplay.model import values
+from ruleplay.runtime.arguments import INDICES, SEEDS, TURNS, refusal, whole_number
+from ruleplay.sources.layers import Reference, Stack, open_stack
+from ruleplay.syntax import tree as syntax
+
+if TYPE_CHECKING:
+    from ruleplay.runtime.play import Play
+
+
+class Game:
+    """One variant of a game with its house rules, options and players. Made by `load`."""
+
+    def __init__(
+        self, stack: Stack, setup: Setup, lines: syntax.Nodes = (), marks: bool = False
+    ) -> None:
+        self.setup = setup
+        self.compiled = compile_game(stack, setup, lines, marks)
+        self.executor = Executor(self.compiled.program)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.title!r}>"
+
+    @property
+    def title(self) -> str:
+        """The title of the last file that gives one."""
+        layers = self.compiled.rules.stack
+        return [layer.heading.title.text for layer in layers if layer.heading][-1]
+
+    @property
+    def variant(self) -> str | None:
+        """The variant being played, if the game has any."""
+        return self.compiled.rules.variant
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The players' names, by seat."""
+        return tuple(map(str, self.compiled.players.members))
+
+    @property
+    def options(self) -> dict[str, values.Data]:
+        """Every option's value."""
+        options = self.compiled.options
+        return {name: values.decode(option.type, option.words) for name, option in options.items()}
+
+    def start(self, seed: int = 0, index: int = 0, max_turns: int = DEFAULT_MAX_TURNS) -> "Play":
+        """A new play. The seed and the index pick the random stream that `Play.step` uses."""
+        from ruleplay.runtime.play import Play
+
+        return Play(
+            self,
+            whole_number("seed", seed, *SEEDS),
+            whole_number("index", index, *INDICES),
+            whole_number("max_turns", max_turns, *TURNS),
+        )
+
+
+def load(
+    game: Reference,
+    *,
+    variant: str | None = None,
+    house_rules: Iterable[Reference] = (),
+    players: int | Sequence[str] | None = None,
+    options: Mapping[str, object] | None = None,
+) -> Game:
+    """Reads a shipped game or a rule file. Raises `RuleplayError` if anything is wrong."""
+    settings = {name: (value, None) for name, value in (options or {}).items()}
+    if isinstance(house_rules, str | os.PathLike):
+        house_rules = [house_rules]
+    return Game(open_stack(game, house_rules), Setup(variant, _seats(players), settings))
+
+
+def _seats(players: object) -> int | list[str] | None:
+    if players is None:
+        return None
+    if isinstance(players, Integral):
+        return int(players)
+    if isinstance(players, Iterable) and not isinstance(players, str):
+        names = list(players)
+        if all(isinstance(name, str) for name in names):
+            return names
+    raise refusal("players", players, 'a number, or a list of names such as ["Ada", "Ben"]')

@@ -1,0 +1,352 @@
+"""One game in progress."""
+
+import copy
+from collections.abc import Callable, Hashable
+from functools import partial
+
+import attrs
+
+from ruleplay.diagnostics.record import RuleplayError, diagnostic, error, listing
+from ruleplay.diagnostics.spans import Span
+from ruleplay.machine import stream
+from ruleplay.machine.executor import Failure, Note, Observer, Position, ignore
+from ruleplay.machine.instructions import INPUTS, Ending, Op, bits
+from ruleplay.model import values
+from ruleplay.model.inputs import Site
+from ruleplay.model.values import Data
+from ruleplay.runtime import history, observation, refusals
+from ruleplay.runtime.arguments import refusal
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.history import Moment
+from ruleplay.syntax import tree as syntax
+
+
+@attrs.frozen
+class Decision:
+    """A player must choose one of the options."""
+
+    seat: int
+    name: str
+    options: tuple[Data, ...]
+
+
+@attrs.frozen
+class Chance:
+    """A roll or a deal. `name` is the die, or what is dealt to."""
+
+    name: str
+    outcomes: tuple[Data, ...]
+    probabilities: tuple[float, ...]
+
+
+@attrs.frozen
+class Result:
+    """How a game ended. `ending` is "win", "draw" or "loss"."""
+
+    ending: str
+    winners: tuple[int, ...]
+    scores: tuple[int, ...] | None
+
+
+@attrs.frozen
+class View:
+    """All that one player knows: the attributes that they see, and the game so far."""
+
+    values: dict[str, Data] = attrs.field(hash=False)
+    history: tuple[str, ...]
+    options: tuple[Data, ...]
+    """What they can choose now; empty unless the decision is theirs."""
+
+
+class GameFault(RuleplayError):
+    """The rules broke down during a game. `play` leads up to the fault, for its trace."""
+
+    play: "Play"
+
+
+class Play:
+    """Made by `Game.start`. Whatever raises an error leaves the play as it was."""
+
+    _transcripts = observation.Transcripts()
+
+    def __init__(
+        self, game: Game, seed: int, index: int, max_turns: int, hold: bool = False
+    ) -> None:
+        self.game = game
+        self.seed, self.index, self.max_turns = seed, index, max_turns
+        self.bots: tuple[str, ...] | None = None
+        """Who plays each seat, once the random stream has been used; a trace records it."""
+        self.real_dice = False
+        """Whether the players type their rolls; a trace records that too."""
+        self.holding = hold
+        """Whether to wait before the first turn, so that `give` can arrange the position."""
+        self.last = self._run(Moment(None, "setup", Position(()), []), game.executor.start)
+        self.last = self._pass_turns(self.last)
+
+    def __repr__(self) -> str:
+        return f"<Play of {self.game.title!r}, turn {self.turns}>"
+
+    def __deepcopy__(self, _memo: object) -> "Play":
+        return self.copy()
+
+    @property
+    def next(self) -> Decision | Chance | None:
+        """What the game waits for; None once it has ended or reached `max_turns`."""
+        site = self.site
+        if site is None:
+            return None
+        options, weights = self.game.executor.options(self.position.state)
+        found = tuple(map(site.data, options))
+        if site.kind == "decision":
+            return Decision(self.subject, site.name, found)
+        name = history.chance_name(site, self.subject, quoted=False)
+        total = sum(weights)
+        return Chance(name, found, tuple(weight / total for weight in weights))
+
+    @property
+    def result(self) -> Result | None:
+        """How the game ended, if it has."""
+        executor, state = self.game.executor, self.position.state
+        if not state or executor.stop(state).op is not Op.END:
+            return None
+        ending, winners, *scores = executor.args(state)
+        return Result(Ending(ending).name.lower(), tuple(bits(winners)), tuple(scores) or None)
+
+    @property
+    def turns(self) -> int:
+        """How many turns have begun."""
+        return self.position.turns
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for two plays of one `Game` only if they have the same futures."""
+        return self.position.state
+
+    def apply(self, value: object) -> None:
+        """Answers what the game waits for with one of its options or outcomes."""
+        self.answer(self.legal_option(value, None))
+
+    def step(self) -> None:
+        """Answers from the random stream: uniformly, or by the probabilities."""
+        self._waiting(None)
+        self.answer(self.game.executor.random_option(self.position, self.stream_key))
+        self.bots = self.bots or ("random",) * len(self.game.players)
+
+    def copy(self) -> "Play":
+        """An independent play at the same point. It costs the same however long the game is."""
+        return copy.copy(self)
+
+    def undo(self) -> None:
+        """Takes back the last input."""
+        moment: Moment | None = self.last
+        while moment and moment.kind != "input":
+            moment = moment.previous
+        if moment is None or moment.previous is None:
+            raise RuleplayError(diagnostic("bad-request.undo", None))
+        self.last = moment.previous
+
+    def after_turn(self, turn: int) -> "Play":
+        """A copy, taken back to the first input after a turn. Turn 0 is the set-up."""
+        play = self.at(self.end_of_turn(turn))
+        play.release()
+        return play
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat knows; without one, everything."""
+        game, waiting = self.game.compiled, self.next
+        self._check_seat(seat)
+        mine = isinstance(waiting, Decision) and seat in (None, waiting.seat)
+        options = waiting.options if mine and isinstance(waiting, Decision) else ()
+        self._transcripts = self._transcripts.up_to(game, self.last, seat)
+        return View(self.values(seat), self._transcripts[seat][1], options)
+
+    def values(self, seat: int | None = None) -> dict[str, Data]:
+        """The attributes that a seat sees; without one, all. A secret is among them as it was
+        revealed, until the next input: to show it until it changes would tell when that is."""
+        game, state = self.game.compiled, self.position.state
+        self._check_seat(seat)
+        seen = {(a, i): a.words(state, i) for a, i in observation.places_seen(game, seat)}
+        moment: Moment | None = self.last
+        while moment and seat is not None:
+            shown = observation.changes(game, observation.observe(game, moment, seat))
+            seen |= {p: words for p, words, revealed in shown if revealed and p not in seen}
+            moment = None if moment.kind == "input" else moment.previous
+        return {
+            attribute.path(index, quoted=False): values.decode(attribute.type, words)
+            for (attribute, index), words in seen.items()
+        }
+
+    def trace(self, seat: int | None = None) -> str:
+        """A .trace file's text, with the rule files in it; with a seat, as that player saw it."""
+        from ruleplay.runtime.transcript import trace_text
+
+        self._check_seat(seat)
+        return trace_text(self, seat, with_rules=True)
+
+    # What follows is for the rest of ruleplay, and is no part of the public API.
+
+    @property
+    def position(self) -> Position:
+        """Where the machine stands."""
+        return self.last.position
+
+    @property
+    def stream_key(self) -> int:
+        """This game's random stream."""
+        return stream.game_key(self.seed, self.index)
+
+    @property
+    def site(self) -> Site | None:
+        """Where the game waits for an input, if it does."""
+        if not self.position.state:  # The set-up broke down before the machine first stood still.
+            return None
+        stop = self.game.executor.stop(self.position.state)
+        return self.game.compiled.sites[stop.data[0]] if stop.op in INPUTS else None
+
+    @property
+    def subject(self) -> int:
+        """The seat that decides, or the owner that is dealt to."""
+        return self.game.executor.args(self.position.state)[0]
+
+    @property
+    def head(self) -> str:
+        """How the line of the waiting input begins, without quotes; empty if none waits."""
+        site = self.site
+        return history.input_head(self.game.compiled, site, self.subject, False) if site else ""
+
+    @property
+    def active(self) -> int:
+        """The seat whose turn it is."""
+        return self.position.state[self.game.compiled.active_address]
+
+    @property
+    def legal(self) -> list[int]:
+        """The machine's numbers for the options at `site`."""
+        return self.game.executor.options(self.position.state)[0] if self.site else []
+
+    @property
+    def held(self) -> bool:
+        """Whether the set-up is done and the first turn waits for `release`."""
+        return self.holding and self.game.executor.stop(self.position.state).op is Op.TURN
+
+    def at(self, moment: Moment) -> "Play":
+        """A copy that stands just after one of this play's moments, even between two turns."""
+        play = self.copy()
+        play.last, play.holding = moment, False
+        return play
+
+    def end_of_turn(self, turn: int) -> Moment:
+        """The last moment of a turn that is over. Turn 0 is the set-up."""
+        whole = self.turns - (self.site is not None)
+        if not 0 <= turn <= whole:
+            key = "bad-request.turn" if whole >= 0 else "bad-request.set-up"
+            raise error(key, None, turn=turn, whole=whole)
+        moment = self.last
+        while moment.previous and moment.position.turns > turn:
+            moment = moment.previous
+        return moment
+
+    def legal_option(self, value: object, span: Span | None, text: str | None = None) -> int:
+        """The machine's number for a value, or else the refusal with its reason."""
+        site = self._waiting(span)
+        option = site.option(value)
+        if option is None or option not in self.legal:
+            shown = site.text(option) if option is not None else text or repr(value)
+            found = refusals.explain(
+                self.game.compiled, self.last, site, self.subject, self.legal, option, shown, span
+            )
+            raise RuleplayError(found)
+        return option
+
+    def answer(self, option: int) -> None:
+        """Gives the machine one of `legal`."""
+        position, executor = self.position, self.game.executor
+        draft = Moment(self.last, "input", position, [], self.site, self.subject, option)
+        done = self._run(draft, partial(executor.answer, position, option))
+        self.last = self._pass_turns(done)
+
+    def give(self, line: syntax.Given) -> None:
+        """Runs a `given` line with which the game was compiled."""
+        position, span = self.position, line.span
+        text = " ".join(filter(None, [span.text, *span.source.lines[span.line : span.end_line]]))
+        after = position._replace(state=self.call(line)[0])
+        arranged = tuple(
+            ((attribute, owner), words)
+            for attribute, owner in observation.places_seen(self.game.compiled, None)
+            if (words := attribute.words(after.state, owner))
+            != attribute.words(position.state, owner)
+        )
+        self.last = Moment(self.last, "given", after, [], given=text, arranged=arranged)
+
+    def call(
+        self, line: syntax.Node, observer: Observer = ignore
+    ) -> tuple[tuple[int, ...], list[int]]:
+        """Runs the routine of an example's line. Gives the state after it, and its results."""
+        routine, _ = self.game.compiled.routines[line]
+        try:
+            return self.game.executor.call(routine, self.position.state, observer)
+        except Failure as failure:
+            raise RuleplayError(
+                self.game.compiled.faults[failure.fault].explain(failure.values)
+            ) from None
+
+    def release(self) -> None:
+        """Lets a held game begin."""
+        self.holding = False
+        self.last = self._pass_turns(self.last)
+
+    def outcome(self) -> str:
+        """A sentence on how the game stands."""
+        result, names = self.result, self.game.players
+        after = f"after {self.turns} turn{'s' * (self.turns != 1)}"
+        if result is None:
+            return f"The game is unfinished {'in turn ' + str(self.turns) if self.site else after}."
+        scores = ", ".join(
+            f"{name} {score}" for name, score in zip(names, result.scores or (), strict=False)
+        )
+        winners = listing(names[seat] for seat in result.winners)
+        said = {
+            "win": f"{winners} win{'s' * (len(result.winners) == 1)}",
+            "draw": "The game is drawn",
+            "loss": "The game is lost",
+        }[result.ending]
+        return f"{said} {after}." + (f" Scores: {scores}." if scores else "")
+
+    def _check_seat(self, seat: object) -> None:
+        seats = range(len(self.game.players))
+        if seat is not None and (not isinstance(seat, int) or seat not in seats):
+            raise error("bad-request.seat", None, seat=repr(seat), last=seats[-1])
+
+    def _waiting(self, span: Span | None) -> Site:
+        site = self.site
+        if site is None:
+            key = "surplus-input" if span else "surplus-input.api"
+            raise RuleplayError(diagnostic(key, span, result=self.outcome()))
+        return site
+
+    def _pass_turns(self, moment: Moment) -> Moment:
+        executor = self.game.executor
+        while not self.holding and moment.position.turns < self.max_turns:
+            position = moment.position
+            if executor.stop(position.state).op is not Op.TURN:
+                break
+            begun = position._replace(turns=position.turns + 1)
+            draft = Moment(moment, "turn", begun, [], None, executor.args(position.state)[0])
+            moment = self._run(draft, partial(executor.begin_turn, position))
+        return moment
+
+    def _run(self, draft: Moment, run: Callable[[Observer], Position]) -> Moment:
+        told: list[Note] = draft.told
+        try:
+            return Moment(draft.previous, draft.kind, run(told.append), *draft[3:])
+        except Failure as failure:
+            fault = GameFault(refusals.explain_fault(self.game.compiled, draft, failure))
+            fault.play = self.copy()
+            fault.play.last = draft._replace(told=told[: refusals.MOST_TOLD_BEFORE_A_FAULT])
+            raise fault from None
+
+
+def check_position(position: object) -> None:
+    """Refuses what an analysis cannot begin from, such as a game's name."""
+    if not isinstance(position, Game | Play):
+        raise refusal("position", position, "a Game from ruleplay.load, or a Play")

@@ -1,0 +1,107 @@
+"""Says why an input is refused, or why the rules broke down."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from ruleplay.diagnostics.record import Diagnostic, diagnostic, listing, suggestion
+from ruleplay.diagnostics.spans import Span
+from ruleplay.machine.executor import Failure
+from ruleplay.machine.instructions import join_words
+from ruleplay.model.compiled import Compiled, Note
+from ruleplay.model.inputs import Site
+from ruleplay.runtime.endless_loops import with_cycle
+from ruleplay.runtime.history import Moment, chance_name, input_head
+from ruleplay.runtime.observation import observe, own_decision
+
+MOST_TOLD_BEFORE_A_FAULT = 400
+
+
+def refusing_rule(game: Compiled, moment: Moment, site: Site, option: int | None) -> Note | None:
+    """The `must` or `prefer` that took an option away, as the player who decides is told."""
+    seats, state = range(len(game.players)), moment.position.state
+    deciding = [seat for seat in seats if own_decision(game, state, seat) is site]
+    told = [one for seat in deciding for one in observe(game, moment, seat).told]
+    found = (_against(game, game.notes[number], args, option) for number, *args in reversed(told))
+    return next(filter(None, found), None)
+
+
+def ruled_out(game: Compiled, moments: Sequence[Moment], name: str, value: object) -> Note | None:
+    """The rule that last took a value away from a decision during some moments. The game may
+    never have stopped there, if no option was left."""
+    sites = {site.span: site for site in game.sites if (site.kind, site.name) == ("decision", name)}
+    for moment in reversed(moments):
+        for number, *args in reversed(moment.told):
+            note = game.notes[number]
+            site = next((sites[at] for at in (note.span, *note.calls[-1:]) if at in sites), None)
+            if site and (rule := _against(game, note, args, site.option(value))):
+                return rule
+    return None
+
+
+def _against(game: Compiled, note: Note, args: list[int], option: int | None) -> Note | None:
+    """The rule, if a note says that one took this option away."""
+    if option is None:
+        return None
+    if note.kind == "outranked":
+        return note if join_words(args) >> option & 1 else None
+    if note.kind not in ("refusal", "dead_end") or args[0] != option:
+        return None
+    return game.notes[args[1]] if note.kind == "dead_end" else note
+
+
+def reason_of(rule: Note) -> str:
+    """A rule's own sentence, and its line."""
+    ahead = "Whatever followed, the plan would fail. " if rule.kind == "must" else ""
+    return f"{ahead}{rule.sentence or rule.span.text} ({rule.span})"
+
+
+def options_text(site: Site, legal: list[int]) -> str:
+    """The legal options for a message."""
+    texts = [site.text(option) for option in legal]
+    return listing(
+        [f"({text})" for text in texts] if len(site.parts) > 1 and len(texts) > 1 else texts, "or"
+    )
+
+
+def waiting_text(game: Compiled, site: Site, subject: int, legal: list[int]) -> str:
+    """A sentence on what line must come next."""
+    head = input_head(game, site, subject)
+    return f'The next line must be "{head}:" with {options_text(site, legal)}.'
+
+
+def explain(
+    game: Compiled,
+    moment: Moment,
+    site: Site,
+    subject: int,
+    legal: list[int],
+    option: int | None,
+    shown: str,
+    span: Span | None,
+) -> Diagnostic:
+    """The refusal of a value, with the sentence of the rule behind it."""
+    options = options_text(site, legal)
+    if site.kind != "decision":
+        name = chance_name(site, subject)
+        key = f"illegal-move.{site.kind}"
+        if site.kind == "deal" and option is not None:
+            key = "illegal-move.gone"
+        found = diagnostic(key, span, name=name, value=shown, options=options)
+    else:
+        rule = refusing_rule(game, moment, site, option)
+        if rule is None:
+            because = f"It is not among the options. {site.sentence}".strip() + f" ({site.span})"
+        else:
+            because = reason_of(rule)
+        player = game.players.members[subject]
+        facts = {"player": player, "name": site.name, "value": shown, "options": options}
+        found = diagnostic("illegal-move", span, because, **facts)
+    hint = suggestion(shown, [site.text(known) for known in legal]) if option is None else ""
+    return attrs.evolve(found, help=f"{hint} {found.help}".strip())
+
+
+def explain_fault(game: Compiled, moment: Moment, failure: Failure) -> Diagnostic:
+    """A run-time error. For an endless loop it also marks the lines that keep running."""
+    found = game.faults[failure.fault].explain(failure.values)
+    return with_cycle(found, game, moment) if found.code == "endless-loop" else found

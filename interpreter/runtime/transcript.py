@@ -1,0 +1,135 @@
+"""Writes a play as a .trace file."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+
+from ruleplay.diagnostics.spans import Source
+from ruleplay.model import values
+from ruleplay.model.compiled import Compiled
+from ruleplay.runtime import history
+from ruleplay.runtime.history import ITSELF, Moment
+from ruleplay.runtime.observation import observe
+from ruleplay.runtime.play import Play
+from ruleplay.sources import loader
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces.read import CarriedFile
+
+BREAKDOWN = "Here the rules break down."
+"""The last word of a trace that ends in a fault."""
+
+
+class Comments:
+    """What a person noted in a trace, each with its `#`."""
+
+    def __init__(self) -> None:
+        self.top: list[str] = []
+        self.bottom: list[str] = []
+        self._placed: dict[tuple[int, int], tuple[Moment, list[str], str]] = {}
+
+    def add(self, moment: Moment, effect: int, above: list[str], beside: str) -> None:
+        """Those at the line of a moment, or of one of its effects."""
+        self._placed[id(moment), effect] = (moment, above, beside)
+
+    def around(self, moment: Moment, effect: int, margin: str, line: str) -> Iterator[str]:
+        """A line with its comments."""
+        _, above, beside = self._placed.get((id(moment), effect), (None, [], ""))
+        yield from (margin + comment for comment in above)
+        yield f"{margin}{line}  {beside}" if beside else margin + line
+
+    def left_over(self, last: Moment) -> Iterator[str]:
+        """Those for the end, which is also where the ones of undone inputs go."""
+        kept = {*map(id, history.moments(last))} if self._placed else set()
+        for moment, above, beside in self._placed.values():
+            if id(moment) not in kept:
+                yield from filter(None, (*above, beside))
+        yield from self.bottom
+
+
+def moment_lines(
+    game: Compiled, moment: Moment, seat: int | None = None, comments: Comments | None = None
+) -> Iterator[str]:
+    """A turn's heading or an input, and its effects; with a seat, only what that player saw."""
+    around = (comments or _NO_COMMENTS).around
+    margin = "  " if moment.position.turns else ""
+    deeper = margin + "  " * (moment.kind == "input")
+    if moment.kind == "turn":
+        yield ""
+    for number, line in history.lines(game, observe(game, moment, seat)):
+        own = "" if moment.kind == "turn" else margin
+        yield from around(moment, number, own if number == ITSELF else deeper, line)
+
+
+_NO_COMMENTS = Comments()
+
+
+def body_lines(
+    game: Compiled, last: Moment, seat: int | None = None, comments: Comments | None = None
+) -> Iterator[str]:
+    """Turns, inputs and effects; with a seat, only what that player saw."""
+    for moment in history.moments(last):
+        yield from moment_lines(game, moment, seat, comments)
+
+
+def _reference(name: str) -> str:
+    return name if re.fullmatch(r"[a-z]+(-[a-z0-9]+)*", name) else values.quote(name)
+
+
+def _file_name(source: Source, with_rules: bool) -> str:
+    """A trace that carries its rules says nothing about the folders of the machine that made it."""
+    path = PurePath(source.name)
+    return path.name if with_rules else path.as_posix()
+
+
+def _layer_name(source: Source, with_rules: bool) -> str:
+    if isinstance(source, CarriedFile) and isinstance(source.reference, syntax.Name):
+        return source.reference.text
+    shipped = loader.shipped_name(source)
+    if shipped:
+        return _reference(shipped.rpartition("/")[2])
+    return values.quote(_file_name(source, with_rules))
+
+
+def header_lines(play: Play, seat: int | None, with_rules: bool) -> Iterator[str]:
+    """The game, its options and its players."""
+    game = play.game.compiled
+    # The base and the files on top of it mean the same as a file that extends them.
+    main, *house_rules = game.rules.stack
+    variant = f", variant {game.rules.variant}" if game.rules.variant else ""
+    yield "trace 1"
+    yield f"game {_layer_name(main.source, with_rules)}{variant}"
+    for layer in house_rules:
+        yield f"with {_layer_name(layer.source, with_rules)}"
+    for name, option in game.options.items():
+        if name in play.game.setup.settings:
+            yield f"set {name} = {option.text}"
+    yield f"players {', '.join(game.players.texts)}"
+    if seat is not None:
+        yield f"seen by {game.players.texts[seat]}"
+    elif play.bots:
+        yield f"seed {play.seed}, index {play.index}, bots {', '.join(map(_reference, play.bots))}"
+    if play.real_dice:
+        yield "roll by hand"
+
+
+def trace_text(
+    play: Play,
+    seat: int | None = None,
+    with_rules: bool = False,
+    last_word: str = "",
+    comments: Comments | None = None,
+    body: Iterable[str] | None = None,
+) -> str:
+    """A whole trace. `last_word` replaces the closing comment on how the game stands, and `body`
+    is for a caller that has the lines already. A player's view has no comments: they may tell."""
+    game = play.game.compiled
+    comments = comments if comments and seat is None else _NO_COMMENTS
+    lines = [*comments.top, *header_lines(play, seat, with_rules)]
+    body = list(body_lines(game, play.last, seat, comments) if body is None else body)
+    lines += ["", *body] if body and body[0] else body
+    lines += ["", *comments.left_over(play.last), f"# {last_word or play.outcome()}"]
+    for layer in game.rules.stack if with_rules else ():
+        lines += ["", f"file {values.quote(_file_name(layer.source, with_rules))}:"]
+        text = layer.source.text.removesuffix("\n")
+        lines += [f"  | {line}" if line else "  |" for line in text.split("\n")]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,142 @@
+"""Text to syntax tree."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, cast
+
+from ruleplay.diagnostics.record import Findings, RuleplayError, error, within_limit
+from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.syntax import lalr
+from ruleplay.syntax import tree as syntax
+from ruleplay.syntax.lexer import Token, lay_out
+
+LANGUAGE_VERSION = 1
+_MOST_DIGITS = 20
+
+
+def parse_rules(source: Source) -> syntax.RuleFile:
+    """A rule file."""
+    tree = cast(syntax.RuleFile, _parse(source, "rule_file"))
+    check_version(tree.version, "rule file")
+    return tree
+
+
+def parse_trace(source: Source) -> syntax.TraceFile:
+    """A trace."""
+    return cast(syntax.TraceFile, _parse(source, "trace_file"))
+
+
+def parse_values(source: Source) -> syntax.Nodes:
+    """Values with commas between them, as after `--set option=`."""
+    return cast(syntax.Nodes, _parse(source, "values"))
+
+
+def check_version(version: syntax.Version | None, what: str) -> None:
+    """Refuses a file from the future."""
+    if version and version.number.value != LANGUAGE_VERSION:
+        raise error("version", version.span, what=what, number=version.number.value)
+
+
+def parse_tokens(source: Source, tokens: Iterable[Token]) -> syntax.RuleFile:
+    """A rule file from tokens that are known to fit the grammar."""
+    return cast(syntax.RuleFile, _parse(source, "rule_file", tokens))
+
+
+def _parse(source: Source, start: str, tokens: Iterable[Token] = ()) -> object:
+    findings = Findings()
+
+    def make(rule: str, span: Span, children: list[Any]) -> object:
+        """Rules without a class give their keywords as one string, or else a tuple of children."""
+        if rule not in _BUILDERS:
+            return " ".join(children) if children and type(children[0]) is str else tuple(children)
+        try:
+            return _BUILDERS[rule](span, *children)
+        except RuleplayError as problem:
+            findings.add(*problem.diagnostics)
+            return syntax.Integer(span, 0)
+
+    tree = lalr.build(source, start, tokens or lay_out(source, start), make)
+    if tree is None:
+        from ruleplay.syntax.recovery.unreadable_lines import explain
+
+        findings.add(*explain(source, start))
+    findings.raise_errors()
+    return tree
+
+
+def _unquote(span: Span, quoted: str) -> str:
+    try:
+        text: str = json.loads(quoted, strict=False)
+        text.encode()
+    except ValueError:
+        raise error("syntax.backslash", span) from None
+    return text
+
+
+def _integer(span: Span, digits: str) -> syntax.Integer:
+    within_limit(len(digits), _MOST_DIGITS, "The number of digits", span)
+    return syntax.Integer(span, int(digits))
+
+
+def _slug(span: Span, *parts: str | syntax.Name) -> syntax.Name:
+    return syntax.Name(span, "".join(p if isinstance(p, str) else p.text for p in parts))
+
+
+def _short_definition(
+    span: Span,
+    name: syntax.Name,
+    parameters: syntax.Parameters,
+    value: syntax.Node,
+    doc: syntax.Doc,
+) -> syntax.Definition:
+    case = syntax.Case(value.span, value, None)
+    return syntax.Definition(span, name, parameters, (*(doc or ()), case))
+
+
+def _lines(_span: Span, *lines: syntax.Node | syntax.Nodes) -> syntax.Nodes:
+    return tuple(node for line in lines for node in (line if isinstance(line, tuple) else (line,)))
+
+
+def _roll_lines(
+    span: Span, dice: tuple[syntax.Name, ...], faces: syntax.Nodes
+) -> syntax.Node | syntax.Nodes:
+    if len(dice) != len(faces):
+        raise error("argument-count.roll", span, dice=len(dice), faces=len(faces))
+    lines = tuple(syntax.RollLine(span, *pair) for pair in zip(dice, faces, strict=True))
+    return lines if lines[1:] else lines[0]
+
+
+def _deal_lines(span: Span, place: syntax.Node, things: syntax.Nodes) -> syntax.Node | syntax.Nodes:
+    lines = tuple(syntax.DealLine(span, place, thing) for thing in things)
+    return lines if lines[1:] else lines[0]
+
+
+def _refuse(span: Span, line: Any, rule: syntax.Name | None) -> syntax.Refuse:
+    if isinstance(line, tuple):
+        raise error("argument-count.refuse", span)
+    return syntax.Refuse(span, line, rule)
+
+
+_BUILDERS: dict[str, Callable[..., object]] = {
+    re.sub("(?<=.)(?=[A-Z])", "_", name).lower(): cls
+    for name, cls in vars(syntax).items()
+    if isinstance(cls, type) and issubclass(cls, syntax.Node)
+}
+_BUILDERS |= {
+    "integer": _integer,
+    "slug": _slug,
+    "lines": _lines,
+    "trace_lines": _lines,
+    "roll_lines": _roll_lines,
+    "deal_lines": _deal_lines,
+    "refuse": _refuse,
+    "short_definition": _short_definition,
+    "conditional": lambda span, *parts: syntax.Conditional(span, parts[:-1], parts[-1]),
+    "last_case": lambda span, value: syntax.Case(span, value, None),
+    "gains_line": lambda span, place, values: syntax.SetChangeLine(span, place, "gains", values),
+    "loses_line": lambda span, place, values: syntax.SetChangeLine(span, place, "loses", values),
+    "text": lambda span, quoted: syntax.Text(span, _unquote(span, quoted)),
+    "sentence": lambda span, quoted: syntax.Sentence(span, _unquote(span, quoted)),
+    "file_line": lambda span, line: syntax.FileLine(span, re.sub(r"^\|[^\S\t]?", "", line)),
+}

@@ -1,0 +1,1 @@
+"""Explains the lines that the parser cannot read."""

@@ -1,0 +1,100 @@
+"""Lines that no small change mends, because the language says the thing in another way."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ruleplay.diagnostics.record import Diagnostic, diagnostic
+from ruleplay.diagnostics.spans import Source
+from ruleplay.syntax.lexer import CLOSER, Token, token_span
+from ruleplay.syntax.recovery.repair import BrokenLine, Mend
+
+_OTHERWISE = ("otherwise", "else")
+_OF_A_TYPE = frozenset({"to", "of", "optional"})
+_OF_A_FORMULA = frozenset({"(", ".", "+", "*", "/"})
+
+
+def reworded(source: Source, line: BrokenLine) -> Diagnostic | None:
+    """The mistake, with the way in which the language says it."""
+    finders = (_inline_if, _several_winners, _move_between_sets, _attribute_without_type)
+    return next(filter(None, (find(source, line) for find in finders)), None)
+
+
+def statement_start(line: BrokenLine) -> int:
+    """Where the statement after the colon of a one-line block begins; without one, 0."""
+    stop = min(line.stuck, len(line.tokens) - 1)
+    colons = [n for n in range(stop) if line.tokens[n].type == ":"][:2]
+    return next((n + 1 for n in colons if "must" in line.possible_at(n + 1)), 0)
+
+
+def _outside_brackets(tokens: list[Token], *types: str) -> Iterator[int]:
+    depth = 0
+    for place, token in enumerate(tokens):
+        depth += (token.type in CLOSER) - (token.type in CLOSER.values())
+        if not depth and token.type in types:
+            yield place
+
+
+def _text(source: Source, tokens: list[Token]) -> str:
+    """As written, but on one line."""
+    rows = ([t for t in tokens if t.line == row] for row in dict.fromkeys(t.line for t in tokens))
+    return " ".join(token_span(source, row[0], row[-1]).text for row in rows)
+
+
+def _inline_if(source: Source, line: BrokenLine) -> Diagnostic | None:
+    tokens, stuck = line.tokens, line.stuck
+    texts = [token.text for token in tokens]
+    if not 0 < stuck < len(tokens) or texts[stuck] not in ("if", *_OTHERWISE):
+        return None
+    first = max((n for n in range(1, stuck + 1) if texts[n] == "if"), default=0)
+    last = next((n for n in range(stuck, len(texts) - 1) if texts[n] in _OTHERWISE), 0)
+    if not first or not last or ":" in texts[first : last + 2]:
+        return None
+    return diagnostic("syntax.inline-if", token_span(source, tokens[first], tokens[last]))
+
+
+def _several_winners(source: Source, line: BrokenLine) -> Diagnostic | None:
+    first = 1 if line.tokens[0].type == "expect" else statement_start(line)
+    *names, verb = line.tokens[first:] or line.tokens
+    joints = [-1, *_outside_brackets(names, "and", ","), len(names)]
+    parts = [names[a + 1 : b] for a, b in pairwise(joints) if a + 1 < b]
+    if verb.type not in ("win", "wins") or len(parts) < 2:
+        return None
+    right = f"{{{', '.join(_text(source, part) for part in parts)}}} win"
+    if not line.mended(Mend("", first, len(line.tokens), right)).fits():
+        return None
+    mended = f"{_text(source, line.tokens[:first])} {right}".lstrip()
+    return diagnostic("syntax.winners", token_span(source, names[0], names[-1]), line=mended)
+
+
+def _move_between_sets(source: Source, line: BrokenLine) -> Diagnostic | None:
+    tokens = line.tokens[statement_start(line) :]
+    joints = list(_outside_brackets(tokens, "from", "to"))
+    if tokens[0].type != "move" or [tokens[n].type for n in joints] != ["from", "to"]:
+        return None
+    parts = tokens[1 : joints[0]], tokens[joints[0] + 1 : joints[1]], tokens[joints[1] + 1 :]
+    if not all(parts):
+        return None
+    thing, start, end = (_text(source, part) for part in parts)
+    place = token_span(source, tokens[joints[0]], parts[1][-1])
+    return diagnostic("syntax.move-from", place, thing=thing, start=start, end=end)
+
+
+def _attribute_without_type(source: Source, line: BrokenLine) -> Diagnostic | None:
+    """Where a type follows the `=`, only the sign is wrong."""
+    head, rest = line.tokens[: line.stuck], line.tokens[line.stuck :]
+    types = [token.type for token in head]
+    if types[:3:2] not in (["each", "has"], ["the", "has"]) or ":" in types or len(head) < 4:
+        return None
+    if len(rest) < 2 or rest[0].type != "=":
+        return None
+    words = [token.text for token in rest[1:]]
+    if any(True for _ in _outside_brackets(rest, *_OF_A_TYPE)) or words[0][0].isupper():
+        return None
+    place, name, owner = token_span(source, rest[0]), head[-1].text, head[1].text
+    facts = {"head": _text(source, head), "value": _text(source, rest[1:])}
+    if not _OF_A_FORMULA.isdisjoint(words):
+        parameter = f"({owner}: {owner.capitalize()})" * (types[0] == "each")
+        return diagnostic("syntax.no-type-formula", place, name=name + parameter, **facts)
+    known = "Truth" if words in (["yes"], ["no"]) else "Number" * words[-1].isdecimal()
+    key = "syntax.no-type" if known else "syntax.no-type-at-all"
+    return diagnostic(key, place, type=known, **facts)

@@ -1,0 +1,1 @@
+"""Replays and re-judges a trace from nothing but what one player saw."""

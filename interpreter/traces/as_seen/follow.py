@@ -1,0 +1,316 @@
+"""Follows a game with nothing but what one seat observed of it, under its own rules or others.
+
+A course stands for all games that go one way. Together they cover each game that the seat cannot
+tell from the real one, and they are the same whichever of those that is.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ruleplay.diagnostics.record import Diagnostic
+from ruleplay.machine.executor import Failure, Position
+from ruleplay.machine.executor import Note as Told
+from ruleplay.machine.instructions import (
+    PC,
+    WORD_BITS,
+    Ending,
+    Op,
+    Slot,
+    bits,
+    join_words,
+    split_words,
+)
+from ruleplay.model import values
+from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.types import Type, core, width
+from ruleplay.runtime import history
+from ruleplay.runtime.history import UNSEEN, Effect, Moment
+from ruleplay.runtime.observation import among, input_audience, place_audience, places_seen
+from ruleplay.runtime.play import Play, Result
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces.as_seen.symbolic import (
+    Cases,
+    Facts,
+    Knowledge,
+    SymbolicExecutor,
+    Undecided,
+    Value,
+)
+
+
+class Given(NamedTuple):
+    """What is known of a `given` line. It may have put anything in the places that it `hides`."""
+
+    line: syntax.Given
+    hides: frozenset[str]
+
+
+class Seen(NamedTuple):
+    """A moment as it was observed. Its notes mean nothing in another program, so it has effects."""
+
+    moment: Moment
+    effects: tuple[Effect, ...] = ()
+    given: Given | None = None
+
+
+class Input(NamedTuple):
+    """An input under the game's own rules, and the options that there were."""
+
+    moment: Moment
+    option: Value
+    offered: tuple[Value, ...]
+
+
+class Course(NamedTuple):
+    """A game so far. Its moments have 0 for what is not known, and no secret of another."""
+
+    last: Moment
+    memory: Sequence[Value] = ()
+    at: int = 0
+    """How much of the observed game it has used up."""
+    inputs: tuple[Input | Given, ...] = ()
+    taken: tuple[tuple[Moment, int], ...] = ()
+    """Under other rules: each moment that came of one of the inputs, with its index."""
+    stop: tuple[str, Diagnostic] | None = None
+
+
+def shape_of(of: Type) -> object:
+    """Equal if the same numbers mean the same values."""
+    return getattr(core(of), "members", core(of)), width(of), type(of)
+
+
+class Blind:
+    """One set of rules, which takes a course on by a moment."""
+
+    def __init__(self, start: Play, seat: int, known: Knowledge) -> None:
+        self._start, self._seat, self._known = start, seat, known
+        self._game = start.game.compiled
+        self._may_be_seen = cache(self._is_for_seat)
+        self._executor = SymbolicExecutor(self._game.program, known, self._may_be_seen)
+        self._seen = {*places_seen(self._game, seat)}
+        self._told: list[Told] = []
+        self._expected: list[Effect] | None = None
+
+    def _is_for_seat(self, number: int) -> bool:
+        note = self._game.notes[number]
+        if note.kind in ("change", "dealt") and (held := note.attribute):
+            return any((held, owner) in self._seen for owner in range(held.count))
+        return note.kind in ("reveal", "via")
+
+    def _args(self, memory: Sequence[Value]) -> tuple[Value, ...]:
+        block = memory[PC]
+        assert isinstance(block, int)
+        stop = self._game.program.blocks[block][-1]
+        return tuple(memory[a.address] if isinstance(a, Slot) else a for a in stop.args)
+
+    def _op(self, course: Course) -> Op:
+        return self._start.game.executor.stop(course.last.position.state).op
+
+    def _cells(self, attribute: Attribute, owner: int) -> range:
+        first, count = attribute.address or 0, attribute.count
+        size = width(attribute.type) * (attribute.address is not None)
+        return range(first + owner, first + count * size, count)
+
+    def _offers(self, op: Op, words: Sequence[Value], option: Value) -> Value:
+        known = self._known
+        if not isinstance(option := known.get(option), int):
+            return known.term(("offers", op), option, *words)
+        word, bit = (option, 0) if op is Op.WEIGHTED else divmod(option, WORD_BITS)
+        held = words[word] if word < len(words) else 0
+        held = held if op is Op.WEIGHTED else known.work_out(Op.AND, held, 1 << bit)
+        return known.work_out(Op.LT, 0, held)
+
+    def _options(self, op: Op, words: Sequence[Value]) -> list[int] | None:
+        if (found := self._known.numbers(words)) is None:
+            return None
+        return (
+            [i for i, n in enumerate(found) if n] if op is Op.WEIGHTED else bits(join_words(found))
+        )
+
+    def _begin(self, seen: Seen | None = None) -> Course:
+        draft = Moment(None, "setup", Position(()), [])
+        return Course(*self._run(draft, 0, [0] * self._executor.size, seen))
+
+    def _next(self, course: Course, option: Value = 0, seen: Seen | None = None) -> Course:
+        """Begins the turn, or takes the input, that a course waits for."""
+        play, memory = self._start.at(course.last), [*course.memory]
+        position, stop = play.position, play.game.executor.stop(play.position.state)
+        if site := play.site:
+            memory[stop.out] = shown = self._known.get(option)
+            if not among(input_audience(site, play.subject), self._seat):
+                shown = UNSEEN
+            elif not isinstance(shown, int):
+                raise Undecided
+            forced = len(self._options(stop.op, self._args(course.memory)[1:]) or ()) == 1
+            position = position._replace(drawn=position.drawn + (not forced))
+            draft = Moment(course.last, "input", position, [], site, play.subject, shown)
+        else:
+            position = position._replace(turns=position.turns + 1)
+            draft = Moment(course.last, "turn", position, [], None, play.subject)
+        last, memory = self._run(draft, stop.targets[0], memory, seen)
+        return course._replace(last=last, memory=memory)
+
+    def _give(self, course: Course, given: Given, seen: Seen | None = None) -> Course:
+        known, program, memory = self._known, self._game.program, [*course.memory]
+        for attribute, owner in places_seen(self._game, None):
+            if (path := attribute.path(owner, quoted=False)) in given.hides:
+                cells = self._cells(attribute, owner)
+                old = [memory[cell] for cell in cells]
+                for word, cell in enumerate(cells):
+                    memory[cell] = known.term((path, shape_of(attribute.type)), word, *old)
+        routine = program.routines[self._game.routines[given.line][0]]
+        self._executor.run(routine, memory, lambda *_: None)
+        memory[PC], after = course.memory[PC], program.kept + 1
+        memory[after:] = course.memory[after:]
+        arranged, shown = [], {a.path(i): w for (a, i), w in seen.moment.arranged} if seen else {}
+        for place in places_seen(self._game, self._seat):
+            cells = self._cells(*place)
+            old_words = place[0].words(course.last.position.state, place[1])
+            expected = shown.get(place[0].path(place[1]), old_words) if seen else ()
+            for cell, number in zip(cells, expected, strict=False):
+                known.learn(memory[cell], number)
+            words = self._needed([memory[cell] for cell in cells])
+            arranged += [(place, words)] * bool(cells and words != old_words)
+        position = course.last.position._replace(state=self._state(memory))
+        text = given.line.span.text
+        last = Moment(course.last, "given", position, [], given=text, arranged=tuple(arranged))
+        return course._replace(last=last, memory=memory)
+
+    def _run(
+        self, draft: Moment, block: int, memory: list[Value], seen: Seen | None
+    ) -> tuple[Moment, list[Value]]:
+        self._told = told = list[Told]()
+        self._expected = [*seen.effects] if seen else None
+        self._executor.run(block, memory, self._tell)
+        if self._expected:
+            raise Cases
+        if any(not one[1:] and self._game.notes[one[0]].kind == "via" for one in told):
+            told = [one for one in told if self._game.notes[one[0]].kind != "via"]
+        stop = self._start.game.executor.stop(self._state(memory[:1]))
+        if stop.op is not Op.END:
+            dealt_to = self._game.sites[stop.data[0]].attribute if stop.data else None
+            subjects = range(dealt_to.count if dealt_to else len(self._game.players))
+            self._known.one_of(self._args(memory)[0], subjects)
+        position = draft.position._replace(state=self._state(memory))
+        return draft._replace(position=position, told=told), memory
+
+    def _state(self, memory: Sequence[Value]) -> tuple[int, ...]:
+        found = map(self._known.get, memory[: self._game.program.state_size])
+        return tuple(value if isinstance(value, int) else 0 for value in found)
+
+    def _needed(self, args: Sequence[Value]) -> Words:
+        if (numbers := self._known.numbers(args)) is None:
+            raise Undecided
+        return numbers
+
+    def _tell(self, number: int, *args: Value) -> None:
+        note, known = self._game.notes[number], self._known
+        if note.kind not in ("change", "dealt", "reveal"):
+            numbers = known.numbers(args)
+            if numbers is not None or note.kind == "via":
+                self._told.append((number, *(numbers or ())))
+            return
+        if not self._may_be_seen(number) or _is_idle(note.kind, args):
+            return
+        held, expected = note.attribute, self._expected
+        owner = known.one_of(args[0], range(held.count if held else 1))
+        if note.kind != "reveal" and held and not among(place_audience(held, owner), self._seat):
+            return
+        if expected is not None and known.numbers(args) is None:
+            of = held.type if held else note.type
+            assert of
+            new = args[-width(of) :]
+            old = self._needed(args[1 : -width(of)])
+            raise Cases([*zip(new, words, strict=True)] for words in _endings(of, old, expected))
+        self._told.append(told := (number, *self._needed(args)))
+        if expected is not None:
+            for effect in history.effects(self._game, Moment(None, "", Position(()), [told])):
+                text = expected.pop(0)._replace(via=()).text(self._game) if expected else ""
+                if text != effect.text(self._game):
+                    raise Cases
+
+
+def _is_idle(kind: str, args: Sequence[Value]) -> bool:
+    middle = len(args) // 2 + 1
+    return kind != "reveal" and args[1:middle] == args[middle:]
+
+
+def _endings(of: Type, old: Words, expected: list[Effect]) -> set[Words]:
+    """What a statement may leave in a place, or reveal, if the next effects are these."""
+    found, members = {old} - {()}, join_words(old)
+    for effect in expected[:2]:
+        if effect.kind in ("loses", "gains"):
+            members ^= effect.difference
+            found.add(split_words(members, width(of)))
+        elif its := effect.note.attribute.type if effect.note.attribute else effect.note.type:
+            found.add(values.encode(of, values.decode(its, effect.new)) or ())
+    return found - {()}
+
+
+class OwnRules(Blind):
+    """Finds the courses that give what a seat observed."""
+
+    reached = 0
+    """The most moments that any course has matched."""
+
+    def courses(
+        self, seen: Sequence[Seen], result: Result | None, one_by_one: bool
+    ) -> Iterator[tuple[Facts, Course]]:
+        """`one_by_one` tries each value of a secret input, where otherwise it stays unknown."""
+
+        def step(course: Course) -> Course | None:
+            self.reached = max(self.reached, course.at)
+            if course.at == len(seen):
+                self._end(course, result)
+                return None
+            try:
+                return self._match(course, seen[course.at], one_by_one)._replace(at=course.at + 1)
+            except Failure:
+                raise Cases from None
+
+        # What came to light late was true all along. So go through it again until nothing is new.
+        waiting: list[Facts] = [{}]
+        while waiting:
+            before = waiting.pop()
+            for facts, course in self._known.search(before, Course(self._start.last), step):
+                if len(facts) == len(before):
+                    yield facts, course
+                else:
+                    waiting.append(facts)
+
+    def _match(self, course: Course, observed: Seen, one_by_one: bool) -> Course:
+        seen, _, given = observed
+        if seen.kind == "setup":
+            return self._begin(observed)
+        play, known, op = self._start.at(course.last), self._known, self._op(course)
+        if seen.site is None:
+            if op is not Op.TURN or not (given or play.subject == seen.subject):
+                raise Cases
+            if given:
+                return self._give(course, given, observed)._replace(inputs=(*course.inputs, given))
+            return self._next(course, seen=observed)
+        site, words = play.site, self._args(course.memory)[1:]
+        if not site or play.head != history.input_head(self._game, seen.site, seen.subject, False):
+            raise Cases
+        if among(input_audience(site, seen.subject), self._seat) == (seen.option == UNSEEN):
+            raise Cases
+        option: Value | None = known.term("input", len(course.inputs))
+        if seen.option != UNSEEN:
+            option = site.option(seen.site.data(seen.option))
+        elif (options := self._options(op, words)) and (one_by_one or len(options) == 1):
+            option = known.one_of(known.term("input", len(course.inputs)), options)
+        if option is None:
+            raise Cases
+        known.learn(self._offers(op, words, option), 1)
+        course = self._next(course, option, observed)
+        return course._replace(inputs=(*course.inputs, Input(course.last, option, words)))
+
+    def _end(self, course: Course, result: Result | None) -> None:
+        if (self._op(course) is Op.END) != bool(result):
+            raise Cases
+        if result:
+            winners = sum(1 << seat for seat in result.winners)
+            numbers = Ending[result.ending.upper()].value, winners, *(result.scores or ())
+            for value, number in zip(self._args(course.memory), numbers, strict=True):
+                self._known.learn(value, number)

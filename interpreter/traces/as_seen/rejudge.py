@@ -1,0 +1,136 @@
+"""Gives other rules the inputs of a game, of which the secret ones are unknown."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+import attrs
+
+from ruleplay.diagnostics.record import Diagnostic, diagnostic
+from ruleplay.machine.executor import Failure
+from ruleplay.machine.instructions import (
+    NOWHERE,
+    Op,
+)
+from ruleplay.model.inputs import Site
+from ruleplay.runtime import history, refusals
+from ruleplay.runtime.history import UNSEEN, Moment
+from ruleplay.runtime.play import Play
+from ruleplay.traces.as_seen.follow import Blind, Course, Given, Input, shape_of
+from ruleplay.traces.as_seen.symbolic import Facts, Undecided, Value
+
+
+class OtherRules(Blind):
+    """Gives the inputs of a course to other rules, as `Rejudger` does those of a trace."""
+
+    def courses(self, facts: Facts, own: Course, played: Play) -> Iterator[Course]:
+        """`played` stands where the course does."""
+        self._inputs, self._played = own.inputs, played
+        for _, course in self._known.search(facts, Course(self._start.last), self._guarded):
+            yield course
+
+    def _guarded(self, course: Course) -> Course | None:
+        try:
+            return None if course.stop else self._step(course)
+        except Failure as failure:
+            if failure.fault != NOWHERE:
+                found = self._game.faults[failure.fault].explain(failure.values)
+                return self._stopped(course, "fault", found)
+        except Undecided:
+            pass
+        return self._stopped(course, "unseen", diagnostic("hidden-value.answer", None))
+
+    def _stopped(self, course: Course, kind: str, why: Diagnostic) -> Course:
+        """An input is taken with the turns that begin after it, or not at all."""
+        last = course.last
+        if kind == "unseen" and course.memory and self._op(course) is Op.TURN:
+            # Whatever happens in it, another player's turn is a difference.
+            turn, seat = last.position.turns + 1, self._start.at(last).subject
+            turns = (m for m in history.moments(self._played.last) if m.kind == "turn")
+            if any(m.position.turns == turn and m.subject != seat for m in turns):
+                begun = Moment(last, "turn", last.position._replace(turns=turn), [], None, seat)
+                return course._replace(last=begun, stop=(kind, why))
+        at = course.at
+        while last.previous and last.position.turns and not self._start.at(last).site:
+            at -= any(moment is last for moment, _ in course.taken[-1:])
+            last = last.previous
+        return course._replace(last=last, at=at, stop=(kind, why))
+
+    def _step(self, course: Course) -> Course | None:
+        if not course.memory:
+            return self._begin()
+        play, op, coming = self._start.at(course.last), self._op(course), self._inputs[course.at :]
+        upcoming = coming[0] if coming else None
+        if op is Op.TURN and isinstance(upcoming, Given):
+            return self._taken(self._give(course, upcoming))
+        if op is Op.TURN and play.turns < play.max_turns:
+            return self._next(course)
+        site, words = play.site, self._args(course.memory)[1:]
+        if op is Op.END:
+            self._needed(self._args(course.memory))
+        if upcoming is None:
+            options = self._options(op, words) if site and play.head != self._played.head else None
+            return self._next(course, options[0]) if options and len(options) == 1 else None
+        if site and isinstance(upcoming, Input) and self._head(upcoming) == play.head:
+            return self._take(course, site, upcoming)
+        if self._was_forced(upcoming):
+            for later in coming[1:] if site and self._is_forced(op, words) else coming[:1]:
+                if later is upcoming or self._head(later) == play.head:
+                    return course._replace(at=course.at + 1)
+                if not self._was_forced(later):
+                    break
+        if site and self._is_forced(op, words):
+            return self._next(course, self._only(op, words))
+        if not site:
+            over = diagnostic("surplus-input", None, result=play.outcome())
+            return course._replace(stop=("surplus", over))
+        missing = diagnostic("unexpected-input", None, head=play.head, waiting="")
+        return course._replace(stop=("missing", missing))
+
+    def _take(self, course: Course, site: Site, given: Input) -> Course:
+        known, op, words = self._known, self._op(course), self._args(course.memory)[1:]
+        own, option = given.moment.site, known.get(given.option)
+        assert own
+        ours, theirs = self._options(self._op_of(given), given.offered), self._options(op, words)
+        alike = [[shape_of(part.type) for part in one.parts] + [one.way_out] for one in (own, site)]
+        if alike[0] == alike[1] and ours and theirs and {*ours} <= {*theirs}:
+            return self._taken(self._next(course, option))
+        if alike[0] != alike[1] and not ours and not isinstance(option, int):
+            raise Undecided
+        if alike[0] != alike[1]:
+            found = site.option(own.data(known.one_of(option, ours or ())))
+            option = UNSEEN if found is None else found
+        if option != UNSEEN and known.holds(self._offers(op, words, option)):
+            return self._taken(self._next(course, option))
+        if self._was_forced(given) and self._is_forced(op, words):
+            return self._taken(self._next(course, self._only(op, words)))
+        seen = given.moment.option != UNSEEN and isinstance(option, int) and option != UNSEEN
+        shown, subject = history.option_text(given.moment), given.moment.subject
+        number = option if seen and isinstance(option, int) else None
+        why = refusals.explain(self._game, course.last, site, subject, [], number, shown, None)
+        why = attrs.evolve(why, help="", because=why.because * (number is not None))
+        return course._replace(stop=("illegal", why))
+
+    def _taken(self, course: Course) -> Course:
+        return course._replace(at=course.at + 1, taken=(*course.taken, (course.last, course.at)))
+
+    def _head(self, one: Input | Given) -> str:
+        return (
+            self._played.at(one.moment.previous or one.moment).head
+            if isinstance(one, Input)
+            else ""
+        )
+
+    def _op_of(self, one: Input) -> Op:
+        assert one.moment.previous
+        return self._played.game.executor.stop(one.moment.previous.position.state).op
+
+    def _was_forced(self, one: Input | Given) -> bool:
+        return isinstance(one, Input) and self._is_forced(self._op_of(one), one.offered)
+
+    def _is_forced(self, op: Op, words: Sequence[Value]) -> bool:
+        do = self._known.work_out
+        counts = (do(Op.LT, 0, word) if op is Op.WEIGHTED else do(Op.COUNT, word) for word in words)
+        return self._known.holds(do(Op.EQ, reduce(lambda a, b: do(Op.ADD, a, b), counts), 1))
+
+    def _only(self, op: Op, words: Sequence[Value]) -> int:
+        return (self._options(op, self._needed(words)) or [])[0]

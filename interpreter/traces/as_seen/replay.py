@@ -1,0 +1,275 @@
+"""Replays or re-judges a trace for one player, so that nothing depends on what they did not see."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import takewhile
+from pathlib import Path
+
+import attrs
+
+from ruleplay.diagnostics.record import RuleplayError, diagnostic, error, unknown
+from ruleplay.diagnostics.spans import Source
+from ruleplay.model import values
+from ruleplay.runtime import history, observation
+from ruleplay.runtime.play import GameFault, Play
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces.as_seen.follow import Course, Given, Input, OwnRules, Seen
+from ruleplay.traces.as_seen.rejudge import OtherRules
+from ruleplay.traces.as_seen.symbolic import Knowledge, TooHard, Undecided
+from ruleplay.traces.follow import Follower
+from ruleplay.traces.lines import InputLine, value_of
+from ruleplay.traces.read import open_trace, read_trace
+from ruleplay.traces.rejudge.first_difference import Parting, find_parting
+from ruleplay.traces.rejudge.other_rules import Changes
+from ruleplay.traces.replay import (
+    Divergence,
+    Replay,
+    followed,
+    parted,
+    replay_script,
+    sharing_games,
+    start_for,
+)
+
+_BUDGET, _BUDGET_A_MOMENT = 400_000, 5_000
+"""Instructions. Only the search that leaves secrets unknown gets more for a longer game."""
+_NO_LINE = 0
+"""A line's number would tell how many lines above it are hidden."""
+
+
+def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
+    """What came of a trace, and the viewer's seat. Show it only as that seat observes it."""
+    with _without_quoting(path):
+        script = open_trace(path)
+    make = sharing_games()
+    try:
+        own = script.stack()
+        game = make(own, changes.seated(script), (), bool(changes))
+    except RuleplayError:
+        if changes.rules:  # Without its own rules, nobody knows what was secret.
+            raise error("hidden-value.answer", None) from None
+        raise
+    name = unicodedata.normalize("NFC", viewer)
+    if name not in game.players:
+        raise unknown("player", name, None, game.players)
+    seat = game.players.index(name)
+    if not observation.has_secrets(game.compiled):
+        return replay_script(script, changes, make), seat
+    with _without_quoting(path):
+        game = make(own, game.setup, script.givens, bool(changes))
+        follower = _Onlooker(start_for(script, game), script.steps, seat)
+        found = followed(follower, script)
+    play, broken = _as_told(follower), found.stop is not None
+    if changes or follower.overlooked:
+        seen = [*_observed(play, seat)]
+        givens = tuple(given.line for _, _, given in seen if given)
+        start = start_for(script, make(own, game.setup, givens, bool(changes)))
+    if follower.overlooked and (reached := _refuted_at(start, seat, seen, play)) is not None:
+        kept = [moment for moment in history.moments(play.last) if moment.kind != "given"]
+        last = kept[sum(not given for _, _, given in seen[: max(reached, 1)]) - 1]
+        while last.previous and last.position.turns and not play.at(last).site:
+            last = last.previous
+        play, broken = play.at(last), True
+    if broken and changes:
+        raise error("hidden-value.answer", None)
+    slip = Divergence("unseen", _NO_LINE, diagnostic("hidden-value.slip", None)) if broken else None
+    verified = Replay(
+        play, slip, slip, play.turns if broken or play.result else found.turns, seen=True
+    )
+    if not changes:
+        return verified, seat
+    stack = changes.stack(own)
+    other = start_for(script, make(stack, changes.merged(script, own, stack), givens, True))
+    return _rejudged(start, other, seat, seen, verified), seat
+
+
+@contextmanager
+def _without_quoting(path: Path) -> Iterator[None]:
+    """An error in a trace shows its line, and that may hold a secret."""
+    try:
+        yield
+    except RuleplayError as problem:
+        if isinstance(problem, GameFault) or not any(found.span for found in problem.diagnostics):
+            raise
+        raise RuleplayError(diagnostic("hidden-value.unreadable", None, file=path)) from None
+
+
+class _Onlooker(Follower):
+    """Finds no fault that only a secret shows: to do so would give that secret away."""
+
+    overlooked = False
+
+    def __init__(self, play: Play, steps: syntax.Nodes, seat: int) -> None:
+        paths = _hidden_paths(play, seat)
+        changes = syntax.ChangeLine, syntax.SetChangeLine
+        told = (
+            s for s in steps if not isinstance(s, changes) or values.path_text(s.place) not in paths
+        )
+        super().__init__(play, tuple(told))
+        self.seat = seat
+
+    def option_of(self, line: InputLine) -> int:
+        play, site = self.play, self.play.site
+        option = site and site.option(value_of(line)[0])
+        if option is None or option in play.legal or not _has_unseen_options(play, self.seat):
+            return super().option_of(line)
+        self.overlooked = True
+        return option
+
+
+def _hidden_paths(play: Play, seat: int) -> frozenset[str]:
+    every, seen = ({*observation.places_seen(play.game.compiled, who)} for who in (None, seat))
+    return frozenset(attribute.path(owner, quoted=False) for attribute, owner in every - seen)
+
+
+def _has_unseen_options(play: Play, seat: int) -> bool:
+    site = play.site
+    return bool(
+        site and (site.kind == "deal" or (site.kind == "decision" and play.subject != seat))
+    )
+
+
+def _as_told(follower: _Onlooker) -> Play:
+    """Without what follows the last line only because a player has no choice, which is secret."""
+    play = follower.play
+    for moment in history.since(follower.last_told, play.last):
+        before = play.at(moment.previous or moment)
+        if moment.site and _has_unseen_options(before, follower.seat):
+            return before
+    return play
+
+
+def _observed(play: Play, seat: int) -> Iterator[Seen]:
+    """In place of a `given` line that names a secret come lines for what the seat saw of it."""
+    game = play.game.compiled
+    for seen in observation.observed(game, play.last, seat):
+        if seen.kind != "given":
+            yield Seen(seen, (*history.effects(game, seen),))
+            continue
+        for text in filter(None, seen.given.split("\n")):
+            hides = text == observation.SECRET_GIVEN
+            if hides:  # This changes nothing, but gives each secret a place in the state.
+                paths = ", ".join(a.path() for a in game.attributes if a.secret)
+                text = f"given {paths} = {paths}"
+            (line,) = read_trace(Source("given", text + "\n")).givens
+            assert isinstance(line, syntax.Given)
+            own = [one for one in seen.arranged if observation.given_line(*one) == text]
+            part = seen._replace(arranged=tuple(own)) if own or hides else seen
+            yield Seen(part, (), Given(line, _hidden_paths(play, seat) if hides else frozenset()))
+
+
+def _searches(seen: Sequence[Seen]) -> Iterator[tuple[Knowledge, bool]]:
+    """Secrets left unknown do for any size of game. Tried one by one, they decide more."""
+    yield Knowledge(_BUDGET + _BUDGET_A_MOMENT * len(seen)), False
+    yield Knowledge(_BUDGET), True
+
+
+def _refuted_at(start: Play, seat: int, seen: Sequence[Seen], play: Play) -> int | None:
+    """How many of the observed moments are possible, if not all are."""
+    for known, one_by_one in _searches(seen):
+        own = OwnRules(start, seat, known)
+        with suppress(TooHard, Undecided):
+            if not any(own.courses(seen, play.result, one_by_one)):
+                return own.reached
+    return None
+
+
+def _rejudged(
+    start: Play, other: Play, seat: int, seen: Sequence[Seen], verified: Replay
+) -> Replay:
+    """The answer that holds for all courses, or at least the place where all of them part."""
+    partial = None
+    for known, one_by_one in _searches(seen):
+        own, others = OwnRules(start, seat, known), OtherRules(other, seat, known)
+        answers: list[Replay] = []
+        with suppress(TooHard, Undecided):
+            for facts, course in own.courses(seen, verified.play.result, one_by_one):
+                played = start.at(course.last)
+                for judged in others.courses(facts, course, played):
+                    known.spend(50 * len(seen))
+                    answers.append(_compared(played, course, other, judged, seat, verified))
+                    if _gist(answers[0].parting) != _gist(answers[-1].parting):
+                        raise Undecided
+            agreed = _agreed(answers, seat) if answers else None
+            if agreed and not (agreed.stop and agreed.stop.kind == "unseen"):
+                return agreed
+            partial = partial or agreed
+    if partial is None:
+        raise error("hidden-value.answer", None)
+    return partial
+
+
+def _compared(
+    played: Play, own: Course, other: Play, judged: Course, seat: int, verified: Replay
+) -> Replay:
+    """Each input gets a made-up line, which is how `find_parting` pairs them."""
+    source = Source("", "\n" * len(own.inputs))
+    lines = tuple(syntax.Node(source.line_span(at + 1)) for at in range(len(own.inputs) + 1))
+    play = other.at(judged.last)
+    ours, theirs = Follower(played, lines), Follower(play, lines)
+    for one, line in zip(own.inputs, lines, strict=False):
+        if isinstance(one, Input):
+            ours.note_line(one.moment, line)
+    for moment, at in judged.taken:
+        theirs.note_line(moment, lines[at])
+    kind, why = judged.stop or ("unseen", None)
+    ending = (kind, judged.at + 1, why) if why and kind != "unseen" else None
+    parting = find_parting(ours, theirs, ending, True, seat)
+    if why and kind == "unseen" and parting and not _is_whose_turn(parting):
+        # The other rules might yet catch up. It counts only as far as both wait for one input.
+        parting, waits = None, [(m.previous, at) for m, at in judged.taken if at < judged.at]
+        for waiting, at in reversed([*waits, (judged.last, judged.at)]):
+            upcoming = own.inputs[at] if at < len(own.inputs) else None
+            if waiting and isinstance(upcoming, Input) and upcoming.moment.previous:
+                ours.play, theirs.play = played.at(upcoming.moment.previous), play.at(waiting)
+                if ours.play.head == theirs.play.head:
+                    parting = find_parting(ours, theirs, None, True, seat)
+                    break
+    stop = Divergence(kind, _NO_LINE, why) if why else None
+    turns = play.turns if play.result or stop else min(verified.turns, play.turns)
+    parting = parting and attrs.evolve(parting, line=_NO_LINE)
+    return Replay(play, stop, stop, turns, verified, parting, seen=True)
+
+
+def _is_whose_turn(parting: Parting) -> bool:
+    return all(
+        side.moment.kind == "turn"
+        and side.text == history.heading(side.play.game.compiled, side.moment)
+        for side in (parting.recorded, parting.other)
+    )
+
+
+def _gist(parting: Parting | None) -> object:
+    return parting and (parting.kind, parting.turn, parting.recorded.text, parting.other.text)
+
+
+def _agreed(answers: list[Replay], seat: int) -> Replay | None:
+    """What all the answers have in common. A reason is given only if it is that of all."""
+    first, game = answers[0], answers[0].play.game.compiled
+    play, stop, parting = first.play, first.stop, first.parting
+    views = {
+        tuple((*history.lines(game, m),) for m in observation.observed(game, one.play.last, seat))
+        for one in answers
+    }
+    ends = {
+        (one.play.head, one.play.result, one.stop and (one.stop.kind, one.stop.message))
+        for one in answers
+    }
+    if len(views) > 1 or len(ends) > 1 or (stop and stop.kind == "unseen"):
+        alike = takewhile(lambda row: len({*row}) == 1, zip(*views, strict=False))
+        shared = history.moments(play.last)[: len([*alike])]
+        if not parting or not any(moment is parting.other.moment for moment in shared):
+            return None
+        play = play.at(shared[-1])
+        stop = Divergence("unseen", _NO_LINE, diagnostic("hidden-value.answer", None))
+    elif stop and len({one.stop and one.stop.diagnostic.because for one in answers}) > 1:
+        stop = attrs.evolve(stop, diagnostic=attrs.evolve(stop.diagnostic, because=""))
+    if parting and len({(p.recorded.rule, p.other.rule) for a in answers if (p := a.parting)}) > 1:
+        one, two = (
+            attrs.evolve(side, rule=None, name="", sentence="")
+            for side in (parting.recorded, parting.other)
+        )
+        parting = attrs.evolve(parting, recorded=one, other=two)
+    divergence = parted(parting, None) if parting else stop
+    return attrs.evolve(first, play=play, divergence=divergence, stop=stop, parting=parting)

@@ -1,0 +1,181 @@
+"""Judges the `expect` and `refuse` lines of an example, and says what was there instead."""
+
+from contextlib import suppress
+
+from ruleplay.compiler.check.examples import parts_of
+from ruleplay.diagnostics.record import RuleplayError, error, listing, suggestion
+from ruleplay.diagnostics.spans import Span
+from ruleplay.machine.instructions import bits
+from ruleplay.model import values
+from ruleplay.runtime import history, refusals
+from ruleplay.runtime.play import Play
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces.follow import Follower
+from ruleplay.traces.lines import value_of
+
+_ONLY_TRUTHS = (syntax.Logic, syntax.NegationOf, syntax.Compare)
+_EXPECTATIONS = (syntax.Expect, syntax.ExpectEnding, syntax.ExpectPlaying, syntax.ExpectDecision)
+
+
+class ExampleFollower(Follower):
+    """Follows the lines of a trace, and those that only an example has."""
+
+    def __init__(self, play: Play, steps: syntax.Nodes) -> None:
+        super().__init__(play, steps)
+        self.refusals: set[Span] = set()
+        """Each `must` and `prefer` that a `refuse` line has run into."""
+        self.worked_out: set[int] = set()
+        """The notes of the definitions that an `expect` line has used."""
+        self.judged: list[tuple[syntax.Node, history.Moment]] = []
+        """Each `expect` line that held, and when."""
+
+    def omitted(self) -> int | None:
+        """What an example leaves out of the set-up's rolls and deals takes its first outcome."""
+        site = self.play.site
+        if site and site.kind != "decision" and self.play.holding:
+            return self.play.legal[0]
+        return super().omitted()
+
+    def matches(self, line: syntax.Node | None) -> bool:
+        """A decision that is expected is waited for, even if it has only one option."""
+        if not isinstance(line, syntax.ExpectDecision):
+            return super().matches(line)
+        play, site = self.play, self.play.site
+        named = site is not None and (site.kind, site.name) == ("decision", line.decision.text)
+        return named and play.subject == play.call(line)[1][0]
+
+    def upcoming(self) -> syntax.Node | None:
+        """The next line that moves the game on, or that names the next decision."""
+        following = super().upcoming()
+        for line in self.steps[self.at + 1 :]:
+            if following is (line.line if isinstance(line, syntax.Refuse) else line):
+                break
+            if isinstance(line, syntax.ExpectDecision):
+                return line
+        return following
+
+    def follow(self, line: syntax.Node) -> None:
+        """One line."""
+        if isinstance(line, syntax.Refuse):
+            self._refuse(line)
+        elif isinstance(line, syntax.Expect):
+            self.skip_to(self.upcoming())
+            if not self.play.call(line, lambda told: self.worked_out.add(told[0]))[1][0]:
+                raise _untrue(self.play, line.condition)
+        elif isinstance(line, syntax.ExpectEnding | syntax.ExpectPlaying):
+            self.skip_to(self.upcoming())
+            if not _ends_as_expected(self.play, line):
+                raise _otherwise(self.play, line)
+        elif isinstance(line, syntax.ExpectDecision):
+            while not self.matches(line):
+                if not self.skip_one(super().upcoming()):
+                    raise _otherwise(self.play, line)
+        else:
+            super().follow(line)
+        if isinstance(line, _EXPECTATIONS):
+            self.judged.append((line, self.play.last))
+
+    def _refuse(self, line: syntax.Refuse) -> None:
+        play, game = self.play, self.play.game.compiled
+        self.reach(line.line)
+        site, (value, span) = play.site, value_of(line.line)
+        assert site
+        option = site.option(value)
+        if option is None and not isinstance(value, int):
+            play.legal_option(value, span, span.text)  # a slip of the pen must not pass as refused
+        if option in play.legal:
+            options = listing(map(site.text, play.legal)) if len(site.parts) == 1 else ""
+            options = options or refusals.options_text(site, play.legal)
+            raise error("example-failed.allowed", line.span, options=options)
+        rule = refusals.refusing_rule(game, play.last, site, option)
+        if line.rule and (rule is None or rule.name != line.rule.text):
+            actual = "it is not among the options at all"
+            if rule:
+                actual = f'the rule "{rule.name}" does' if rule.name else "the plan does"
+            known = [node.name.text for node in game.rules.all(syntax.Rule)]
+            name = line.rule.text
+            hint = f"There is no rule of that name. {suggestion(name, known)}" * (name not in known)
+            problem = error(
+                "example-failed.other-rule", line.rule.span, name=name, actual=actual, hint=hint
+            )
+            raise problem.also(rule.span if rule else None, "this refuses it")
+        if rule:
+            self.refusals.add(rule.span)
+
+
+def _ends_as_expected(play: Play, line: syntax.ExpectEnding | syntax.ExpectPlaying) -> bool:
+    result = play.result
+    if result is None or isinstance(line, syntax.ExpectPlaying):
+        return result is None and isinstance(line, syntax.ExpectPlaying)
+    if isinstance(line.ending, syntax.Win):
+        return list(result.winners) == bits(play.call(line)[1][0])
+    return result.ending == line.ending.outcome
+
+
+def _standing(play: Play) -> str:
+    """A clause on how the game stands."""
+    site, result = play.site, play.result
+    if site:
+        head = history.input_head(play.game.compiled, site, play.subject)
+        when = f"turn {play.turns}" if play.turns else "the set-up"
+        return f'the game is waiting for "{head}" in {when}'
+    if result is None:
+        return "the game goes on" if play.turns else "the first turn has not begun"
+    if result.winners:
+        names = listing(play.game.players[seat] for seat in result.winners)
+        return f"{names} {'has' if len(result.winners) == 1 else 'have'} won"
+    return f"the game has ended in a {result.ending}"
+
+
+def _otherwise(play: Play, line: syntax.Node) -> RuleplayError:
+    """The error for a line on how the game should stand."""
+    expected = line.span.text.removeprefix("expect").strip()
+    hint = ""
+    if isinstance(line, syntax.ExpectDecision):
+        known = [site.name for site in play.game.compiled.sites if site.kind == "decision"]
+        if line.decision.text not in known:
+            hint = f"There is no decision of that name. {suggestion(line.decision.text, known)}"
+    return error("example-failed", line.span, expected=expected, actual=_standing(play), hint=hint)
+
+
+def _shown(play: Play, part: syntax.Node) -> str | None:
+    """The value of a part of a condition, if it has one here."""
+    _, of = play.game.compiled.routines.get(part, (0, None))
+    with suppress(RuleplayError):
+        return values.show(of, play.call(part)[1]) if of else None
+    return None
+
+
+def _untrue(play: Play, condition: syntax.Node) -> RuleplayError:
+    """The error for a condition: its first part that fails, and the values in that part."""
+    while isinstance(condition, syntax.Logic) and condition.operator == "and":
+        condition = condition.right if _shown(play, condition.left) == "yes" else condition.left
+    facts = {
+        part.span.text: shown
+        for part in parts_of(condition)
+        if not isinstance(part, _ONLY_TRUTHS)
+        and (shown := _shown(play, part))
+        and shown.strip('"') != part.span.text.strip('"')
+    }
+    span = condition.span
+    told = (f"{text} is {shown}" for text, shown in facts.items() if text != span.text)
+    return error(
+        "example-failed",
+        span,
+        _last_change(play, facts),
+        expected=span.text + " ..." * (span.end_line > span.line),
+        actual=listing(told) or "that is not so",
+        hint=f"At this line {_standing(play)}.",
+    )
+
+
+def _last_change(play: Play, facts: dict[str, str]) -> str:
+    """The rule that last changed one of the attributes that a condition names."""
+    for moment in reversed(history.moments(play.last)):
+        if moment.kind == "given":
+            break
+        for effect in reversed([*history.effects(play.game.compiled, moment)]):
+            if effect.kind != "reveal" and effect.path() in facts:
+                note = effect.note
+                return f"{effect.path()} was last changed by {note.span}. {note.sentence}".strip()
+    return ""

@@ -1,0 +1,127 @@
+"""Finds the rule line behind a difference where no effect names it: behind what did not happen."""
+
+from typing import NamedTuple
+
+from ruleplay.diagnostics.spans import Span
+from ruleplay.model import values
+from ruleplay.model.compiled import Note
+from ruleplay.model.inputs import Site
+from ruleplay.runtime import history, refusals
+from ruleplay.runtime.history import Moment
+from ruleplay.syntax import tree as syntax
+from ruleplay.traces.rejudge import rule_names
+from ruleplay.traces.rejudge.segments import Happening, Stretch, key_of
+
+
+class Cause(NamedTuple):
+    """A line of a rule file, and what it says. A `Note` serves as one too."""
+
+    span: Span | None
+    sentence: str
+
+
+def refused_move(
+    making: Stretch, judging: Stretch, turn: int
+) -> tuple[Moment, Cause | Note] | None:
+    """A forced decision of one course that the rules of the other do not allow, and why not."""
+    made = {history.heading(judging.game, moment) for moment in judging.moments}
+    for moment in making.moments[1:]:
+        site, line = moment.site, history.heading(making.game, moment)
+        if not site or moment.position.turns > turn or line in made:
+            continue
+        if rule := forbidding(judging, moment):
+            return moment, rule
+        for namesake in judging.game.sites if widening(making, site, judging) else ():
+            if namesake.name == site.name:
+                return moment, Cause(namesake.span, namesake.sentence)
+    return None
+
+
+def forbidding(stretch: Stretch, moment: Moment) -> Note | None:
+    """The rule of one course against an input of the other."""
+    if moment.site is None or moment.option == history.UNSEEN:
+        return None
+    value = moment.site.data(moment.option)
+    return refusals.ruled_out(stretch.game, stretch.moments, moment.site.name, value)
+
+
+def widening(stretch: Stretch, site: Site, rival: Stretch) -> syntax.Allow | None:
+    """An `allow` for a decision that the rival's rules lack."""
+    for key, node in stretch.game.rules.declarations.items():
+        new = key not in rival.game.rules.declarations
+        if new and isinstance(node, syntax.Allow) and node.decision.text == site.name:
+            return node
+    return None
+
+
+def starts_apart(own: Happening, their: Happening) -> bool:
+    """Whether two changes differ because the attribute had different values from the start."""
+    starts = set()
+    for found in (own, their):
+        effect = found.effect
+        if not effect or not effect.note.attribute or effect.kind != "change":
+            return False
+        attribute = effect.note.attribute
+        if effect.old != attribute.start[effect.owner]:
+            return False
+        starts.add(values.show(attribute.type, effect.old))
+    return len(starts) > 1
+
+
+def other_way(stretch: Stretch, rival: Stretch, their: Happening | None, turn: int) -> Cause | Note:
+    """Why a course lacks something: the rule for it is gone, or it took a branch of its own."""
+    rules, site = stretch.game.rules, stretch.play.site
+    if their and their.effect:
+        note = their.effect.note
+        for span in (note.span, *note.calls[::-1]):
+            found = rule_names.declaration_at(rival.game.rules, span)
+            if found and found[0] in rules.removed:
+                return Cause(rules.removed[found[0]], "")
+            if found and (cause := _not_placed(stretch, rival, *found[0], turn)):
+                return cause
+    ours, theirs = _branches(stretch, turn), _branches(rival, turn)
+    only_ours = [note for branch, note in ours.items() if branch not in theirs]
+    # Failing that, a branch that only the other course took shows which `if` came out otherwise.
+    untaken = [
+        note
+        for note in stretch.game.notes
+        if note.kind == "mark" and (branch := _branch(stretch, note)) in theirs
+        if branch not in ours
+    ]
+    known = {_branch(rival, note) for note in rival.game.notes if note.kind == "mark"}
+    novel = [note for note in only_ours if _branch(stretch, note) not in known]
+    # A turn can be lost to something that happened long before, and that only this game counts.
+    shared = {*map(key_of, rival.game.attributes), ""}
+    counted = [note for note in stretch.notes(turn) if key_of(note.attribute) not in shared]
+    for note in (novel or counted or only_ours or untaken)[-1:]:
+        return Cause(note.span, rule_names.sentence_over(rules, note.span) or note.sentence)
+    if site and stretch.play.turns == turn:
+        return Cause(site.span, site.sentence)
+    (whole,) = rules.all(syntax.Turn)
+    return Cause(whole.span, syntax.doc_of(whole))
+
+
+def _not_placed(stretch: Stretch, rival: Stretch, sort: str, name: str, turn: int) -> Cause | None:
+    """The board, if the rival's piece met an event on a field that does not carry it here."""
+    board, fields = stretch.game.rules.board, rival.game.fields
+    if sort != "event" or not board or not fields:
+        return None
+    only_there = rival.game.events[name].keys() - stretch.game.events.get(name, {}).keys()
+    for moment in rival.moments:
+        for number, *args in moment.told if moment.position.turns <= turn else ():
+            reached = rival.game.notes[number].kind in ("land", "via")
+            if reached and fields.members[args[0]] in only_there:
+                return Cause(board.name.span, f"Field {fields.texts[args[0]]} has no {name}.")
+    return None
+
+
+def _branch(stretch: Stretch, mark: Note) -> tuple[str, str]:
+    """A name for a block that holds when lines have moved."""
+    return rule_names.name_at(stretch.game.rules, mark.span), mark.span.text
+
+
+def _branches(stretch: Stretch, turn: int) -> dict[tuple[str, str], Note]:
+    """The blocks that ran and could change something."""
+    marks = dict.fromkeys(note for note in stretch.notes(turn) if note.kind == "mark")
+    named = {_branch(stretch, note): note for note in marks}
+    return {key: note for key, note in named.items() if not key[0].startswith(("rule ", "define "))}

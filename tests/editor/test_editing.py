@@ -1,0 +1,148 @@
+"""Names and completions in half-typed text. A `‸` is the cursor."""
+
+import random
+
+import pytest
+
+from ruleplay.diagnostics.spans import Source
+from ruleplay.editor import lookup
+from ruleplay.editor.built_in import built_in_symbols
+from ruleplay.editor.symbols import outline
+from ruleplay.syntax import tree as syntax
+from ruleplay.syntax.parser import parse_rules
+from tests.helpers import SHIPPED_FILES, shipped_id
+
+GAME = """\
+game "Cards"
+players 2
+kind Suit: clubs, hearts
+kind Rank: ten, ace
+kind Card: every Rank of Suit
+die die: 1 to 6
+option goal: 5 to 30 = 20
+each player has hand: set of Card
+the table has pot: Number
+board road:
+  track start, A1 to A3
+event toll(price: Number):
+  on landing: pot += price
+turn:
+  phase playing:
+    let stake = 1
+    play: active chooses card from active.hand, or nothing
+  phase paying:
+    if pot > 1:
+      let hidden = 2
+rule follow for play:
+  must stake > 0
+variant quick:
+  set goal = 5
+"""
+
+
+def at_cursor(text):
+    *above, row = text.partition("‸")[0].split("\n")
+    return Source("test.rules", text.replace("‸", "")), len(above) + 1, len(row) + 1
+
+
+def offered(text):
+    offer = lookup.offers_at(*at_cursor(text))
+    return {one.name for one in offer.symbols} | set(offer.keywords)
+
+
+@pytest.mark.parametrize(
+    ("typed", "wanted", "unwanted"),
+    [
+        ("pro‸", "procedure rule example", "pot if"),
+        ("setup s:\n  ‸", "if roll let pot active", "procedure hand stake"),
+        ("setup s:\n  if any(active.‸", "hand seat suit", "pot if"),
+        ("setup s:\n  if active.ha‸\n    pot = 1", "hand", "pot"),
+        ("setup s:\n  active ‸", "wins misses plays", "pot"),
+        ("setup s:\n  let a = 1\n  pot = ‸\n  let b = 2", "a goal ace_of_hearts A2 yes", "b roll"),
+        ("setup s:\n  if pot >\n    let a = (\n    pot = ‸", "a", "follow"),
+        ("setup s:\n  go to phase ‸", "playing paying", "pot"),
+        ("setup s:\n  for each p in players: pot = not‸", "p nothing", "hidden"),
+        ("define d(x: Card) = count(c in Card where ‸", "x c", "price"),
+        ("define d(x: Card) = f(1,\n    x, ‸\ndefine e = 1", "x e", "price"),
+        ("define d(x: ‸", "Card Player optional", "pot"),
+        ("define ‸", "", "pot Card"),
+        ("rule r for ‸", "play", "pot playing"),
+        ("rule r for play:\n  must ‸", "card stake chooser", "hidden here"),
+        ("add phase p after paying:\n  pot = ‸", "card stake", "hidden"),
+        ("event e:\n  on ‸", "landing passing", "pot"),
+        ("event e:\n  on landing: move ‸", "piece here", "price"),
+        ("replace phase ‸", "playing", "pot"),
+        ("replace define ‸", "", "pot"),
+        ("remove rule ‸", "follow", "toll"),
+        ("set ‸", "goal", "pot"),
+        ("extends four-in‸", "four-in-a-row pig", "pot"),
+        ('example "e":\n  players Ada, Ben\n  expect ‸', "Ada pot game", "card"),
+        ('example "e":\n  refuse Ada play: ten_of_clubs by ‸', "follow", "pot"),
+        ('example "e":\n  variant ‸', "quick", "pot"),
+    ],
+)
+def test_completion_offers_what_fits(typed, wanted, unwanted):
+    found = offered(GAME + typed)
+    assert set(wanted.split()) <= found
+    assert not set(unwanted.split()) & found
+
+
+@pytest.mark.parametrize("typed", ["# see ‸", 'setup s:\n  "Roll ‸', 'game "A.‸"', "define d = 1‸"])
+def test_nothing_is_offered_in_comments_text_and_numbers(typed):
+    assert offered(GAME + typed) == set()
+
+
+@pytest.mark.parametrize(
+    ("typed", "heading"),
+    [
+        ("define d(pot: Card) = p‸ot", "pot: Card"),
+        ("define d(hand: Card) = active.ha‸nd +", "each player has hand: set of Card"),
+        (
+            "define play = 1\nrule r for pl‸ay",
+            "play: active chooses card from active.hand, or nothing",
+        ),
+        ("rule r for play:\n  must (sta‸ke", "let stake = 1"),
+        ("define d = cou‸nt(", "count(things)"),
+        ("define count = 1\ndefine d = cou‸nt", "define count = 1"),
+        ("define d = ten_of_cl‸ubs", "kind Card: every Rank of Suit"),
+        ("replace rule foll‸ow for play: must yes", "rule follow for play:"),
+        ('setup s:\n  "bad \\q\n  $\n      pot = go‸al', "option goal: 5 to 30 = 20"),
+    ],
+)
+def test_a_name_stands_for_the_nearest_declaration_of_its_sort(typed, heading):
+    assert [one.heading for one in lookup.meaning_at(*at_cursor(GAME + typed)).symbols] == [heading]
+
+
+def test_an_example_sees_the_names_of_its_house_rule(tmp_path):
+    (tmp_path / "extra.rules").write_text("rule stricter for play: must no")
+    typed = 'example "e":\n  with "extra.rules"\n  refuse Ada play: nothing by str‸icter'
+    source, *place = at_cursor(GAME + typed)
+    (found,) = lookup.meaning_at(Source("a", source.text, tmp_path / "a.rules"), *place).symbols
+    assert found.span.source.path == tmp_path / "extra.rules"
+
+
+def test_every_built_in_name_has_a_sentence():
+    assert [one.name for one in built_in_symbols() if not one.sentence] == []
+
+
+@pytest.mark.parametrize("path", SHIPPED_FILES, ids=shipped_id)
+def test_the_draft_of_a_sound_file_declares_what_its_real_tree_does(path):
+    source = Source(path.name, path.read_text(encoding="utf-8"), path)
+    draft, real = lookup.tree_of(source), parse_rules(source)
+    assert [(type(n), n.span[1:]) for n in syntax.walk(draft)] == [
+        (type(n), n.span[1:]) for n in syntax.walk(real)
+    ]
+
+
+def test_a_half_typed_line_costs_no_other_declaration():
+    def titles(source):
+        return {entry.title for entry in outline(lookup.tree_of(source).declarations)}
+
+    rng = random.Random(1)
+    for cut in rng.sample(range(len(GAME)), 150):
+        start, end = GAME.rfind("\n", 0, cut) + 1, GAME.index("\n", cut)
+        junk = rng.choice(["", "", "(", '"', "]", "\\", " and", ":", "\n\t", "9" * 30])
+        place = at_cursor(GAME[:cut] + junk + "‸" + GAME[end:])
+        lookup.meaning_at(*place), lookup.offers_at(*place)
+        lost = titles(Source("whole", GAME)) - titles(place[0])
+        assert all(title in GAME[start:end] for title in lost), place[0].text

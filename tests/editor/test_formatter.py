@@ -1,0 +1,194 @@
+import random
+import re
+import unicodedata
+
+import pytest
+
+from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.diagnostics.spans import Source
+from ruleplay.editor import formatter
+from ruleplay.editor.formatter import format_rules
+from ruleplay.syntax.parser import parse_rules
+from tests.helpers import SHIPPED_FILES, shipped_id
+
+# Written apart from the formatter's own reading of a file, so that the two check each other.
+PIECE = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*|->|[-+<>]=|\w+|\S')
+
+
+def formatted(text):
+    return format_rules(Source("test.rules", text))
+
+
+def tree(text):
+    return repr(parse_rules(Source("test.rules", text)))
+
+
+def comments(text):
+    pieces = PIECE.findall(Source("test.rules", text).text)
+    return [piece.rstrip() for piece in pieces if piece.startswith("#")]
+
+
+def scrambled(text, rng, remarks):
+    """The same tokens with other indentation, spaces, line breaks and line ends."""
+    unit = rng.choice(" \t")
+    rows, margins, pieces, brackets = [], {0: ""}, [], 0
+
+    def line_break():
+        if not remarks:
+            return rng.choice(["\n", "  \n", "\n\n"])
+        comment = f'#{rng.choice(["", " "])}note {rng.randrange(1000)}: ("; é, '
+        return rng.choice(["\n"] * 4 + ["\n \n\n", f"{comment}\n", f"\n{unit * 3}{comment}\n"])
+
+    for row in text.splitlines():
+        if not pieces:
+            indent = len(row) - len(row.lstrip())
+        if not pieces and (not row.strip() or row.lstrip().startswith("#")):
+            kept = margins.get(indent) or margins[max(margins)] + unit
+            rows.append((kept if indent else "") + row.strip() + " \n")
+            continue
+        pieces += PIECE.findall(row)
+        code = [piece for piece in pieces if piece[0] != "#"]
+        if code[-1] in (",", "and", "or") or sum((p in "([{") - (p in ")]}") for p in code):
+            continue
+        margins = {outer: margin for outer, margin in margins.items() if outer <= indent}
+        line = margins.setdefault(indent, margins[max(margins)] + unit * rng.randint(1, 5))
+        for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
+            line += piece
+            brackets += (piece in "([{") - (piece in ")]}")
+            if following is None:
+                break
+            may_break = (brackets or piece in (",", "and", "or")) and following[0] != "#"
+            if piece[0] == "#" or (may_break and rng.random() < 0.2):
+                line += ("\n" if piece[0] == "#" else line_break()) + unit * rng.randrange(9)
+            else:
+                apart = PIECE.findall(piece + following) == [piece, following]
+                line += rng.choice([" ", "   ", "\t", "" if apart else " "])
+        rows.append(line + (line_break() if remarks and pieces[-1][0] != "#" else " \n"))
+        pieces = []
+    result = "".join(rows).replace("\n", rng.choice(["\n", "\r\n"]))
+    result = unicodedata.normalize(rng.choice(["NFC", "NFD"]), result)
+    return rng.choice(["", "\ufeff", "\n\n"]) + result.rstrip() + rng.choice(["", "\n\n"])
+
+
+@pytest.mark.parametrize("path", SHIPPED_FILES, ids=shipped_id)
+def test_a_shipped_file_keeps_its_tree_and_comments_however_it_is_laid_out(path):
+    original = path.read_text(encoding="utf-8")
+    expected, canonical = tree(original), formatted(original)
+    assert (tree(canonical), comments(canonical)) == (expected, comments(original))
+    assert formatted(canonical) == canonical
+    assert formatted(scrambled(original, random.Random(path.name), remarks=False)) == canonical
+    for seed in range(2):
+        text = scrambled(original, random.Random(f"{path.name}{seed}"), remarks=True)
+        once = formatted(text)
+        assert (tree(once), comments(once)) == (expected, comments(text))
+        assert formatted(once) == once
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "let x = -a - -1 * (b + 2) mod -(c)",
+        "a.b[1].c, d = [1, 2][n], {}",
+        "if not (a or b) and c in [1, 2]: move p to field(n + 1)",
+        "let few: list of up to 2 -3 to 3 = []",
+        "roll(die)",
+        "x -= count({p.marks for each p in players where p is not active})",
+    ],
+)
+def test_spaces_follow_what_a_token_is_for(line):
+    loose = "  ".join(PIECE.findall(line))
+    assert formatted(f"turn :\n\t{loose}") == f"turn:\n  {line}\n"
+
+
+LONG = "a_name_of_twenty_six_chars"
+CASES = {
+    "names with hyphens": (
+        "extends four - in - a - row , variant no - 1",
+        "extends four-in-a-row, variant no-1",
+    ),
+    "brackets after keywords": (
+        "each player has(n+1)pawns:Pawn\nchange board b:\n    draw 1 at(-1,2),( 3,4 )",
+        "each player has (n + 1) pawns: Pawn\n\nchange board b:\n  draw 1 at (-1, 2), (3, 4)",
+    ),
+    "blank lines": (
+        '\n\nplayers 2\n\n  "Two."\n# The turn.\nturn:\n\n  a\n\n\n\n  b\ndefine c = 1\n\n\n',
+        'players 2\n  "Two."\n\n# The turn.\nturn:\n  a\n\n  b\n\ndefine c = 1',
+    ),
+    "comments": (
+        "turn:#one\n#two\n    if a:\n        b   #three  \n        #four\n     #five\n#six\n    c\n"
+        "    #seven\n#eight",
+        "turn:  #one\n  #two\n  if a:\n    b  #three\n    #four\n  #five\n  #six\n  c\n"
+        "  #seven\n\n#eight",
+    ),
+    "comments inside a line": (
+        "kind K: a, # one\n# two\n b,\n c # three",
+        "kind K: a,  # one\n    # two\n    b, c  # three",
+    ),
+    "a hash in a sentence": ('game  "No.  #1"   # it', 'game "No.  #1"  # it'),
+    "only a comment": ("   # nothing yet", "# nothing yet"),
+    "a short line is joined": ("kind K: a,\n  b,\n\n  c", "kind K: a, b, c"),
+    "a long list fills its rows": (
+        f"kind K: {', '.join([LONG] * 5)}",
+        f"kind K: {LONG}, {LONG}, {LONG},\n    {LONG}, {LONG}",
+    ),
+    "a long condition breaks at its loosest joint": (
+        f"define d = {LONG} and {LONG} or f({LONG}, {LONG})",
+        f"define d = {LONG} and {LONG} or\n    f({LONG}, {LONG})",
+    ),
+    "a long call breaks before a clause": (
+        f"define d = sum({LONG} + {LONG} for each x in {LONG})",
+        f"define d = sum({LONG} + {LONG}\n    for each x in {LONG})",
+    ),
+    "a long definition keeps its parameters together": (
+        f"define d({LONG}: Number, b: Pips) = count(x in {LONG} where x is {LONG})",
+        f"define d({LONG}: Number, b: Pips) = count(x in {LONG}\n    where x is {LONG})",
+    ),
+    "parameters part where nothing else can": (
+        f"define d({LONG}: Number, {LONG}2: Number) = {LONG} + 1",
+        f"define d({LONG}: Number,\n    {LONG}2: Number) = {LONG} + 1",
+    ),
+    "a long block leaves the colon's line": (
+        f"setup s: {LONG}({LONG}, {LONG}, 12345678)  # why\nplayers 2",
+        f"setup s:\n  {LONG}({LONG}, {LONG}, 12345678)  # why\n\nplayers 2",
+    ),
+    "placements part at semicolons": (
+        f"board b:\n  1: {LONG}; 2: {LONG}; 3: {LONG}; 4: {LONG}",
+        f"board b:\n  1: {LONG}; 2: {LONG}; 3: {LONG}\n  4: {LONG}",
+    ),
+    "what cannot break stays long": (f"define d = {' + '.join([LONG] * 4)}",) * 2,
+    "text does not become a sentence": (f'setup s: "{LONG * 4}"',) * 2,
+    "wide letters count twice": (
+        f"kind K: {'赤' * 30}, {'青' * 30}",
+        f"kind K: {'赤' * 30},\n    {'青' * 30}",
+    ),
+    "an example keeps its steps": (
+        'example "e":\n roll die:1\n      Ann.pawn:0->1 via 2,3\n expect Ann wins',
+        'example "e":\n  roll die: 1\n    Ann.pawn: 0 -> 1 via 2, 3\n  expect Ann wins',
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after"), CASES.values(), ids=CASES)
+def test_layout(before, after):
+    assert formatted(before) == after + "\n"
+    assert formatted(after) == after + "\n"
+
+
+def test_a_row_may_have_exactly_a_hundred_columns():
+    row = "kind K: a, " + "b" * 89
+    assert formatted(row) == row + "\n"
+    assert formatted(row + "b") == "kind K: a,\n    " + "b" * 90 + "\n"
+
+
+def test_an_empty_file_stays_empty():
+    assert formatted(" \n\n") == ""
+
+
+@pytest.mark.parametrize(
+    "fault", [lambda row: row.replace("    b", "  b"), lambda row: row.partition("#")[0]]
+)
+def test_a_layout_that_loses_meaning_or_a_comment_is_refused(monkeypatch, fault):
+    wrap = formatter.wrap
+    monkeypatch.setattr(formatter, "wrap", lambda *given: map(fault, wrap(*given)))
+    with pytest.raises(RuleplayError, match="unformattable"):
+        formatted("turn:\n  if x:\n    a  # why\n    b\n")
