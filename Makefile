@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint types test-slow test-browser test-lowest bench editors clean
+.PHONY: run test lint types test-slow test-browser test-lowest bench catalogues editors clean
 
 run: .venv/installed
 	$(BIN)/ruleplay run safiras
@@ -36,6 +36,12 @@ test-lowest: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[bench]'
 	$(BIN)/python -m benchmarks $(TOPICS)
+
+# Babel compiles the wordings into the form that ruleplay reads.
+catalogues: $(patsubst %.po,%.mo,$(wildcard interpreter/diagnostics/catalogues/*/*.po))
+
+%.mo: %.po | .venv/installed
+	$(BIN)/pybabel --quiet compile --input-file $< --output-file $@
 
 # The TextMate grammar takes its keywords from the Lark grammar.
 editors: .venv/installed

@@ -23,7 +23,7 @@ SMALL, LARGE = 390, 3900
 ALONE = """
 import sys, time, tracemalloc
 from pathlib import Path
-from ruleplay.compiler.driver import Setup
+from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import open_stack
 from ruleplay.compiler.validate import validate
 validate(open_stack("safiras"), Setup())

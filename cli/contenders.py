@@ -7,11 +7,11 @@ import click
 
 from ruleplay.analysis.variations import values_given, worth_trying
 from ruleplay.cli.flags import Choices, Origin, parse_value, spelled
-from ruleplay.compiler.compose import variants_of
-from ruleplay.compiler.driver import Setup, player_counts
+from ruleplay.compiler.compose import player_counts, variants_of
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.spans import Source
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.sources import loader
 

@@ -10,9 +10,9 @@ from ruleplay.analysis.explore.findings import Finding, abridged
 from ruleplay.cli import gaps, output
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.saving import save_trace
-from ruleplay.compiler.driver import Setup
 from ruleplay.diagnostics import report
 from ruleplay.diagnostics.record import UsageError, counted, diagnostic
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.transcript import trace_text
 from ruleplay.sources.layers import Stack
 

@@ -34,4 +34,4 @@ def with_run_command(fault: GameFault, origin: Origin, max_turns: int) -> Rulepl
     words = ["run", *filter(None, [origin.game])]
     words += [str(word) for flag in flags if flag[1] is not None for word in flag]
     found, line = fault.diagnostics[0], command_line(*words)
-    return RuleplayError(attrs.evolve(found, help=f"{found.help} To see it: {line}"))
+    return RuleplayError(attrs.evolve(found, advice=(*found.advice, f"To see it: {line}")))

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ruleplay.compiler.driver import Setup
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.model import values
+from ruleplay.model.setup import Setup
 from ruleplay.runtime import arguments
 from ruleplay.runtime.game import Game
 from ruleplay.sources.layers import Stack, open_stack

@@ -7,8 +7,7 @@ import click
 
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
-from ruleplay.compiler.compose import compose, variants_of
-from ruleplay.compiler.driver import player_counts
+from ruleplay.compiler.compose import compose, player_counts, variants_of
 from ruleplay.diagnostics.record import counted
 from ruleplay.model import values
 from ruleplay.runtime.game import Game

@@ -6,8 +6,8 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from ruleplay.cli.main import ruleplay
-from ruleplay.compiler.driver import Setup
 from ruleplay.diagnostics.spans import Source
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.sources.layers import stack_of
 

@@ -8,8 +8,9 @@ from ruleplay.analysis.bots.bot import Bot
 from ruleplay.cli import output, screen
 from ruleplay.cli.hotseat.menu import Menu
 from ruleplay.cli.hotseat.privacy import Curtain
-from ruleplay.diagnostics.record import RuleplayError, listing
+from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.report import printable
+from ruleplay.diagnostics.words import listing
 from ruleplay.model.inputs import Site
 from ruleplay.render.terminal.text import Ink
 from ruleplay.runtime import history

@@ -6,8 +6,9 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import count, islice, takewhile
 
-from ruleplay.diagnostics.record import RuleplayError, listing
+from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
+from ruleplay.diagnostics.words import listing
 from ruleplay.machine.instructions import bits
 from ruleplay.model import values
 from ruleplay.model.types import Kind, SetOf, core

@@ -3,12 +3,12 @@
 from lsprotocol import types
 
 from ruleplay.cli.lsp.pages import Desk, Page
-from ruleplay.compiler.driver import Setup
 from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.editor.lookup import tree_of
+from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import stack_of
 from ruleplay.syntax import tree as syntax
 
@@ -51,7 +51,7 @@ def _converted(found: Diagnostic, desk: Desk, page: Page) -> types.Diagnostic:
         code=found.code,
         source="ruleplay",
         related_information=[
-            types.DiagnosticRelatedInformation(desk.location(place), label)
+            types.DiagnosticRelatedInformation(desk.location(place), str(label))
             for place, label in related
         ],
     )

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ruleplay.compiler.compose import keyed, variants_of, variants_to_try
-from ruleplay.compiler.driver import Setup, compile_game
+from ruleplay.compiler.driver import compile_game
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model import values
 from ruleplay.model.attributes import OptionValue
 from ruleplay.model.compiled import Compiled
+from ruleplay.model.setup import Setup
 from ruleplay.model.types import TRUTH, Kind
 from ruleplay.runtime import history
 from ruleplay.sources.layers import Stack

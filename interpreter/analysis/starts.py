@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ruleplay.compiler.driver import Setup
 from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
 from ruleplay.traces.read import Script

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import Findings, error, listing, unknown, within_limit
+from ruleplay.diagnostics.record import Findings, error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import listing
+from ruleplay.model.declarations import Declaration
 from ruleplay.sources.layers import Stack
 from ruleplay.syntax import tree as syntax
 
@@ -38,6 +40,11 @@ def keyed(node: syntax.Node) -> Iterator[tuple[Key, syntax.Node]]:
         yield (sort, str(name.value)), node
     else:
         yield (sort, name.text if name else ""), node
+
+
+def declaration(key: Key, node: syntax.Node) -> Declaration:
+    """What the checked tree keeps of one."""
+    return Declaration(*key, node.span, syntax.head_of(node), syntax.doc_of(node))
 
 
 def _called(key: Key) -> str:
@@ -262,3 +269,13 @@ def compose(stack: Stack, variant: str | None = None, asked_at: Span | None = No
         if not present:
             raise error(f"incomplete.{what}", base.source.line_span())
     return rules
+
+
+def player_counts(rules: Rules) -> range:
+    """How many may play."""
+    (declared,) = rules.all(syntax.Players)
+    fewest, most = declared.fewest.value, (declared.most or declared.fewest).value
+    within_limit(most, limits.PLAYERS, "The number of players", declared.span)
+    if not 1 <= fewest <= most:
+        raise error("empty.players", declared.span)
+    return range(fewest, most + 1)

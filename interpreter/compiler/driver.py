@@ -1,35 +1,24 @@
 """From a stack of rule files to a program: compose, check, lower, assemble."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from ruleplay.compiler.check import Checker, Setting, check
+from ruleplay.compiler.check import Checker, check
 from ruleplay.compiler.check.misspellings import pointed
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import Rules, compose
+from ruleplay.compiler.compose import Rules, compose, player_counts
 from ruleplay.compiler.lower import Emitter, lower
 from ruleplay.compiler.lower.constants import Constants
-from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import RuleplayError, error, within_limit
+from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.assemble import assemble
 from ruleplay.model import values
 from ruleplay.model.compiled import Compiled
+from ruleplay.model.setup import Setup
 from ruleplay.model.types import Kind
 from ruleplay.sources.layers import Stack
 from ruleplay.syntax import tree as syntax
-
-
-class Setup(NamedTuple):
-    """What is chosen before a game begins. The spans say where, if it was in a file."""
-
-    variant: str | None = None
-    players: int | Sequence[str] | None = None
-    settings: Mapping[str, Setting] = {}
-    variant_at: Span | None = None
-    players_at: Span | None = None
 
 
 def compile_game(
@@ -48,16 +37,6 @@ def compile_game(
     program = assemble(emitter.code, lower(emitter, game))
     tables = tuple(emitter.sites), tuple(emitter.notes), tuple(emitter.faults)
     return Compiled(rules, game, program, *tables)
-
-
-def player_counts(rules: Rules) -> range:
-    """How many may play."""
-    (declared,) = rules.all(syntax.Players)
-    fewest, most = declared.fewest.value, (declared.most or declared.fewest).value
-    within_limit(most, limits.PLAYERS, "The number of players", declared.span)
-    if not 1 <= fewest <= most:
-        raise error("empty.players", declared.span)
-    return range(fewest, most + 1)
 
 
 def seat_players(rules: Rules, players: int | Sequence[str] | None, span: Span | None) -> Kind:

@@ -7,17 +7,19 @@ import attrs
 from ruleplay.compiler.check import Checker, check
 from ruleplay.compiler.check.audit import Audit, audit
 from ruleplay.compiler.check.misspellings import pointed
-from ruleplay.compiler.compose import Rules, compose, variants_to_try
-from ruleplay.compiler.driver import Setup, player_counts, seat_players
+from ruleplay.compiler.compose import Rules, compose, player_counts, variants_to_try
+from ruleplay.compiler.driver import seat_players
 from ruleplay.compiler.lints.board import board_faults
 from ruleplay.compiler.lints.program import program_faults
 from ruleplay.compiler.lints.statements import idle_statements
 from ruleplay.compiler.lints.unused import never_set, unused
 from ruleplay.compiler.lower import Emitter, lower
 from ruleplay.compiler.lower.constants import Constants
-from ruleplay.diagnostics.record import Diagnostic, Findings, RuleplayError, listing
+from ruleplay.diagnostics.record import Diagnostic, Findings, RuleplayError
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import listing
 from ruleplay.model.checked import CheckedGame
+from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import Stack
 
 _Case = tuple[str | None, int]
@@ -76,7 +78,7 @@ def _add_never_reached(
     some variant or the base needs may well not fit the others."""
     reached: set[Span] = set()
     for game, audited in sound.values():
-        reached |= {one.head for one in game.declarations} - audited.unreached.keys()
+        reached |= {one.head for one in game.declarations.values()} - audited.unreached.keys()
     for case, (_, audited) in sound.items():
         for head, errors in audited.unreached.items():
             if head not in reached and head.source is stack[-1].source:
@@ -94,4 +96,4 @@ def _narrowed(found: Diagnostic, cases: list[_Case], tried: list[_Case]) -> Diag
         parts.append(f"with {listing(counts, 'or')} player{'s' * (counts != [1])}")
     if not parts:
         return found
-    return attrs.evolve(found, because=f"{found.because} This is so {' '.join(parts)}.".strip())
+    return attrs.evolve(found, reasons=(*found.reasons, f"This is so {' '.join(parts)}."))

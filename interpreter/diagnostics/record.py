@@ -1,14 +1,21 @@
-"""One record for every finding. The wording is in `messages`; `report` lays it out."""
+"""One record for every finding. The wording is in the catalogues; `report` lays it out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import attrs
 
-from ruleplay.diagnostics.messages import MESSAGES
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import (
+    MOST_LISTED,
+    Phrase,
+    Text,
+    has_wording,
+    joined,
+    listing,
+    worded,
+)
 
-_MOST_LISTED = 20
 _LONGEST_COMPARED = 60
 _MOST_COMPARED = 150
 _MOST_REPEATS_SHOWN = 2
@@ -20,23 +27,40 @@ _NOT_THERE = ("unknown-name", "unknown-name.value", "unknown-name.attribute")
 class Diagnostic:
     """An error or a warning, with a stable code."""
 
-    code: str
-    message: str
+    key: str
+    """Which wording it has. Its first part is the code; unlike that, the rest may change."""
     span: Span | None
-    help: str = ""
-    because: str = ""
-    related: tuple[tuple[Span, str], ...] = ()
+    facts: Mapping[str, object] = attrs.field(hash=False, repr=False)
+    reasons: tuple[Text, ...] = ()
+    advice: tuple[Text, ...] = ()
+    related: tuple[tuple[Span, Text], ...] = ()
     """Other places that take part, each with a label."""
     severity: str = "error"
-    key: str = attrs.field(default="", repr=False, eq=False)
-    """Which wording of the code it has. Unlike the code, this may change."""
-    facts: Mapping[str, object] = attrs.field(factory=dict, repr=False, eq=False)
-    """What the wording was filled in with."""
 
     def __str__(self) -> str:
         from ruleplay.diagnostics.report import render
 
         return render(self)
+
+    @property
+    def code(self) -> str:
+        """What sort of finding it is. This never changes."""
+        return self.key.partition(".")[0]
+
+    @property
+    def message(self) -> str:
+        """What is wrong."""
+        return worded(self.key, self.facts)
+
+    @property
+    def because(self) -> str:
+        """Why, mostly in the words of the rules."""
+        return joined(self.reasons)
+
+    @property
+    def help(self) -> str:
+        """What to do about it."""
+        return joined(self.advice)
 
     @property
     def file(self) -> str | None:
@@ -53,7 +77,7 @@ class Diagnostic:
         """In characters, from 1."""
         return self.span.column if self.span else None
 
-    def also(self, span: Span | None, label: str) -> "Diagnostic":
+    def also(self, span: Span | None, label: Text) -> "Diagnostic":
         """The same finding with one more place."""
         if span is None or span == self.span or any(span == known for known, _ in self.related):
             return self
@@ -70,7 +94,7 @@ class RuleplayError(Exception):
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))
 
-    def also(self, span: Span | None, label: str) -> "RuleplayError":
+    def also(self, span: Span | None, label: Text) -> "RuleplayError":
         """The same error with one more place."""
         return type(self)(*(found.also(span, label) for found in self.diagnostics))
 
@@ -79,13 +103,13 @@ class UsageError(RuleplayError):
     """The request was wrong, or a file could not be read; the rules may be fine."""
 
 
-def diagnostic(key: str, span: Span | None, /, because: str = "", **facts: object) -> Diagnostic:
-    """The finding that `messages` words under a key. The key's first part is the code."""
-    message, advice = (text.format(**facts).strip() for text in MESSAGES[key])
-    return Diagnostic(key.partition(".")[0], message, span, advice, because, key=key, facts=facts)
+def diagnostic(key: str, span: Span | None, /, because: Text = "", **facts: object) -> Diagnostic:
+    """The finding that is worded under a key, with its advice under `key/help`."""
+    advice = (Phrase(f"{key}/help", **facts),) if has_wording(f"{key}/help") else ()
+    return Diagnostic(key, span, facts, (because,) if because else (), advice)
 
 
-def error(key: str, span: Span | None, /, because: str = "", **facts: object) -> RuleplayError:
+def error(key: str, span: Span | None, /, because: Text = "", **facts: object) -> RuleplayError:
     """An error to raise. Without a place in a file, it is the caller's request that is wrong."""
     found = diagnostic(key, span, because, **facts)
     return RuleplayError(found) if span else UsageError(found)
@@ -105,7 +129,7 @@ def unknown(what: str, name: str, span: Span | None, known: Iterable[str]) -> Ru
     """The error for a name that is not among the known ones of its sort."""
     names = list(dict.fromkeys(known))
     hint = _in_other_words(name, what) or suggestion(name, names)
-    listed = len(names) if len(names) <= _MOST_LISTED and what not in ("thing", "definition") else 0
+    listed = len(names) if len(names) <= MOST_LISTED and what not in ("thing", "definition") else 0
     if listed > 1 and what.isalpha():
         plural = {"die": "dice"}.get(what, f"{what}s")
         hint += f" The {plural} are {listing(names)}."
@@ -154,14 +178,6 @@ def suggestion(name: str, known: Sequence[str]) -> str:
         " Capital and small letters differ." if near and near.casefold() == name.casefold() else ""
     )
     return f'Did you mean "{near}"?{capitals}' if near else ""
-
-
-def listing(items: Iterable[object], joint: str = "and") -> str:
-    """`a, b and c`, cut short if it is long."""
-    words = list(map(str, items))
-    if len(words) > _MOST_LISTED:
-        words[_MOST_LISTED - 1 :] = [f"{len(words) - _MOST_LISTED + 1} more"]
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def counted(count: int, thing: str) -> str:

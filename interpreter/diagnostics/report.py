@@ -26,7 +26,7 @@ def render(found: Diagnostic, paint: Paint = lambda text, _role: text) -> str:
     if found.span:
         lines += _excerpt(found.span, "^", "", found.severity, paint)
     for span, label in found.related:
-        lines += _excerpt(span, "-", label, "frame", paint)
+        lines += _excerpt(span, "-", str(label), "frame", paint)
     for label, text in (("because", found.because), ("help", found.help)):
         if text:
             lines.append(f"{paint(label, 'label')}: {printable(text)}")
@@ -42,7 +42,7 @@ def as_json(found: Diagnostic) -> dict[str, object]:
         **_place(found.span),
         "because": found.because,
         "help": found.help,
-        "related": [{**_place(span), "message": label} for span, label in found.related],
+        "related": [{**_place(span), "message": str(label)} for span, label in found.related],
     }
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import State
 from ruleplay.model import values
+from ruleplay.model.declarations import Declaration
 from ruleplay.model.types import Kind, Type, width
 from ruleplay.syntax import tree as syntax
 
@@ -20,7 +21,7 @@ class Attribute:
     def __init__(self, node: syntax.Attribute, owner: Kind | None, of: Type) -> None:
         self.node = node
         self.name = node.name.text
-        self.head = node.name.span
+        self.span, self.head, self.doc = node.span, node.name.span, syntax.doc_of(node)
         self.has_start = node.start is not None
         self.written_out = syntax.has_no_names(node.type)
         """Whether its range is the same under all options."""
@@ -59,6 +60,9 @@ class OptionValue(NamedTuple):
     """An option as it is set."""
 
     node: syntax.Option | syntax.WordOption
+    declared: Declaration
+    of_words: bool
+    """Whether it is a choice among words of its own."""
     type: Type
     words: Words
     default: Words

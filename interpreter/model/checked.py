@@ -8,6 +8,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, OptionValue, Placed, Words
 from ruleplay.model.board import Board, FieldName
+from ruleplay.model.declarations import Declaration, RuleFile
 from ruleplay.model.looks import Looks
 from ruleplay.model.types import Kind, Plain
 
@@ -23,16 +24,6 @@ class Die(NamedTuple):
     """Whether its faces are the same under all options."""
 
 
-class Declaration(NamedTuple):
-    """`sort` is the word that `remove` uses, and `head` is where to point at it."""
-
-    sort: str
-    name: str
-    span: Span
-    head: Span
-    doc: str
-
-
 class ExampleLine(NamedTuple):
     """A `given` or an `expect`, or a part of an `expect` whose value can tell why it fails."""
 
@@ -44,7 +35,15 @@ class ExampleLine(NamedTuple):
 class CheckedGame(NamedTuple):
     """With `errors`, the statements that have one are missing, and it cannot be lowered."""
 
-    declarations: tuple[Declaration, ...]
+    files: tuple[RuleFile, ...]
+    """The base first."""
+    variants: dict[str, Declaration]
+    """All that can be played with these files. The first is the default."""
+    variant: str | None
+    player_counts: range
+    declarations: dict[tuple[str, str], Declaration]
+    """Those in force, by sort and name."""
+    board_name: str | None
     kinds: tuple[Kind, ...]
     players: Kind
     options: dict[str, OptionValue]

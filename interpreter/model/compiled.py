@@ -1,6 +1,7 @@
 """A game ready to run: its program, and what the numbers in that program mean."""
 
 from collections.abc import Sequence
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ruleplay.compiler.compose import Rules
@@ -15,19 +16,51 @@ from ruleplay.model.tree import range_of
 from ruleplay.model.types import Type
 
 
+class NoteKind(StrEnum):
+    """What an EMIT tells, and its args."""
+
+    CHANGE = auto()  # the owner's index, the old words, the new words
+    DEALT = auto()  # the same, for a deal's target
+    REVEAL = auto()  # the owner's index or 0, and the words
+    VIA = auto()  # a field that a move enters
+    LAND = auto()  # the field where it ends
+    EVENT = auto()
+    REFUSAL = auto()  # the option that the rule `name` forbids
+    OUTRANKED = auto()  # the options that its `prefer` drops, as a set
+    DEAD_END = auto()  # an option of a plan, and the number of the MUST note that stopped it
+    MUST = auto()  # never emitted
+    END = auto()  # a statement ends the game
+    JUMP = auto()  # `end turn`, `go to` or a decision without options skips something
+    MARK = auto()  # a place was reached, and `name` is its `Mark`
+
+
+class Mark(StrEnum):
+    """What sort of place coverage counts. Where two begin together, the earlier holds the later."""
+
+    SETUP = auto()
+    PHASE = auto()
+    PROCEDURE = auto()
+    DEFINITION = auto()
+    EVENT = auto()
+    RULE = auto()
+    ALLOW = auto()
+    VARIANT = auto()
+    OPTION = auto()
+    CASE = auto()
+    BRANCH = auto()
+    NO_OPTION = "no-option"
+    LOOP = auto()
+    LATER = auto()
+    PLAN = auto()
+    REST = auto()
+    REFUSES = auto()
+    ALLOWS = auto()
+
+
 class Note(NamedTuple):
-    """What an EMIT means. By `kind`, its args are:
+    """What an EMIT means."""
 
-    change: the owner's index, the old words, the new words. dealt: the same, for a deal's target.
-    reveal: the owner's index or 0, and the words. via: a field that a move enters. land: the field
-    where it ends. event: none. refusal: the option that the rule `name` forbids. outranked: the
-    options that its `prefer` drops, as a set. dead_end: an option of a plan, and the number of the
-    `must` note that stopped it. end: none; a statement ends the game.
-    jump: none; `end turn`, `go to` or a decision without options skips something.
-    mark: none; a place was reached, and `name` says of what sort (see `analysis/coverage.py`).
-    """
-
-    kind: str
+    kind: NoteKind
     span: Span
     sentence: str
     name: str = ""

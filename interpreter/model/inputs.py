@@ -1,5 +1,6 @@
 """The places where a game waits, and how their options are numbered."""
 
+from enum import StrEnum, auto
 from math import prod
 from typing import NamedTuple
 
@@ -40,10 +41,18 @@ class Domain(NamedTuple):
         return words[0] >> self.low if isinstance(self.type, SetOf) else words[0] - self.low
 
 
-class Site(NamedTuple):
-    """A place where the game waits for an input. `kind` is roll, deal or decision."""
+class SiteKind(StrEnum):
+    """What sort of input the game waits for."""
 
-    kind: str
+    ROLL = auto()
+    DEAL = auto()
+    DECISION = auto()
+
+
+class Site(NamedTuple):
+    """A place where the game waits for an input."""
+
+    kind: SiteKind
     name: str
     span: Span
     sentence: str

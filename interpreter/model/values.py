@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 
-from ruleplay.diagnostics.record import error, listing
+from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.words import listing
 from ruleplay.machine.instructions import bits, join_words, split_words
 from ruleplay.model.types import (
     NONE,

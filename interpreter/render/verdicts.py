@@ -6,7 +6,7 @@ from itertools import islice
 
 from ruleplay.analysis.rejudge_odds import Outlook
 from ruleplay.diagnostics import report
-from ruleplay.diagnostics.record import listing
+from ruleplay.diagnostics.words import listing
 from ruleplay.render.columns import aligned
 from ruleplay.runtime import history
 from ruleplay.runtime.game import Game

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import attrs
 
-from ruleplay.diagnostics.record import Diagnostic, listing
+from ruleplay.diagnostics.record import Diagnostic
+from ruleplay.diagnostics.words import listing
 from ruleplay.machine.executor import Note as Told
 from ruleplay.model.compiled import Compiled
 from ruleplay.runtime.history import Moment
@@ -41,9 +42,9 @@ def with_cycle(found: Diagnostic, game: Compiled, moment: Moment) -> Diagnostic:
         where = f", on the field{'s' * (len(fields) > 1)} {listing(fields)}" if placed else ""
         because = f"{which} again and again: {listing(events)}{where}."
         cut = ' A move "without events" cuts such a chain.' if placed else ""
-        return attrs.evolve(found, because=because, help=found.help + cut)
+        return attrs.evolve(found, reasons=(because,), advice=(*found.advice, cut.strip()))
     sentences = dict.fromkeys(filter(None, [found.because, *(note.sentence for note in running)]))
-    return attrs.evolve(found, because=" ".join([*sentences][:_MOST_MARKED]))
+    return attrs.evolve(found, reasons=tuple(sentences)[:_MOST_MARKED])
 
 
 def _told_in_the_loop(game: Compiled, last: Moment) -> Iterator[Told]:

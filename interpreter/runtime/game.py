@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import TYPE_CHECKING
 
-from ruleplay.compiler.driver import Setup, compile_game
+from ruleplay.compiler.driver import compile_game
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor
 from ruleplay.model import values
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.arguments import INDICES, SEEDS, TURNS, refusal, whole_number
 from ruleplay.sources.layers import Reference, Stack, open_stack
 from ruleplay.syntax import tree as syntax
@@ -22,7 +23,7 @@ class Game:
     def __init__(
         self, stack: Stack, setup: Setup, lines: syntax.Nodes = (), marks: bool = False
     ) -> None:
-        self.setup = setup
+        self.stack, self.setup = stack, setup
         self.compiled = compile_game(stack, setup, lines, marks)
         self.executor = Executor(self.compiled.program)
 

@@ -6,8 +6,9 @@ from functools import partial
 
 import attrs
 
-from ruleplay.diagnostics.record import RuleplayError, diagnostic, error, listing
+from ruleplay.diagnostics.record import RuleplayError, diagnostic, error
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import listing
 from ruleplay.machine import stream
 from ruleplay.machine.executor import Failure, Note, Observer, Position, ignore
 from ruleplay.machine.instructions import INPUTS, Ending, Op, bits

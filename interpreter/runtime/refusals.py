@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import attrs
 
-from ruleplay.diagnostics.record import Diagnostic, diagnostic, listing, suggestion
+from ruleplay.diagnostics.record import Diagnostic, diagnostic, suggestion
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import listing
 from ruleplay.machine.executor import Failure
 from ruleplay.machine.instructions import join_words
 from ruleplay.model.compiled import Compiled, Note
@@ -98,7 +99,7 @@ def explain(
         facts = {"player": player, "name": site.name, "value": shown, "options": options}
         found = diagnostic("illegal-move", span, because, **facts)
     hint = suggestion(shown, [site.text(known) for known in legal]) if option is None else ""
-    return attrs.evolve(found, help=f"{hint} {found.help}".strip())
+    return attrs.evolve(found, advice=(hint, *found.advice))
 
 
 def explain_fault(game: Compiled, moment: Moment, failure: Failure) -> Diagnostic:

@@ -10,15 +10,9 @@ from pathlib import Path
 import webencodings
 
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import (
-    RuleplayError,
-    UsageError,
-    diagnostic,
-    error,
-    listing,
-    suggestion,
-)
+from ruleplay.diagnostics.record import RuleplayError, UsageError, diagnostic, error, suggestion
 from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.diagnostics.words import listing
 
 SUFFIX = ".rules"
 

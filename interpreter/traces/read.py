@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from ruleplay.compiler.driver import Setup
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Source
 from ruleplay.model import values
+from ruleplay.model.setup import Setup
 from ruleplay.sources import loader
 from ruleplay.sources.layers import Stack, recorded_stack, stack_of, with_house_rule
 from ruleplay.syntax import tree as syntax

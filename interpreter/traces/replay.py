@@ -6,11 +6,11 @@ from pathlib import Path
 
 import attrs
 
-from ruleplay.compiler.driver import Setup
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, diagnostic
 from ruleplay.diagnostics.spans import Source
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.model import values
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime.transcript import Comments

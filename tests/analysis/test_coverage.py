@@ -6,7 +6,7 @@ import re
 import pytest
 
 from ruleplay.analysis.coverage import coverage
-from ruleplay.compiler.driver import Setup
+from ruleplay.model.setup import Setup
 from ruleplay.traces.examples.runner import run_examples
 from tests.helpers import run_cli, stack_from
 

@@ -6,11 +6,11 @@ from ruleplay.sources.loader import shipped_games
 from tests.helpers import run_cli
 
 
-def assert_works(path, changed=0):
+def assert_works(path):
     assert json.loads(run_cli("check", path, "--json").stdout)["diagnostics"] == []
     counts = json.loads(run_cli("test", path, "--json").stdout)
     assert counts["passed"] >= 1
-    assert (counts["failed"], counts["changed"]) == (0, changed)
+    assert (counts["failed"], counts["changed"]) == (0, 0)
     assert run_cli("fmt", "--check", path).exit_code == 0
 
 
@@ -23,8 +23,7 @@ def test_a_new_game_works(tmp_path, name):
 @pytest.mark.parametrize("game", [*shipped_games(), "ludo/barriers"])
 def test_a_new_house_rule_works(tmp_path, game):
     assert run_cli("new", tmp_path / "ours", "--extends", game).exit_code == 0
-    changed_already = json.loads(run_cli("test", game, "--json").stdout)["changed"]
-    assert_works(tmp_path / "ours/ours.rules", changed_already)
+    assert_works(tmp_path / "ours/ours.rules")
 
 
 def test_a_house_rule_finds_a_base_in_another_folder(tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from ruleplay.compiler.driver import Setup
+from ruleplay.model.setup import Setup
 from ruleplay.traces.examples.runner import run_examples
 from tests.helpers import run_cli, stack_from
 

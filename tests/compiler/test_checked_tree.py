@@ -2,9 +2,9 @@
 
 import pytest
 
-from ruleplay.compiler.driver import Setup
 from ruleplay.compiler.validate import validate
 from ruleplay.model import tree
+from ruleplay.model.setup import Setup
 from ruleplay.model.summary import Fact, summary_of
 from tests.helpers import game_from, play_out, run_cli, stack_from
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from ruleplay import RuleplayError
-from ruleplay.compiler.driver import Setup
 from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics.spans import Source
+from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import stack_of
 from ruleplay.syntax.parser import parse_trace
 
@@ -53,7 +53,7 @@ def test_findings_are_on_their_lines(topic, shared, text):
     report = "\n".join(map(str, found))
     assert [(one.span.line, one.code) for one in found] == [e[:2] for e in expected], report
     for one, (_, _, words) in zip(found, expected, strict=True):
-        labels = " ".join(label for _, label in one.related)
+        labels = " ".join(str(label) for _, label in one.related)
         assert words in f"{one.message} {one.because} {one.help} {labels}", report
     assert not re.search(
         r"\b(_NL|_?INDENT|_?DEDENT|NAME|INT|STRING|STRAY|token)\b(?! ?[:_f])", report

@@ -7,11 +7,11 @@ from itertools import product
 import pytest
 
 from ruleplay import RuleplayError, replay
-from ruleplay.compiler.driver import Setup
 from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics.spans import Source
 from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.playouts import PythonPlayouts
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import GameFault
 from ruleplay.runtime.transcript import trace_text

@@ -3,9 +3,9 @@
 import pytest
 
 from ruleplay import RuleplayError, load
-from ruleplay.compiler.driver import Setup
 from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics import limits
+from ruleplay.model.setup import Setup
 from tests.helpers import game_from, play_out, run_cli, stack_from
 
 HEAD = 'game "G"\nplayers 2\nthe table has x: Number\nturn:\n  if x > 0: active wins\n  x += 1\n'

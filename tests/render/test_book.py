@@ -6,7 +6,7 @@ from html import unescape
 
 import pytest
 
-from ruleplay.compiler.driver import Setup
+from ruleplay.model.setup import Setup
 from ruleplay.render.book.page import book_page
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ruleplay.compiler.driver import Setup
+from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from ruleplay.traces.examples.runner import examples_of, run_example

@@ -6,7 +6,7 @@ import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 import ruleplay
-from ruleplay.compiler.driver import Setup
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.transcript import trace_text
 from ruleplay.sources.layers import open_stack
 from ruleplay.traces.examples.runner import examples_of, run_example

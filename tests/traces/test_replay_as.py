@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import ruleplay
-from ruleplay.compiler.driver import Setup
+from ruleplay.model.setup import Setup
 from ruleplay.traces.as_seen.replay import replay_as
 from ruleplay.traces.rejudge.other_rules import Changes
 from tests.helpers import game_from, play_out, run_cli

@@ -14,10 +14,10 @@ from ruleplay.analysis.explore.leaks import LeakSearch
 from ruleplay.analysis.explore.options import Untried, with_other_options
 from ruleplay.analysis.explore.sampling import Sample, sample
 from ruleplay.analysis.explore.traps import trap_of_unfinished
-from ruleplay.compiler.compose import compose, variants_to_try
-from ruleplay.compiler.driver import Setup, player_counts
+from ruleplay.compiler.compose import compose, player_counts, variants_to_try
 from ruleplay.diagnostics.record import warning
 from ruleplay.machine.instructions import Op
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.observation import has_secrets
 from ruleplay.runtime.play import GameFault

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from ruleplay.analysis.bots.information_sets import Sight, Step
 from ruleplay.analysis.explore.findings import Finding, Findings, play_after
 from ruleplay.analysis.explore.leak_sampling import Suspect, Twins
-from ruleplay.diagnostics.record import diagnostic, listing
+from ruleplay.diagnostics.record import diagnostic
+from ruleplay.diagnostics.words import listing
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Failure, Note, Position
 from ruleplay.machine.instructions import INPUTS, State
 from ruleplay.runtime import history, refusals

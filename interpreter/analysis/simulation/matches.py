@@ -121,7 +121,7 @@ class Match:
         except GameFault as fault:
             found = fault.diagnostics[0]
             where = diagnostic("bad-request.which-game", None, index=index, seed=self.seed).message
-            named = GameFault(attrs.evolve(found, help=f"{found.help} {where}".strip()))
+            named = GameFault(attrs.evolve(found, advice=(*found.advice, where)))
             named.play = fault.play
             raise named from None
         raise AssertionError(f"The executors disagree about a run-time error in game {index}.")

@@ -8,23 +8,28 @@ from ruleplay.compiler.check.boards import declare_board, furnish
 from ruleplay.compiler.check.builtins import seat_after
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.decisions import refuse_unknown_decisions
-from ruleplay.compiler.check.declarations import Setting, check_options, declare_dice, declare_names
+from ruleplay.compiler.check.declarations import check_options, declare_dice, declare_names
 from ruleplay.compiler.check.definitions import scores
 from ruleplay.compiler.check.examples import example_lines
 from ruleplay.compiler.check.later import check_put_off
 from ruleplay.compiler.check.looks import declare_looks
 from ruleplay.compiler.check.triggers import declare_triggers, invariants
+from ruleplay.compiler.compose import declaration, player_counts, variants_of
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.model import tree
-from ruleplay.model.checked import CheckedGame, Declaration
+from ruleplay.model.checked import CheckedGame
+from ruleplay.model.declarations import RuleFile
+from ruleplay.model.setup import Setting
+from ruleplay.sources.layers import Layer
 from ruleplay.syntax import tree as syntax
 
-__all__ = ["Checker", "Setting", "check"]
+__all__ = ["Checker", "check"]
 
 
 def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = ()) -> CheckedGame:
     """`lines` are those of an example to run. Only errors that leave names in doubt are raised."""
     _declare(ctx, settings, lines)
+    rules = ctx.rules
     (turn,) = ctx.rules.all(syntax.Turn)
     turns.declare_phases(ctx)
     declare_triggers(ctx)
@@ -38,10 +43,12 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
     checked_lines = example_lines(ctx, lines)
     ctx.findings.forget_unknown(ctx.broken)
     return CheckedGame(
-        declarations=tuple(
-            Declaration(*key, node.span, syntax.head_of(node), syntax.doc_of(node))
-            for key, node in ctx.rules.declarations.items()
-        ),
+        files=tuple(_file(layer) for layer in rules.stack),
+        variants={n: declaration(("variant", n), v) for n, v in variants_of(rules.stack).items()},
+        variant=rules.variant,
+        player_counts=player_counts(rules),
+        declarations={key: declaration(key, node) for key, node in rules.declarations.items()},
+        board_name=rules.board.name.text if rules.board else None,
         kinds=tuple(ctx.kinds),
         players=ctx.players,
         options=ctx.options,
@@ -65,6 +72,11 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
         references=ctx.references,
         errors=tuple(ctx.findings.in_order()),
     )
+
+
+def _file(layer: Layer) -> RuleFile:
+    line = layer.heading
+    return RuleFile(layer.source, *((line.title.text, syntax.doc_of(line)) if line else (None, "")))
 
 
 def _declare(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes) -> None:

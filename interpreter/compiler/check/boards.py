@@ -7,8 +7,9 @@ from ruleplay.compiler.check.constants import constant, constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.declarations import declare_kind, declare_members, give
 from ruleplay.compiler.check.definitions import check_count, parameter_types
-from ruleplay.diagnostics.record import RuleplayError, error, listing, unknown
+from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import listing
 from ruleplay.machine.instructions import join_words, split_words
 from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute, Placed, Words

@@ -39,7 +39,7 @@ def _deal(ctx: Checker, node: syntax.Deal) -> tree.Deal:
     secret = isinstance(place, tree.Get) and place.attribute.secret
     if secret and isinstance(stock, tree.Get) and not stock.attribute.secret:
         problem = error("leak.deal", stock.span, name=stock.attribute.name)
-        raise problem.also(stock.attribute.node.name.span, "it is declared here")
+        raise problem.also(stock.attribute.head, "it is declared here")
     if bounds(of.item).high - bounds(of.item).low > limits.MEMBERS:
         raise error("limit.deal", stock.span, limit=f"{limits.MEMBERS:,}")
     count = number_of(ctx, node.count) if node.count else None

@@ -9,6 +9,7 @@ from ruleplay.compiler.check.constants import constant, constant_number, resolve
 from ruleplay.compiler.check.context import Checker, Symbol
 from ruleplay.compiler.check.convert import mismatch
 from ruleplay.compiler.check.survey import survey
+from ruleplay.compiler.compose import declaration
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, suggestion, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
@@ -16,6 +17,7 @@ from ruleplay.machine.instructions import bits, join_words
 from ruleplay.model import tree, values
 from ruleplay.model.attributes import OptionValue, Words
 from ruleplay.model.checked import Die
+from ruleplay.model.setup import Setting
 from ruleplay.model.types import (
     NONE,
     TRUTH,
@@ -30,9 +32,6 @@ from ruleplay.model.types import (
     join,
 )
 from ruleplay.syntax import tree as syntax
-
-Setting = tuple[object, Span | None]
-"""An option's value as data, and the line that sets it, if a file does."""
 
 _T = TypeVar("_T")
 
@@ -239,7 +238,8 @@ def _option(
         if line:
             default = _set_value(node, of, values.literals(line.values), line.span)
         value = _set_value(node, of, *settings[name]) if name in settings else default
-        ctx.options[name] = OptionValue(node, of, value, default)
+        declared = declaration(("option", name), node)
+        ctx.options[name] = OptionValue(node, declared, bool(words), of, value, default)
         exact = Number(value[0], value[0]) if isinstance(of, Number) else of
         return tree.Literal(node.span, exact, value)
 

@@ -5,8 +5,9 @@ from ruleplay.compiler.check.constants import constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import convert, mismatch, number_of, typed, value_of
 from ruleplay.compiler.check.operators import arithmetic, number
-from ruleplay.diagnostics.record import error, listing
+from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import listing
 from ruleplay.machine.instructions import Op, split_words
 from ruleplay.model import tree
 from ruleplay.model.attributes import Words

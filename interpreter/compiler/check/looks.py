@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from ruleplay.compiler.check.constants import constant, constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import error, listing, suggestion, unknown, within_limit
+from ruleplay.diagnostics.record import error, suggestion, unknown, within_limit
+from ruleplay.diagnostics.words import listing
 from ruleplay.model import tree, values
 from ruleplay.model.board import field_name, names_in
 from ruleplay.model.looks import BOARD, COLOURS, EVENT, Look, look_of

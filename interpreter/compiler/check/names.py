@@ -5,7 +5,8 @@ from ruleplay.compiler.check.context import Checker, checks
 from ruleplay.compiler.check.convert import face
 from ruleplay.compiler.check.definitions import arguments_for, score_of, use_definition
 from ruleplay.compiler.check.places import load, local_named, no_such_member, owned, owner_of
-from ruleplay.diagnostics.record import RuleplayError, error, listing, nearest, unknown
+from ruleplay.diagnostics.record import RuleplayError, error, nearest, unknown
+from ruleplay.diagnostics.words import listing
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.tree import Expr, Items

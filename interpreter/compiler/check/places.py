@@ -51,7 +51,7 @@ def owner_of(ctx: Checker, node: syntax.Member) -> tuple[Expr, Kind]:
             "unknown-name.attribute", node.name.span, owner=describe(sort), name=name, hint=""
         )
     if isinstance(member := ctx.members.get((sort, name)), Attribute):
-        ctx.references[node.name.span] = member.node.name.span
+        ctx.references[node.name.span] = member.head
     return owner, sort
 
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ruleplay.diagnostics.record import Diagnostic, diagnostic, listing, warning
+from ruleplay.diagnostics.record import Diagnostic, diagnostic, warning
+from ruleplay.diagnostics.words import listing
 from ruleplay.model import tree, values
 from ruleplay.model.board import Board, Field, FieldName
 from ruleplay.model.checked import CheckedGame
-from ruleplay.model.inputs import Site
+from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.types import NONE, Kind, core
 
 
@@ -17,7 +18,9 @@ def board_faults(game: CheckedGame, sites: Iterable[Site]) -> Iterator[Diagnosti
     if board is None or not any(isinstance(node, tree.Walk) for node in nodes):
         return
     fields = [field for field in board.fields.values() if not (field.cell or field.corners)]
-    yield from _junctions(game, nodes, fields, {one.name for one in sites if one.kind == "roll"})
+    yield from _junctions(
+        game, nodes, fields, {one.name for one in sites if one.kind == SiteKind.ROLL}
+    )
     yield from _dead_ends(game, nodes, fields)
     if any(attribute.is_piece for attribute in game.attributes):
         yield from _unreachable(game, nodes, board, fields)

@@ -8,6 +8,7 @@ from ruleplay.machine.flow import reachable
 from ruleplay.machine.instructions import INPUTS
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
+from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind, Number, core
 
 
@@ -23,7 +24,7 @@ def program_faults(game: CheckedGame, lowered: Emitter) -> Iterator[Diagnostic]:
     yield from map(as_warning, certain)
     ends = (blocks[block][-1] for block in reached if blocks[block])
     sites = [lowered.sites[end.data[0]] for end in ends if end.op in INPUTS]
-    rolled = {site.name for site in sites if site.kind == "roll"}
+    rolled = {site.name for site in sites if site.kind == SiteKind.ROLL}
     for node in dict.fromkeys(node for block, node in lowered.visited if block in reached):
         match node:
             case tree.Face(die=tree.Expr(constant=(at,))) if game.dice[at].name not in rolled:

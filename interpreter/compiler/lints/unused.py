@@ -14,8 +14,8 @@ _SORTS = {"option": "option", "define": "definition", "procedure": "procedure"}
 
 def unused(game: CheckedGame, audit: Audit) -> Iterator[Diagnostic]:
     """Of one variant."""
-    named = [(_SORTS.get(one.sort), one.head, [one.name]) for one in game.declarations]
-    for one in game.declarations:
+    named = [(_SORTS.get(one.sort), one.head, [one.name]) for one in game.declarations.values()]
+    for one in game.declarations.values():
         if one.sort == "kind":
             members = next((kind.texts for kind in game.kinds if kind.name == one.name), ())
             named.append(("kind", one.head, [one.name, one.name.lower(), *members]))

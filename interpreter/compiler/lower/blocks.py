@@ -7,6 +7,7 @@ from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.context import ROUND_WORK, Emitter, Operands, emits
 from ruleplay.compiler.lower.jump_tables import jump_by_table, leading_tests
 from ruleplay.model import tree
+from ruleplay.model.compiled import Mark
 from ruleplay.model.tree import Lines
 
 _C = TypeVar("_C", tree.Branch, tree.Case)
@@ -24,7 +25,7 @@ def run_lines(ctx: Emitter, lines: Lines) -> None:
             ctx.scene = ctx.scene._replace(sentence=text)
         elif ctx.marks and not isinstance(line, tree.Settle):
             if may_have_left:
-                ctx.mark(line.span, "rest")
+                ctx.mark(line.span, Mark.REST)
             may_have_left = _may_leave(line)
             ctx.emit(line)
         else:
@@ -74,7 +75,7 @@ def _may_leave(line: tree.Node) -> bool:
     return any(_may_leave(inner) for block in blocks for inner in block)
 
 
-def run_block(ctx: Emitter, lines: Lines, what: str = "branch", **changes: object) -> None:
+def run_block(ctx: Emitter, lines: Lines, what: Mark = Mark.BRANCH, **changes: object) -> None:
     """Statements in a scene of their own. `what` is their sort for coverage."""
     with ctx.inside(**changes):
         first = next((line for line in lines if not isinstance(line, tree.Sentence)), None)
@@ -102,14 +103,14 @@ def _let(ctx: Emitter, node: tree.Let) -> None:
 @emits(tree.If)
 def _if(ctx: Emitter, node: tree.If) -> None:
     code, after = ctx.code, ctx.code.label()
-    for branch in in_turn(ctx, node.branches, "branch"):
+    for branch in in_turn(ctx, node.branches, Mark.BRANCH):
         run_block(ctx, branch.body)
         code.jump(after)
     run_block(ctx, node.otherwise)
     code.enter(after)
 
 
-def in_turn(ctx: Emitter, choices: Sequence[_C], what: str | None = None) -> Iterator[_C]:
+def in_turn(ctx: Emitter, choices: Sequence[_C], what: Mark | None = None) -> Iterator[_C]:
     """Gives each where its condition is the first to hold, and then goes on where none does."""
     code, at = ctx.code, 0
     while at < len(choices):
@@ -132,7 +133,7 @@ def in_turn(ctx: Emitter, choices: Sequence[_C], what: str | None = None) -> Ite
 @emits(tree.ForEach)
 def _for_each(ctx: Emitter, node: tree.ForEach) -> None:
     after = ctx.code.label()
-    ctx.emit(node.items, lambda _item: run_block(ctx, node.body, "loop", loop_end=after))
+    ctx.emit(node.items, lambda _item: run_block(ctx, node.body, Mark.LOOP, loop_end=after))
     ctx.code.enter(after)
 
 
@@ -142,7 +143,7 @@ def _repeat(ctx: Emitter, node: tree.Repeat) -> None:
 
     def counted(count: tree.Expr) -> None:
         with ctx.counting(tree.range_of(count).high, node.span):
-            run_block(ctx, node.body, "loop", loop_end=after)
+            run_block(ctx, node.body, Mark.LOOP, loop_end=after)
 
     if count := node.count:
         bitsets.count_up(code, 1, ctx.word(count), lambda _round: counted(count))
@@ -151,5 +152,5 @@ def _repeat(ctx: Emitter, node: tree.Repeat) -> None:
     top = code.enter(code.label())
     code.jump_unless(ctx.word(node.condition) if node.condition else 1, after)
     ctx.spend(ROUND_WORK, node.span)
-    run_block(ctx, node.body, "loop", loop_end=after)
+    run_block(ctx, node.body, Mark.LOOP, loop_end=after)
     code.jump(top, after)

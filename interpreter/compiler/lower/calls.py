@@ -8,6 +8,7 @@ from ruleplay.compiler.lower.context import Emitter, Operands, emits
 from ruleplay.machine.builder import Subroutine
 from ruleplay.machine.instructions import Slot
 from ruleplay.model import tree
+from ruleplay.model.compiled import Mark
 from ruleplay.model.tree import Body, Role
 from ruleplay.model.types import width
 
@@ -62,7 +63,7 @@ def _run(ctx: Emitter, body: Body) -> None:
             run_lines(ctx, body.lines)
         return
     after = ctx.code.label()
-    run_block(ctx, body.lines, "procedure", procedure_end=after)
+    run_block(ctx, body.lines, Mark.PROCEDURE, procedure_end=after)
     ctx.code.enter(after)
 
 
@@ -80,7 +81,7 @@ def _use(ctx: Emitter, node: tree.Use) -> Operands:
             ctx.emit(let)
         assert isinstance(last, tree.Case)
         if body.role is Role.DEFINITION:
-            ctx.mark(last.span, "definition")
+            ctx.mark(last.span, Mark.DEFINITION)
         return ctx.value(last.value)
 
 
@@ -93,7 +94,7 @@ def _first_case(ctx: Emitter, node: tree.Use, lines: list[tree.Node]) -> Operand
                 ctx.emit(let)
             continue
         for case in in_turn(ctx, [line for line in run if isinstance(line, tree.Case)]):
-            ctx.mark(case.span, "case")
+            ctx.mark(case.span, Mark.CASE)
             code.put_all(slots, ctx.value(case.value))
             code.jump(after)
     code.current = after

@@ -8,7 +8,8 @@ from ruleplay.compiler.lower.places import Place, load, place_of, store
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, Operand, split_words
 from ruleplay.model import tree
-from ruleplay.model.inputs import Domain, Site
+from ruleplay.model.compiled import NoteKind
+from ruleplay.model.inputs import Domain, Site, SiteKind
 from ruleplay.model.types import ListOf, SetOf, bounds, words_for
 
 
@@ -27,7 +28,7 @@ def _roll(ctx: Emitter, node: tree.Roll) -> None:
 def _roll_one(ctx: Emitter, index: int, span: Span) -> None:
     (name, sort, faces, *_), slot = ctx.layout.dice[index]
     low, high = bounds(sort)
-    site = ctx.site(Site("roll", name, span, ctx.scene.sentence, (Domain(name, sort),)))
+    site = ctx.site(Site(SiteKind.ROLL, name, span, ctx.scene.sentence, (Domain(name, sort),)))
     if len(set(faces)) == len(faces):
         mask = split_words(sum(1 << face - low for face in faces), words_for(high - low + 1))
         outcome = ctx.code.stop(Op.CHANCE, site, 0, *mask)
@@ -50,7 +51,7 @@ def _deal(ctx: Emitter, node: tree.Deal) -> None:
             else:
                 append(ctx, held, words[0], node.place.span)
             words = held
-        store(ctx, target, words, node.place.span, "dealt")
+        store(ctx, target, words, node.place.span, NoteKind.DEALT)
 
     def deal_counted(count: tree.Expr) -> None:
         with ctx.counting(tree.range_of(count).high, node.span):
@@ -71,7 +72,9 @@ def _take(ctx: Emitter, node: tree.Deal, stock: Place, owner: Operand) -> Operan
         (attribute.name, attribute.secret) if attribute else (node.place.span.text, False)
     )
     parts, (low, high) = (Domain(name, of.item),), bounds(of.item)
-    site = ctx.site(Site("deal", name, span, ctx.scene.sentence, parts, secret, None, attribute))
+    site = ctx.site(
+        Site(SiteKind.DEAL, name, span, ctx.scene.sentence, parts, secret, None, attribute)
+    )
     held = load(ctx, stock)
     filled = bitsets.occupied(code, held) if isinstance(of, SetOf) else held[0]
     ctx.ensure(filled, "nothing-to-deal", span, text=node.stock.span.text)
@@ -98,8 +101,8 @@ def _reveal(ctx: Emitter, node: tree.Reveal) -> None:
     for shown in node.places:
         if isinstance(shown, tree.Get):
             place = place_of(ctx, shown)
-            note = ctx.note("reveal", node.span, attribute=shown.attribute, type=shown.type)
+            note = ctx.note(NoteKind.REVEAL, node.span, attribute=shown.attribute, type=shown.type)
             ctx.code.emit(note, place.owner, *load(ctx, place))
         else:
-            note = ctx.note("reveal", node.span, shown.span.text, type=shown.type)
+            note = ctx.note(NoteKind.REVEAL, node.span, shown.span.text, type=shown.type)
             ctx.code.emit(note, 0, *ctx.value(shown))

@@ -14,7 +14,7 @@ from ruleplay.machine.instructions import Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.checked import Die
-from ruleplay.model.compiled import Fault, Note
+from ruleplay.model.compiled import Fault, Mark, Note, NoteKind
 from ruleplay.model.inputs import Site
 from ruleplay.model.types import Number, Type
 
@@ -148,16 +148,16 @@ class Emitter:
         self.sites.append(site)
         return len(self.sites) - 1
 
-    def note(self, kind: str, span: Span, name: str = "", **details: Any) -> int:
+    def note(self, kind: NoteKind, span: Span, name: str = "", **details: Any) -> int:
         """A new note about the present place."""
         scene = self.scene
         self.notes.append(Note(kind, span, scene.sentence, name, calls=scene.calls, **details))
         return len(self.notes) - 1
 
-    def mark(self, span: Span, what: str) -> None:
+    def mark(self, span: Span, what: Mark) -> None:
         """Lets coverage see that this place was reached."""
         if self.marks:
-            self.code.emit(self.note("mark", span, what))
+            self.code.emit(self.note(NoteKind.MARK, span, what))
 
     def fault(self, key: str, span: Span, *shown: tuple[str, Type], **facts: object) -> int:
         """A new run-time error at the present place."""

@@ -8,7 +8,8 @@ from ruleplay.compiler.lower.blocks import bind, run_block
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import tree
-from ruleplay.model.inputs import Domain, Site
+from ruleplay.model.compiled import Mark, NoteKind
+from ruleplay.model.inputs import Domain, Site, SiteKind
 from ruleplay.model.types import NONE, Optional, SetOf, words_for
 
 
@@ -63,7 +64,7 @@ def _candidates(ctx: Emitter, part: tree.Part) -> Operands:
                 for wish in offer.wishes:
                     code.jump_unless(ctx.word(wish), skip)
                 if offer.allow:
-                    ctx.mark(offer.allow, "allow")
+                    ctx.mark(offer.allow, Mark.ALLOW)
                 bitsets.include(code, slots, _code(ctx, domain, item[0]))
             code.enter(skip)
 
@@ -87,7 +88,7 @@ def _options(ctx: Emitter, node: tree.Decision) -> Operands:
         refused, calls = code.label(), (*ctx.scene.calls, node.head)
         for rule in node.rules:
             judging = _Judging(rule.name, option, refused, size, preferences)
-            run_block(ctx, rule.body, "rule", rule=judging, sentence="", calls=calls)
+            run_block(ctx, rule.body, Mark.RULE, rule=judging, sentence="", calls=calls)
         bitsets.include(code, legal, option)
         code.enter(refused)
 
@@ -108,7 +109,7 @@ def _options(ctx: Emitter, node: tree.Decision) -> Operands:
             code.emit(note, *outranked)
             if ctx.marks:
                 with code.when(bitsets.occupied(code, outranked)):
-                    ctx.mark(ctx.notes[note].span, "refuses")
+                    ctx.mark(ctx.notes[note].span, Mark.REFUSES)
             code.put_all(legal, rest)
     return legal
 
@@ -119,7 +120,9 @@ def _decision(ctx: Emitter, node: tree.Decision) -> None:
     (chooser,) = ctx.locals[node.chooser.local] = ctx.value(node.chooser.value)
     first_block = code.enter(code.label())
     legal, domains = _options(ctx, node), tuple(part.domain for part in node.parts)
-    site = Site("decision", node.name, span, ctx.scene.sentence, domains, node.secret, node.way_out)
+    site = Site(
+        SiteKind.DECISION, node.name, span, ctx.scene.sentence, domains, node.secret, node.way_out
+    )
     if node.way_out:
         way_out = bitsets.single(code, len(legal), site.combinations)
         legal = bitsets.combine(code, Op.OR, legal, way_out)
@@ -127,7 +130,7 @@ def _decision(ctx: Emitter, node: tree.Decision) -> None:
         with code.when(code.negate(bitsets.occupied(code, legal))):
             _without_options(ctx, node, chooser)
     if plan:
-        plan.choices.append((code.current, ctx.note("dead_end", span, site.name)))
+        plan.choices.append((code.current, ctx.note(NoteKind.DEAD_END, span, site.name)))
         if node.way_out:
             plan.ways_out[first_block] = code.current
     rest: Operand = code.stop(Op.DECIDE, ctx.site(site), chooser, *legal)
@@ -140,8 +143,8 @@ def _decision(ctx: Emitter, node: tree.Decision) -> None:
 
 def _without_options(ctx: Emitter, node: tree.Decision, chooser: Operand) -> None:
     if node.otherwise:
-        ctx.code.emit(ctx.note("jump", node.head))
-        run_block(ctx, node.otherwise, "no-option")
+        ctx.code.emit(ctx.note(NoteKind.JUMP, node.head))
+        run_block(ctx, node.otherwise, Mark.NO_OPTION)
         ctx.code.jump(ctx.scene.block_end)
     elif ctx.scene.plan:
         ctx.scene.plan.give_up(node.head)
@@ -156,13 +159,13 @@ def _must(ctx: Emitter, node: tree.Must) -> None:
     judging: _Judging | None = ctx.scene.rule
     with code.when(code.negate(ctx.word(node.condition))):
         if judging:
-            code.emit(ctx.note("refusal", node.span, judging.rule), judging.option)
-            ctx.mark(node.span, "refuses")
+            code.emit(ctx.note(NoteKind.REFUSAL, node.span, judging.rule), judging.option)
+            ctx.mark(node.span, Mark.REFUSES)
             code.jump(judging.refused)
         else:
             ctx.scene.plan.give_up(node.span, by_must=True)
     if node.condition.span.text not in ("yes", "no"):
-        ctx.mark(node.span, "allows")
+        ctx.mark(node.span, Mark.ALLOWS)
 
 
 @emits(tree.Prefer)
@@ -170,6 +173,6 @@ def _prefer(ctx: Emitter, node: tree.Prefer) -> None:
     code = ctx.code
     judging: _Judging = ctx.scene.rule
     dropped = code.variables(judging.size)
-    judging.preferences.append((ctx.note("outranked", node.span, judging.rule), dropped))
+    judging.preferences.append((ctx.note(NoteKind.OUTRANKED, node.span, judging.rule), dropped))
     with code.when(code.negate(ctx.word(node.condition))):
         bitsets.include(code, dropped, judging.option)

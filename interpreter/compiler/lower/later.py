@@ -6,6 +6,7 @@ from ruleplay.compiler.lower.context import ROUND_WORK, Emitter, Scene, emits
 from ruleplay.diagnostics import limits
 from ruleplay.machine.instructions import Op, Operand
 from ruleplay.model import tree
+from ruleplay.model.compiled import Mark
 from ruleplay.model.summary import Fact, summary_of
 from ruleplay.model.types import width
 
@@ -103,5 +104,5 @@ def _write_job(ctx: Emitter, queue: Queue, body: tree.Body, sentence: str) -> No
     changes = {"active": active, "sentence": sentence, "calls": (body.span,)}
     with ctx.inside(**scene._asdict() | changes):
         ctx.spend(ROUND_WORK, body.span)
-        run_block(ctx, body.lines, "later")
+        run_block(ctx, body.lines, Mark.LATER)
     code.jump(queue.top)

@@ -9,6 +9,7 @@ from ruleplay.compiler.lower.skip_tables import landmarks
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, Operand
 from ruleplay.model import tree
+from ruleplay.model.compiled import Mark, NoteKind
 from ruleplay.model.types import NONE, Optional, words_for
 
 
@@ -32,7 +33,7 @@ def _move(ctx: Emitter, node: tree.Move) -> None:
     else:
         field = ctx.code.snapshot(ctx.word(node.way))
     store(ctx, piece, (field,), node.span)
-    ctx.code.emit(ctx.note("land", node.span), field)
+    ctx.code.emit(ctx.note(NoteKind.LAND, node.span), field)
     for line in node.arrival:
         ctx.emit(line)
 
@@ -50,11 +51,11 @@ def _walk(ctx: Emitter, node: tree.Move, walker: Walker) -> Operand:
                 ctx.emit(events)
             code.put(under_way, 1)
         code.put(walker.here, following)
-        code.emit(ctx.note("via", span), walker.here)
+        code.emit(ctx.note(NoteKind.VIA, span), walker.here)
 
     def take(end: Operand, steps: Operand) -> None:
         # This loop only tells the way, so native code leaves it out.
-        walker.retrace(steps, lambda field: code.emit(ctx.note("via", span), field))
+        walker.retrace(steps, lambda field: code.emit(ctx.note(NoteKind.VIA, span), field))
         code.put(walker.here, end)
 
     def walk_until(goal: tree.Expr, at_least_one: bool) -> None:
@@ -130,6 +131,6 @@ def _handler(ctx: Emitter, node: tree.Handler) -> None:
     for argument in node.arguments:
         ctx.emit(argument)
     with ctx.inside(sentence=node.doc):
-        code.emit(ctx.note("event", node.span, node.event))
-        run_block(ctx, node.body, "event")
+        code.emit(ctx.note(NoteKind.EVENT, node.span, node.event))
+        run_block(ctx, node.body, Mark.EVENT)
     code.enter(after)

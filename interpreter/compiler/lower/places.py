@@ -8,6 +8,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.compiled import NoteKind
 from ruleplay.model.types import describe
 
 
@@ -42,7 +43,9 @@ def load(ctx: Emitter, place: Place) -> Operands:
     return tuple([ctx.code.load(column, owner) for column in ctx.layout.attributes[target]])
 
 
-def store(ctx: Emitter, place: Place, words: Operands, span: Span, note: str = "change") -> None:
+def store(
+    ctx: Emitter, place: Place, words: Operands, span: Span, note: NoteKind = NoteKind.CHANGE
+) -> None:
     """Assigns words that fit the place's type, and reports the change of an attribute."""
     code, (target, owner, item) = ctx.code, place
     if item is not None:

@@ -10,6 +10,7 @@ from ruleplay.compiler.lower.context import SEARCH_WORK, Emitter, emits
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import MAX_SAVES, NOWHERE, Instruction, Op, Operand, Slot
 from ruleplay.model import tree
+from ruleplay.model.compiled import Mark, NoteKind
 
 _FOUND = -1
 """What a search gives back if the plan can be met; otherwise it gives the note of a `must`."""
@@ -31,7 +32,7 @@ class Plan:
 
     def give_up(self, span: Span, by_must: bool = False) -> None:
         """This way does not meet the plan."""
-        note = self._ctx.note("must", span)
+        note = self._ctx.note(NoteKind.MUST, span)
         self._musts += [note] * by_must
         self._restore(note, everything=False)
 
@@ -40,7 +41,7 @@ class Plan:
         ctx = self._ctx
         for note in self._musts if ctx.marks else ():
             with ctx.code.when(ctx.code.op(Op.EQ, verdict, note)):
-                ctx.mark(ctx.notes[note].span, "refuses")
+                ctx.mark(ctx.notes[note].span, Mark.REFUSES)
 
     def _restore(self, verdict: Operand, everything: bool) -> None:
         self._ctx.code.close(Instruction(Op.RESTORE, NOWHERE, (verdict,), (int(everything),)))
@@ -134,14 +135,14 @@ def _plan(ctx: Emitter, node: tree.Plan) -> None:
     entrance, after = code.label(), code.label()
     first = code.label()
     code.jump(entrance, first)
-    run_block(ctx, node.body, "plan", plan=plan)
+    run_block(ctx, node.body, Mark.PLAN, plan=plan)
     code.jump(after, entrance)
     copies = plan.weave(range(first, len(code.blocks)))
     verdict = plan.attempt(copies[first], None, first=True)
     code.jump_if(code.op(Op.EQ, verdict, _FOUND), first)
     plan.mark_verdict(verdict)
     if node.otherwise:
-        run_block(ctx, node.otherwise, "no-option")
+        run_block(ctx, node.otherwise, Mark.NO_OPTION)
     else:
         code.fail(ctx.fault("no-option.plan", node.span))
     code.enter(after)

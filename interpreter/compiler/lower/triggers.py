@@ -9,6 +9,7 @@ from ruleplay.compiler.lower.context import ROUND_WORK, Emitter, emits
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, Operand
 from ruleplay.model import tree
+from ruleplay.model.compiled import Mark, NoteKind
 from ruleplay.model.tree import Watch
 from ruleplay.model.types import Kind
 
@@ -58,8 +59,8 @@ def _fire(ctx: Emitter, watch: Watch, span: Span, again: int | None) -> None:
         became_true = code.op(Op.LT, code.load(held, index), holds)
         code.store(held, index, holds)
         with code.when(0 if isinstance(holds, int) else became_true):
-            code.emit(ctx.note("event", watch.span, watch.name))
-            run_block(ctx, watch.body, "event")
+            code.emit(ctx.note(NoteKind.EVENT, watch.span, watch.name))
+            run_block(ctx, watch.body, Mark.EVENT)
             if again is not None:
                 ctx.spend(ROUND_WORK, watch.span)
                 code.jump(again)

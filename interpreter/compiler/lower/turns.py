@@ -10,6 +10,7 @@ from ruleplay.machine.instructions import NOWHERE, Instruction, Op, Operand, Slo
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.checked import CheckedGame
+from ruleplay.model.compiled import Mark, NoteKind
 from ruleplay.model.tree import Scope
 from ruleplay.model.types import blank
 
@@ -25,7 +26,7 @@ def write_game(ctx: Emitter, game: CheckedGame) -> None:
     for die, slot in layout.dice:
         code.put(slot, die.faces[0])
     for setup in game.setups:
-        run_block(ctx, setup.lines, "setup")
+        run_block(ctx, setup.lines, Mark.SETUP)
     take_as_given(ctx, game.triggers, game.turn.span)
     check_invariants(ctx, game.invariants)
     _turns(ctx, game)
@@ -90,7 +91,7 @@ def _skip_missed_turns(ctx: Emitter, attribute: Attribute, next_seat: tree.Expr)
     top = code.enter(code.label())
     (left,) = load(ctx, place)
     with code.when(left), ctx.inside(sentence="This player misses a turn."):
-        store(ctx, place, (code.op(Op.SUB, left, 1),), attribute.node.span)
+        store(ctx, place, (code.op(Op.SUB, left, 1),), attribute.span)
         code.put(ctx.layout.active, ctx.word(next_seat))
         code.jump(top)
 
@@ -100,7 +101,7 @@ def _phase(ctx: Emitter, node: tree.Phase) -> None:
     code, after = ctx.code, ctx.code.label()
     code.enter(ctx.layout.phases[node.name])
     with ctx.inside(phase_end=after, sentence=node.doc):
-        ctx.mark(node.head, "phase")
+        ctx.mark(node.head, Mark.PHASE)
         if node.name in ctx.layout.queues:
             run_queue(ctx, ctx.layout.queues[node.name])
         run_lines(ctx, node.body)
@@ -110,7 +111,7 @@ def _phase(ctx: Emitter, node: tree.Phase) -> None:
 @emits(tree.Leave)
 def _leave(ctx: Emitter, node: tree.Leave) -> None:
     if node.scope is Scope.TURN:
-        ctx.code.emit(ctx.note("jump", node.span))
+        ctx.code.emit(ctx.note(NoteKind.JUMP, node.span))
     ends = {
         Scope.TURN: ctx.layout.turn_end,
         Scope.PHASE: ctx.scene.phase_end,
@@ -122,7 +123,7 @@ def _leave(ctx: Emitter, node: tree.Leave) -> None:
 
 @emits(tree.GoTo)
 def _go_to(ctx: Emitter, node: tree.GoTo) -> None:
-    ctx.code.emit(ctx.note("jump", node.span))
+    ctx.code.emit(ctx.note(NoteKind.JUMP, node.span))
     ctx.spend(ROUND_WORK, node.span)
     ctx.code.jump(ctx.layout.phases[node.phase])
 
@@ -139,7 +140,7 @@ def _end_game(ctx: Emitter, node: tree.EndGame) -> None:
     if node.winners:
         winners = ctx.word(node.winners)
         ctx.ensure(winners, "empty.winners", node.span)
-    code.emit(ctx.note("end", node.span))
+    code.emit(ctx.note(NoteKind.END, node.span))
     code.put(layout.outcome, node.ending.value)
     code.put(layout.winners, winners)
     code.jump(layout.game_end)

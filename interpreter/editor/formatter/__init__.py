@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ruleplay.compiler.driver import Setup
 from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Source
 from ruleplay.editor.formatter.spacing import Word, logical_words
 from ruleplay.editor.formatter.wrapping import fits, wrap
+from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import stack_of
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.parser import parse_rules

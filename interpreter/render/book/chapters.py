@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
-from ruleplay.diagnostics.record import listing
+from ruleplay.diagnostics.words import listing
 from ruleplay.model import values
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.types import Kind, blank, core

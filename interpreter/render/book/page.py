@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ruleplay.compiler.compose import compose, variants_of
-from ruleplay.compiler.driver import Setup, player_counts
+from ruleplay.compiler.compose import compose, player_counts, variants_of
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.model import values
 from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
+from ruleplay.model.setup import Setup
 from ruleplay.model.types import blank
 from ruleplay.render.book.chapters import Chapters
 from ruleplay.render.book.examples import Illustration

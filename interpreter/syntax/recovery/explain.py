@@ -6,8 +6,9 @@ from collections.abc import Callable
 from functools import cache
 from itertools import chain
 
-from ruleplay.diagnostics.record import Diagnostic, diagnostic, listing
+from ruleplay.diagnostics.record import Diagnostic, diagnostic
 from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.diagnostics.words import listing
 from ruleplay.syntax import lalr
 from ruleplay.syntax.lexer import CLOSER, GOES_ON, STRAY, Token, lay_out, token_span, tokens_of
 from ruleplay.syntax.recovery import repair

@@ -107,7 +107,7 @@ class OtherRules(Blind):
         shown, subject = history.option_text(given.moment), given.moment.subject
         number = option if seen and isinstance(option, int) else None
         why = refusals.explain(self._game, course.last, site, subject, [], number, shown, None)
-        why = attrs.evolve(why, help="", because=why.because * (number is not None))
+        why = attrs.evolve(why, advice=(), reasons=why.reasons * (number is not None))
         return course._replace(stop=("illegal", why))
 
     def _taken(self, course: Course) -> Course:

@@ -264,7 +264,7 @@ def _agreed(answers: list[Replay], seat: int) -> Replay | None:
         play = play.at(shared[-1])
         stop = Divergence("unseen", _NO_LINE, diagnostic("hidden-value.answer", None))
     elif stop and len({one.stop and one.stop.diagnostic.because for one in answers}) > 1:
-        stop = attrs.evolve(stop, diagnostic=attrs.evolve(stop.diagnostic, because=""))
+        stop = attrs.evolve(stop, diagnostic=attrs.evolve(stop.diagnostic, reasons=()))
     if parting and len({(p.recorded.rule, p.other.rule) for a in answers if (p := a.parting)}) > 1:
         one, two = (
             attrs.evolve(side, rule=None, name="", sentence="")

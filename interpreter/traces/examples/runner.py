@@ -6,9 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ruleplay.compiler.compose import compose, variants_of
-from ruleplay.compiler.driver import Setup, seat_players
+from ruleplay.compiler.driver import seat_players
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, UsageError
 from ruleplay.diagnostics.spans import Span
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import Moment
 from ruleplay.runtime.play import GameFault, Play

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ruleplay.compiler.compose import compose, variants_of
-from ruleplay.compiler.driver import Setup
 from ruleplay.diagnostics.record import error
+from ruleplay.model.setup import Setup
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment
 from ruleplay.runtime.play import GameFault, Play

@@ -1,0 +1,115 @@
+"""A phrase is a key and its facts until it is shown. The wordings are in `catalogues/`.
+
+A wording names a fact as `{name}`. `{name:,}` groups a number's digits, `{name:,.2f}` also rounds
+it, and `{name:and}` or `{name:or}` joins a list. The fact `count` picks singular or plural.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+CATALOGUES = Path(__file__).parent / "catalogues"
+MOST_LISTED = 20
+_LANGUAGE, _LOCALE = "en", "en_GB"
+"""The British locale puts no comma before "and"."""
+
+
+class Phrase:
+    """`str` words it. The key of a diagnostic begins with its code; any other has a `/`."""
+
+    __slots__ = ("facts", "key")
+
+    def __init__(self, key: str, /, **facts: object) -> None:
+        self.key, self.facts = key, facts
+
+    def __str__(self) -> str:
+        return worded(self.key, self.facts)
+
+    def __format__(self, layout: str) -> str:
+        return format(str(self), layout)
+
+    def __repr__(self) -> str:
+        return f"Phrase({self.key!r}, **{self.facts!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Phrase) and (self.key, self.facts) == (other.key, other.facts)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+Text = Phrase | str
+"""A `str` is the user's own text, such as a name or a sentence of the rules."""
+
+
+def say(key: str, /, **facts: object) -> str:
+    """For code that shows a phrase at once."""
+    return worded(key, facts)
+
+
+def joined(sentences: Iterable[object]) -> str:
+    """Those that are not empty, as one paragraph."""
+    return " ".join(filter(None, map(str, filter(None, sentences))))
+
+
+def worded(key: str, facts: Mapping[str, object]) -> str:
+    """A key without a wording stands for itself."""
+    count, catalogue = facts.get("count"), _catalogue()
+    wording = catalogue.ngettext(key, key, count) if isinstance(count, int) else key
+    return _FORMATTER.vformat(catalogue.gettext(wording), (), facts).strip()
+
+
+def has_wording(key: str) -> bool:
+    """Whether the catalogue knows a key."""
+    return _catalogue().gettext(key) != key
+
+
+@cache
+def _catalogue() -> NullTranslations:
+    """Babel compiles the catalogues, and `gettext` reads them in a fraction of its time."""
+    whole = NullTranslations()
+    for path in sorted((CATALOGUES / _LANGUAGE).glob("*.mo")):
+        with path.open("rb") as file:
+            whole.add_fallback(GNUTranslations(file))
+    return whole
+
+
+def number(value: float, decimals: int = 0) -> str:
+    """With its digits grouped. Babel is loaded only if there is something to group or round."""
+    if isinstance(value, int) and not decimals and abs(value) < 1000:
+        return str(value)
+    from decimal import Decimal, localcontext
+
+    from babel.numbers import format_decimal
+
+    rounded = Decimal(value if isinstance(value, int) and not decimals else f"{value:.{decimals}f}")
+    with localcontext(prec=400):  # enough for any float
+        return format_decimal(rounded, f"#,##0{'.' * bool(decimals)}{'0' * decimals}", _LOCALE)
+
+
+def listing(items: Iterable[object], joint: str = "and") -> str:
+    """`a, b and c`, cut short if it is long."""
+    words = list(map(str, items))
+    if len(words) > MOST_LISTED:
+        words[MOST_LISTED - 1 :] = [say("list/more", count=len(words) - MOST_LISTED + 1)]
+    if len(words) < 2:
+        return "".join(words)
+    from babel.lists import format_list
+
+    return format_list(words, "or" if joint == "or" else "standard", _LOCALE)
+
+
+class _Formatter(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec in ("and", "or"):
+            return listing(value, format_spec)
+        if grouped := re.fullmatch(r",(?:\.([0-9]+)f)?", format_spec):
+            return number(value, int(grouped[1] or 0))
+        return format(value, format_spec)
+
+
+_FORMATTER = _Formatter()
