@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ruleplay.diagnostics.report import printable
+from ruleplay.diagnostics.words import Phrase, say
 
 _NOT_IN_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
 
@@ -19,7 +20,9 @@ def asset(name: str) -> Markup:
 
 def _visible(value: object) -> object:
     """Control characters would break an SVG file, or turn the text around them backwards."""
-    return printable(value).translate(_NOT_IN_XML) if type(value) is str else value
+    if type(value) is str or isinstance(value, Phrase):
+        return printable(str(value)).translate(_NOT_IN_XML)
+    return value
 
 
 @cache
@@ -36,7 +39,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     found.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    found.globals["asset"] = asset
+    found.globals.update(asset=asset, say=say)
     return found
 
 
