@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.text_width import columns
 
 Paint = Callable[[str, str], str]
 """Colours a piece of text for its role: error, warning, frame or label."""
@@ -53,8 +54,6 @@ def _place(span: Span | None) -> dict[str, object]:
 
 
 def _excerpt(span: Span, mark: str, label: str, role: str, paint: Paint) -> list[str]:
-    from wcwidth import wcswidth
-
     def shown(text: str) -> str:
         return printable(text).replace("\t", "    ")
 
@@ -63,12 +62,12 @@ def _excerpt(span: Span, mark: str, label: str, role: str, paint: Paint) -> list
     after = line[len(before) + len(marked) :]
     before = shown(before if len(before) <= _WIDEST else "..." + before[-_WIDEST:])
     after = shown(after if len(after) <= _WIDEST else after[:_WIDEST] + "...")
-    marks = mark * max(1, wcswidth(shown(marked))) + (f" {printable(label)}" if label else "")
+    marks = mark * max(1, columns(shown(marked))) + (f" {printable(label)}" if label else "")
     margin = " " * max(2, len(str(span.line)))
     bar = paint(f"{margin} |", "frame")
     return [
         f"{paint(margin + '-->', 'frame')} {printable(span.source.name)}:{span.line}:{span.column}",
         bar,
         f"{paint(f'{span.line:>2} |', 'frame')} {before}{shown(marked)}{after}".rstrip(),
-        f"{bar} {' ' * wcswidth(before)}{paint(marks, role)}",
+        f"{bar} {' ' * columns(before)}{paint(marks, role)}",
     ]

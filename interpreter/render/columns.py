@@ -3,23 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from ruleplay.diagnostics.report import printable
+from ruleplay.diagnostics.text_width import columns
 
 
 def aligned(rows: Sequence[Sequence[str]], sides: str) -> Iterator[str]:
     """Lines with columns. `sides` has `<` or `>` for each; an empty row is a blank line."""
     shown = [list(map(printable, row)) for row in rows]
-    widths = [max(_width(row[i]) for row in shown if i < len(row)) for i in range(len(sides))]
+    widths = [max(columns(row[i]) for row in shown if i < len(row)) for i in range(len(sides))]
     for row in shown:
         cells = []
         for cell, side, width in zip(row, sides, widths, strict=False):
-            padding = " " * (width - _width(cell))
+            padding = " " * (width - columns(cell))
             cells.append(cell + padding if side == "<" else padding + cell)
         yield "  ".join(cells).rstrip()
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth
-
-    return int(wcswidth(text))

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from wcwidth import wcswidth
-
+from ruleplay.diagnostics.text_width import columns
 from ruleplay.editor.formatter.spacing import Word
 
 WIDTH = 100
@@ -14,7 +13,7 @@ _ROW_COST = 6
 def fits(words: Sequence[Word], margin: str) -> bool:
     """Whether the words can stand in one row. A comment at its end may stick out."""
     commented = any(word.comment or word.comments_below for word in words[:-1])
-    return not commented and len(margin) + _width(_joined(words)) <= WIDTH
+    return not commented and len(margin) + columns(_joined(words)) <= WIDTH
 
 
 def wrap(words: Sequence[Word], margin: str, hanging: str) -> Iterator[str]:
@@ -35,7 +34,7 @@ def _best_rows(words: Sequence[Word], margin: str, hanging: str) -> Iterator[Seq
     ends = [n for n, word in enumerate(words[:-1], 1) if word.break_cost is not None] + [len(words)]
     offsets = [0]
     for word in words:
-        offsets.append(offsets[-1] + word.spaced + _width(word.text))
+        offsets.append(offsets[-1] + word.spaced + columns(word.text))
     # For each place where a row may begin: the overhang and cost from there on, and -(its end).
     best = {len(words): (0, 0, 0)}
     for first, start in reversed(list(enumerate([0, *ends[:-1]]))):
@@ -58,8 +57,3 @@ def _best_rows(words: Sequence[Word], margin: str, hanging: str) -> Iterator[Seq
 
 def _joined(words: Sequence[Word]) -> str:
     return "".join(" " * word.spaced + word.text for word in words).lstrip(" ")
-
-
-def _width(text: str) -> int:
-    """Characters that have no width of their own, such as a tab in a sentence, count as one."""
-    return len(text) if text.isascii() or (width := wcswidth(text)) < 0 else width

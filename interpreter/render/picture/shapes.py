@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wcwidth import wcswidth
+from ruleplay.diagnostics.text_width import columns
 
 INK = "#2b2a33"
 WHITE = "#ffffff"
@@ -79,7 +79,7 @@ def box(at: complex, size: complex, corner: float, style: str, fill: str | None 
 
 def text_width(text: str, size: float) -> float:
     """An estimate."""
-    return max(wcswidth(text), len(text)) * size * _LETTER_WIDTH
+    return max(columns(text), len(text)) * size * _LETTER_WIDTH
 
 
 def _most_letters(room: float) -> int:

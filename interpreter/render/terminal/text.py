@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from wcwidth import wcswidth
-
+from ruleplay.diagnostics import text_width
 from ruleplay.diagnostics.report import printable
 
 
@@ -26,7 +25,7 @@ Line = list[Ink]
 
 def columns(text: str) -> int:
     """How wide a text is once its control characters are spelled out."""
-    return max(0, int(wcswidth(printable(text).replace("\t", " "))))
+    return text_width.columns(printable(text).replace("\t", " "))
 
 
 def width_of(line: Iterable[Ink]) -> int:
