@@ -60,7 +60,7 @@ def _details(name: str, game: Game) -> dict[str, Any]:
             {
                 "name": name,
                 "value": option.text,
-                "allowed": values.allowed(option.type),
+                "allowed": str(values.allowed(option.type)),
                 "question": syntax.doc_of(option.node),
             }
             for name, option in game.compiled.options.items()

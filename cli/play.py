@@ -15,7 +15,8 @@ from ruleplay.cli.flags import SEEDS, Choices, game_flags
 from ruleplay.cli.hotseat.loop import HUMAN, Quit, Referee
 from ruleplay.cli.saving import check_name
 from ruleplay.cli.shell import command_line
-from ruleplay.diagnostics.record import RuleplayError, error, suggestion
+from ruleplay.diagnostics.record import RuleplayError, error
+from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.runtime.play import Play
 from ruleplay.sources import loader

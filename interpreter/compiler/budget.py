@@ -20,7 +20,7 @@ class Budget:
 
 def too_large(span: Span) -> RuleplayError:
     """The error for a program that is."""
-    return error("limit.program", span, limit=f"{limits.INSTRUCTIONS:,}")
+    return error("limit.program", span, limit=limits.INSTRUCTIONS)
 
 
 def too_deep(span: Span) -> RuleplayError:

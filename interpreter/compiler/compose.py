@@ -6,7 +6,8 @@ from typing import TypeVar
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Findings, error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.suggestions import help_for, named, sort_named
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.declarations import Declaration
 from ruleplay.sources.layers import Stack
 from ruleplay.syntax import tree as syntax
@@ -47,14 +48,14 @@ def declaration(key: Key, node: syntax.Node) -> Declaration:
     return Declaration(*key, node.span, syntax.head_of(node), syntax.doc_of(node))
 
 
-def _called(key: Key) -> str:
-    sort, name = key
-    return f'{"definition" if sort == "define" else sort} "{name}"' if name else sort
+def _called(key: Key) -> Phrase:
+    sort = sort_named("definition" if key[0] == "define" else key[0])
+    return Phrase("thing/quoted", sort=sort, name=key[1]) if key[1] else sort
 
 
 def _count(nodes: syntax.Nodes) -> None:
     for node in nodes[limits.DECLARATIONS :]:
-        within_limit(len(nodes), limits.DECLARATIONS, "The number of declarations", node.span)
+        within_limit(len(nodes), limits.DECLARATIONS, Phrase("size/declarations"), node.span)
 
 
 def variants_of(stack: Stack) -> dict[str, syntax.Variant]:
@@ -67,16 +68,20 @@ def variants_of(stack: Stack) -> dict[str, syntax.Variant]:
         if only:
             if only.text not in found:
                 problem = unknown("variant", only.text, only.span, found)
-                raise problem.also(narrowed.span if narrowed else None, "this asks for another")
+                raise problem.also(
+                    narrowed.span if narrowed else None, Phrase("label/this-asks-for-another")
+                )
             found, narrowed = {only.text: found[only.text]}, only
         for node in layer.tree.declarations:
             if isinstance(node, syntax.Variant):
                 first = found.setdefault(node.name.text, node)
-                within_limit(len(found), limits.VARIANTS, "The number of variants", node.span)
+                within_limit(len(found), limits.VARIANTS, Phrase("size/variants"), node.span)
                 _count(node.changes)
                 if first is not node:
-                    problem = error("duplicate", node.name.span, what=f"variant {node.name.text}")
-                    raise problem.also(first.name.span, "the first one")
+                    problem = error(
+                        "duplicate", node.name.span, what=named("variant", node.name.text)
+                    )
+                    raise problem.also(first.name.span, Phrase("label/first-one"))
     return found
 
 
@@ -119,12 +124,12 @@ class Rules:
             raise unknown("board", choice.text, choice.span, boards)
         return boards[choice.text] if choice else next(iter(boards.values()), None)
 
-    def refuse_rivals(self, earlier: Span | None, later: Span, what: str) -> None:
+    def refuse_rivals(self, earlier: Span | None, later: Span, what: Phrase) -> None:
         """Two house rules that know nothing of each other may not both decide one thing."""
         layer = next(layer for layer in self.stack if layer.source is later.source)
         if earlier and earlier.source not in (*layer.ancestors, layer.source):
             problem = error("conflict", later, what=what, other=earlier.source.name)
-            raise problem.also(earlier, "it is changed here too")
+            raise problem.also(earlier, Phrase("label/it-is-changed-here-too"))
 
     def apply(self, node: syntax.Node) -> None:
         """Takes in one declaration or change."""
@@ -133,7 +138,7 @@ class Rules:
                 self._change(key, syntax.head_of(new), new)
         elif isinstance(node, syntax.Remove):
             if node.sort.text not in _REMOVABLE:
-                raise unknown("sort of declaration", node.sort.text, node.sort.span, _REMOVABLE)
+                raise unknown("sort-of-declaration", node.sort.text, node.sort.span, _REMOVABLE)
             self._change((node.sort.text, node.name.text), node.name.span, None)
         elif isinstance(node, syntax.AddPhase):
             self._add_phase(node)
@@ -142,7 +147,7 @@ class Rules:
             self.board_changes.setdefault(node.name.text, []).append(node)
             self._added_to.setdefault(("board", node.name.text), []).append(node.name.span)
         elif isinstance(node, syntax.UseBoard):
-            self._claim(("choice of board", ""), node.span)
+            self._claim(("choice-of-board", ""), node.span)
             self.board_choice = node.name
         elif isinstance(node, syntax.SetOption):
             self._set(node)
@@ -155,7 +160,7 @@ class Rules:
 
     def _duplicate(self, key: Key, second: Span, first: Span) -> Exception:
         wording = "duplicate" if first.source is second.source else "duplicate.inherited"
-        return error(wording, second, what=_called(key)).also(first, "the first one")
+        return error(wording, second, what=_called(key)).also(first, Phrase("label/first-one"))
 
     def _phases(self) -> dict[str, syntax.Phase]:
         return {node.name.text: node for node in self.turn if isinstance(node, syntax.Phase)}
@@ -171,18 +176,20 @@ class Rules:
             return known[name]
         what = _called(key)
         self.refuse_rivals(self.removed.get(key), span, what)
-        hint = unknown(sort, name, span, filter(None, known)).diagnostics[0].help
+        hint = help_for(sort, name, filter(None, known))
         base = self.stack[0]
         near = self.removed.get(key)
         if near:
-            raise error("nothing-to-change", span, what=what, hint=hint).also(near, "removed here")
+            raise error("nothing-to-change", span, what=what, hint=hint).also(
+                near, Phrase("label/removed-here")
+            )
         whole = self.declarations.get(("turn", "")) if sort == "phase" else base.heading
         if self.variant and len(variants_of(self.stack)) > 1:
-            names = listing(variants_of(self.stack), "or")
-            hint += f' For one variant only, end the extends line with ", variant" and {names}.'
-            what += f" in variant {self.variant}"
+            narrow = Phrase("hint/one-variant", names=list(variants_of(self.stack)))
+            hint = Phrase("list/sentences", sentences=(hint, narrow))
+            what = Phrase("thing/in-variant", thing=what, variant=self.variant)
         problem = error("nothing-to-change", span, what=what, hint=hint)
-        raise problem.also(whole.span if whole else None, "this has none")
+        raise problem.also(whole.span if whole else None, Phrase("label/this-has-none"))
 
     def _claim(self, key: Key, span: Span) -> None:
         for earlier in (self.changed.get(key), *self._added_to.pop(key, ())):
@@ -193,7 +200,7 @@ class Rules:
         old = self._existing(key, span)
         self._claim(key, span)
         if key[0] == "phase":
-            self.refuse_rivals(self.changed.get(("turn", "")), span, f"phase {key[1]}")
+            self.refuse_rivals(self.changed.get(("turn", "")), span, named("phase", key[1]))
         if new is None:
             self.removed[key] = span
         if key[0] == "phase":
@@ -217,8 +224,8 @@ class Rules:
         neighbour = self._existing(("phase", node.neighbour.text), node.neighbour.span)
         if same := self._phases().get(node.name.text):
             raise self._duplicate(("phase", node.name.text), node.name.span, same.name.span)
-        self.refuse_rivals(self.changed.get(("turn", "")), node.name.span, "turn")
-        within_limit(len(self._phases()) + 1, limits.PHASES, "The number of phases", node.span)
+        self.refuse_rivals(self.changed.get(("turn", "")), node.name.span, sort_named("turn"))
+        within_limit(len(self._phases()) + 1, limits.PHASES, Phrase("size/phases"), node.span)
         place = self.turn.index(neighbour) + (node.side == "after")
         phase = syntax.Phase(node.span, node.name, node.body)
         self._set_turn((*self.turn[:place], phase, *self.turn[place:]), node.name.span)
@@ -243,7 +250,7 @@ def compose(stack: Stack, variant: str | None = None, asked_at: Span | None = No
             if only and variant in variants_of(stack[:place]):
                 key, file = "bad-house-rule.other-variant", layer.source.name
                 problem = error(key, asked_at, file=file, only=only.text, variant=variant)
-                raise problem.also(only.span, "it says so here")
+                raise problem.also(only.span, Phrase("label/it-says-so-here"))
         raise unknown("variant", variant, asked_at, variants)
     chosen = variants[variant] if variant else next(iter(variants.values()), None)
     rules = Rules(stack, chosen.name.text if chosen else None)
@@ -258,7 +265,7 @@ def compose(stack: Stack, variant: str | None = None, asked_at: Span | None = No
                 elif node in changes:
                     raise error("misplaced.in-variant", node.span)
                 elif isinstance(node, syntax.Game) and node is not layer.heading:
-                    raise error("duplicate", node.span, what="game line")
+                    raise error("duplicate", node.span, what=Phrase("thing/game-line"))
     findings.raise_errors()
     base = stack[0]
     for what, present in (
@@ -275,7 +282,7 @@ def player_counts(rules: Rules) -> range:
     """How many may play."""
     (declared,) = rules.all(syntax.Players)
     fewest, most = declared.fewest.value, (declared.most or declared.fewest).value
-    within_limit(most, limits.PLAYERS, "The number of players", declared.span)
+    within_limit(most, limits.PLAYERS, Phrase("size/players"), declared.span)
     if not 1 <= fewest <= most:
         raise error("empty.players", declared.span)
     return range(fewest, most + 1)

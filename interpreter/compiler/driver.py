@@ -12,6 +12,7 @@ from ruleplay.compiler.lower.constants import Constants
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.assemble import assemble
 from ruleplay.model import values
 from ruleplay.model.compiled import Compiled
@@ -46,9 +47,11 @@ def seat_players(rules: Rules, players: int | Sequence[str] | None, span: Span |
         players = 2 if 2 in counts else counts[0]
     count = players if isinstance(players, int) else len(players)
     if count not in counts:
-        allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+        allowed = (
+            Phrase("range/from-to", low=counts[0], high=counts[-1]) if counts[1:] else counts[0]
+        )
         problem = error("player-count", span, count=count, allowed=allowed)
-        raise problem.also(rules.all(syntax.Players)[0].span, "declared here")
+        raise problem.also(rules.all(syntax.Players)[0].span, Phrase("label/declared-here"))
     if isinstance(players, int):
         players = [f"Player{seat + 1}" for seat in range(count)]
     names = [unicodedata.normalize("NFC", name) for name in players]

@@ -17,7 +17,7 @@ from ruleplay.compiler.lower import Emitter, lower
 from ruleplay.compiler.lower.constants import Constants
 from ruleplay.diagnostics.record import Diagnostic, Findings, RuleplayError
 from ruleplay.diagnostics.spans import Span
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import Stack
@@ -89,11 +89,10 @@ def _narrowed(found: Diagnostic, cases: list[_Case], tried: list[_Case]) -> Diag
     """Says so if a finding is only in some variants, or only with some numbers of players."""
     variants = list(dict.fromkeys(variant for variant, _ in cases))
     counts = sorted({count for _, count in cases})
-    parts = []
-    if len(variants) < len({variant for variant, _ in tried}):
-        parts.append(f"in variant {listing(variants, 'or')}")
-    if len(counts) < len({count for variant, count in tried if variant in variants}):
-        parts.append(f"with {listing(counts, 'or')} player{'s' * (counts != [1])}")
-    if not parts:
+    some_variants = len(variants) < len({variant for variant, _ in tried})
+    some_counts = len(counts) < len({count for variant, count in tried if variant in variants})
+    if not (some_variants or some_counts):
         return found
-    return attrs.evolve(found, reasons=(*found.reasons, f"This is so {' '.join(parts)}."))
+    key = "only/variant" if not some_counts else "only/both" if some_variants else "only/players"
+    when = Phrase(key, variants=variants, counts=counts, count=counts[-1])
+    return attrs.evolve(found, reasons=(*found.reasons, when))

@@ -1,23 +1,21 @@
 """One record for every finding. The wording is in the catalogues; `report` lays it out."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 import attrs
 
+from ruleplay.diagnostics.report import render
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import help_for, sort_named
 from ruleplay.diagnostics.words import (
-    MOST_LISTED,
     Phrase,
     Text,
     has_wording,
     joined,
-    listing,
     worded,
 )
 
-_LONGEST_COMPARED = 60
-_MOST_COMPARED = 150
 _MOST_REPEATS_SHOWN = 2
 MOST_FINDINGS = 50
 _NOT_THERE = ("unknown-name", "unknown-name.value", "unknown-name.attribute")
@@ -38,8 +36,6 @@ class Diagnostic:
     severity: str = "error"
 
     def __str__(self) -> str:
-        from ruleplay.diagnostics.report import render
-
         return render(self)
 
     @property
@@ -125,59 +121,11 @@ def as_warning(found: Diagnostic) -> Diagnostic:
     return attrs.evolve(found, severity="warning")
 
 
-def unknown(what: str, name: str, span: Span | None, known: Iterable[str]) -> RuleplayError:
+def unknown(sort: Text, name: str, span: Span | None, known: Iterable[str]) -> RuleplayError:
     """The error for a name that is not among the known ones of its sort."""
-    names = list(dict.fromkeys(known))
-    hint = _in_other_words(name, what) or suggestion(name, names)
-    listed = len(names) if len(names) <= MOST_LISTED and what not in ("thing", "definition") else 0
-    if listed > 1 and what.isalpha():
-        plural = {"die": "dice"}.get(what, f"{what}s")
-        hint += f" The {plural} are {listing(names)}."
-    elif listed:
-        hint += f" You can write {listing(names, 'or')}."
-    key = "unknown-name.value" if what == "thing" else "unknown-name"
-    return error(key, span, what=what, name=name, hint=hint, known=names)
-
-
-def _in_other_words(name: str, what: str) -> str:
-    from ruleplay.syntax.recovery.examples import OTHER_NAMES
-
-    ours = OTHER_NAMES.get(what, {}).get(name.lower())
-    return f'In a rule file, write "{ours}".' if ours else ""
-
-
-def nearest(name: str, known: Sequence[str]) -> str | None:
-    """The known name that is most like this one, if any is."""
-    import difflib
-
-    # Of `die` and `Die`, the one that begins like the name comes last, and so stays.
-    known = sorted(known, key=lambda other: other[:1].isupper() == name[:1].isupper())
-    folded = {other[:_LONGEST_COMPARED].casefold(): other for other in known}
-    word = name[:_LONGEST_COMPARED].casefold()
-    if len(folded) > _MOST_COMPARED:
-        letters = set(word)
-        likely = sorted(folded, key=lambda other: len(letters.symmetric_difference(other)))
-        folded = {other: folded[other] for other in likely[:_MOST_COMPARED]}
-    near = difflib.get_close_matches(word, folded, n=1, cutoff=0.7)
-    if not near and not word.isdecimal():
-        # Short names with one wrong letter, or with two letters swapped.
-        same_length = (other for other in folded if len(other) == len(word) > 2)
-        near = [
-            other
-            for other in same_length
-            if sorted(other) == sorted(word) or sum(map(str.__ne__, word, other)) == 1
-        ]
-        near.sort(key=lambda other: other[0] != word[0])
-    return folded[near[0]] if near else None
-
-
-def suggestion(name: str, known: Sequence[str]) -> str:
-    """A sentence that offers the nearest known name, or nothing."""
-    near = nearest(name, known)
-    capitals = (
-        " Capital and small letters differ." if near and near.casefold() == name.casefold() else ""
-    )
-    return f'Did you mean "{near}"?{capitals}' if near else ""
+    names, what = list(known), sort_named(sort) if isinstance(sort, str) else sort
+    key = "unknown-name.value" if sort == "thing" else "unknown-name"
+    return error(key, span, what=what, name=name, hint=help_for(sort, name, names), known=names)
 
 
 def counted(count: int, thing: str) -> str:
@@ -185,10 +133,10 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
-def within_limit(amount: int, limit: int, what: str, span: Span | None) -> None:
+def within_limit(amount: int, limit: int, what: Text, span: Span | None) -> None:
     """Refuses what passes a stated limit."""
     if amount > limit:
-        raise error("limit", span, what=what, limit=f"{limit:,}")
+        raise error("limit", span, what=what, limit=limit)
 
 
 class Findings:
@@ -236,7 +184,7 @@ class Findings:
             cause = found.facts.get("name") if found.code == "unknown-name" else None
             first = merged.setdefault(cause or (found.code, found.span), found)
             if cause and len(first.related) < _MOST_REPEATS_SHOWN:
-                merged[cause] = first.also(found.span, "it is used here too")
+                merged[cause] = first.also(found.span, Phrase("label/it-is-used-here-too"))
         return list(merged.values())[:MOST_FINDINGS]
 
     def raise_errors(self) -> None:

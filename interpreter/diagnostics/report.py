@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.text_width import columns
+
+if TYPE_CHECKING:
+    from ruleplay.diagnostics.record import Diagnostic
 
 Paint = Callable[[str, str], str]
 """Colours a piece of text for its role: error, warning, frame or label."""
@@ -20,7 +23,7 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda found: _LINE_BREAKS.get(found[0], f"\\u{ord(found[0]):04x}"), text)
 
 
-def render(found: Diagnostic, paint: Paint = lambda text, _role: text) -> str:
+def render(found: "Diagnostic", paint: Paint = lambda text, _role: text) -> str:
     """The sentence, the marked source, and what to do about it."""
     title = paint(f"{found.severity}[{found.code}]", found.severity)
     lines = [f"{title}: {printable(found.message)}"]
@@ -34,7 +37,7 @@ def render(found: Diagnostic, paint: Paint = lambda text, _role: text) -> str:
     return "\n".join(lines)
 
 
-def as_json(found: Diagnostic) -> dict[str, object]:
+def as_json(found: "Diagnostic") -> dict[str, object]:
     """The record that `--json` prints."""
     return {
         "severity": found.severity,

@@ -1,7 +1,8 @@
 """A phrase is a key and its facts until it is shown. The wordings are in `catalogues/`.
 
 A wording names a fact as `{name}`. `{name:,}` groups a number's digits, `{name:,.2f}` also rounds
-it, and `{name:and}` or `{name:or}` joins a list. The fact `count` picks singular or plural.
+it, `{name:and}` or `{name:or}` joins a list, and `{name:joined}` sentences. The fact `count`
+picks singular or plural.
 """
 
 import re
@@ -107,6 +108,8 @@ class _Formatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec in ("and", "or"):
             return listing(value, format_spec)
+        if format_spec == "joined":
+            return joined(value)
         if grouped := re.fullmatch(r",(?:\.([0-9]+)f)?", format_spec):
             return number(value, int(grouped[1] or 0))
         return format(value, format_spec)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import named
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.syntax import tree as syntax
 
 FieldName = int | str
@@ -62,7 +64,7 @@ class Board:
     """Built line by line. Events and attributes on the fields are not its concern."""
 
     def __init__(
-        self, number: Callable[[syntax.Node], int], overrule: Callable[[Span, Span, str], None]
+        self, number: Callable[[syntax.Node], int], overrule: Callable[[Span, Span, Phrase], None]
     ) -> None:
         """`overrule` is told of each link that a change replaces, and may refuse."""
         self.fields: dict[FieldName, Field] = {}
@@ -91,8 +93,10 @@ class Board:
             for arrow in line.arrows:
                 start, end = self._ends(arrow)
                 if all(link.end != end.name for link in start.links):
-                    problem = error("nothing-to-change", arrow.span, what="such link", hint="")
-                    raise problem.also(start.span, "the field is declared here")
+                    problem = error(
+                        "nothing-to-change", arrow.span, what=Phrase("thing/such-link"), hint=""
+                    )
+                    raise problem.also(start.span, Phrase("label/field-is-declared-here"))
                 start.links = [link for link in start.links if link.end != end.name]
         elif isinstance(line, syntax.RemoveFields):
             for field in self.named(line.fields):
@@ -127,7 +131,7 @@ class Board:
             first = next(iter(self.fields.values()), None)
             other_file = first and first.span.source is not span.source
             raise problem.also(
-                first.span if first and other_file else None, "the fields begin here"
+                first.span if first and other_file else None, Phrase("label/fields-begin-here")
             )
         return self.fields[name]
 
@@ -137,9 +141,9 @@ class Board:
 
     def _new(self, name: FieldName, span: Span, shape: str = "round") -> Field:
         if name in self.fields:
-            problem = error("duplicate", span, what=f"field {name}")
-            raise problem.also(self.fields[name].span, "the first one")
-        within_limit(len(self.fields) + 1, limits.MEMBERS, "The number of fields", span)
+            problem = error("duplicate", span, what=named("field", name))
+            raise problem.also(self.fields[name].span, Phrase("label/first-one"))
+        within_limit(len(self.fields) + 1, limits.MEMBERS, Phrase("size/fields"), span)
         self.fields[name] = Field(name, span, shape)
         return self.fields[name]
 
@@ -147,7 +151,7 @@ class Board:
         run: dict[FieldName, Field] = {}
         for name, span in names_in(line.fields):
             if name in run:
-                raise error("duplicate", span, what=f"field {name} in this line")
+                raise error("duplicate", span, what=Phrase("thing/field-in-line", name=name))
             known = line.shape != "fields" and name in self.fields
             run[name] = self.fields[name] if known else self._new(name, span)
         self.runs.append((line.shape, list(run)))
@@ -157,7 +161,9 @@ class Board:
             if changing:
                 for old in start.links:
                     if not old.label and old.end != end.name:
-                        self._overrule(old.span, line.span, f"the way on from field {start.name}")
+                        self._overrule(
+                            old.span, line.span, Phrase("thing/way-on", field=start.name)
+                        )
                 start.links = [link for link in start.links if link.label]
             _connect(start, Link(end.name, None, line.span))
 
@@ -165,16 +171,20 @@ class Board:
         label = line.label.text if line.label else None
         if line.label:
             self.labels.setdefault(line.label.text, line.label.span)
-            within_limit(len(self.labels), limits.LINKS, "The number of labels", line.label.span)
+            within_limit(len(self.labels), limits.LINKS, Phrase("size/labels"), line.label.span)
         for arrow in line.arrows:
             ends = self._ends(arrow)
             for start, end in (ends, ends[::-1]) if line.both_ways else (ends,):
                 same = next((link for link in start.links if label and link.label == label), None)
                 if same and not changing:
-                    what = f"link from {start.name} by {label}"
-                    raise error("duplicate", arrow.span, what=what).also(same.span, "the first one")
+                    what = Phrase("thing/link-by", field=start.name, label=label)
+                    raise error("duplicate", arrow.span, what=what).also(
+                        same.span, Phrase("label/first-one")
+                    )
                 if same and same.end != end.name:
-                    self._overrule(same.span, arrow.span, f"the way from {start.name} by {label}")
+                    self._overrule(
+                        same.span, arrow.span, Phrase("thing/way-by", field=start.name, label=label)
+                    )
                 start.links = [link for link in start.links if link is not same]
                 _connect(start, Link(end.name, label, arrow.span))
 
@@ -198,8 +208,8 @@ class Board:
         columns, rows = self._number(line.columns), self._number(line.rows)
         if min(columns, rows) < 1:
             raise error("empty.board", line.span)
-        within_limit(columns * rows, limits.MEMBERS, "The number of fields", line.span)
-        within_limit(columns, len(_LETTERS) ** 2, "The number of columns", line.span)
+        within_limit(columns * rows, limits.MEMBERS, Phrase("size/fields"), line.span)
+        within_limit(columns, len(_LETTERS) ** 2, Phrase("size/columns"), line.span)
         letters = [*_LETTERS, *(a + b for a in _LETTERS for b in _LETTERS)]
         cells = {}
         for row in range(1, rows + 1):
@@ -215,7 +225,7 @@ class Board:
 
     def _triangles(self, line: syntax.Triangles) -> None:
         rows = line.rows.value
-        within_limit(rows * rows, limits.MEMBERS, "The number of fields", line.span)
+        within_limit(rows * rows, limits.MEMBERS, Phrase("size/fields"), line.span)
         for row in range(rows):
             for place in range(2 * row + 1):
                 number, down, left = row * row + place + 1, place % 2, place // 2
@@ -259,14 +269,14 @@ class Board:
 def _connect(start: Field, link: Link) -> None:
     if all((known.end, known.label) != (link.end, link.label) for known in start.links):
         start.links.append(link)
-        within_limit(len(start.links), limits.LINKS, "The number of links from a field", link.span)
+        within_limit(len(start.links), limits.LINKS, Phrase("size/links-from-a-field"), link.span)
 
 
 def field_name(node: syntax.Name | syntax.Integer) -> FieldName:
     """A field's name or number."""
     if isinstance(node, syntax.Name):
         return node.text
-    within_limit(node.value, limits.NUMBER, "A number", node.span)
+    within_limit(node.value, limits.NUMBER, Phrase("size/number"), node.span)
     return node.value
 
 
@@ -284,7 +294,7 @@ def names_in(ranges: Sequence[syntax.FieldRange]) -> Iterator[tuple[FieldName, S
         if not low or not high or low[1] != high[1]:
             raise error("empty.field-range", entry.span)
         start, stop = int(low[2]), int(high[2])
-        within_limit(abs(stop - start) + 1, limits.MEMBERS, "The number of fields", entry.span)
+        within_limit(abs(stop - start) + 1, limits.MEMBERS, Phrase("size/fields"), entry.span)
         step = 1 if start <= stop else -1
         for number in range(start, stop + step, step):
             yield (f"{low[1]}{number}" if low[1] else number), entry.span

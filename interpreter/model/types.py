@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import WORD_BITS
 
 NONE = -(2**31)
@@ -136,15 +137,15 @@ def spell(of: Type | None) -> str:
     return of.name if of else "..."
 
 
-def describe(of: Type) -> str:
+def describe(of: Type) -> Phrase:
     """For a message: `a number`, `a set of Colour`."""
     inner = core(of)
     if inner is None:
-        return "none" if isinstance(of, Optional) else "an empty collection"
+        return Phrase("type/none" if isinstance(of, Optional) else "type/empty")
     if isinstance(of, SetOf | ListOf):
-        items = "numbers" if isinstance(inner, Number) else inner.name
-        return f"a {'set' if isinstance(of, SetOf) else 'list'} of {items}"
-    if inner is TRUTH:
-        return "yes or no"
-    name = "number" if isinstance(inner, Number) else inner.name
-    return f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name}"
+        items = Phrase("type/numbers") if isinstance(inner, Number) else inner.name
+        return Phrase("type/set" if isinstance(of, SetOf) else "type/list", items=items)
+    if inner is TRUTH or isinstance(inner, Number):
+        return Phrase("type/truth" if inner is TRUTH else "type/number")
+    vowel = inner.name[0] in "AEIOUaeiou"
+    return Phrase("type/member-with-vowel" if vowel else "type/member", kind=inner.name)

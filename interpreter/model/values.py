@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from numbers import Integral
 
 from ruleplay.diagnostics.record import error
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import bits, join_words, split_words
 from ruleplay.model.types import (
     NONE,
@@ -85,20 +85,20 @@ def encode(of: Type, data: object) -> tuple[int, ...] | None:
     return (inner.index[data],) if inner and data in inner.index else None
 
 
-def allowed(of: Type) -> str:
+def allowed(of: Type) -> Phrase:
     """For a message: what values a type has."""
     inner = core(of)
     if isinstance(inner, Kind):
-        one = listing(inner.texts, "or")
+        one = Phrase("list/any-of", items=inner.texts)
     elif inner is None or inner == Number():
-        one = "a whole number"
+        one = Phrase("allowed/any-number")
     else:
-        one = f"a number from {inner.low} to {inner.high}"
+        one = Phrase("allowed/number", low=inner.low, high=inner.high)
     if isinstance(of, ListOf):
-        return f"up to {of.capacity} values, each {one}"
+        return Phrase("allowed/list", most=of.capacity, one=one)
     if isinstance(of, SetOf):
-        return f"different values, each {one}"
-    return f"{one}, or none" if isinstance(of, Optional) else one
+        return Phrase("allowed/set", one=one)
+    return Phrase("allowed/optional", one=one) if isinstance(of, Optional) else one
 
 
 def literal(node: syntax.Node) -> Data:

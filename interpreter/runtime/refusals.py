@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import attrs
 
-from ruleplay.diagnostics.record import Diagnostic, diagnostic, suggestion
+from ruleplay.diagnostics.record import Diagnostic, diagnostic
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import listing
 from ruleplay.machine.executor import Failure
 from ruleplay.machine.instructions import join_words

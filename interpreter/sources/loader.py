@@ -10,8 +10,9 @@ from pathlib import Path
 import webencodings
 
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import RuleplayError, UsageError, diagnostic, error, suggestion
+from ruleplay.diagnostics.record import RuleplayError, UsageError, diagnostic, error
 from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import listing
 
 SUFFIX = ".rules"
@@ -51,7 +52,7 @@ def read(path: Path, limit: int = limits.RULE_FILE_BYTES, name: str | None = Non
             content = file.read(limit + 1)
         if len(content) > limit:
             what = f"The size of {name} in bytes"
-            raise RuleplayError(diagnostic("limit", None, what=what, limit=f"{limit:,}"))
+            raise RuleplayError(diagnostic("limit", None, what=what, limit=limit))
         return Source(name, decoded(content), path)
     except UnicodeDecodeError as problem:
         line = problem.object[: problem.start].decode(problem.encoding).count("\n") + 1
@@ -158,7 +159,7 @@ def find(
         known = rules if game else games
         nearby = [str(Path(text).with_name(other.name)) for other in _rule_files(path.parent)]
         meant = [name for name in nearby if name == text + SUFFIX]
-        hint = f'Did you mean "{meant[0]}"?' if meant else suggestion(text, [*names, *nearby])
+        hint = f'Did you mean "{meant[0]}"?' if meant else str(suggestion(text, [*names, *nearby]))
         if os.path.lexists(text):
             hint = f"A path in a file begins at that file's own folder, which is {folder}."
         if known and not text.endswith(SUFFIX):

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from ruleplay.diagnostics.record import RuleplayError, error, suggestion, unknown
+from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.model import values
 from ruleplay.runtime import refusals
 from ruleplay.runtime.history import Effect, Moment

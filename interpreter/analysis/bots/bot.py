@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ruleplay.analysis.native_cache import once
-from ruleplay.diagnostics.record import diagnostic, error, suggestion
+from ruleplay.diagnostics.record import diagnostic, error
+from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.machine import stream
 from ruleplay.model.values import Data
 from ruleplay.runtime.game import Game
@@ -31,7 +32,7 @@ def parse_bot(name: str) -> tuple[str, int]:
     if kind != "mcts":
         raise error("bad-request.bot", None, name=name, hint="Only mcts has a strength.")
     if not re.fullmatch("[0-9]{1,7}", strength) or not 1 <= int(strength) <= MOST_STRENGTH:
-        raise error("bad-request.bot-strength", None, name=name, most=f"{MOST_STRENGTH:,}")
+        raise error("bad-request.bot-strength", None, name=name, most=MOST_STRENGTH)
     return kind, int(strength)
 
 

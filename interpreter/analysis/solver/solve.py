@@ -80,7 +80,7 @@ class Solver:
         if not space.complete:
             reason = "depth" if space.batches == batches else "memory"
             key = f"unsolvable.{'states' if len(space) > max_states else reason}"
-            raise Unsolvable(diagnostic(key, None, limit=f"{max_states:,}", depth=f"{batches:,}"))
+            raise Unsolvable(diagnostic(key, None, limit=max_states, depth=f"{batches:,}"))
         try:
             self.strategy = best_strategy(space, self._players) if play == "best" else None
         except TooMuchWork:

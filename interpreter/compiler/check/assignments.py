@@ -9,6 +9,7 @@ from ruleplay.compiler.check.operators import calculate
 from ruleplay.compiler.check.places import load, place_of, refuse_to_store
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr
 from ruleplay.model.types import ListOf, Number, SetOf
@@ -62,7 +63,7 @@ def _add_or_remove(ctx: Checker, node: syntax.Add | syntax.Take) -> tree.Node:
     if isinstance(of, Number):
         raise error("type-mismatch.add", span, text=node.place.span.text)
     if not isinstance(of, SetOf | ListOf):
-        raise mismatch(of, "a set or a list", node.place.span)
+        raise mismatch(of, Phrase("wanted/set-or-a-list"), node.place.span)
     if isinstance(of, SetOf):
         sign = "+" if adding else "-"
         return update(ctx, place, span, lambda old: calculate(ctx, old, sign, node.item, span))

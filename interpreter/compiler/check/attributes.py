@@ -9,6 +9,7 @@ from ruleplay.compiler.check.turns import TURNS_TO_MISS
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
 from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute, Words
 from ruleplay.model.types import TRUTH, Kind, Number, Optional, blank, width
@@ -46,7 +47,7 @@ def declare_attributes(ctx: Checker, givens: syntax.Nodes) -> None:
             if name in assigned:
                 attribute.address = address
                 address += attribute.count * width(attribute.type)
-                what = "The size of the game's state"
+                what = Phrase("size/size-of-the-games-state")
                 within_limit(address, limits.KEPT_SLOTS, what, node.name.span)
 
 

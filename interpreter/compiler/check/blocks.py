@@ -10,6 +10,7 @@ from ruleplay.compiler.check.definitions import arguments_for, declare_parameter
 from ruleplay.compiler.check.survey import survey
 from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.summary import written_by
@@ -59,11 +60,11 @@ def refuse_reuse(ctx: Checker, name: syntax.Name) -> None:
     """A second `let` of one name is nearly always meant as an assignment."""
     if name.text in ctx.scene.names:
         problem = error("duplicate.local", name.span, name=name.text)
-        raise problem.also(ctx.scene.names[name.text][1], "the first one")
+        raise problem.also(ctx.scene.names[name.text][1], Phrase("label/first-one"))
     for symbol, declared in ctx.symbols.get(name.text, ()):
         if isinstance(symbol, Attribute):
             problem = error("duplicate.attribute", name.span, name=name.text)
-            raise problem.also(declared, "the attribute")
+            raise problem.also(declared, Phrase("label/attribute"))
 
 
 def declare_local(
@@ -154,7 +155,7 @@ def _perform(ctx: Checker, node: syntax.Perform | syntax.PerformQuietly) -> tree
     declared = ctx.callables.get(name.text)
     if isinstance(declared, syntax.Definition):
         problem = error("no-effect.value", call.span)
-        raise problem.also(declared.name.span, "this only gives a value")
+        raise problem.also(declared.name.span, Phrase("label/this-only-gives-a-value"))
     if declared is None:
         known = [key for key, other in ctx.callables.items() if isinstance(other, syntax.Procedure)]
         raise unknown("procedure", name.text, name.span, known)

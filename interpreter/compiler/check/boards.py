@@ -9,7 +9,8 @@ from ruleplay.compiler.check.declarations import declare_kind, declare_members, 
 from ruleplay.compiler.check.definitions import check_count, parameter_types
 from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.suggestions import sort_named
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import join_words, split_words
 from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute, Placed, Words
@@ -151,15 +152,17 @@ class _Furnishing:
         earlier = self._set_at.get((field, what))
         self._set_at[field, what] = span
         if earlier and changing:
-            self._ctx.rules.refuse_rivals(earlier, span, f"{what} on field {field}")
+            self._ctx.rules.refuse_rivals(
+                earlier, span, Phrase("thing/on-field", name=what, field=field)
+            )
         return earlier is None or (changing and earlier.source is not span.source)
 
     def _once(self, field: FieldName, what: str, span: Span, changing: bool) -> None:
         earlier = self._set_at.get((field, what))
         if not self._claim(field, what, span, changing) and not changing:
-            raise error("duplicate", span, what=f"{what} on field {field}").also(
-                earlier, "the first one"
-            )
+            raise error(
+                "duplicate", span, what=Phrase("thing/on-field", name=what, field=field)
+            ).also(earlier, Phrase("label/first-one"))
 
     def _item(self, item: syntax.Node, targets: list[FieldName], changing: bool) -> None:
         name = item.name if isinstance(item, syntax.Call) else item
@@ -184,7 +187,7 @@ class _Furnishing:
 
     def _assignment(self, node: syntax.FieldValue) -> tuple[Attribute, Words]:
         if node.name.text not in self.attributes:
-            raise unknown("attribute of fields", node.name.text, node.name.span, self.attributes)
+            raise unknown("attribute-of-fields", node.name.text, node.name.span, self.attributes)
         attribute = self.attributes[node.name.text]
         return attribute, constant(self._ctx, node.value, attribute.type)[1]
 
@@ -208,7 +211,7 @@ class _Furnishing:
                     "ambiguous.attribute",
                     item.span,
                     name=text,
-                    attributes=listing((a.name for a in fitting), "or"),
+                    attributes=[a.name for a in fitting],
                     first=fitting[0].name,
                 )
             if not fitting and self._lacks_an_attribute():
@@ -221,9 +224,9 @@ class _Furnishing:
                     else [t for k in kinds.values() for t in k.texts]
                 )
                 sorts = [kind.name.lower() for kind in kinds.values() if known]
-                what = listing(
-                    dict.fromkeys([*sorts, *["event"] * bool(self._events or not sorts)]), "or"
-                )
+                sorts = [*dict.fromkeys(sorts), *["event"] * bool(self._events or not sorts)]
+                either = Phrase("list/any-of", items=list(map(sort_named, sorts)))
+                what = either if sorts[1:] else sorts[0]
                 raise unknown(what, name.span.text, name.span, [*known, *self._events])
             (attribute,) = fitting
             words = values.encode(attribute.type, text)
@@ -275,9 +278,14 @@ class _Furnishing:
                     )
             if not there:
                 problem = error(
-                    "nothing-to-change", line.span, what=f"{name.text} on field {field}", hint=""
+                    "nothing-to-change",
+                    line.span,
+                    what=Phrase("thing/on-field", name=name.text, field=field),
+                    hint="",
                 )
-                raise problem.also(self._board.fields[field].span, "the field is declared here")
+                raise problem.also(
+                    self._board.fields[field].span, Phrase("label/field-is-declared-here")
+                )
 
 
 def furnish(ctx: Checker) -> None:

@@ -23,6 +23,7 @@ from ruleplay.compiler.check.places import load, owned
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import WORD_BITS, bits, join_words
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
@@ -76,7 +77,7 @@ def seat_after(ctx: Checker, seat: Expr, span: Span, backwards: bool = False) ->
 def _neighbour(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
     value, kind = plain(ctx, value_of(ctx, node.arguments[0]))
     if not isinstance(kind, Kind):
-        raise mismatch(kind, "a player or a member of a kind", value.span)
+        raise mismatch(kind, Phrase("wanted/player-or-a-member-of-a-kind"), value.span)
     if kind is ctx.fields:
         steps = 1 if node.name.text == "after" else -1
         raise error("type-mismatch.after", node.span, text=value.span.text, steps=steps)
@@ -164,8 +165,13 @@ def _abs(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
 def _subsets(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Items:
     whole = as_set(ctx, value_of(ctx, node.arguments[0], SetOf(None)), None)
     size, span = members(whole).most, whole.span
-    within_limit(size, _MOST_IN_SUBSETS, "The number of things in subsets", span)
-    within_limit(bounds(core(whole.type) or TRUTH).high, WORD_BITS - 1, "A number in subsets", span)
+    within_limit(size, _MOST_IN_SUBSETS, Phrase("size/things-in-subsets"), span)
+    within_limit(
+        bounds(core(whole.type) or TRUTH).high,
+        WORD_BITS - 1,
+        Phrase("size/number-in-subsets"),
+        span,
+    )
     return tree.Subsets(node.span, whole.type, 1 << size, False, whole)
 
 
@@ -181,7 +187,7 @@ def _copies(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr:
         words = words[1 : words[0] + 1]
     else:
         things = plain(ctx, things)[0]
-    within_limit(times * len(words), limits.LIST_ITEMS, "The length of a list", node.span)
+    within_limit(times * len(words), limits.LIST_ITEMS, Phrase("size/length-of-a-list"), node.span)
     items = [word for word in words for _ in range(times)]
     made = ListOf(core(of) if items else None, len(items))
     return tree.Literal(node.span, made, (len(items), *items), (things,))
@@ -219,6 +225,6 @@ def call(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr | Items:
     needed = sum(parameter.isalpha() for parameter in parameters)
     if given < needed or (given > len(parameters) and "..." not in parameters):
         form = f"{name}({', '.join(parameters)})"
-        amount = "few" if given < needed else "many"
-        raise error("argument-count", node.span, name=name, amount=amount, form=form)
+        key = "argument-count.few" if given < needed else "argument-count"
+        raise error(key, node.span, name=name, form=form)
     return function(ctx, node, wanted)

@@ -12,6 +12,7 @@ from ruleplay.compiler.check.convert import (
 from ruleplay.compiler.check.places import place_of, refuse_to_store
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
 from ruleplay.model.types import ListOf, SetOf, bounds, core
 from ruleplay.syntax import tree as syntax
@@ -19,7 +20,7 @@ from ruleplay.syntax import tree as syntax
 
 @checks(syntax.Roll)
 def _roll(ctx: Checker, node: syntax.Roll) -> tree.Roll:
-    ctx.refuse_in_plan("a roll", node.span)
+    ctx.refuse_in_plan(Phrase("unplannable/roll"), node.span)
     dice = []
     for part in node.dice:
         found = one_or_many(value_of(ctx, part, ctx.die_kind))
@@ -31,17 +32,17 @@ def _roll(ctx: Checker, node: syntax.Roll) -> tree.Roll:
 
 @checks(syntax.Deal)
 def _deal(ctx: Checker, node: syntax.Deal) -> tree.Deal:
-    ctx.refuse_in_plan("a deal", node.span)
+    ctx.refuse_in_plan(Phrase("unplannable/deal"), node.span)
     stock, place = place_of(ctx, node.stock), place_of(ctx, node.place)
     of = stock.type
     if not isinstance(of, SetOf | ListOf) or of.item is None:
-        raise mismatch(of, "a set or a list", stock.span)
+        raise mismatch(of, Phrase("wanted/set-or-a-list"), stock.span)
     secret = isinstance(place, tree.Get) and place.attribute.secret
     if secret and isinstance(stock, tree.Get) and not stock.attribute.secret:
         problem = error("leak.deal", stock.span, name=stock.attribute.name)
-        raise problem.also(stock.attribute.head, "it is declared here")
+        raise problem.also(stock.attribute.head, Phrase("label/it-is-declared-here"))
     if bounds(of.item).high - bounds(of.item).low > limits.MEMBERS:
-        raise error("limit.deal", stock.span, limit=f"{limits.MEMBERS:,}")
+        raise error("limit.deal", stock.span, limit=limits.MEMBERS)
     count = number_of(ctx, node.count) if node.count else None
     dealt, to = tree.Local("", place.span, of.item), place.type
     value = convert(ctx, read(dealt), (to.item or to) if isinstance(to, SetOf | ListOf) else to)
@@ -51,7 +52,7 @@ def _deal(ctx: Checker, node: syntax.Deal) -> tree.Deal:
 
 @checks(syntax.Reveal)
 def _reveal(ctx: Checker, node: syntax.Reveal) -> tree.Reveal:
-    ctx.refuse_in_plan("a secret", node.span)
+    ctx.refuse_in_plan(Phrase("unplannable/secret"), node.span)
     places = []
     for part in node.places:
         place = value_of(ctx, part) if part.span.text in ctx.scene.names else place_of(ctx, part)

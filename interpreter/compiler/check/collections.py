@@ -19,6 +19,7 @@ from ruleplay.compiler.check.convert import (
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import split_words
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr, Items, range_of
@@ -71,7 +72,7 @@ def contains(ctx: Checker, item: Expr, among: Expr, span: Span) -> Expr:
     """Whether a thing, or each of several, is in a collection."""
     sort = core(among.type)
     if not is_collection(among):
-        raise mismatch(among.type, "a set or a list", among.span)
+        raise mismatch(among.type, Phrase("wanted/set-or-a-list"), among.span)
     if sort and item.type is ctx.die_kind and sort is not ctx.die_kind:
         item = face(ctx, item, sort)
     known = core(item.type)
@@ -101,7 +102,7 @@ def _set(ctx: Checker, node: syntax.SetOf, wanted: Type | None) -> Expr:
 @checks(syntax.ListOf)
 def _list(ctx: Checker, node: syntax.ListOf, wanted: Type | None) -> Expr:
     items = node.items or ()
-    within_limit(len(items), limits.LIST_ITEMS, "The length of a list", node.span)
+    within_limit(len(items), limits.LIST_ITEMS, Phrase("size/length-of-a-list"), node.span)
     if len(items) == 1 and isinstance(items[0], syntax.Mapping | syntax.Where | syntax.Range):
         made = value_of(ctx, items[0], ListOf(core(wanted), limits.LIST_ITEMS))
         return ctx.fold(tree.Convert(node.span, made.type, made, made.type), made)
@@ -190,7 +191,7 @@ def _mapping(ctx: Checker, node: syntax.Mapping, wanted: Type | None) -> Items:
 def item_of(ctx: Checker, items: Expr, node: syntax.Index) -> tree.Index:
     """One item of what must be a list."""
     if not isinstance(items.type, ListOf) or items.type.item is None:
-        raise mismatch(items.type, "a list", node.owner.span)
+        raise mismatch(items.type, Phrase("wanted/list"), node.owner.span)
     return tree.Index(node.span, items.type.item, items, number_of(ctx, node.position))
 
 

@@ -4,6 +4,7 @@ from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import mismatch, set_type, typed, value_of
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, unknown, within_limit
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.attributes import Words
 from ruleplay.model.types import Kind, ListOf, Number, Optional, Plain, Type
 from ruleplay.syntax import tree as syntax
@@ -37,7 +38,9 @@ def resolve_type(ctx: Checker, node: syntax.Node) -> Type:
         return set_type(_plain_type(ctx, node.item), node.item.span)
     if isinstance(node, syntax.ListType):
         capacity = constant_number(ctx, node.capacity)
-        within_limit(capacity, limits.LIST_ITEMS, "The length of a list", node.capacity.span)
+        within_limit(
+            capacity, limits.LIST_ITEMS, Phrase("size/length-of-a-list"), node.capacity.span
+        )
         if capacity < 1:
             raise error("empty.range", node.capacity.span, low=1, high=capacity)
         return ListOf(_plain_type(ctx, node.item), capacity)
@@ -53,5 +56,5 @@ def resolve_type(ctx: Checker, node: syntax.Node) -> Type:
 def _plain_type(ctx: Checker, node: syntax.Node) -> Plain:
     found = resolve_type(ctx, node)
     if not isinstance(found, Number | Kind):
-        raise mismatch(found, "a kind or a range of numbers", node.span)
+        raise mismatch(found, Phrase("wanted/kind-or-a-range-of-numbers"), node.span)
     return found

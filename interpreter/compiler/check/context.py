@@ -11,6 +11,7 @@ from ruleplay.compiler.compose import Rules
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Findings, RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, OptionValue, Placed, Words
 from ruleplay.model.board import Board, FieldName
@@ -228,17 +229,23 @@ class Checker:
     def unknown_phase(self, name: syntax.Name) -> RuleplayError:
         """The error for a phase that the turn lacks."""
         problem = unknown("phase", name.text, name.span, self.phases)
-        return problem.also(self.rules.changed.get(("phase", name.text)), "it is removed here")
+        return problem.also(
+            self.rules.changed.get(("phase", name.text)), Phrase("label/it-is-removed-here")
+        )
 
     def refuse_if_static(self, span: Span) -> None:
         """Before reading something that changes during the game."""
         if self.scene.static:
-            raise error("not-constant", span, text=span.text).also(self.scene.static, "needed here")
+            raise error("not-constant", span, text=span.text).also(
+                self.scene.static, Phrase("label/needed-here")
+            )
 
-    def refuse_in_plan(self, what: str, span: Span) -> None:
+    def refuse_in_plan(self, what: Phrase, span: Span) -> None:
         """Looking ahead must not depend on what the player cannot know."""
         if plan := self.scene.around.plan:
-            raise error("misplaced.in-plan", span, what=what).also(plan.span, "inside this plan")
+            raise error("misplaced.in-plan", span, what=what).also(
+                plan.span, Phrase("label/inside-this-plan")
+            )
 
 
 def read(local: tree.Local, span: Span | None = None) -> tree.Read:

@@ -6,6 +6,8 @@ from ruleplay.compiler.check.context import Checker, read
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import sort_named
+from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr, Items
 from ruleplay.model.types import (
@@ -24,20 +26,22 @@ from ruleplay.model.types import (
 from ruleplay.syntax import tree as syntax
 
 
-def mismatch(found: Type, wanted: Type | str, span: Span) -> RuleplayError:
+def mismatch(found: Type, wanted: Type | Phrase, span: Span) -> RuleplayError:
     """The error for a value of the wrong type."""
-    needed = wanted if isinstance(wanted, str) else describe(wanted)
+    needed = wanted if isinstance(wanted, Phrase) else describe(wanted)
     form = _way_to(found, wanted)
-    hint = f'Did you mean "{form.format(span.text)}"?' if form and len(span.text) < 40 else ""
+    hint: Text = ""
+    if form and len(span.text) < 40:
+        hint = Phrase("hint/did-you-mean", name=form.format(span.text))
     return error(
         "type-mismatch", span, text=span.text, found=describe(found), wanted=needed, hint=hint
     )
 
 
-def _way_to(found: Type, wanted: Type | str) -> str:
+def _way_to(found: Type, wanted: Type | Phrase) -> str:
     """What makes the one sort of value out of the other, where something obvious does."""
     many, inner = isinstance(found, SetOf | ListOf), core(found)
-    if isinstance(wanted, str) or inner is None:
+    if isinstance(wanted, Phrase) or inner is None:
         return ""
     if wanted is TRUTH:
         if many:
@@ -96,7 +100,7 @@ def plain(ctx: Checker, value: Expr) -> tuple[Expr, Plain]:
     """A value that must be one thing, and not none."""
     inner = core(value.type)
     if inner is None or is_collection(value):
-        raise mismatch(value.type, "a single thing", value.span)
+        raise mismatch(value.type, Phrase("wanted/single-thing"), value.span)
     return convert(ctx, value, inner), inner
 
 
@@ -112,7 +116,7 @@ def face(ctx: Checker, die: Expr, wanted: Type | None) -> Expr:
     likely = [core(wanted), *(sort for sort in sorts if isinstance(sort, Number)), *sorts]
     sample = next((one for one in likely if one and any(join(one, s) for s in sorts)), None)
     if sample is None:
-        raise error("unknown-name", span, what="die", name=span.text, hint="")
+        raise error("unknown-name", span, what=sort_named("die"), name=span.text, hint="")
     fits = tuple(int(join(sample, sort) is not None) for sort in sorts)
     shown: Type = sorts[fits.index(1)]
     for sort in sorts:
@@ -163,7 +167,7 @@ def _convert_collection(ctx: Checker, value: Expr, to: SetOf | ListOf) -> Expr:
 def set_type(item: Plain, span: Span) -> SetOf:
     """The type of sets of something, if there can be such sets."""
     if bounds(item).low < 0 or bounds(item).high > limits.MEMBERS:
-        raise error("out-of-range.set-of-numbers", span, most=f"{limits.MEMBERS:,}")
+        raise error("out-of-range.set-of-numbers", span, most=limits.MEMBERS)
     return SetOf(item)
 
 
@@ -173,7 +177,7 @@ def members(found: Expr | Items) -> Items:
         return found
     of = found.type
     if not isinstance(of, SetOf | ListOf):
-        raise mismatch(of, "a set or a list", found.span)
+        raise mismatch(of, Phrase("wanted/set-or-a-list"), found.span)
     if of.item is None:
         raise error("empty.collection", found.span)
     low, high = bounds(of.item)
@@ -211,7 +215,7 @@ def collect(ctx: Checker, items: Items, wanted: Type | None, exactly: bool = Fal
     """Stores items: as what is wanted, or else as a set if they differ, or as a list."""
     sort, goal, span = core(items.item), core(wanted), items.span
     if sort is None or isinstance(items.item, ListOf):
-        raise mismatch(items.item, "a single thing or a set", span)
+        raise mismatch(items.item, Phrase("wanted/single-thing-or-a-set"), span)
     bounded = isinstance(wanted, SetOf) and isinstance(goal, Number) and goal != Number()
     if goal and (exactly or sort is ctx.die_kind or (bounded and bounds(sort).low < 0)):
         sort = goal

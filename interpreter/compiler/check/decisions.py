@@ -10,6 +10,8 @@ from ruleplay.compiler.check.survey import survey
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import named
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
 from ruleplay.model.inputs import Domain
 from ruleplay.model.tree import Expr
@@ -31,7 +33,7 @@ def _sources(parts: syntax.Nodes) -> dict[str, tuple[syntax.Name, list[_Source]]
     for part in parts:
         if isinstance(part, syntax.Part):
             if part.variable.text in found:
-                raise error("duplicate", part.variable.span, what=f"part {part.variable.text}")
+                raise error("duplicate", part.variable.span, what=named("part", part.variable.text))
             sources = []
             found[part.variable.text] = (part.variable, sources)
         if isinstance(part, syntax.Part | syntax.MoreOptions):
@@ -51,8 +53,8 @@ def _all_sources(ctx: Checker, node: syntax.Decision) -> list[tuple[syntax.Name,
                 raise error("misplaced.way-out", allow.parts[-1].span)
             for name, (variable, sources) in _sources(allow.parts).items():
                 if name not in found:
-                    problem = unknown("part of this decision", name, variable.span, found)
-                    raise problem.also(node.span, "the decision")
+                    problem = unknown("part-of-this-decision", name, variable.span, found)
+                    raise problem.also(node.span, Phrase("label/decision"))
                 found[name][1].extend(source._replace(allow=allow) for source in sources)
     return list(found.values())
 
@@ -68,7 +70,7 @@ def _offer(ctx: Checker, variable: syntax.Name, source: _Source, sort: Type | No
     if of is None:
         raise error("misplaced.none-option", options.span)
     if isinstance(of, ListOf) or (sort and join(sort, of) is None):
-        raise mismatch(of, sort or "a single thing or a set", options.span)
+        raise mismatch(of, sort or Phrase("wanted/single-thing-or-a-set"), options.span)
     with ctx.inside():
         value = items.value if isinstance(items, tree.Only) and items.item == of else None
         local = ctx.declare(tree.Local(variable.text, variable.span, of, value))
@@ -87,7 +89,7 @@ def _part(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.P
     assert sort and not isinstance(sort, Optional | ListOf)
     domain = Domain(variable.text, sort)
     if width(sort) > 1 or domain.size > limits.OPTIONS:
-        raise error("limit.options", variable.span, name=variable.text, limit=f"{limits.OPTIONS:,}")
+        raise error("limit.options", variable.span, name=variable.text, limit=limits.OPTIONS)
     local = ctx.declare(tree.Local(variable.text, variable.span, sort))
     return tree.Part(variable.span, domain, tuple(offers), local)
 
@@ -118,7 +120,7 @@ def _rules_of(ctx: Checker, node: syntax.Decision) -> list[syntax.Rule]:
         for word in survey(rule.body).names():
             if word.text in foreign:
                 problem = error("unknown-name.part", word.span, name=word.text, decision=name)
-                raise problem.also(node.span, "this one")
+                raise problem.also(node.span, Phrase("label/this-one"))
     return rules
 
 
@@ -158,7 +160,7 @@ def _decide(ctx: Checker, node: syntax.Decision, otherwise: syntax.Nodes | None)
         sources, judges = _all_sources(ctx, node), _rules_of(ctx, node)
         parts = tuple([_part(ctx, *source) for source in sources])
         size, spare = prod(part.domain.size for part in parts), bool(way_out)
-        what = "The number of options of a decision"
+        what = Phrase("size/options-of-a-decision")
         within_limit(size + spare, limits.OPTIONS + spare, what, node.span)
         rules = []
         for rule in judges:
@@ -198,7 +200,7 @@ def _prefer(ctx: Checker, node: syntax.Prefer) -> tree.Prefer:
 
 @checks(syntax.Plan)
 def _plan(ctx: Checker, node: syntax.Plan) -> tree.Plan:
-    ctx.refuse_in_plan("another plan", node.span)
+    ctx.refuse_in_plan(Phrase("unplannable/another-plan"), node.span)
     body = block(ctx, node.body, plan=Plan(node.span))
     return tree.Plan(node.span, body, block(ctx, node.otherwise))
 
@@ -206,13 +208,17 @@ def _plan(ctx: Checker, node: syntax.Plan) -> tree.Plan:
 def _admit_to_plan(ctx: Checker, node: syntax.Decision, chooser: Expr) -> None:
     """Only one player's open decisions can be planned."""
     if node.secretly:
-        ctx.refuse_in_plan("a secret", node.span)
+        ctx.refuse_in_plan(Phrase("unplannable/secret"), node.span)
     if (plan := ctx.scene.around.plan) and not ctx.scene.around.ruled_out:
         who = _identity(chooser)
         plan.planner = plan.planner or (who, chooser.span)
         if plan.planner[0] != who:
-            problem = error("misplaced.in-plan", chooser.span, what="another player's decision")
-            raise problem.also(plan.planner[1], "the plan belongs to this player")
+            problem = error(
+                "misplaced.in-plan",
+                chooser.span,
+                what=Phrase("unplannable/another-players-decision"),
+            )
+            raise problem.also(plan.planner[1], Phrase("label/plan-belongs-to-this-player"))
 
 
 def _identity(player: Expr) -> object:

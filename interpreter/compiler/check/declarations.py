@@ -11,8 +11,10 @@ from ruleplay.compiler.check.convert import mismatch
 from ruleplay.compiler.check.survey import survey
 from ruleplay.compiler.compose import declaration
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import error, suggestion, unknown, within_limit
+from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import suggestion
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import bits, join_words
 from ruleplay.model import tree, values
 from ruleplay.model.attributes import OptionValue, Words
@@ -46,7 +48,7 @@ def declare(ctx: Checker, name: str, symbol: Symbol, span: Span) -> None:
             clashes.append(place)
     if clashes:
         first, second = sorted((clashes[0], span), key=lambda at: _order(ctx, at))
-        raise error("duplicate.name", second, name=name).also(first, "the first one")
+        raise error("duplicate.name", second, name=name).also(first, Phrase("label/first-one"))
     meanings.append((symbol, span))
 
 
@@ -62,7 +64,7 @@ def _order(ctx: Checker, span: Span) -> tuple[int, int, int]:
 
 def declare_kind(ctx: Checker, kind: Kind, span: Span) -> None:
     """Makes a kind's name a type."""
-    within_limit(len(kind), limits.MEMBERS, "The number of members of a kind", span)
+    within_limit(len(kind), limits.MEMBERS, Phrase("size/members-of-a-kind"), span)
     ctx.budget.spend(len(kind), span)
     _declare_type(ctx, kind.name, lambda: kind, span)
     ctx.kinds.append(kind)
@@ -118,7 +120,7 @@ def declare_names(ctx: Checker, settings: Mapping[str, Setting]) -> None:
         first = ctx.callables.setdefault(declared.name.text, declared)
         if first is not declared:
             problem = error("duplicate.name", declared.name.span, name=declared.name.text)
-            ctx.findings.add(*problem.also(first.name.span, "the first one").diagnostics)
+            ctx.findings.add(*problem.also(first.name.span, Phrase("label/first-one")).diagnostics)
     for node in rules.declarations.values():
         with ctx.findings.gathering():
             if isinstance(node, syntax.Kind):
@@ -170,13 +172,13 @@ def _product(ctx: Checker, node: syntax.ProductKind) -> None:
         if not isinstance(of, Kind | Number) or (
             isinstance(of, Number) and (name is node.second or of.low < 0)
         ):
-            raise mismatch(of, "a kind with named members", name.span)
+            raise mismatch(of, Phrase("wanted/kind-with-named-members"), name.span)
         words = range(of.low, of.high + 1) if isinstance(of, Number) else range(len(of))
-        within_limit(len(words), limits.MEMBERS, "The number of members of a kind", name.span)
+        within_limit(len(words), limits.MEMBERS, Phrase("size/members-of-a-kind"), name.span)
         sides.append((of, [(word, values.show(of, (word,))) for word in words]))
     (first, firsts), (second, seconds) = sides
     within_limit(
-        len(firsts) * len(seconds), limits.MEMBERS, "The number of members of a kind", node.span
+        len(firsts) * len(seconds), limits.MEMBERS, Phrase("size/members-of-a-kind"), node.span
     )
     pairs = [(a, b) for b in seconds for a in firsts]
     form = "{1}_{0}" if isinstance(first, Number) else "{0}_of_{1}"
@@ -256,7 +258,7 @@ def _set_value(
         problem = error(
             "bad-option", span, name=node.name.text, allowed=values.allowed(of), hint=hint
         )
-        raise problem.also(node.name.span, "the option is declared here")
+        raise problem.also(node.name.span, Phrase("label/option-is-declared-here"))
     return words
 
 
@@ -282,9 +284,9 @@ def check_options(ctx: Checker, settings: Mapping[str, Setting]) -> None:
                     [*places, span][0],
                     syntax.doc_of(require),
                     name=require.name.text,
-                    values="; ".join(shown) or "these rules",
+                    values="; ".join(shown) or Phrase("thing/these-rules"),
                 )
-                raise problem.also(span, "this must hold")
+                raise problem.also(span, Phrase("label/this-must-hold"))
 
 
 def declare_dice(ctx: Checker) -> None:
@@ -299,18 +301,21 @@ def declare_dice(ctx: Checker) -> None:
                 of, words = constant(ctx, part, hint=sort)
                 inner = core(of)
                 if inner is None or (sort and join(sort, inner) is None):
-                    raise mismatch(of, sort or "a face", part.span)
+                    raise mismatch(of, sort or Phrase("wanted/face"), part.span)
                 sort = core(join(sort or inner, inner))
                 if isinstance(of, SetOf):
                     faces += bits(join_words(words))
                 else:
                     faces += words[1 : words[0] + 1] if isinstance(of, ListOf) else words
-                within_limit(len(faces), limits.FACES, "The number of faces of a die", part.span)
+                within_limit(len(faces), limits.FACES, Phrase("size/faces-of-a-die"), part.span)
             if not faces or sort is None or NONE in faces:
                 raise error("empty.die", node.span)
             ctx.budget.spend(len(faces), node.span)
             within_limit(
-                max(faces) - min(faces), limits.MEMBERS, "The spread of a die's faces", node.span
+                max(faces) - min(faces),
+                limits.MEMBERS,
+                Phrase("size/spread-of-a-dies-faces"),
+                node.span,
             )
             sort = Number(min(faces), max(faces)) if isinstance(sort, Number) else sort
             dice.append(Die(name, sort, tuple(faces), span, syntax.has_no_names(node.faces)))

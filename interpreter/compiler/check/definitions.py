@@ -7,6 +7,8 @@ from ruleplay.compiler.check.context import Checker, signature
 from ruleplay.compiler.check.convert import condition, convert, mismatch, number_of, typed, value_of
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import named
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
 from ruleplay.model.tree import Body, Expr, Role
 from ruleplay.model.types import Number, Type, join
@@ -21,7 +23,7 @@ def parameter_types(ctx: Checker, parameters: syntax.Parameters) -> list[Type]:
         for parameter in parameters or ():
             name = parameter.name
             if seen.setdefault(name.text, name.span) != name.span:
-                raise error("duplicate", name.span, what=f"parameter {name.text}")
+                raise error("duplicate", name.span, what=named("parameter", name.text))
         return [resolve_type(ctx, parameter.type) for parameter in parameters or ()]
 
     return ctx.once(parameters, resolve)
@@ -39,9 +41,9 @@ def check_count(
     names = [parameter.name.text for parameter in declared.parameters or ()]
     if given != len(names):
         form = declared.name.text + (f"({', '.join(names)})" if names else "")
-        amount = "few" if given < len(names) else "many"
-        problem = error("argument-count", span, name=declared.name.text, amount=amount, form=form)
-        raise problem.also(declared.name.span, "it is declared here")
+        key = "argument-count.few" if given < len(names) else "argument-count"
+        problem = error(key, span, name=declared.name.text, form=form)
+        raise problem.also(declared.name.span, Phrase("label/it-is-declared-here"))
 
 
 def arguments_for(
@@ -50,14 +52,16 @@ def arguments_for(
     """The values for the parameters of a definition or a procedure."""
     name = declared.name.text
     if name in ctx.scene.procedures:
-        raise error("recursion", span, name=name).also(declared.name.span, "it is declared here")
+        raise error("recursion", span, name=name).also(
+            declared.name.span, Phrase("label/it-is-declared-here")
+        )
     check_count(declared, len(nodes), span)
     types = parameter_types(ctx, declared.parameters)
     try:
         return tuple([typed(ctx, node, of) for node, of in zip(nodes, types, strict=True)])
     except RuleplayError as problem:
         if any(found.code == "type-mismatch" for found in problem.diagnostics):
-            raise problem.also(declared.name.span, "it is declared here") from None
+            raise problem.also(declared.name.span, Phrase("label/it-is-declared-here")) from None
         raise
 
 
@@ -101,7 +105,7 @@ def _cases(ctx: Checker, declared: syntax.Definition, wanted: Type | None) -> tr
             continue
         if line.condition is None and line is not cases[-1]:
             problem = error("no-effect.case", cases[cases.index(line) + 1].span)
-            raise problem.also(line.span, "this always applies")
+            raise problem.also(line.span, Phrase("label/this-always-applies"))
         holds = condition(ctx, line.condition) if line.condition else None
         value = value_of(ctx, line.value, wanted or result)
         joined = join(result, value.type) if result else value.type

@@ -7,7 +7,7 @@ from ruleplay.compiler.check.convert import convert, mismatch, number_of, typed,
 from ruleplay.compiler.check.operators import arithmetic, number
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Span
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Op, split_words
 from ruleplay.model import tree
 from ruleplay.model.attributes import Words
@@ -103,7 +103,7 @@ def route_of(ctx: Checker, node: syntax.Node | None, span: Span) -> Expr:
     value = value_of(ctx, node, ctx.label_kind or ctx.die_kind)
     kind = ctx.label_kind or core(value.type) or ctx.die_kind
     if not isinstance(kind, Kind):
-        raise mismatch(kind, "the label of a link", node.span)
+        raise mismatch(kind, Phrase("wanted/label-of-a-link"), node.span)
     return convert(ctx, value, Optional(kind))
 
 
@@ -115,10 +115,8 @@ def walk_from(ctx: Checker, start: Expr, route: Expr, span: Span) -> tree.Walk:
         for field in board.fields.values():
             ends = [link.end for link in field.links if link.label is None]
             if len(ends) > 1:
-                problem = error(
-                    "junction.fork", field.links[-1].span, field=field.name, ends=listing(ends)
-                )
-                raise problem.also(span, "this follows the links")
+                problem = error("junction.fork", field.links[-1].span, field=field.name, ends=ends)
+                raise problem.also(span, Phrase("label/this-follows-the-links"))
         return Ways(board, fields, ctx.label_kind)
 
     return tree.Walk(span, ctx.once(Ways, ways), start, route)

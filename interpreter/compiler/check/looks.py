@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from ruleplay.compiler.check.constants import constant, constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import error, suggestion, unknown, within_limit
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.record import error, unknown, within_limit
+from ruleplay.diagnostics.suggestions import suggestion
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree, values
 from ruleplay.model.board import field_name, names_in
 from ruleplay.model.looks import BOARD, COLOURS, EVENT, Look, look_of
@@ -24,7 +25,7 @@ _SHAPES = {
 _OTHER_SHAPES = ("chip", "card")
 _LONGEST_SYMBOL = 12
 _LARGEST_SIZE = 5
-_NAMING_SORTS = ("board", "choice of board", "kind", "event", "die")
+_NAMING_SORTS = ("board", "choice-of-board", "kind", "event", "die")
 
 
 def declare_looks(ctx: Checker) -> None:
@@ -49,7 +50,7 @@ def _colour_names(ctx: Checker) -> list[str]:
 def _members(ctx: Checker, name: syntax.Name) -> Sequence[Member]:
     of = ctx.types[name.text]()
     if isinstance(of, Number):
-        within_limit(of.high - of.low + 1, limits.MEMBERS, "The number of members", name.span)
+        within_limit(of.high - of.low + 1, limits.MEMBERS, Phrase("size/members"), name.span)
         return range(of.low, of.high + 1)
     assert isinstance(of, Kind)
     return of.members
@@ -60,8 +61,12 @@ def _look(ctx: Checker, node: syntax.Look) -> None:
     for setting in node.settings:
         first = given.setdefault(setting.name.text, setting)
         if first is not setting:
-            problem = error("duplicate", setting.name.span, what=f"{setting.name.text} here")
-            raise problem.also(first.name.span, "the first one")
+            problem = error(
+                "duplicate",
+                setting.name.span,
+                what=Phrase("thing/setting-here", name=setting.name.text),
+            )
+            raise problem.also(first.name.span, Phrase("label/first-one"))
     if isinstance(node.name, syntax.Name) and node.name.text in ctx.types:
         _whole_kind(ctx, node.name, node.settings)
         return
@@ -71,7 +76,7 @@ def _look(ctx: Checker, node: syntax.Look) -> None:
     if not sorts and not _may_be_gone(ctx, node):
         members = (text for kind in ctx.kinds if kind is not ctx.players for text in kind.texts)
         known = [*(kind.name for kind in ctx.kinds), *ctx.events, *members]
-        raise unknown("kind, member, field, die, event or board", str(name), node.name.span, known)
+        raise unknown("thing-with-a-look", str(name), node.name.span, known)
     for sort in sorts:
         for setting in node.settings:
             _set(ctx, (sort, name), setting.name, setting.value)
@@ -127,12 +132,14 @@ def _set(ctx: Checker, key: tuple[str, Member], setting: syntax.Name, value: syn
     elif not isinstance(value, syntax.Text):
         raise error("bad-look.quotes", value.span, name=setting.text)
     elif setting.text == "symbol":
-        within_limit(len(value.text), _LONGEST_SYMBOL, "The length of a symbol", value.span)
+        within_limit(
+            len(value.text), _LONGEST_SYMBOL, Phrase("size/length-of-a-symbol"), value.span
+        )
         look = look._replace(symbol=value.text)
     elif value.text in shapes:
         look = look._replace(shape=value.text)
     else:
-        known = listing(map(values.quote, shapes), "or")
+        known = list(map(values.quote, shapes))
         raise error("bad-look.shape", value.span, name=value.text, shapes=known)
     ctx.looks[key] = look
 
@@ -154,9 +161,7 @@ def _colour(ctx: Checker, node: syntax.Node) -> str | None:
             found = look_of(ctx.looks, kind.name, member).colour or _given_colour(ctx, member)
     if found is None:
         hint = suggestion(text, list(COLOURS))
-        raise error(
-            "bad-look.colour", node.span, name=text, hint=hint, known=listing(COLOURS, "or")
-        )
+        raise error("bad-look.colour", node.span, name=text, hint=hint, known=list(COLOURS))
     return found
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ruleplay.compiler.check.survey import survey
-from ruleplay.diagnostics.record import Diagnostic, nearest
+from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import nearest
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.sources.layers import Stack
 from ruleplay.syntax import tree as syntax
 
@@ -71,20 +73,20 @@ def _point(stack: Stack, found: Diagnostic) -> Diagnostic:
     meant = nearest(name, known)
     places = [node.span for node in declared if node.text == meant != name]
     if place := _closest(places, found.span):
-        found = found.also(place, f'"{meant}" is declared here')
+        found = found.also(place, Phrase("label/meant", name=meant))
     # A slip in a declaration leaves a name that nothing uses.
     spare = [node for node in declared if node.text not in used]
     others = [node.text for node in spare if node.text not in (name, meant)]
     meant = nearest(name, others)
     if place := _closest([node.span for node in spare if node.text == meant], found.span):
-        return found.also(place, "nothing uses this name")
+        return found.also(place, Phrase("label/nothing-uses-this-name"))
     same = _closest([node.span for node in declared if node.text == name], found.span)
     if same and not places:
-        return found.also(same, f'this "{name}" cannot be used there')
+        return found.also(same, Phrase("label/out-of-reach", name=name))
     for layer in stack if known and not places else ():
         for node in survey(layer.tree).all(syntax.Kind, syntax.WordOption):
             if {getattr(part, "text", "") for part in syntax.walk(node)}.issuperset(known):
-                return found.also(syntax.head_of(node), "they are declared here")
+                return found.also(syntax.head_of(node), Phrase("label/they-are-declared-here"))
     return found
 
 

@@ -5,8 +5,9 @@ from ruleplay.compiler.check.context import Checker, checks
 from ruleplay.compiler.check.convert import face
 from ruleplay.compiler.check.definitions import arguments_for, score_of, use_definition
 from ruleplay.compiler.check.places import load, local_named, no_such_member, owned, owner_of
-from ruleplay.diagnostics.record import RuleplayError, error, nearest, unknown
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.record import RuleplayError, error, unknown
+from ruleplay.diagnostics.suggestions import nearest
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.tree import Expr, Items
@@ -20,8 +21,10 @@ def _name(ctx: Checker, node: syntax.Name | syntax.Text, wanted: Type | None) ->
     if name in ctx.scene.names:
         local, place = local_named(ctx, name, span), ctx.references[span]
         if again := dict(ctx.scene.overtaken).get(place):
-            problem = error("ambiguous.choice", span, name=name).also(place, "the first choice")
-            raise problem.also(again, "the second choice")
+            problem = error("ambiguous.choice", span, name=name).also(
+                place, Phrase("label/first-choice")
+            )
+            raise problem.also(again, Phrase("label/second-choice"))
         return load(ctx, local)
     if isinstance(node, syntax.Text):
         raise error("misplaced.text", span)
@@ -32,7 +35,7 @@ def _name(ctx: Checker, node: syntax.Name | syntax.Text, wanted: Type | None) ->
         meanings = [pair for pair, of in zip(members, types, strict=True) if of is goal]
         meanings = meanings or [pair for pair in members if isinstance(pair[0], tree.NamedDie)]
         if not meanings:
-            raise error("ambiguous", span, name=name, sorts=listing(map(describe, types), "or"))
+            raise error("ambiguous", span, name=name, sorts=list(map(describe, types)))
     if meanings:
         symbol, ctx.references[span] = meanings[0]
         if isinstance(symbol, Attribute):
@@ -53,18 +56,18 @@ def _unknown_value(ctx: Checker, node: syntax.Name, goal: Type | None) -> Rulepl
     name, span = node.text, node.span
     owners = [kind.name.lower() for kind, member in ctx.members if member == name]
     if owners:
-        hint = f"Put the {owners[0]} and a dot before it."
+        hint = Phrase("hint/put-the-owner", owner=owners[0])
         if owners[0] == "player":
-            hint = f'For the player whose turn it is, write "active.{name}".'
+            hint = Phrase("hint/active-owner", name=name)
         return error("unknown-name.needs-owner", span, name=name, owner=owners[0], hint=hint)
     known = [*ctx.scene.names, *ctx.symbols, *ctx.callables, *ctx.types, *builtins.VALUES]
     problem = unknown("thing", name, span, known)
     if isinstance(goal, Kind) and goal.name[0].isupper() and goal.name not in ("Truth", "Player"):
         narrower = unknown(goal.name.lower(), name, span, goal.texts)
-        if nearest(name, goal.texts) or not problem.diagnostics[0].help:
+        if nearest(name, goal.texts) or not problem.diagnostics[0].facts["hint"]:
             problem = narrower
     removed = next((at for key, at in ctx.rules.removed.items() if key[1] == name), None)
-    return problem.also(removed, "it is removed here")
+    return problem.also(removed, Phrase("label/it-is-removed-here"))
 
 
 @checks(syntax.Member)

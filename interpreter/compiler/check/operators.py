@@ -16,6 +16,7 @@ from ruleplay.compiler.check.convert import (
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Op
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr, Items, range_of
@@ -43,7 +44,7 @@ def number(value: int, span: Span) -> Expr:
 
 @checks(syntax.Integer)
 def _integer(ctx: Checker, node: syntax.Integer, wanted: Type | None) -> Expr:
-    within_limit(node.value, limits.NUMBER, "A number", node.span)
+    within_limit(node.value, limits.NUMBER, Phrase("size/number"), node.span)
     if ctx.fields and core(wanted) is ctx.fields:
         return _field(ctx, node.value, node.span)
     return number(node.value, node.span)

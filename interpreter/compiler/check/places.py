@@ -2,8 +2,10 @@
 
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import plain, value_of
-from ruleplay.diagnostics.record import RuleplayError, error, unknown
+from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import help_for
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.tree import Expr
@@ -23,12 +25,12 @@ def load(ctx: Checker, place: Expr) -> Expr:
     if isinstance(place, tree.Get):
         attribute = place.attribute
         if attribute.secret:
-            ctx.refuse_in_plan("a secret", place.span)
+            ctx.refuse_in_plan(Phrase("unplannable/secret"), place.span)
         if attribute.address is None and attribute.start:
             return ctx.fold(place)
         ctx.refuse_if_static(place.span)
     elif isinstance(place, tree.Read) and place.local.secret and not place.local.changes:
-        ctx.refuse_in_plan("a secret", place.span)
+        ctx.refuse_in_plan(Phrase("unplannable/secret"), place.span)
     return place
 
 
@@ -58,9 +60,9 @@ def owner_of(ctx: Checker, node: syntax.Member) -> tuple[Expr, Kind]:
 def no_such_member(ctx: Checker, kind: Kind, name: syntax.Name) -> RuleplayError:
     """The error for a name after a dot."""
     known = [member for owner, member in ctx.members if owner is kind]
-    hint = unknown("", name.text, name.span, known).diagnostics[0].help
+    hint = help_for("", name.text, known)
     if getattr(ctx.callables.get(name.text), "parameters", None):
-        hint = f'"{name.text}" is no attribute. It takes its values in brackets: {name.text}(...).'
+        hint = Phrase("hint/not-an-attribute", name=name.text)
     return error(
         "unknown-name.attribute", name.span, owner=describe(kind), name=name.text, hint=hint
     )
@@ -84,7 +86,7 @@ def place_of(ctx: Checker, node: syntax.Node) -> Expr:
             ):
                 return place
             problem = error("not-changeable", node.span, text=node.text)
-            raise problem.also(ctx.references[node.span], "named here")
+            raise problem.also(ctx.references[node.span], Phrase("label/named-here"))
         for symbol, declared in ctx.symbols.get(node.text, ()):
             if isinstance(symbol, Attribute):
                 ctx.references[node.span] = declared

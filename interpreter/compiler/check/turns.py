@@ -12,6 +12,8 @@ from ruleplay.compiler.check.survey import survey
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, within_limit
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import named, sort_named
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Ending, Op
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
@@ -28,11 +30,11 @@ def declare_phases(ctx: Checker) -> None:
     for node in ctx.rules.turn:
         if isinstance(node, syntax.Phase):
             if node.name.text in ctx.phases:
-                twice = error("duplicate", node.name.span, what=f"phase {node.name.text}")
+                twice = error("duplicate", node.name.span, what=named("phase", node.name.text))
                 ctx.findings.add(*twice.diagnostics)
             else:
                 ctx.phases.append(node.name.text)
-            within_limit(len(ctx.phases), limits.PHASES, "The number of phases", node.span)
+            within_limit(len(ctx.phases), limits.PHASES, Phrase("size/phases"), node.span)
 
 
 def setup_of(ctx: Checker, node: syntax.Setup) -> Body:
@@ -95,7 +97,7 @@ def _end(ctx: Checker, node: syntax.End) -> tree.Leave:
         Scope.PROCEDURE: scene.in_procedure,
     }
     if not inside.get(scope, True):
-        raise error("misplaced.end", node.span, scope=node.scope)
+        raise error("misplaced.end", node.span, scope=sort_named(node.scope))
     return tree.Leave(node.span, scope)
 
 

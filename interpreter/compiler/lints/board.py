@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ruleplay.diagnostics.record import Diagnostic, diagnostic, warning
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree, values
 from ruleplay.model.board import Board, Field, FieldName
 from ruleplay.model.checked import CheckedGame
@@ -50,8 +50,8 @@ def _junctions(
         lacking = [label for label in needed if label not in present]
         # With labels other than dice, a field may well be meant for some of them only.
         if present and None not in present and (lacking or plain) and (by_dice or not named):
-            how = f"by {listing(lacking, 'or')}" if lacking else 'without "by"'
-            yield diagnostic("junction", field.links[-1].span, field=field.name, moves=how)
+            key = "junction" if lacking else "junction.plain"
+            yield diagnostic(key, field.links[-1].span, field=field.name, labels=lacking)
 
 
 def _dead_ends(
@@ -74,7 +74,7 @@ def _dead_ends(
             found = warning("dead-end", arrivals[field.name].span, field=field.name)
             yield found.also(
                 field.span if field.span.line != arrivals[field.name].span.line else None,
-                "it is declared here",
+                Phrase("label/it-is-declared-here"),
             )
 
 
@@ -120,10 +120,8 @@ def _unreachable(
     for line in dict.fromkeys(field.span[:2] for field in lost):
         group = [field for field in lost if field.span[:2] == line]
         names = [field.name for field in group]
-        shown = listing(names) if len(names) < 5 else f"{names[0]} and {len(names) - 1} more"
-        yield warning(
-            "unreachable-field", group[0].span, fields=f"field{'s' * (len(names) > 1)} {shown}"
-        )
+        shown = names if len(names) < 5 else [names[0], Phrase("list/more", count=len(names) - 1)]
+        yield warning("unreachable-field", group[0].span, fields=shown, count=len(names))
 
 
 def _is_piece(place: tree.Expr) -> bool:

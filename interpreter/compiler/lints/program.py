@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ruleplay.compiler.lower import Emitter
 from ruleplay.diagnostics.record import Diagnostic, as_warning, diagnostic, warning
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.flow import reachable
 from ruleplay.machine.instructions import INPUTS
 from ruleplay.model import tree
@@ -50,7 +51,7 @@ def _no_end(game: CheckedGame) -> Diagnostic:
         "never-ends.unreached" if endings else "never-ends.no-ending", game.turn.span
     )
     for ending in sorted(endings, key=lambda span: (span.source.name, span.line))[:3]:
-        found = found.also(ending, "the game never comes here")
+        found = found.also(ending, Phrase("label/game-never-comes-here"))
     return found
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ruleplay.diagnostics.record import Diagnostic, warning
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Op
 from ruleplay.model import tree
 from ruleplay.model.tree import Lines
@@ -48,10 +49,10 @@ def _block(block: Lines) -> Iterator[Diagnostic]:
     for above, line in pairwise(lines):
         if _leaves(above) and not isinstance(line, tree.Phase):
             found = warning("no-effect.unreached", line.span)
-            yield found.also(above.span, "the game always goes on elsewhere after this")
+            yield found.also(above.span, Phrase("label/game-always-goes-on-elsewhere-after-this"))
             return
         if type(above) is type(line) and _same(above.span, line.span):
-            yield warning("duplicate.line", line.span).also(above.span, "the first one")
+            yield warning("duplicate.line", line.span).also(above.span, Phrase("label/first-one"))
 
 
 def _leaves(line: tree.Node) -> bool:

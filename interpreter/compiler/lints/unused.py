@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ruleplay.compiler.check.audit import Audit
 from ruleplay.diagnostics.record import Diagnostic, warning
+from ruleplay.diagnostics.suggestions import sort_named
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.types import Kind, blank, core
@@ -31,7 +32,7 @@ def unused(game: CheckedGame, audit: Audit) -> Iterator[Diagnostic]:
             named.append(("name", node.local.span, [node.local.name]))
     for what, head, words in named:
         if what and audit.used.isdisjoint(words):
-            yield warning("unused", head, what=what, name=words[0])
+            yield warning("unused", head, what=sort_named(what), name=words[0])
 
 
 def never_set(game: CheckedGame, audit: Audit) -> Iterator[Diagnostic]:

@@ -6,6 +6,7 @@ from ruleplay.compiler.lower.context import ROUND_WORK, TURN_WORK, Emitter, emit
 from ruleplay.compiler.lower.later import finish_queues, run_queue
 from ruleplay.compiler.lower.places import Place, load, store
 from ruleplay.compiler.lower.triggers import check_invariants, take_as_given
+from ruleplay.diagnostics.words import say
 from ruleplay.machine.instructions import NOWHERE, Instruction, Op, Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
@@ -90,7 +91,7 @@ def _skip_missed_turns(ctx: Emitter, attribute: Attribute, next_seat: tree.Expr)
     code, place = ctx.code, Place(attribute, ctx.layout.active)
     top = code.enter(code.label())
     (left,) = load(ctx, place)
-    with code.when(left), ctx.inside(sentence="This player misses a turn."):
+    with code.when(left), ctx.inside(sentence=say("rules/misses-a-turn")):
         store(ctx, place, (code.op(Op.SUB, left, 1),), attribute.span)
         code.put(ctx.layout.active, ctx.word(next_seat))
         code.jump(top)

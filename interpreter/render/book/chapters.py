@@ -105,7 +105,7 @@ class Chapters:
         if isinstance(node, syntax.WordOption):
             others = listing((word.text for word in node.words if word.text != value), "or")
         else:
-            others = values.allowed(option.type)
+            others = str(values.allowed(option.type))
         return Setting(spoken(name), spoken(value), syntax.doc_of(node), spoken(others))
 
     def _entry(self, sort: str, name: str, node: syntax.Node, code: bool = True) -> Entry:

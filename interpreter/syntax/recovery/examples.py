@@ -231,27 +231,3 @@ PLACES: dict[str, tuple[str, list[str]]] = {
 
 TRACE_FORMS = ["game safiras, variant both-dice", "trace 1", "seed 7, index 0", "seen by Ada"]
 """Those that only a trace has."""
-
-OTHER_NAMES = {
-    # For each sort of unknown name: those from other languages, and what this one has for them.
-    "thing": {
-        **dict.fromkeys(("true", "yes"), "yes"),
-        **dict.fromkeys(("false", "no"), "no"),
-        **dict.fromkeys(("null", "nil", "none", "nothing"), "none"),
-        **dict.fromkeys(("self", "me", "you", "player", "current_player"), "active"),
-        "d6": "1 to 6",
-    },
-    "definition": {**dict.fromkeys(("len", "length", "size"), "count"), "range": "1 to 6"},
-    "procedure": {
-        "break": "end loop",
-        "return": "end procedure",
-        "win": "active wins",
-        "draw": "game ends in a draw",
-        "roll": "roll NAME_OF_THE_DIE",
-        "end": "end turn",
-    },
-    "kind": {
-        **dict.fromkeys(("int", "integer"), "Number"),
-        **dict.fromkeys(("bool", "boolean"), "Truth"),
-    },
-}

@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from ruleplay.compiler.check.examples import parts_of
-from ruleplay.diagnostics.record import RuleplayError, error, suggestion
+from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import listing
 from ruleplay.machine.instructions import bits
 from ruleplay.model import values
