@@ -12,9 +12,10 @@ from ruleplay.cli.faults import with_run_command
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
-from ruleplay.cli.saving import check_name, file_flag
+from ruleplay.cli.saving import file_flag
 from ruleplay.cli.workers import crew_for
 from ruleplay.sources.loader import write_atomically
+from ruleplay.sources.output_names import check_name
 
 
 @click.command("compare")

@@ -7,9 +7,9 @@ from tqdm import tqdm
 
 from ruleplay.analysis.explore import Effort, Exploration, Run, explore
 from ruleplay.analysis.explore.findings import Finding, abridged
+from ruleplay.analysis.trace_saving import save_trace
 from ruleplay.cli import gaps, output
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.cli.saving import save_trace
 from ruleplay.diagnostics import report
 from ruleplay.diagnostics.record import UsageError, counted, diagnostic
 from ruleplay.model.setup import Setup

@@ -10,6 +10,7 @@ import click
 
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
+from ruleplay.diagnostics.words import say
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
@@ -44,8 +45,7 @@ def parse_value(text: str, flag: str) -> values.Data:
     try:
         return values.literals(parse_values(Source(flag, text)))
     except RuleplayError:
-        hint = "Write a number, a word, or several with commas between them."
-        raise click.BadParameter(f"I cannot read {text!r}. {hint}", param_hint=flag) from None
+        raise click.BadParameter(say("flags/unreadable", text=text), param_hint=flag) from None
 
 
 def spelled(data: object) -> str:
@@ -61,7 +61,7 @@ def spelled(data: object) -> str:
 def _setting(text: str) -> tuple[str, tuple[object, None]]:
     name, equals, value = text.partition("=")
     if not equals:
-        raise click.BadParameter(f"Write option=value, not {text!r}.", param_hint="--set")
+        raise click.BadParameter(say("flags/setting", text=text), param_hint="--set")
     return Source("--set", name.strip()).text, (parse_value(value, "--set"), None)
 
 
@@ -155,9 +155,9 @@ def origin_flags(command: Command) -> Command:
         game: str | None, choices: Choices, from_trace: Path | None, turn: int | None, **rest: Any
     ) -> Any:
         if from_trace is None and game is None:
-            raise click.UsageError("Missing argument 'GAME'.")
+            raise click.UsageError(say("flags/no-game"))
         if from_trace is None and turn is not None:
-            raise click.UsageError("--turn needs --from TRACE.")
+            raise click.UsageError(say("flags/turn-alone"))
         return command(origin=Origin(game, choices, from_trace, turn), **rest)
 
     return with_origin

@@ -7,8 +7,8 @@ import click
 
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
-from ruleplay.compiler.compose import compose, player_counts, variants_of
-from ruleplay.diagnostics.record import counted
+from ruleplay.compiler.compose import compose, player_counts
+from ruleplay.diagnostics.words import say
 from ruleplay.model import values
 from ruleplay.runtime.game import Game
 from ruleplay.sources import loader
@@ -45,7 +45,7 @@ def _summary(name: str, stack: Stack) -> dict[str, Any]:
 
 
 def _details(name: str, game: Game) -> dict[str, Any]:
-    stack = game.compiled.rules.stack
+    stack = game.stack
     base = loader.shipped_name(stack[0].source) or ""
     house_rules = {
         rule: open_stack(f"{base}/{rule}")[-1].heading for rule in loader.shipped_house_rules(base)
@@ -53,15 +53,14 @@ def _details(name: str, game: Game) -> dict[str, Any]:
     return {
         **_summary(name, stack),
         "variants": [
-            {"name": name, "about": syntax.doc_of(node)}
-            for name, node in variants_of(stack).items()
+            {"name": v.name, "about": v.doc} for v in game.compiled.tree.variants.values()
         ],
         "options": [
             {
                 "name": name,
                 "value": option.text,
                 "allowed": str(values.allowed(option.type)),
-                "question": syntax.doc_of(option.node),
+                "question": option.declared.doc,
             }
             for name, option in game.compiled.options.items()
         ],
@@ -74,7 +73,8 @@ def _details(name: str, game: Game) -> dict[str, Any]:
 
 def _players(found: dict[str, Any]) -> str:
     counts = found["players"]
-    return f"{counts[0]} to " * (len(counts) > 1) + counted(counts[-1], "player")
+    key = "list/range-of-players" if counts[1:] else "list/players"
+    return say(key, fewest=counts[0], count=counts[-1])
 
 
 def _entry(heading: str, about: str, margin: str = "  ") -> None:
@@ -85,18 +85,12 @@ def _entry(heading: str, about: str, margin: str = "  ") -> None:
 
 def _show(found: dict[str, Any]) -> None:
     _entry(f"{found['title']} ({_players(found)})", found["about"], "")
-    for key, heading in (
-        ("variants", "Variants (--variant NAME; the first is the default):"),
-        ("options", "Options (--set OPTION=VALUE):"),
-        ("house_rules", "House rules (--with NAME):"),
-    ):
+    for key in ("variants", "options", "house_rules"):
         if found[key]:
-            output.say(f"\n{heading}")
+            output.say("\n" + say(f"list/{key}"))
         for item in found[key]:
             if key == "options":
-                _entry(
-                    f"{item['name']} = {item['value']}",
-                    f"{item['question']} It can be {item['allowed']}.",
-                )
+                allowed = say("list/allowed", allowed=item["allowed"])
+                _entry(f"{item['name']} = {item['value']}", f"{item['question']} {allowed}")
             else:
                 _entry(item["name"], item["about"])

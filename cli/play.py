@@ -13,14 +13,14 @@ from ruleplay.analysis.bots.bot import KINDS, parse_bot, restarted
 from ruleplay.cli import output
 from ruleplay.cli.flags import SEEDS, Choices, game_flags
 from ruleplay.cli.hotseat.loop import HUMAN, Quit, Referee
-from ruleplay.cli.saving import check_name
 from ruleplay.cli.shell import command_line
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.suggestions import suggestion
+from ruleplay.diagnostics.words import Phrase, say
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.runtime.play import Play
 from ruleplay.sources import loader
-from ruleplay.syntax import tree as syntax
+from ruleplay.sources.output_names import check_name
 from ruleplay.traces.locks import locked
 from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.replay import replay
@@ -76,7 +76,7 @@ def command(
         own_file = None
     if resume:
         if game or choices.house_rules or any(choices.setup):
-            raise click.UsageError("A game that is resumed keeps its rules and its players.")
+            raise click.UsageError(say("play/resumed-keeps"))
         found = replay(resume)
         if found.stop:
             raise RuleplayError(found.stop.diagnostic)
@@ -89,7 +89,7 @@ def command(
         named = isinstance(choices.setup.players, list)
         default = HUMAN if real_dice or named or len(play.game.players) == 1 else "random"
     else:
-        raise click.UsageError("Missing argument 'GAME'.")
+        raise click.UsageError(say("flags/no-game"))
     play.real_dice |= real_dice
     play.bots = play.bots if resume and not bots and play.bots else _seats(play, bots or default)
     _check_seats(play, play.bots)
@@ -106,9 +106,9 @@ def command(
     try:
         referee.run(Recorder(path, comments))
     except (Quit, KeyboardInterrupt) as stop:
-        output.say(f"\nSaved. To go on: {command_line('play', '--resume', path)}")
+        output.say("\n" + say("play/to-go-on", command=command_line("play", "--resume", path)))
         raise SystemExit(0 if isinstance(stop, Quit) else _INTERRUPTED) from None
-    output.say(f"The game is saved in {path}.")
+    output.say(say("play/saved", file=path))
 
 
 def _seats(play: Play, bots: str) -> tuple[str, ...]:
@@ -123,7 +123,7 @@ def _check_seats(play: Play, names: tuple[str, ...]) -> None:
         raise error("bad-request.bot-count", None, bots=len(names), players=len(play.game.players))
     for name in names:
         if name.partition(":")[0] not in (*KINDS, HUMAN):
-            hint = f'{suggestion(name, [*KINDS, HUMAN])} For a person, write "{HUMAN}".'
+            hint = Phrase("play/for-a-person", hint=suggestion(name, [*KINDS, HUMAN]), word=HUMAN)
             raise error("bad-request.bot", None, name=name, hint=hint)
         if name != HUMAN:
             parse_bot(name)
@@ -135,7 +135,7 @@ def _new_file(play: Play, asked: Path | None) -> Path:
         if not loader.claim(asked):
             raise error("unwritable-file.game", None, file=asked)
         return asked
-    name = Path(play.game.compiled.rules.stack[0].source.name).name.removesuffix(loader.SUFFIX)
+    name = Path(play.game.stack[0].source.name).name.removesuffix(loader.SUFFIX)
     numbered = (Path(f"{name}-{number}.trace") for number in count(1))
     return next(filter(loader.claim, numbered))
 
@@ -143,10 +143,11 @@ def _new_file(play: Play, asked: Path | None) -> Path:
 def _welcome(play: Play, path: Path) -> None:
     game = play.game
     assert play.bots
-    heading = game.compiled.rules.stack[0].heading
-    output.say(game.title + (f", variant {game.variant}" if game.variant else ""))
-    if heading and (about := syntax.doc_of(heading)):
+    title, variant = game.title, game.variant
+    output.say(say("play/variant", title=title, variant=variant) if variant else title)
+    if about := game.compiled.tree.files[0].doc:
         output.say(about)
     seats = zip(game.players, play.bots, strict=True)
-    output.say(", ".join(name if who == HUMAN else f"{name} ({who} bot)" for name, who in seats))
-    output.say(f'Saving to {path}. Type "help" for hint, undo and more.')
+    named = (name if who == HUMAN else say("play/bot", name=name, bot=who) for name, who in seats)
+    output.say(", ".join(named))
+    output.say(say("play/saving", file=path))

@@ -8,16 +8,17 @@ from pathlib import Path
 import click
 
 from ruleplay.analysis.rejudge_odds import Outlook, outlooks_of
+from ruleplay.analysis.trace_saving import save_replay
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.cli.saving import check_name, save_replay
 from ruleplay.diagnostics.record import counted
 from ruleplay.render import verdicts
 from ruleplay.render.batch_verdicts import verdicts_on
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime.transcript import trace_text
 from ruleplay.sources import loader
+from ruleplay.sources.output_names import check_name
 from ruleplay.traces.read import open_trace
 from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import Replay, replay_script

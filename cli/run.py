@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from ruleplay.analysis.bots.bot import Bot, play_on, restarted, seat_names
+from ruleplay.analysis.trace_saving import save_trace
 from ruleplay.cli import output
 from ruleplay.cli.flags import (
     SEEDS,
@@ -17,10 +18,10 @@ from ruleplay.cli.flags import (
     origin_flags,
 )
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.cli.saving import check_name, save_trace
 from ruleplay.runtime.arguments import INDICES
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime.transcript import BREAKDOWN, trace_text
+from ruleplay.sources.output_names import check_name
 
 
 @click.command("run")

@@ -4,8 +4,8 @@ import os
 import textwrap
 from pathlib import Path
 
+from ruleplay.compiler.check.survey import survey
 from ruleplay.compiler.compose import compose, variants_of
-from ruleplay.compiler.scan import scan
 from ruleplay.model import values
 from ruleplay.sources import loader
 from ruleplay.sources.layers import Stack
@@ -79,7 +79,9 @@ def house_rule(title: str, base: Stack, folder: Path) -> str:
     """A house rule that changes nothing yet, to be saved in `folder`."""
     source, rules = base[-1].source, compose(base)
     phases = [node.name.text for node in rules.turn if isinstance(node, syntax.Phase)]
-    decisions = {name for node in rules.declarations.values() for name in scan(node).decisions}
+    decisions = {
+        n.name.text for n in survey(tuple(rules.declarations.values())).all(syntax.Decision)
+    }
     groups = {"variants": list(variants_of(base)), "phases": phases, "decisions": sorted(decisions)}
     for sort, name in rules.declarations:
         if sort in _SHOWN:

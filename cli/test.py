@@ -9,7 +9,8 @@ from ruleplay.analysis.coverage import Coverage, coverage
 from ruleplay.cli import gaps, output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.diagnostics import report
-from ruleplay.diagnostics.record import Diagnostic, counted
+from ruleplay.diagnostics.record import Diagnostic
+from ruleplay.diagnostics.words import say
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.transcript import body_lines
 from ruleplay.sources.layers import Stack
@@ -84,18 +85,20 @@ def _show(outcomes: Sequence[Outcome], several_house_rules: bool) -> None:
         title = report.printable(outcome.example.title.text)
         if outcome.status == "changed":
             layer = outcome.changed_by
-            cause = layer.source.name if layer and several_house_rules else "this house rule"
-            output.say(f"changed by {cause if layer else '--set'}: {title}")
+            cause = (
+                layer.source.name if layer and several_house_rules else say("test/this-house-rule")
+            )
+            output.say(say("test/changed", cause=cause if layer else "--set", title=title))
             _show_change(outcome.problems[0], outcome)
         elif outcome.problems in told:
-            output.say(f"FAILED, for the same reason: {title}")
+            output.say(say("test/failed-again", title=title))
         elif outcome.problems:
             told.add(outcome.problems)
-            output.say(f"FAILED: {title}")
+            output.say(say("test/failed", title=title))
             output.diagnostics(outcome.problems)
             _show_game(outcome)
         elif not outcome.inherited:
-            output.say(f"ok: {title}")
+            output.say(say("test/ok", title=title))
 
 
 def _show_change(problem: Diagnostic, outcome: Outcome) -> None:
@@ -120,21 +123,20 @@ def _show_game(outcome: Outcome) -> None:
     if len(lines) > _MOST_TRACE_LINES:
         lines[:-_MOST_TRACE_LINES] = ["..."]
     if len(lines) > 1:
-        output.say("\n  ".join(["The game up to there:", *lines]) + "\n", err=True)
+        output.say("\n  ".join([say("test/game-so-far"), *lines]) + "\n", err=True)
 
 
 def _show_coverage(covered: Coverage) -> None:
     if covered.gaps:
-        gaps.show("Not exercised by any example that passes:", covered.gaps)
-    parts = counted(covered.total, "part")
-    output.say(f"coverage: the examples exercise {covered.reached} of {parts} of the rules")
+        gaps.show(say("test/gaps"), covered.gaps)
+    output.say(say("test/coverage", reached=covered.reached, count=covered.total))
 
 
 def _summary(stack: Stack, outcomes: Sequence[Outcome], superseded: Counter[str]) -> str:
     counts = Counter(outcome.status for outcome in outcomes)
     skipped = sum(len(examples_of(layer)) for layer in stack) - len(outcomes) - superseded.total()
     if not (outcomes or skipped or superseded):
-        return "no examples"
-    summary = ", ".join(f"{counts[status]} {status}" for status in _STATUSES)
-    summary += "".join(f" ({n} that {file} has changed already)" for file, n in superseded.items())
-    return summary + (f" ({skipped} for other variants or players not run)" if skipped else "")
+        return say("test/no-examples")
+    parts = [say("test/summary", **{status: counts[status] for status in _STATUSES})]
+    parts += [say("test/superseded", count=n, file=file) for file, n in superseded.items()]
+    return " ".join([*parts, *[say("test/skipped", count=skipped)] * bool(skipped)])

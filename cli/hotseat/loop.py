@@ -10,8 +10,8 @@ from ruleplay.cli.hotseat.menu import Menu
 from ruleplay.cli.hotseat.privacy import Curtain
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.report import printable
-from ruleplay.diagnostics.words import listing
-from ruleplay.model.inputs import Site
+from ruleplay.diagnostics.words import say
+from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.render.terminal.text import Ink
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment
@@ -21,15 +21,7 @@ from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.rejudge.other_rules import was_forced
 
 HUMAN = "human"
-_COMMANDS = {
-    "hint": "what a bot would choose",
-    "why": "what the rules forbid here, and why",
-    "undo": "take back the last thing that a person typed",
-    "board": "draw the position again",
-    "random": "with real dice: let ruleplay make this roll, or these deals",
-    "quit": "stop; the game is saved",
-    "help": "this list",
-}
+_COMMANDS = ("hint", "why", "undo", "board", "random", "quit", "help")
 
 
 class Quit(Exception):
@@ -64,8 +56,8 @@ class Referee:
         self._people = [seat for seat in range(len(play.bots)) if seat not in self._bots]
         self._curtain = Curtain(play, self._people, self._pause)
         sites = play.game.compiled.sites
-        self._only_luck = all(site.kind != "decision" for site in sites)
-        self._real_cards = not any(site.kind == "deal" and site.secret for site in sites)
+        self._only_luck = all(site.kind is not SiteKind.DECISION for site in sites)
+        self._real_cards = not any(site.kind is SiteKind.DEAL and site.secret for site in sites)
         """Secret cards cannot be typed in, and open ones from the same pack then neither."""
         self._dealing: tuple[Site, int] | None = None
         """The deals that the people have left to ruleplay, and in which turn."""
@@ -86,7 +78,7 @@ class Referee:
                 asked = len(play.legal) > 1 or self._curtain.hides_lack_of_choice(site)
                 if asked and self._is_a_persons(site, play.subject, play.last):
                     self._ask(site)
-                elif site.kind == "decision":
+                elif site.kind is SiteKind.DECISION:
                     bot = self._bots.get(play.subject)
                     play.answer(bot.option(play) if bot else play.legal[0])
                 else:
@@ -103,11 +95,11 @@ class Referee:
 
     def _is_a_persons(self, site: Site, subject: int, before: Moment) -> bool:
         """Whether a person gives an input. In a game of pure luck they at least start the roll."""
-        if site.kind == "decision":
+        if site.kind is SiteKind.DECISION:
             return subject not in self._bots
         if self._play.real_dice:
             left_to_us = self._dealing == (site, before.position.turns)
-            return site.kind == "roll" or (self._real_cards and not left_to_us)
+            return site.kind is SiteKind.ROLL or (self._real_cards and not left_to_us)
         return self._only_luck and before.kind == "turn" and before.subject not in self._bots
 
     def _pause(self, prompt: str) -> None:
@@ -117,7 +109,7 @@ class Referee:
     def _ask(self, site: Site) -> None:
         """Until the person has answered, or taken something back."""
         play, menu = self._play, Menu(self._play)
-        deciding = site.kind == "decision"
+        deciding = site.kind is SiteKind.DECISION
         self._curtain.turn_to(play.subject if deciding else None)
         if deciding or (play.turns and self._drawn_in != play.turns):
             self._curtain.draw()
@@ -146,10 +138,10 @@ class Referee:
         """Shows the options, and gives the prompt."""
         play = self._play
         output.say()
-        if site.kind == "decision":
+        if site.kind is SiteKind.DECISION:
             _paragraph(site.sentence)
         elif not play.real_dice:
-            return f"{play.game.players[play.active]}, press Enter to {site.kind}. "
+            return say(f"play/start-{site.kind}", player=play.game.players[play.active]) + " "
         elif all(type(site.data(option)) is int for option in play.legal):
             return f"{play.head}: "
         screen.show(menu.lines(screen.width()))
@@ -158,8 +150,8 @@ class Referee:
     def _refuse(self, refusal: RuleplayError) -> None:
         found = refusal.diagnostics[0]
         screen.show([[Ink(found.message, "#d9433b", bold=True)]])
-        _paragraph(found.because, "because: ")
-        _paragraph(found.help, "help: ")
+        _paragraph(found.because, say("report/because") + ": ")
+        _paragraph(found.help, say("report/help") + ": ")
 
     def _obey(self, word: str, site: Site, menu: Menu) -> bool:
         """Whether the game has moved."""
@@ -168,7 +160,7 @@ class Referee:
             raise Quit
         if word == "undo":
             return self._undo()
-        if word == "random" and site.kind != "decision":
+        if word == "random" and site.kind is not SiteKind.DECISION:
             self._dealing = (site, play.turns)
             play.step()
             return True
@@ -176,18 +168,19 @@ class Referee:
             self._curtain.draw()
             self._offer(site, menu)
         elif word == "help":
-            output.say("Type a choice's number or its name, or one of these words:")
-            output.say("\n".join(f"  {name:<6}  {does}" for name, does in _COMMANDS.items()))
+            output.say(say("play/commands"))
+            for name in _COMMANDS:
+                output.say(f"  {name:<6}  {say(f'play/command-{name}')}")
         elif word == "random":
-            output.say('That is for rolls and deals. For advice, type "hint".')
-        elif site.kind != "decision":
-            output.say("This is up to chance.")
+            output.say(say("play/not-for-decisions"))
+        elif site.kind is not SiteKind.DECISION:
+            output.say(say("play/up-to-chance"))
         elif word == "hint":
             option = self._adviser.option(play)
             number = next(number for number, known in menu.numbered.items() if known == option)
-            output.say(f"The mcts bot would choose {number}) {menu.label(option)}")
+            output.say(say("play/hint", number=number, option=menu.label(option)))
         else:
-            for reason in [*menu.reasons()] or ["No rule forbids anything here."]:
+            for reason in [*menu.reasons()] or [say("play/nothing-forbidden")]:
                 _paragraph(reason)
         return False
 
@@ -206,11 +199,11 @@ class Referee:
                     self._curtain.turn_to(None)
                 game = play.game.compiled
                 line = history.heading(game, observe(game, moment, self._curtain.viewer))
-                output.say(f"Taken back: {line}")
+                output.say(say("play/taken-back", line=line))
                 if seen:
                     self._own_up(moment, seen)
                 return True
-        output.say("There is nothing to undo.")
+        output.say(say("play/nothing-to-undo"))
         return False
 
     def _showed_something(self, moment: Moment) -> bool:
@@ -221,20 +214,19 @@ class Referee:
         game, site = self._play.game.compiled, moment.site
         moment = observe(game, moment, seat)
         lines = [one.text(game) for one in history.effects(game, moment) if one.kind == "reveal"]
-        if site and site.kind != "decision" and moment.option != history.UNSEEN:
+        if site and site.kind is not SiteKind.DECISION and moment.option != history.UNSEEN:
             lines.insert(0, history.heading(game, moment))
         return lines
 
     def _own_up(self, undone: Moment, seen: list[Moment]) -> None:
         """Whoever chooses again knows more than the rules allow, so it is said and noted."""
 
-        def told(seat: int | None) -> str:
-            unseen = ["a secret roll or deal"]
-            lines = (line for moment in seen for line in self._news(moment, seat) or unseen)
-            return listing(lines)
+        def told(seat: int | None) -> list[str]:
+            unseen = [say("play/secret-chance")]
+            return [line for moment in seen for line in self._news(moment, seat) or unseen]
 
-        _paragraph(f"That undoes what was already seen: {told(self._curtain.viewer)}.")
-        output.say("The trace keeps a remark of it.")
-        line = history.heading(self._play.game.compiled, undone)
-        when = f"turn {undone.position.turns}" if undone.position.turns else "the set-up"
-        self._recorder.remark(f"Taken back in {when}: {line}. Already seen: {told(None)}.")
+        _paragraph(say("play/undoes-seen", seen=told(self._curtain.viewer)))
+        output.say(say("play/remarked"))
+        line, turn = history.heading(self._play.game.compiled, undone), undone.position.turns
+        key = "play/remark" if turn else "play/remark-in-setup"
+        self._recorder.remark(say(key, turn=turn, line=line, seen=told(None)))

@@ -8,9 +8,10 @@ from itertools import count, islice, takewhile
 
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import say
 from ruleplay.machine.instructions import bits
 from ruleplay.model import values
+from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind, SetOf, core
 from ruleplay.render.palette import spoken
 from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
@@ -67,7 +68,7 @@ class Menu:
         site = self._site
         if self._of_sets:
             return site.text(option)[1:-1] or "none"
-        if site.kind == "decision" and type(site.data(option)) is int:
+        if site.kind is SiteKind.DECISION and type(site.data(option)) is int:
             return f"{spoken(site.parts[0].name)} {site.text(option)}"
         return site.text(option)
 
@@ -90,7 +91,7 @@ class Menu:
         backwards = reversed(history.moments(self._play.last))
         faces: dict[str, str] = {}
         for moment in takewhile(lambda moment: moment.kind != "turn", backwards):
-            if moment.site and moment.site.kind == "roll":
+            if moment.site and moment.site.kind is SiteKind.ROLL:
                 faces.setdefault(moment.site.name, moment.site.text(moment.option))
         return faces
 
@@ -115,16 +116,16 @@ class Menu:
             ]
         lines = wrapped([Ink("  ")], entries, width, 2, 3)
         if rest := len(self.numbered) - len(listed):
-            lines.append([Ink(f"  and {rest:,} more, which you can type out.", dim=True)])
+            lines.append([Ink("  " + say("play/more-options", count=rest), dim=True)])
         if self._of_sets and len(listed) > _MOST_PREVIEWS:
             example = self.label(listed[len(listed) // 2][1]).replace(",", "")
-            lines.append([Ink(f"  Or type the ones that you mean, such as: {example}", dim=True)])
+            lines.append([Ink("  " + say("play/type-a-set", example=example), dim=True)])
         return lines
 
     def _may_preview(self) -> bool:
         """What an option leads to may depend on a secret, or reveal one."""
         play, site = self._play, self._site
-        if site.kind != "decision" or site.secret or len(self.numbered) > _MOST_PREVIEWS:
+        if site.kind is not SiteKind.DECISION or site.secret or len(self.numbered) > _MOST_PREVIEWS:
             return False
         if any(attribute.secret for attribute in play.game.compiled.attributes):
             return False
@@ -196,5 +197,7 @@ class Menu:
                 forbidden[refusals.reason_of(rule)].append(f"({text})" if site.parts[1:] else text)
         for reason, texts in forbidden.items():
             if len(texts) > _MOST_NAMED_A_RULE:
-                texts[_MOST_NAMED_A_RULE - 1 :] = [f"{len(texts) - _MOST_NAMED_A_RULE + 1} more"]
-            yield f"Not {listing(texts, 'or')}: {reason}"
+                texts[_MOST_NAMED_A_RULE - 1 :] = [
+                    say("list/more", count=len(texts) - _MOST_NAMED_A_RULE + 1)
+                ]
+            yield say("play/forbidden", options=texts, reason=reason)

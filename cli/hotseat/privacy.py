@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from ruleplay.cli import output, screen
-from ruleplay.model.inputs import Site
+from ruleplay.diagnostics.words import say
+from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.render.terminal.text import Ink
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment
@@ -48,7 +49,7 @@ class Curtain:
 
     def hides_lack_of_choice(self, site: Site) -> bool:
         """Whether to ask even with one option: not asking would tell the others about a hand."""
-        return site.kind == "decision" and self._shared and self._holds_secrets
+        return site.kind is SiteKind.DECISION and self._shared and self._holds_secrets
 
     def turn_to(self, seat: int | None) -> None:
         """Makes the screen ready for a seat's input; None is for one that is nobody's secret."""
@@ -66,7 +67,7 @@ class Curtain:
                 self.tell()
                 name = self._play.game.players[viewer]
                 output.say()
-                self._wait(f"Only {name} may look now. {name}, press Enter. ")
+                self._wait(say("play/only-one-may-look", name=name) + " ")
                 if self._holds_secrets:
                     screen.wipe()
                 self.viewer = viewer
@@ -82,7 +83,7 @@ class Curtain:
         set_up = [moment for moment in moments if not moment.position.turns]
         lines = [line for moment in set_up for line in moment_lines(game, moment, self.viewer)]
         if len(lines) > _MOST_LINES_OF_SET_UP:
-            output.say("The game is set up.")
+            output.say(say("play/set-up"))
             moments = moments[len(set_up) :]
         for moment in moments:
             shown = [
@@ -90,14 +91,16 @@ class Curtain:
                 for line in moment_lines(game, moment, self.viewer)
             ]
             if self._had_no_choice(moment):
-                shown[0].append(Ink("  (the only choice)", dim=True))
+                shown[0].append(Ink("  " + say("play/only-choice"), dim=True))
             if shown:
                 screen.show(shown)
 
     def _had_no_choice(self, moment: Moment) -> bool:
         """A person should see why they were not asked; but of another, that may be a secret."""
         site, seat = moment.site, moment.subject
-        if not (site and site.kind == "decision" and seat in self._people and was_forced(moment)):
+        if not (
+            site and site.kind is SiteKind.DECISION and seat in self._people and was_forced(moment)
+        ):
             return False
         return seat == self.viewer or (
             not self._holds_secrets and input_audience(site, seat) == EVERYONE

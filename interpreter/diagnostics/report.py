@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.text_width import columns
+from ruleplay.diagnostics.words import say
 
 if TYPE_CHECKING:
     from ruleplay.diagnostics.record import Diagnostic
@@ -31,7 +32,7 @@ def render(found: "Diagnostic", paint: Paint = lambda text, _role: text) -> str:
         lines += _excerpt(found.span, "^", "", found.severity, paint)
     for span, label in found.related:
         lines += _excerpt(span, "-", str(label), "frame", paint)
-    for label, text in (("because", found.because), ("help", found.help)):
+    for label, text in ((say("report/because"), found.because), (say("report/help"), found.help)):
         if text:
             lines.append(f"{paint(label, 'label')}: {printable(text)}")
     return "\n".join(lines)
