@@ -3,18 +3,15 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
-from typing import TYPE_CHECKING
 
 from ruleplay.compiler.driver import compile_game
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
 from ruleplay.runtime.arguments import INDICES, SEEDS, TURNS, refusal, whole_number
+from ruleplay.runtime.play import Play
 from ruleplay.sources.layers import Reference, Stack, open_stack
 from ruleplay.syntax import tree as syntax
-
-if TYPE_CHECKING:
-    from ruleplay.runtime.play import Play
 
 
 class Game:
@@ -24,8 +21,13 @@ class Game:
         self, stack: Stack, setup: Setup, lines: syntax.Nodes = (), marks: bool = False
     ) -> None:
         self.stack, self.setup = stack, setup
+        self._lines, self._marks = lines, marks
         self.compiled = compile_game(stack, setup, lines, marks)
         self.executor = Executor(self.compiled.program)
+
+    def __reduce__(self) -> tuple[type["Game"], tuple[object, ...]]:
+        """A pickle holds the rules and what was chosen. Loading it compiles them again."""
+        return Game, (self.stack, self.setup, self._lines, self._marks)
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r}>"
@@ -33,8 +35,7 @@ class Game:
     @property
     def title(self) -> str:
         """The title of the last file that gives one."""
-        layers = self.compiled.rules.stack
-        return [layer.heading.title.text for layer in layers if layer.heading][-1]
+        return [layer.heading.title.text for layer in self.stack if layer.heading][-1]
 
     @property
     def variant(self) -> str | None:
@@ -52,10 +53,8 @@ class Game:
         options = self.compiled.options
         return {name: values.decode(option.type, option.words) for name, option in options.items()}
 
-    def start(self, seed: int = 0, index: int = 0, max_turns: int = DEFAULT_MAX_TURNS) -> "Play":
+    def start(self, seed: int = 0, index: int = 0, max_turns: int = DEFAULT_MAX_TURNS) -> Play:
         """A new play. The seed and the index pick the random stream that `Play.step` uses."""
-        from ruleplay.runtime.play import Play
-
         return Play(
             self,
             whole_number("seed", seed, *SEEDS),
@@ -77,6 +76,12 @@ def load(
     if isinstance(house_rules, str | os.PathLike):
         house_rules = [house_rules]
     return Game(open_stack(game, house_rules), Setup(variant, _seats(players), settings))
+
+
+def check_position(position: object) -> None:
+    """Refuses what an analysis cannot begin from, such as a game's name."""
+    if not isinstance(position, Game | Play):
+        raise refusal("position", position, "a Game from ruleplay.load, or a Play")
 
 
 def _seats(players: object) -> int | list[str] | None:

@@ -1,8 +1,8 @@
 """One game in progress."""
 
-import copy
 from collections.abc import Callable, Hashable
 from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -15,11 +15,12 @@ from ruleplay.machine.instructions import INPUTS, Ending, Op, bits
 from ruleplay.model import values
 from ruleplay.model.inputs import Site
 from ruleplay.model.values import Data
-from ruleplay.runtime import history, observation, refusals
-from ruleplay.runtime.arguments import refusal
-from ruleplay.runtime.game import Game
+from ruleplay.runtime import history, observation, pickling, refusals
 from ruleplay.runtime.history import Moment
 from ruleplay.syntax import tree as syntax
+
+if TYPE_CHECKING:
+    from ruleplay.runtime.game import Game
 
 
 @attrs.frozen
@@ -71,7 +72,7 @@ class Play:
     _transcripts = observation.Transcripts()
 
     def __init__(
-        self, game: Game, seed: int, index: int, max_turns: int, hold: bool = False
+        self, game: "Game", seed: int, index: int, max_turns: int, hold: bool = False
     ) -> None:
         self.game = game
         self.seed, self.index, self.max_turns = seed, index, max_turns
@@ -87,8 +88,16 @@ class Play:
     def __repr__(self) -> str:
         return f"<Play of {self.game.title!r}, turn {self.turns}>"
 
-    def __deepcopy__(self, _memo: object) -> "Play":
+    def __copy__(self, _memo: object = None) -> "Play":
         return self.copy()
+
+    __deepcopy__ = __copy__
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"last": pickling.flattened(self.game.compiled, self.last)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, last=pickling.chained(state["game"].compiled, state["last"]))
 
     @property
     def next(self) -> Decision | Chance | None:
@@ -135,7 +144,9 @@ class Play:
 
     def copy(self) -> "Play":
         """An independent play at the same point. It costs the same however long the game is."""
-        return copy.copy(self)
+        play = object.__new__(type(self))
+        vars(play).update(vars(self))
+        return play
 
     def undo(self) -> None:
         """Takes back the last input."""
@@ -345,9 +356,3 @@ class Play:
             fault.play = self.copy()
             fault.play.last = draft._replace(told=told[: refusals.MOST_TOLD_BEFORE_A_FAULT])
             raise fault from None
-
-
-def check_position(position: object) -> None:
-    """Refuses what an analysis cannot begin from, such as a game's name."""
-    if not isinstance(position, Game | Play):
-        raise refusal("position", position, "a Game from ruleplay.load, or a Play")

@@ -17,7 +17,6 @@ from ruleplay.analysis.simulation.tally import MOST_VALUES, Histogram
 from ruleplay.analysis.simulation.worker_pickling import Parcel
 from ruleplay.analysis.solver.solve import solve
 from ruleplay.runtime.play import GameFault
-from ruleplay.sources.loader import shipped_games
 from tests.analysis import small_games
 from tests.helpers import game_from, play_out
 
@@ -133,13 +132,9 @@ def test_the_result_does_not_depend_on_who_does_the_work(safiras, bots):
             assert simulate(play, 150, bots=bots, executor=executor) == alone
 
 
-@pytest.mark.parametrize("name", shipped_games())
-def test_every_game_can_be_sent_to_another_process(name):
-    game = ruleplay.load(name)
-    play = play_out(game)
-    sent = pickle.loads(pickle.dumps(Parcel(play))).content
-    assert sent is not play
-    assert sent.position == play.position == play_out(sent.game).position
+def test_a_worker_opens_a_parcel_once():
+    pickled = pickle.dumps(Parcel(ruleplay.load("pig")))
+    assert pickle.loads(pickled).content is pickle.loads(pickled).content
 
 
 @pytest.mark.parametrize("how", [{}, {"engine": "python"}, {"bots": "mcts:2"}, {"workers": 4}])

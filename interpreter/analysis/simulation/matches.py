@@ -12,9 +12,9 @@ from ruleplay.diagnostics.record import diagnostic
 from ruleplay.machine.playouts import PythonPlayouts, Recorder
 from ruleplay.machine.results import Played
 from ruleplay.runtime.arguments import SEEDS, TURNS, check_engine, whole_number
-from ruleplay.runtime.game import Game
+from ruleplay.runtime.game import Game, check_position
 from ruleplay.runtime.history import since
-from ruleplay.runtime.play import GameFault, Play, check_position
+from ruleplay.runtime.play import GameFault, Play
 
 
 @attrs.frozen

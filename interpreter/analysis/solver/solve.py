@@ -13,8 +13,8 @@ from ruleplay.diagnostics.record import RuleplayError, diagnostic
 from ruleplay.machine.executor import NO_LIMIT_OF_TURNS
 from ruleplay.machine.instructions import State
 from ruleplay.runtime.arguments import check_engine, refusal
-from ruleplay.runtime.game import Game
-from ruleplay.runtime.play import Play, check_position
+from ruleplay.runtime.game import Game, check_position
+from ruleplay.runtime.play import Play
 
 
 class Unsolvable(RuleplayError):
