@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from ruleplay.cli import output
-from ruleplay.diagnostics.record import RuleplayError, UsageError, counted, error
+from ruleplay.diagnostics.record import RuleplayError, UsageError, error
+from ruleplay.diagnostics.words import say
 from ruleplay.sources import loader
 
 
@@ -36,18 +37,18 @@ def command(paths: tuple[Path, ...], check: bool) -> None:
             if not check:
                 loader.write_atomically(path, text)
             changed += 1
-            output.say(f"{path}: {'not formatted' if check else 'formatted'}")
+            output.say(say("fmt/not-formatted" if check else "fmt/formatted", file=path))
         except RuleplayError as problem:
             output.diagnostics(problem.diagnostics)
-            output.say(f"{path}: left as it is")
+            output.say(say("fmt/left", file=path))
             failed += 1
             status = max(status, 2 if isinstance(problem, UsageError) else 1)
     counts = (
-        (changed, "would change" if check else "changed"),
-        (unchanged, "already formatted"),
-        (failed, "with errors"),
+        (changed, "fmt/would-change" if check else "fmt/changed"),
+        (unchanged, "fmt/unchanged"),
+        (failed, "fmt/failed"),
     )
-    output.say(", ".join(f"{counted(n, 'file')} {what}" for n, what in counts if n))
+    output.say(", ".join(say(key, count=n) for n, key in counts if n))
     raise SystemExit(max(status, int(check and changed > 0)))
 
 

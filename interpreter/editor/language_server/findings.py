@@ -2,11 +2,12 @@
 
 from lsprotocol import types
 
-from ruleplay.cli.lsp.pages import Desk, Page
 from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, within_limit
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase, say
+from ruleplay.editor.language_server.pages import Desk, Page
 from ruleplay.editor.lookup import tree_of
 from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import stack_of
@@ -16,7 +17,7 @@ from ruleplay.syntax import tree as syntax
 def refuse_oversize(page: Page) -> None:
     """An unsaved text has the same limit as a file."""
     size = len(page.text.encode(errors="replace"))
-    what = "The size of this file in bytes"
+    what = Phrase("editor/file-size")
     within_limit(size, limits.RULE_FILE_BYTES, what, page.source.line_span())
 
 
@@ -38,8 +39,9 @@ def findings(desk: Desk, page: Page) -> list[types.Diagnostic]:
 def _converted(found: Diagnostic, desk: Desk, page: Page) -> types.Diagnostic:
     span, related, message = found.span, list(found.related), found.message
     if span and span.source is not page.source:
-        message = f"In {desk.page_of(span.source).file_name}, line {span.line}: {message}"
-        related.insert(0, (span, "the mistake shows here"))
+        file = desk.page_of(span.source).file_name
+        message = say("editor/in-other-file", file=file, line=span.line, message=message)
+        related.insert(0, (span, Phrase("editor/shows-here")))
     if not span or span.source is not page.source:
         own = (place for place, _ in related if place.source is page.source)
         span = next(own, None) or _extends_line(page)

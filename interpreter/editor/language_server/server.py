@@ -4,22 +4,27 @@ import asyncio
 import logging
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any
 
 from lsprotocol import types
 from pygls.capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 
-from ruleplay.cli.lsp import answers, colours
-from ruleplay.cli.lsp.findings import findings, refuse_oversize
-from ruleplay.cli.lsp.pages import Desk, Page
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.editor import lookup
 from ruleplay.editor.formatter import format_checked
+from ruleplay.editor.language_server import answers, colours
+from ruleplay.editor.language_server.findings import findings, refuse_oversize
+from ruleplay.editor.language_server.pages import Desk, Page
 from ruleplay.editor.symbols import outline
 
 _Answer = Callable[[Desk, Page, Any], object]
-_A = TypeVar("_A", bound=_Answer)
+_CHANGES = (
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_SAVE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+)
 
 
 class Server(LanguageServer):
@@ -30,6 +35,16 @@ class Server(LanguageServer):
         super().__init__("ruleplay", version("ruleplay"), types.TextDocumentSyncKind.Full)
         self._due: list[str] = []
         self._checking: asyncio.Task[None] | None = None
+        for method in _CHANGES:
+            self.feature(method)(lambda params: self.check_soon(params.text_document.uri))
+        self.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(lambda _params: self.check_soon())
+        after_dots = types.CompletionOptions(trigger_characters=["."])
+        self._answer(types.TEXT_DOCUMENT_HOVER, self._hover)
+        self._answer(types.TEXT_DOCUMENT_DEFINITION, _definition)
+        self._answer(types.TEXT_DOCUMENT_COMPLETION, _completion, after_dots)
+        self._answer(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _outline)
+        self._answer(types.TEXT_DOCUMENT_FORMATTING, _formatting)
+        self._answer(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _colours, colours.LEGEND)
 
     def check_soon(self, first: str | None = None) -> None:
         """Any open file may build on the one that changed, so the others follow it."""
@@ -53,60 +68,38 @@ class Server(LanguageServer):
                     types.PublishDiagnosticsParams(uri, found, now.version if now else None)
                 )
 
-    def request(self, method: str, options: object = None) -> Callable[[_A], _A]:
+    def _answer(self, method: str, answer: _Answer, options: object = None) -> None:
         """Registers the answer to a question about one open file."""
 
-        def register(answer: _A) -> _A:
-            def handle(params: Any) -> object:
-                desk = Desk(self.workspace)
-                page = desk.pages.get(params.text_document.uri)
-                if page is None:
-                    return None
-                try:
-                    refuse_oversize(page)
-                    with desk.unsaved():
-                        return answer(desk, page, params)
-                except RuleplayError:
-                    return None  # The diagnostics say why.
+        def handle(params: Any) -> object:
+            desk = Desk(self.workspace)
+            page = desk.pages.get(params.text_document.uri)
+            if page is None:
+                return None
+            try:
+                refuse_oversize(page)
+                with desk.unsaved():
+                    return answer(desk, page, params)
+            except RuleplayError:
+                return None  # The diagnostics say why.
 
-            self.feature(method, options)(handle)
-            return answer
+        self.feature(method, options)(handle)
 
-        return register
-
-
-server = Server()
-# pygls warns of harmless things, such as a request that is cancelled after it was answered.
-logging.getLogger("pygls").setLevel(logging.ERROR)
-
-for _method in (
-    types.TEXT_DOCUMENT_DID_OPEN,
-    types.TEXT_DOCUMENT_DID_CHANGE,
-    types.TEXT_DOCUMENT_DID_SAVE,
-    types.TEXT_DOCUMENT_DID_CLOSE,
-):
-    server.feature(_method)(lambda params: server.check_soon(params.text_document.uri))
-server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(lambda _params: server.check_soon())
+    def _hover(self, desk: Desk, page: Page, params: types.HoverParams) -> types.Hover | None:
+        meaning = lookup.meaning_at(page.source, *page.place(params.position))
+        if meaning is None:
+            return None
+        formats = get_capability(self.client_capabilities, "text_document.hover.content_format")
+        markdown = types.MarkupKind.Markdown in (formats or ())
+        text = answers.hover_text(meaning.symbols, desk, page, markdown)
+        return types.Hover(text, page.range(meaning.span))
 
 
-@server.request(types.TEXT_DOCUMENT_HOVER)
-def _hover(desk: Desk, page: Page, params: types.HoverParams) -> types.Hover | None:
-    meaning = lookup.meaning_at(page.source, *page.place(params.position))
-    if meaning is None:
-        return None
-    formats = get_capability(server.client_capabilities, "text_document.hover.content_format")
-    markdown = types.MarkupKind.Markdown in (formats or ())
-    text = answers.hover_text(meaning.symbols, desk, page, markdown)
-    return types.Hover(text, page.range(meaning.span))
-
-
-@server.request(types.TEXT_DOCUMENT_DEFINITION)
 def _definition(desk: Desk, page: Page, params: types.DefinitionParams) -> list[types.Location]:
     meaning = lookup.meaning_at(page.source, *page.place(params.position))
     return [desk.location(one.span) for one in meaning.symbols if one.span] if meaning else []
 
 
-@server.request(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["."]))
 def _completion(_: Desk, page: Page, params: types.CompletionParams) -> list[types.CompletionItem]:
     line, column = page.place(params.position)
     offer = lookup.offers_at(page.source, line, column)
@@ -114,16 +107,13 @@ def _completion(_: Desk, page: Page, params: types.CompletionParams) -> list[typ
     return answers.completions(offer, typed)
 
 
-@server.request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 def _outline(_: Desk, page: Page, _params: object) -> list[types.DocumentSymbol]:
     return answers.document_symbols(outline(lookup.tree_of(page.source).declarations), page)
 
 
-@server.request(types.TEXT_DOCUMENT_FORMATTING)
 def _formatting(_: Desk, page: Page, _params: object) -> list[types.TextEdit]:
     return page.edits_to(format_checked(page.source))
 
 
-@server.request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, colours.LEGEND)
 def _colours(_: Desk, page: Page, _params: object) -> types.SemanticTokens:
     return colours.semantic_tokens(page)

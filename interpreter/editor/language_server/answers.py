@@ -6,7 +6,8 @@ from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Item
 from lsprotocol.types import SymbolKind as Icon
 
-from ruleplay.cli.lsp.pages import Desk, Page
+from ruleplay.diagnostics.words import say
+from ruleplay.editor.language_server.pages import Desk, Page
 from ruleplay.editor.lookup import Offer
 from ruleplay.editor.symbols import Entry, Symbol
 
@@ -43,7 +44,7 @@ def hover_text(
     for symbol in symbols[:_MOST_SHOWN]:
         prose = [symbol.sentence] if symbol.sentence else []
         if symbol.span and (home := desk.page_of(symbol.span.source)) is not page:
-            prose.append(f"From {home.file_name}, line {symbol.span.line}")
+            prose.append(say("editor/from", file=home.file_name, line=symbol.span.line))
         if markdown:
             fence = "```" + "`" * symbol.heading.count("`")
             paragraphs += [f"{fence}ruleplay\n{symbol.heading}\n{fence}", *map(_as_text, prose)]

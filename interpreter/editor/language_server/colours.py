@@ -3,8 +3,8 @@
 from lsprotocol import types
 from pygments.token import Token
 
-from ruleplay.cli.lsp.pages import Page
 from ruleplay.editor.highlight import RulesLexer
+from ruleplay.editor.language_server.pages import Page
 
 _TYPES = {
     Token.Comment.Single: "comment",
