@@ -54,7 +54,7 @@ def command(games: tuple[str, ...], choices: Choices, with_coverage: bool, as_js
             if with_coverage:
                 _show_coverage(covered[-1])
             output.say(f"{game}: {_summary(stack, found, superseded)}")
-    counts = Counter(outcome.status for outcome in outcomes)
+    counts = Counter[str](outcome.status for outcome in outcomes)
     if as_json:
         content: dict[str, object] = {status: counts[status] for status in _STATUSES}
         content["examples"] = list(map(_as_json, outcomes))
@@ -133,7 +133,7 @@ def _show_coverage(covered: Coverage) -> None:
 
 
 def _summary(stack: Stack, outcomes: Sequence[Outcome], superseded: Counter[str]) -> str:
-    counts = Counter(outcome.status for outcome in outcomes)
+    counts = Counter[str](outcome.status for outcome in outcomes)
     skipped = sum(len(examples_of(layer)) for layer in stack) - len(outcomes) - superseded.total()
     if not (outcomes or skipped or superseded):
         return say("test/no-examples")

@@ -12,9 +12,10 @@ from ruleplay.runtime import history
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.transcript import moment_lines
+from ruleplay.traces.divergence import Divergence, DivergenceKind
 from ruleplay.traces.rejudge.first_difference import Parting, Side
 from ruleplay.traces.rejudge.other_rules import Changes
-from ruleplay.traces.replay import Divergence, Replay
+from ruleplay.traces.replay import Replay
 
 _WIDTH = 96
 _LINES_OF_THE_OTHER_COURSE = 12
@@ -168,10 +169,10 @@ def _end(title: str, found: Replay, failing: str) -> Iterator[str]:
     stop = found.stop
     if stop is None:
         yield f"{title}: {standing(found)}"
-    elif stop.kind == "surplus":
+    elif stop.kind is DivergenceKind.SURPLUS:
         which = f"The inputs from line {stop.line} on" if stop.line else "The later inputs"
         yield f"{title}: {found.play.outcome()} {which} are left over."
-    elif stop.kind == "unseen":
+    elif stop.kind is DivergenceKind.UNSEEN:
         yield f"{title}: It is followed up to turn {found.play.turns}. {stop.message}"
     else:
         at = _line(" at", stop.line, ",")
@@ -181,7 +182,7 @@ def _end(title: str, found: Replay, failing: str) -> Iterator[str]:
 
 def _reasons(one: Divergence) -> Iterator[str]:
     span = one.diagnostic.span
-    if span and span.line == one.line and one.kind != "fault":
+    if span and span.line == one.line and one.kind is not DivergenceKind.FAULT:
         yield f"    {span.line_text}"
     yield from _folded("  ", one.message)
     yield from _folded("  because: ", one.diagnostic.because)

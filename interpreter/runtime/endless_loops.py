@@ -8,8 +8,8 @@ import attrs
 from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.words import listing
 from ruleplay.machine.executor import Note as Told
-from ruleplay.model.compiled import Compiled
-from ruleplay.runtime.history import Moment
+from ruleplay.model.compiled import Compiled, NoteKind
+from ruleplay.runtime.history import Moment, MomentKind
 
 _LEAST_ROUNDS = 30
 """A loop is stopped after a thousand rounds or more. What ran less often only led up to it."""
@@ -21,7 +21,7 @@ def with_cycle(found: Diagnostic, game: Compiled, moment: Moment) -> Diagnostic:
     told = Counter(_told_in_the_loop(game, moment))
     cycle = [key for key, count in told.items() if count >= _LEAST_ROUNDS]
     notes = [game.notes[number] for number, *_ in cycle]
-    events = list(dict.fromkeys(note.name for note in notes if note.kind == "event"))
+    events = list(dict.fromkeys(note.name for note in notes if note.kind is NoteKind.EVENT))
     members = game.fields.members if game.fields else ()
     fields = dict.fromkeys(members[key[1]] for key in cycle if len(key) > 1)
     placed = [
@@ -30,7 +30,9 @@ def with_cycle(found: Diagnostic, game: Compiled, moment: Moment) -> Diagnostic:
         for event in events
         if field in game.events[event]
     ]
-    running = [note for note in notes if note.kind in ("event", "change", "jump")]
+    running = [
+        note for note in notes if note.kind in (NoteKind.EVENT, NoteKind.CHANGE, NoteKind.JUMP)
+    ]
     lines = {note.span[:2]: note.span for note in reversed(running)}
     if found.span:
         lines.pop(found.span[:2], None)
@@ -51,9 +53,9 @@ def _told_in_the_loop(game: Compiled, last: Moment) -> Iterator[Told]:
     """The notes since work was last counted from 0, without their args but for a landing's."""
     moments = [last]
     while earlier := moments[-1].previous:
-        if moments[-1].kind == "turn" and earlier.kind != "turn":
+        if moments[-1].kind is MomentKind.TURN and earlier.kind is not MomentKind.TURN:
             break
         moments.append(earlier)
     for moment in reversed(moments):
         for told in moment.told:
-            yield told[: 2 if game.notes[told[0]].kind == "land" else 1]
+            yield told[: 2 if game.notes[told[0]].kind is NoteKind.LAND else 1]

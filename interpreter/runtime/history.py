@@ -1,6 +1,7 @@
 """What happened in a game: a chain of moments, each with the effects that followed it."""
 
 from collections.abc import Iterator
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ruleplay.machine.executor import Note as Told
@@ -8,9 +9,9 @@ from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import join_words
 from ruleplay.model import values
 from ruleplay.model.attributes import Attribute, Words
-from ruleplay.model.compiled import Compiled, Note
-from ruleplay.model.inputs import Site
-from ruleplay.model.types import SetOf, width
+from ruleplay.model.compiled import Compiled, Note, NoteKind
+from ruleplay.model.inputs import Site, SiteKind
+from ruleplay.model.types import SetOf, Type, width
 
 ITSELF = -1
 """Stands for a moment's own line, where the number of one of its effects would."""
@@ -21,11 +22,29 @@ Slot = tuple[Attribute, int]
 """One owner's value of an attribute."""
 
 
+class MomentKind(StrEnum):
+    """What set the machine running."""
+
+    SETUP = auto()
+    GIVEN = auto()
+    TURN = auto()
+    INPUT = auto()
+
+
+class EffectKind(StrEnum):
+    """A set gains or loses members; anything else changes."""
+
+    CHANGE = auto()
+    GAINS = auto()
+    LOSES = auto()
+    REVEAL = auto()
+
+
 class Moment(NamedTuple):
-    """One run of the machine, from one stop to the next. `kind` is setup, given, turn or input."""
+    """One run of the machine, from one stop to the next."""
 
     previous: "Moment | None"
-    kind: str
+    kind: MomentKind
     position: Position
     """Where the run ended."""
     told: list[Told]
@@ -42,9 +61,9 @@ class Moment(NamedTuple):
 
 
 class Effect(NamedTuple):
-    """A line under an input. `kind` is change, gains, loses or reveal."""
+    """A line under an input."""
 
-    kind: str
+    kind: EffectKind
     note: Note
     owner: int
     old: Words
@@ -57,16 +76,22 @@ class Effect(NamedTuple):
         return attribute.path(self.owner, quoted) if attribute else self.note.name
 
     @property
+    def type(self) -> Type:
+        """Of its values."""
+        of = self.note.attribute.type if self.note.attribute else self.note.type
+        assert of
+        return of
+
+    @property
     def difference(self) -> int:
         """The members that a set gains or loses."""
         old, new = join_words(self.old), join_words(self.new)
-        return new & ~old if self.kind == "gains" else old & ~new
+        return new & ~old if self.kind is EffectKind.GAINS else old & ~new
 
     def text(self, game: Compiled) -> str:
         """As a trace writes it."""
-        of = self.note.attribute.type if self.note.attribute else self.note.type
-        assert of
-        if self.kind == "reveal":
+        of = self.type
+        if self.kind is EffectKind.REVEAL:
             return f"reveal {self.path()}: {values.show(of, self.new)}"
         if isinstance(of, SetOf):
             return f"{self.path()}: {self.kind} {values.show_members(of, self.difference)}"
@@ -109,19 +134,19 @@ def effects(game: Compiled, moment: Moment) -> Iterator[Effect]:
     ways: dict[object, list[int]] = {}
     for number, *args in moment.told:
         note = game.notes[number]
-        if note.kind == "via":
+        if note.kind is NoteKind.VIA:
             ways.setdefault(note.span, []).append(args[0])
-        elif note.kind == "reveal":
-            yield Effect("reveal", note, args[0], (), tuple(args[1:]))
-        elif note.kind == "change" and note.attribute:
+        elif note.kind is NoteKind.REVEAL:
+            yield Effect(EffectKind.REVEAL, note, args[0], (), tuple(args[1:]))
+        elif note.kind is NoteKind.CHANGE and note.attribute:
             middle = 1 + width(note.attribute.type)
             old, new = tuple(args[1:middle]), tuple(args[middle:])
             via = tuple(ways.pop(note.span, ())[:-1])
             if not isinstance(note.attribute.type, SetOf):
                 if old != new:
-                    yield Effect("change", note, args[0], old, new, via)
+                    yield Effect(EffectKind.CHANGE, note, args[0], old, new, via)
                 continue
-            for kind in ("loses", "gains"):
+            for kind in (EffectKind.LOSES, EffectKind.GAINS):
                 effect = Effect(kind, note, args[0], old, new)
                 if effect.difference:
                     yield effect
@@ -134,14 +159,14 @@ def chance_name(site: Site, subject: int, quoted: bool = True) -> str:
 
 def input_head(game: Compiled, site: Site, subject: int, quoted: bool = True) -> str:
     """The part of an input's line before the colon."""
-    if site.kind == "decision":
+    if site.kind is SiteKind.DECISION:
         return f"{(game.players.texts if quoted else game.players.members)[subject]} {site.name}"
     return f"{site.kind} {chance_name(site, subject, quoted)}"
 
 
 def heading(game: Compiled, moment: Moment) -> str:
     """The line of a trace for a moment itself; the set-up has none."""
-    if moment.kind == "turn":
+    if moment.kind is MomentKind.TURN:
         return f"turn {moment.position.turns}: {game.players.texts[moment.subject]}"
     if moment.site is None:
         return moment.given

@@ -8,11 +8,11 @@ from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import PC, Op, State
 from ruleplay.model import values
 from ruleplay.model.attributes import Attribute, Words
-from ruleplay.model.compiled import Compiled, Note
+from ruleplay.model.compiled import Compiled, Note, NoteKind
 from ruleplay.model.inputs import Site
 from ruleplay.model.types import width
 from ruleplay.runtime import history
-from ruleplay.runtime.history import UNSEEN, Moment, Slot
+from ruleplay.runtime.history import UNSEEN, Moment, MomentKind, Slot
 
 Audience = int
 """A set of seats, as bits."""
@@ -21,7 +21,7 @@ EVERYONE, NOBODY = -1, 0
 ONLOOKER = 1 << 10
 """The seat of somebody who sees no secret. None is that of somebody who sees them all."""
 
-_SHOWING = frozenset({"change", "dealt", "reveal", "end"})
+_SHOWING = frozenset({NoteKind.CHANGE, NoteKind.DEALT, NoteKind.REVEAL, NoteKind.END})
 """The other notes tell how the rules went about their work."""
 SECRET_GIVEN = "# A secret is given."
 
@@ -47,7 +47,7 @@ def input_audience(site: Site, subject: int) -> Audience:
 
 def note_audience(note: Note, told: Told) -> Audience:
     """Of a note that shows something. That a statement changed nothing, nobody sees."""
-    if note.kind == "reveal" or note.attribute is None:
+    if note.kind is NoteKind.REVEAL or note.attribute is None:
         return EVERYONE
     middle = len(told) // 2 + 1
     return NOBODY if told[2:middle] == told[middle:] else place_audience(note.attribute, told[1])
@@ -74,10 +74,10 @@ def observe(game: Compiled, moment: Moment, seat: int | None) -> Moment:
     ways: dict[object, list[Told]] = {}
     for one in moment.told:
         note = game.notes[one[0]]
-        if note.kind == "via":  # A way is seen with the piece that takes it.
+        if note.kind is NoteKind.VIA:  # A way is seen with the piece that takes it.
             ways.setdefault(note.span, []).append(one)
         elif note.kind in _SHOWING:
-            way = ways.pop(note.span, ()) if ways and note.kind == "change" else ()
+            way = ways.pop(note.span, ()) if ways and note.kind is NoteKind.CHANGE else ()
             if note_audience(note, one) >> seat & 1:
                 told += *way, one
     told += _reasons(game, moment, seat)
@@ -99,9 +99,9 @@ def _reasons(game: Compiled, moment: Moment, seat: int) -> list[Told]:
     found = []
     for one in reversed(moment.told):
         note = game.notes[one[0]]
-        if note.kind in ("refusal", "outranked", "dead_end"):
+        if note.kind in (NoteKind.REFUSAL, NoteKind.OUTRANKED, NoteKind.DEAD_END):
             found += [one] * (site.span in (note.span, *note.calls[-1:]))
-        elif note.kind != "mark":
+        elif note.kind is not NoteKind.MARK:
             break
     return found[::-1]
 
@@ -123,9 +123,9 @@ def _gives_secret(game: Compiled, given: str) -> bool:
 def _secret_given(game: Compiled, moment: Moment, seen: tuple[tuple[Slot, Words], ...]) -> str:
     """Only what it changes for the seat. Not even how many such lines there are is told."""
     earlier = moment.previous
-    while earlier and earlier.kind == "given" and not _gives_secret(game, earlier.given):
+    while earlier and earlier.kind is MomentKind.GIVEN and not _gives_secret(game, earlier.given):
         earlier = earlier.previous
-    lines = [] if earlier and earlier.kind == "given" else [SECRET_GIVEN]
+    lines = [] if earlier and earlier.kind is MomentKind.GIVEN else [SECRET_GIVEN]
     lines += (given_line(*one) for one in seen)
     return "\n".join(lines)
 
@@ -146,9 +146,9 @@ def changes(game: Compiled, seen: Moment) -> Iterator[tuple[Slot, Words, bool]]:
     yield from ((place, words, False) for place, words in seen.arranged)
     for number, *args in seen.told:
         note = game.notes[number]
-        if note.attribute and note.kind in ("change", "dealt", "reveal"):
+        if note.attribute and note.kind in (NoteKind.CHANGE, NoteKind.DEALT, NoteKind.REVEAL):
             words = tuple(args[-width(note.attribute.type) :])
-            yield (note.attribute, args[0]), words, note.kind == "reveal"
+            yield (note.attribute, args[0]), words, note.kind is NoteKind.REVEAL
 
 
 class Transcripts(dict[int | None, tuple[Moment, tuple[str, ...]]]):

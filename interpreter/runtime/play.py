@@ -13,10 +13,10 @@ from ruleplay.machine import stream
 from ruleplay.machine.executor import Failure, Note, Observer, Position, ignore
 from ruleplay.machine.instructions import INPUTS, Ending, Op, bits
 from ruleplay.model import values
-from ruleplay.model.inputs import Site
+from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.values import Data
 from ruleplay.runtime import history, observation, pickling, refusals
-from ruleplay.runtime.history import Moment
+from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.syntax import tree as syntax
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Play:
         """Whether the players type their rolls; a trace records that too."""
         self.holding = hold
         """Whether to wait before the first turn, so that `give` can arrange the position."""
-        self.last = self._run(Moment(None, "setup", Position(()), []), game.executor.start)
+        self.last = self._run(Moment(None, MomentKind.SETUP, Position(()), []), game.executor.start)
         self.last = self._pass_turns(self.last)
 
     def __repr__(self) -> str:
@@ -107,7 +107,7 @@ class Play:
             return None
         options, weights = self.game.executor.options(self.position.state)
         found = tuple(map(site.data, options))
-        if site.kind == "decision":
+        if site.kind is SiteKind.DECISION:
             return Decision(self.subject, site.name, found)
         name = history.chance_name(site, self.subject, quoted=False)
         total = sum(weights)
@@ -151,7 +151,7 @@ class Play:
     def undo(self) -> None:
         """Takes back the last input."""
         moment: Moment | None = self.last
-        while moment and moment.kind != "input":
+        while moment and moment.kind is not MomentKind.INPUT:
             moment = moment.previous
         if moment is None or moment.previous is None:
             raise RuleplayError(diagnostic("bad-request.undo", None))
@@ -182,7 +182,7 @@ class Play:
         while moment and seat is not None:
             shown = observation.changes(game, observation.observe(game, moment, seat))
             seen |= {p: words for p, words, revealed in shown if revealed and p not in seen}
-            moment = None if moment.kind == "input" else moment.previous
+            moment = None if moment.kind is MomentKind.INPUT else moment.previous
         return {
             attribute.path(index, quoted=False): values.decode(attribute.type, words)
             for (attribute, index), words in seen.items()
@@ -273,7 +273,7 @@ class Play:
     def answer(self, option: int) -> None:
         """Gives the machine one of `legal`."""
         position, executor = self.position, self.game.executor
-        draft = Moment(self.last, "input", position, [], self.site, self.subject, option)
+        draft = Moment(self.last, MomentKind.INPUT, position, [], self.site, self.subject, option)
         done = self._run(draft, partial(executor.answer, position, option))
         self.last = self._pass_turns(done)
 
@@ -288,7 +288,7 @@ class Play:
             if (words := attribute.words(after.state, owner))
             != attribute.words(position.state, owner)
         )
-        self.last = Moment(self.last, "given", after, [], given=text, arranged=arranged)
+        self.last = Moment(self.last, MomentKind.GIVEN, after, [], given=text, arranged=arranged)
 
     def call(
         self, line: syntax.Node, observer: Observer = ignore
@@ -343,7 +343,9 @@ class Play:
             if executor.stop(position.state).op is not Op.TURN:
                 break
             begun = position._replace(turns=position.turns + 1)
-            draft = Moment(moment, "turn", begun, [], None, executor.args(position.state)[0])
+            draft = Moment(
+                moment, MomentKind.TURN, begun, [], None, executor.args(position.state)[0]
+            )
             moment = self._run(draft, partial(executor.begin_turn, position))
         return moment
 

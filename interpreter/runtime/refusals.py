@@ -10,8 +10,8 @@ from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import listing
 from ruleplay.machine.executor import Failure
 from ruleplay.machine.instructions import join_words
-from ruleplay.model.compiled import Compiled, Note
-from ruleplay.model.inputs import Site
+from ruleplay.model.compiled import Compiled, Note, NoteKind
+from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.runtime.endless_loops import with_cycle
 from ruleplay.runtime.history import Moment, chance_name, input_head
 from ruleplay.runtime.observation import observe, own_decision
@@ -31,7 +31,11 @@ def refusing_rule(game: Compiled, moment: Moment, site: Site, option: int | None
 def ruled_out(game: Compiled, moments: Sequence[Moment], name: str, value: object) -> Note | None:
     """The rule that last took a value away from a decision during some moments. The game may
     never have stopped there, if no option was left."""
-    sites = {site.span: site for site in game.sites if (site.kind, site.name) == ("decision", name)}
+    sites = {
+        site.span: site
+        for site in game.sites
+        if (site.kind, site.name) == (SiteKind.DECISION, name)
+    }
     for moment in reversed(moments):
         for number, *args in reversed(moment.told):
             note = game.notes[number]
@@ -45,16 +49,16 @@ def _against(game: Compiled, note: Note, args: list[int], option: int | None) ->
     """The rule, if a note says that one took this option away."""
     if option is None:
         return None
-    if note.kind == "outranked":
+    if note.kind is NoteKind.OUTRANKED:
         return note if join_words(args) >> option & 1 else None
-    if note.kind not in ("refusal", "dead_end") or args[0] != option:
+    if note.kind not in (NoteKind.REFUSAL, NoteKind.DEAD_END) or args[0] != option:
         return None
-    return game.notes[args[1]] if note.kind == "dead_end" else note
+    return game.notes[args[1]] if note.kind is NoteKind.DEAD_END else note
 
 
 def reason_of(rule: Note) -> str:
     """A rule's own sentence, and its line."""
-    ahead = "Whatever followed, the plan would fail. " if rule.kind == "must" else ""
+    ahead = "Whatever followed, the plan would fail. " if rule.kind is NoteKind.MUST else ""
     return f"{ahead}{rule.sentence or rule.span.text} ({rule.span})"
 
 
@@ -84,10 +88,10 @@ def explain(
 ) -> Diagnostic:
     """The refusal of a value, with the sentence of the rule behind it."""
     options = options_text(site, legal)
-    if site.kind != "decision":
+    if site.kind is not SiteKind.DECISION:
         name = chance_name(site, subject)
         key = f"illegal-move.{site.kind}"
-        if site.kind == "deal" and option is not None:
+        if site.kind is SiteKind.DEAL and option is not None:
             key = "illegal-move.gone"
         found = diagnostic(key, span, name=name, value=shown, options=options)
     else:

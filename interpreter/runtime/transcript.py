@@ -3,20 +3,46 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
+from typing import Protocol
 
 from ruleplay.diagnostics.spans import Source
 from ruleplay.model import values
 from ruleplay.model.compiled import Compiled
+from ruleplay.model.setup import Setup
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Moment
+from ruleplay.runtime.history import ITSELF, Moment, MomentKind
 from ruleplay.runtime.observation import observe
-from ruleplay.runtime.play import Play
 from ruleplay.sources import loader
-from ruleplay.syntax import tree as syntax
-from ruleplay.traces.read import CarriedFile
 
 BREAKDOWN = "Here the rules break down."
 """The last word of a trace that ends in a fault."""
+
+
+class CarriedFile(Source):
+    """A rule file inside a trace."""
+
+    shipped_as: str | None = None
+    """What the trace's header calls it, if that is no path."""
+
+
+class _Game(Protocol):
+    compiled: Compiled
+    setup: Setup
+
+
+class Played(Protocol):
+    """What a trace tells of a `Play`."""
+
+    last: Moment
+    seed: int
+    index: int
+    bots: tuple[str, ...] | None
+    real_dice: bool
+
+    @property
+    def game(self) -> _Game: ...
+
+    def outcome(self) -> str: ...
 
 
 class Comments:
@@ -52,11 +78,11 @@ def moment_lines(
     """A turn's heading or an input, and its effects; with a seat, only what that player saw."""
     around = (comments or _NO_COMMENTS).around
     margin = "  " if moment.position.turns else ""
-    deeper = margin + "  " * (moment.kind == "input")
-    if moment.kind == "turn":
+    deeper = margin + "  " * (moment.kind is MomentKind.INPUT)
+    if moment.kind is MomentKind.TURN:
         yield ""
     for number, line in history.lines(game, observe(game, moment, seat)):
-        own = "" if moment.kind == "turn" else margin
+        own = "" if moment.kind is MomentKind.TURN else margin
         yield from around(moment, number, own if number == ITSELF else deeper, line)
 
 
@@ -82,20 +108,20 @@ def _file_name(source: Source, with_rules: bool) -> str:
 
 
 def _layer_name(source: Source, with_rules: bool) -> str:
-    if isinstance(source, CarriedFile) and isinstance(source.reference, syntax.Name):
-        return source.reference.text
+    if isinstance(source, CarriedFile) and source.shipped_as:
+        return source.shipped_as
     shipped = loader.shipped_name(source)
     if shipped:
         return _reference(shipped.rpartition("/")[2])
     return values.quote(_file_name(source, with_rules))
 
 
-def header_lines(play: Play, seat: int | None, with_rules: bool) -> Iterator[str]:
+def header_lines(play: Played, seat: int | None, with_rules: bool) -> Iterator[str]:
     """The game, its options and its players."""
     game = play.game.compiled
     # The base and the files on top of it mean the same as a file that extends them.
-    main, *house_rules = game.rules.stack
-    variant = f", variant {game.rules.variant}" if game.rules.variant else ""
+    main, *house_rules = game.tree.files
+    variant = f", variant {game.tree.variant}" if game.tree.variant else ""
     yield "trace 1"
     yield f"game {_layer_name(main.source, with_rules)}{variant}"
     for layer in house_rules:
@@ -113,7 +139,7 @@ def header_lines(play: Play, seat: int | None, with_rules: bool) -> Iterator[str
 
 
 def trace_text(
-    play: Play,
+    play: Played,
     seat: int | None = None,
     with_rules: bool = False,
     last_word: str = "",
@@ -128,7 +154,7 @@ def trace_text(
     body = list(body_lines(game, play.last, seat, comments) if body is None else body)
     lines += ["", *body] if body and body[0] else body
     lines += ["", *comments.left_over(play.last), f"# {last_word or play.outcome()}"]
-    for layer in game.rules.stack if with_rules else ():
+    for layer in game.tree.files if with_rules else ():
         lines += ["", f"file {values.quote(_file_name(layer.source, with_rules))}:"]
         text = layer.source.text.removesuffix("\n")
         lines += [f"  | {line}" if line else "  |" for line in text.split("\n")]

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from ruleplay.machine.instructions import bits, join_words
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.compiled import Compiled
+from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import NONE, ListOf, SetOf, Type, core
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.history import Moment, Slot, moments
+from ruleplay.runtime.history import Moment, MomentKind, Slot, moments
 from ruleplay.runtime.observation import changes, observe, places_seen
 from ruleplay.runtime.play import Play
 
@@ -70,9 +71,9 @@ class Standing:
         """Takes in a moment, and gives what it changed."""
         moment = observe(self.game, moment, self.seat)
         site, rolled = moment.site, ""
-        if moment.kind == "turn":
+        if moment.kind is MomentKind.TURN:
             self.active, self.rolls = moment.subject, {}
-        elif site and site.kind == "roll":
+        elif site and site.kind is SiteKind.ROLL:
             rolled = site.name
             earlier = self.rolls[rolled] if rolled == self._just_rolled else ()
             face = site.parts[0].word(moment.option)
@@ -86,7 +87,7 @@ class Standing:
         return changed
 
     def _changes(self, moment: Moment) -> Iterator[tuple[Slot, Words | None]]:
-        for attribute in self.game.attributes if moment.kind == "turn" else ():
+        for attribute in self.game.attributes if moment.kind is MomentKind.TURN else ():
             if attribute.per_turn:
                 yield (attribute, 0), attribute.start[0] if (attribute, 0) in self._seen else None
         revealed = []
@@ -110,4 +111,4 @@ def opening(game: Game, seat: int | None) -> tuple[Standing, bool]:
     for moment in moments(play.last):
         standing.advance(moment)
     standing.rolls = {}
-    return standing, play.last.kind == "input"
+    return standing, play.last.kind is MomentKind.INPUT

@@ -8,7 +8,7 @@ from ruleplay.machine.instructions import join_words
 from ruleplay.model import values
 from ruleplay.model.types import SetOf
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Effect, Moment
+from ruleplay.runtime.history import ITSELF, Effect, EffectKind, Moment, MomentKind
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces import mismatches, simultaneous
@@ -174,7 +174,7 @@ class Follower:
     def _catch_up(self) -> None:
         """Adds what has happened since the last look."""
         for moment in history.since(self._seen, self.play.last):
-            if moment.kind == "turn":
+            if moment.kind is MomentKind.TURN:
                 self._told.append(_Told(moment, ITSELF, None))
             effects = history.effects(self.play.game.compiled, moment)
             self._told += (_Told(moment, *numbered) for numbered in enumerate(effects))
@@ -232,16 +232,15 @@ class _Fitting:
         line, effect = self._line, told.effect
         if effect is None or effect.path(quoted=False) != self._path:
             return False
-        of = effect.note.attribute.type if effect.note.attribute else effect.note.type
-        assert of
+        of = effect.type
         if isinstance(line, syntax.RevealLine):
             shown = values.encode(of, values.literal(line.value))
-            return effect.kind == "reveal" and shown == effect.new
+            return effect.kind is EffectKind.REVEAL and shown == effect.new
         if isinstance(line, syntax.SetChangeLine):
             members = isinstance(of, SetOf) and values.encode(of, values.literals(line.values))
             changed = members and join_words(members)
             return effect.kind == line.direction and changed == effect.difference
-        if effect.kind == "reveal":
+        if effect.kind is EffectKind.REVEAL:
             return False
         self._begun = self._begun or values.encode(of, values.literal(line.old)) == effect.old
         return self._begun and values.encode(of, values.literal(line.new)) == effect.new

@@ -6,6 +6,7 @@ from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.model import values
+from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime import refusals
 from ruleplay.runtime.history import Effect, Moment
 from ruleplay.runtime.play import Play
@@ -48,7 +49,7 @@ def _names_in(play: Play, line: syntax.Node) -> list[tuple[str, str, Span, Seque
     """Each name in a line: what it should be, its text, its place, and the names that there are."""
     game = play.game.compiled
     if isinstance(line, syntax.DecisionLine):
-        decisions = [site.name for site in game.sites if site.kind == "decision"]
+        decisions = [site.name for site in game.sites if site.kind is SiteKind.DECISION]
         return [
             ("player", line.player.text, line.player.span, play.game.players),
             ("decision", line.decision.text, line.decision.span, decisions),

@@ -8,6 +8,7 @@ from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Source
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
+from ruleplay.runtime.transcript import CarriedFile
 from ruleplay.sources import loader
 from ruleplay.sources.layers import Stack, recorded_stack, stack_of, with_house_rule
 from ruleplay.syntax import tree as syntax
@@ -26,13 +27,6 @@ _HEADER = (
     syntax.RollBy,
 )
 _MOST_CARRIED_FILES = 64
-
-
-class CarriedFile(Source):
-    """A rule file inside a trace."""
-
-    reference: syntax.Name | syntax.Text | None = None
-    """What the trace's header calls it."""
 
 
 class Script(NamedTuple):
@@ -152,7 +146,8 @@ def _match_header(
         if reference:
             if place >= len(carried) or _stem(carried[place].name) != _stem(reference.text):
                 raise error("bad-trace.outside", reference.span)
-            carried[place].reference = reference
+            if isinstance(reference, syntax.Name):
+                carried[place].shipped_as = reference.text
     if len(named) < len(carried):
         raise error("bad-trace.unnamed-file", headings[len(named)].span)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from ruleplay.diagnostics.record import Diagnostic, RuleplayError, diagnostic
+from ruleplay.diagnostics.record import RuleplayError, diagnostic
 from ruleplay.diagnostics.spans import Source
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.model import values
@@ -17,36 +17,23 @@ from ruleplay.runtime.transcript import Comments
 from ruleplay.sources.layers import Reference, Stack
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.comments import comments_of
+from ruleplay.traces.divergence import Divergence, DivergenceKind
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.read import Script, open_trace, read_trace
 from ruleplay.traces.rejudge.first_difference import Parting, Side, find_parting
 from ruleplay.traces.rejudge.other_rules import Changes, Rejudger
 
 _KINDS = {
-    "illegal-move": "illegal",
-    "unknown-name": "illegal",
-    "unexpected-input": "missing",
-    "surplus-input": "surplus",
-    "different-effect": "effect",
-    "different-turn": "effect",
+    "illegal-move": DivergenceKind.ILLEGAL,
+    "unknown-name": DivergenceKind.ILLEGAL,
+    "unexpected-input": DivergenceKind.MISSING,
+    "surplus-input": DivergenceKind.SURPLUS,
+    "different-effect": DivergenceKind.EFFECT,
+    "different-turn": DivergenceKind.EFFECT,
 }
 _MOST_GAMES_KEPT = 16
 
 MakeGame = Callable[[Stack, Setup, syntax.Nodes, bool], Game]
-
-
-@attrs.frozen
-class Divergence:
-    """`kind` is "illegal", "missing" or "surplus" (an input), "effect", or "fault" (the rules)."""
-
-    kind: str
-    line: int
-    diagnostic: Diagnostic
-
-    @property
-    def message(self) -> str:
-        """One sentence; `str(diagnostic)` gives the whole report."""
-        return self.diagnostic.message
 
 
 @attrs.frozen
@@ -119,9 +106,8 @@ def replay_script(script: Script, changes: Changes, make: MakeGame = Game) -> Re
     found = followed(other, script)
     parting = None
     if recorded and verified:
-        sound = not verified.stop or verified.stop.kind != "effect"
-        stop = (found.stop.kind, found.stop.line, found.stop.diagnostic) if found.stop else None
-        parting = find_parting(recorded, other, stop, sound)
+        sound = not verified.stop or verified.stop.kind is not DivergenceKind.EFFECT
+        parting = find_parting(recorded, other, found.stop, sound)
     candidates = [found.stop]
     if parting and not (
         found.stop and (found.stop.kind, found.stop.line) == (parting.kind, parting.line)
@@ -182,7 +168,7 @@ def _divergence_at(follower: Follower, problem: RuleplayError) -> Divergence:
     line = steps[min(follower.at, len(steps) - 1)].span if steps else None
     if isinstance(problem, GameFault):
         found = found.also(line, "it happens after this line")
-        return Divergence("fault", line.line if line else 1, found)
+        return Divergence(DivergenceKind.FAULT, line.line if line else 1, found)
     if found.code not in _KINDS or line is None:
         raise problem
     return Divergence(_KINDS[found.code], line.line, found)

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
+from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime import history
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.syntax import tree as syntax
@@ -44,8 +45,8 @@ def _belongs(first: Play, later: Play) -> bool:
     assert one and other
     if later.turns != first.turns or one.kind != other.kind:
         return False
-    if one.kind == "roll" and later.last is not first.last:
+    if one.kind is SiteKind.ROLL and later.last is not first.last:
         # One line of the rules may note each face as it rolls, but nothing may happen to a player.
         between = (e.note.attribute for e in history.effects(later.game.compiled, later.last))
         return all(one.span == other.span and found and not found.seats for found in between)
-    return one.kind != "decision" or other.secret
+    return one.kind is not SiteKind.DECISION or other.secret

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ruleplay.machine.executor import Executor, Note, Position
 from ruleplay.machine.instructions import INPUTS, State
 from ruleplay.model.compiled import Compiled
-from ruleplay.runtime.history import UNSEEN, Moment
+from ruleplay.runtime.history import UNSEEN, Moment, MomentKind
 from ruleplay.runtime.observation import observe, own_decision
 
 
@@ -67,7 +67,7 @@ class Sight:
         """What the seat observes of a step, in a form that is equal wherever that is."""
         game, executor, before = self._compiled, self._executor, step.before
         site, subject = game.sites[executor.stop(before).data[0]], executor.args(before)[0]
-        whole = Moment(None, "input", Position(()), step.notes, site, subject, step.option)
+        whole = Moment(None, MomentKind.INPUT, Position(()), step.notes, site, subject, step.option)
         seen = observe(game, whole, self._seat)
         effects = tuple(
             ((note.attribute, note.name) if note.kind == "reveal" else note.attribute, told[1:])

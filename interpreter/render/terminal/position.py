@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ruleplay.model.attributes import Attribute
+from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind
 from ruleplay.render.palette import Paint, spoken
 from ruleplay.render.picture.shapes import WHITE
@@ -27,7 +28,13 @@ def position_lines(play: Play, seat: int | None, width: int) -> list[Line]:
         standing.advance(moment)
     signs = Signs(standing)
     site = play.site
-    active = None if site is None else play.subject if site.kind == "decision" else standing.active
+    active = (
+        None
+        if site is None
+        else play.subject
+        if site.kind is SiteKind.DECISION
+        else standing.active
+    )
     board = board_lines(signs, width) if standing.game.board else []
     edge = max(map(width_of, board), default=0) + _GAP
     if board and width - edge >= _NARROWEST_PANEL:

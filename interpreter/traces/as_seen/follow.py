@@ -23,9 +23,10 @@ from ruleplay.machine.instructions import (
 )
 from ruleplay.model import values
 from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.compiled import NoteKind
 from ruleplay.model.types import Type, core, width
 from ruleplay.runtime import history
-from ruleplay.runtime.history import UNSEEN, Effect, Moment
+from ruleplay.runtime.history import UNSEEN, Effect, EffectKind, Moment, MomentKind
 from ruleplay.runtime.observation import among, input_audience, place_audience, places_seen
 from ruleplay.runtime.play import Play, Result
 from ruleplay.syntax import tree as syntax
@@ -37,6 +38,7 @@ from ruleplay.traces.as_seen.symbolic import (
     Undecided,
     Value,
 )
+from ruleplay.traces.divergence import DivergenceKind
 
 
 class Given(NamedTuple):
@@ -72,7 +74,7 @@ class Course(NamedTuple):
     inputs: tuple[Input | Given, ...] = ()
     taken: tuple[tuple[Moment, int], ...] = ()
     """Under other rules: each moment that came of one of the inputs, with its index."""
-    stop: tuple[str, Diagnostic] | None = None
+    stop: tuple[DivergenceKind, Diagnostic] | None = None
 
 
 def shape_of(of: Type) -> object:
@@ -94,9 +96,9 @@ class Blind:
 
     def _is_for_seat(self, number: int) -> bool:
         note = self._game.notes[number]
-        if note.kind in ("change", "dealt") and (held := note.attribute):
+        if note.kind in (NoteKind.CHANGE, NoteKind.DEALT) and (held := note.attribute):
             return any((held, owner) in self._seen for owner in range(held.count))
-        return note.kind in ("reveal", "via")
+        return note.kind in (NoteKind.REVEAL, NoteKind.VIA)
 
     def _args(self, memory: Sequence[Value]) -> tuple[Value, ...]:
         block = memory[PC]
@@ -129,7 +131,7 @@ class Blind:
         )
 
     def _begin(self, seen: Seen | None = None) -> Course:
-        draft = Moment(None, "setup", Position(()), [])
+        draft = Moment(None, MomentKind.SETUP, Position(()), [])
         return Course(*self._run(draft, 0, [0] * self._executor.size, seen))
 
     def _next(self, course: Course, option: Value = 0, seen: Seen | None = None) -> Course:
@@ -144,10 +146,10 @@ class Blind:
                 raise Undecided
             forced = len(self._options(stop.op, self._args(course.memory)[1:]) or ()) == 1
             position = position._replace(drawn=position.drawn + (not forced))
-            draft = Moment(course.last, "input", position, [], site, play.subject, shown)
+            draft = Moment(course.last, MomentKind.INPUT, position, [], site, play.subject, shown)
         else:
             position = position._replace(turns=position.turns + 1)
-            draft = Moment(course.last, "turn", position, [], None, play.subject)
+            draft = Moment(course.last, MomentKind.TURN, position, [], None, play.subject)
         last, memory = self._run(draft, stop.targets[0], memory, seen)
         return course._replace(last=last, memory=memory)
 
@@ -174,7 +176,9 @@ class Blind:
             arranged += [(place, words)] * bool(cells and words != old_words)
         position = course.last.position._replace(state=self._state(memory))
         text = given.line.span.text
-        last = Moment(course.last, "given", position, [], given=text, arranged=tuple(arranged))
+        last = Moment(
+            course.last, MomentKind.GIVEN, position, [], given=text, arranged=tuple(arranged)
+        )
         return course._replace(last=last, memory=memory)
 
     def _run(
@@ -185,8 +189,8 @@ class Blind:
         self._executor.run(block, memory, self._tell)
         if self._expected:
             raise Cases
-        if any(not one[1:] and self._game.notes[one[0]].kind == "via" for one in told):
-            told = [one for one in told if self._game.notes[one[0]].kind != "via"]
+        if any(not one[1:] and self._game.notes[one[0]].kind is NoteKind.VIA for one in told):
+            told = [one for one in told if self._game.notes[one[0]].kind is not NoteKind.VIA]
         stop = self._start.game.executor.stop(self._state(memory[:1]))
         if stop.op is not Op.END:
             dealt_to = self._game.sites[stop.data[0]].attribute if stop.data else None
@@ -206,16 +210,20 @@ class Blind:
 
     def _tell(self, number: int, *args: Value) -> None:
         note, known = self._game.notes[number], self._known
-        if note.kind not in ("change", "dealt", "reveal"):
+        if note.kind not in (NoteKind.CHANGE, NoteKind.DEALT, NoteKind.REVEAL):
             numbers = known.numbers(args)
-            if numbers is not None or note.kind == "via":
+            if numbers is not None or note.kind is NoteKind.VIA:
                 self._told.append((number, *(numbers or ())))
             return
         if not self._may_be_seen(number) or _is_idle(note.kind, args):
             return
         held, expected = note.attribute, self._expected
         owner = known.one_of(args[0], range(held.count if held else 1))
-        if note.kind != "reveal" and held and not among(place_audience(held, owner), self._seat):
+        if (
+            note.kind is not NoteKind.REVEAL
+            and held
+            and not among(place_audience(held, owner), self._seat)
+        ):
             return
         if expected is not None and known.numbers(args) is None:
             of = held.type if held else note.type
@@ -225,26 +233,28 @@ class Blind:
             raise Cases([*zip(new, words, strict=True)] for words in _endings(of, old, expected))
         self._told.append(told := (number, *self._needed(args)))
         if expected is not None:
-            for effect in history.effects(self._game, Moment(None, "", Position(()), [told])):
+            for effect in history.effects(
+                self._game, Moment(None, MomentKind.INPUT, Position(()), [told])
+            ):
                 text = expected.pop(0)._replace(via=()).text(self._game) if expected else ""
                 if text != effect.text(self._game):
                     raise Cases
 
 
-def _is_idle(kind: str, args: Sequence[Value]) -> bool:
+def _is_idle(kind: NoteKind, args: Sequence[Value]) -> bool:
     middle = len(args) // 2 + 1
-    return kind != "reveal" and args[1:middle] == args[middle:]
+    return kind is not NoteKind.REVEAL and args[1:middle] == args[middle:]
 
 
 def _endings(of: Type, old: Words, expected: list[Effect]) -> set[Words]:
     """What a statement may leave in a place, or reveal, if the next effects are these."""
     found, members = {old} - {()}, join_words(old)
     for effect in expected[:2]:
-        if effect.kind in ("loses", "gains"):
+        if effect.kind in (EffectKind.LOSES, EffectKind.GAINS):
             members ^= effect.difference
             found.add(split_words(members, width(of)))
-        elif its := effect.note.attribute.type if effect.note.attribute else effect.note.type:
-            found.add(values.encode(of, values.decode(its, effect.new)) or ())
+        else:
+            found.add(values.encode(of, values.decode(effect.type, effect.new)) or ())
     return found - {()}
 
 
@@ -281,7 +291,7 @@ class OwnRules(Blind):
 
     def _match(self, course: Course, observed: Seen, one_by_one: bool) -> Course:
         seen, _, given = observed
-        if seen.kind == "setup":
+        if seen.kind is MomentKind.SETUP:
             return self._begin(observed)
         play, known, op = self._start.at(course.last), self._known, self._op(course)
         if seen.site is None:

@@ -13,10 +13,11 @@ from ruleplay.machine.instructions import (
 )
 from ruleplay.model.inputs import Site
 from ruleplay.runtime import history, refusals
-from ruleplay.runtime.history import UNSEEN, Moment
+from ruleplay.runtime.history import UNSEEN, Moment, MomentKind
 from ruleplay.runtime.play import Play
 from ruleplay.traces.as_seen.follow import Blind, Course, Given, Input, shape_of
 from ruleplay.traces.as_seen.symbolic import Facts, Undecided, Value
+from ruleplay.traces.divergence import DivergenceKind
 
 
 class OtherRules(Blind):
@@ -34,20 +35,22 @@ class OtherRules(Blind):
         except Failure as failure:
             if failure.fault != NOWHERE:
                 found = self._game.faults[failure.fault].explain(failure.values)
-                return self._stopped(course, "fault", found)
+                return self._stopped(course, DivergenceKind.FAULT, found)
         except Undecided:
             pass
-        return self._stopped(course, "unseen", diagnostic("hidden-value.answer", None))
+        return self._stopped(course, DivergenceKind.UNSEEN, diagnostic("hidden-value.answer", None))
 
-    def _stopped(self, course: Course, kind: str, why: Diagnostic) -> Course:
+    def _stopped(self, course: Course, kind: DivergenceKind, why: Diagnostic) -> Course:
         """An input is taken with the turns that begin after it, or not at all."""
         last = course.last
-        if kind == "unseen" and course.memory and self._op(course) is Op.TURN:
+        if kind is DivergenceKind.UNSEEN and course.memory and self._op(course) is Op.TURN:
             # Whatever happens in it, another player's turn is a difference.
             turn, seat = last.position.turns + 1, self._start.at(last).subject
-            turns = (m for m in history.moments(self._played.last) if m.kind == "turn")
+            turns = (m for m in history.moments(self._played.last) if m.kind is MomentKind.TURN)
             if any(m.position.turns == turn and m.subject != seat for m in turns):
-                begun = Moment(last, "turn", last.position._replace(turns=turn), [], None, seat)
+                begun = Moment(
+                    last, MomentKind.TURN, last.position._replace(turns=turn), [], None, seat
+                )
                 return course._replace(last=begun, stop=(kind, why))
         at = course.at
         while last.previous and last.position.turns and not self._start.at(last).site:
@@ -82,9 +85,9 @@ class OtherRules(Blind):
             return self._next(course, self._only(op, words))
         if not site:
             over = diagnostic("surplus-input", None, result=play.outcome())
-            return course._replace(stop=("surplus", over))
+            return course._replace(stop=(DivergenceKind.SURPLUS, over))
         missing = diagnostic("unexpected-input", None, head=play.head, waiting="")
-        return course._replace(stop=("missing", missing))
+        return course._replace(stop=(DivergenceKind.MISSING, missing))
 
     def _take(self, course: Course, site: Site, given: Input) -> Course:
         known, op, words = self._known, self._op(course), self._args(course.memory)[1:]
@@ -108,7 +111,7 @@ class OtherRules(Blind):
         number = option if seen and isinstance(option, int) else None
         why = refusals.explain(self._game, course.last, site, subject, [], number, shown, None)
         why = attrs.evolve(why, advice=(), reasons=why.reasons * (number is not None))
-        return course._replace(stop=("illegal", why))
+        return course._replace(stop=(DivergenceKind.ILLEGAL, why))
 
     def _taken(self, course: Course) -> Course:
         return course._replace(at=course.at + 1, taken=(*course.taken, (course.last, course.at)))

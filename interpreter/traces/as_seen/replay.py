@@ -11,19 +11,21 @@ import attrs
 from ruleplay.diagnostics.record import RuleplayError, diagnostic, error, unknown
 from ruleplay.diagnostics.spans import Source
 from ruleplay.model import values
+from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime import history, observation
+from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.as_seen.follow import Course, Given, Input, OwnRules, Seen
 from ruleplay.traces.as_seen.rejudge import OtherRules
 from ruleplay.traces.as_seen.symbolic import Knowledge, TooHard, Undecided
+from ruleplay.traces.divergence import Divergence, DivergenceKind
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.lines import InputLine, value_of
 from ruleplay.traces.read import open_trace, read_trace
 from ruleplay.traces.rejudge.first_difference import Parting, find_parting
 from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import (
-    Divergence,
     Replay,
     followed,
     parted,
@@ -66,14 +68,20 @@ def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
         givens = tuple(given.line for _, _, given in seen if given)
         start = start_for(script, make(own, game.setup, givens, bool(changes)))
     if follower.overlooked and (reached := _refuted_at(start, seat, seen, play)) is not None:
-        kept = [moment for moment in history.moments(play.last) if moment.kind != "given"]
+        kept = [
+            moment for moment in history.moments(play.last) if moment.kind is not MomentKind.GIVEN
+        ]
         last = kept[sum(not given for _, _, given in seen[: max(reached, 1)]) - 1]
         while last.previous and last.position.turns and not play.at(last).site:
             last = last.previous
         play, broken = play.at(last), True
     if broken and changes:
         raise error("hidden-value.answer", None)
-    slip = Divergence("unseen", _NO_LINE, diagnostic("hidden-value.slip", None)) if broken else None
+    slip = (
+        Divergence(DivergenceKind.UNSEEN, _NO_LINE, diagnostic("hidden-value.slip", None))
+        if broken
+        else None
+    )
     verified = Replay(
         play, slip, slip, play.turns if broken or play.result else found.turns, seen=True
     )
@@ -126,7 +134,10 @@ def _hidden_paths(play: Play, seat: int) -> frozenset[str]:
 def _has_unseen_options(play: Play, seat: int) -> bool:
     site = play.site
     return bool(
-        site and (site.kind == "deal" or (site.kind == "decision" and play.subject != seat))
+        site
+        and (
+            site.kind is SiteKind.DEAL or (site.kind is SiteKind.DECISION and play.subject != seat)
+        )
     )
 
 
@@ -144,7 +155,7 @@ def _observed(play: Play, seat: int) -> Iterator[Seen]:
     """In place of a `given` line that names a secret come lines for what the seat saw of it."""
     game = play.game.compiled
     for seen in observation.observed(game, play.last, seat):
-        if seen.kind != "given":
+        if seen.kind is not MomentKind.GIVEN:
             yield Seen(seen, (*history.effects(game, seen),))
             continue
         for text in filter(None, seen.given.split("\n")):
@@ -192,7 +203,7 @@ def _rejudged(
                     if _gist(answers[0].parting) != _gist(answers[-1].parting):
                         raise Undecided
             agreed = _agreed(answers, seat) if answers else None
-            if agreed and not (agreed.stop and agreed.stop.kind == "unseen"):
+            if agreed and not (agreed.stop and agreed.stop.kind is DivergenceKind.UNSEEN):
                 return agreed
             partial = partial or agreed
     if partial is None:
@@ -213,10 +224,12 @@ def _compared(
             ours.note_line(one.moment, line)
     for moment, at in judged.taken:
         theirs.note_line(moment, lines[at])
-    kind, why = judged.stop or ("unseen", None)
-    ending = (kind, judged.at + 1, why) if why and kind != "unseen" else None
+    kind, why = judged.stop or (DivergenceKind.UNSEEN, None)
+    ending = (
+        Divergence(kind, judged.at + 1, why) if why and kind is not DivergenceKind.UNSEEN else None
+    )
     parting = find_parting(ours, theirs, ending, True, seat)
-    if why and kind == "unseen" and parting and not _is_whose_turn(parting):
+    if why and kind is DivergenceKind.UNSEEN and parting and not _is_whose_turn(parting):
         # The other rules might yet catch up. It counts only as far as both wait for one input.
         parting, waits = None, [(m.previous, at) for m, at in judged.taken if at < judged.at]
         for waiting, at in reversed([*waits, (judged.last, judged.at)]):
@@ -234,7 +247,7 @@ def _compared(
 
 def _is_whose_turn(parting: Parting) -> bool:
     return all(
-        side.moment.kind == "turn"
+        side.moment.kind is MomentKind.TURN
         and side.text == history.heading(side.play.game.compiled, side.moment)
         for side in (parting.recorded, parting.other)
     )
@@ -256,13 +269,13 @@ def _agreed(answers: list[Replay], seat: int) -> Replay | None:
         (one.play.head, one.play.result, one.stop and (one.stop.kind, one.stop.message))
         for one in answers
     }
-    if len(views) > 1 or len(ends) > 1 or (stop and stop.kind == "unseen"):
+    if len(views) > 1 or len(ends) > 1 or (stop and stop.kind is DivergenceKind.UNSEEN):
         alike = takewhile(lambda row: len({*row}) == 1, zip(*views, strict=False))
         shared = history.moments(play.last)[: len([*alike])]
         if not parting or not any(moment is parting.other.moment for moment in shared):
             return None
         play = play.at(shared[-1])
-        stop = Divergence("unseen", _NO_LINE, diagnostic("hidden-value.answer", None))
+        stop = Divergence(DivergenceKind.UNSEEN, _NO_LINE, diagnostic("hidden-value.answer", None))
     elif stop and len({one.stop and one.stop.diagnostic.because for one in answers}) > 1:
         stop = attrs.evolve(stop, diagnostic=attrs.evolve(stop.diagnostic, reasons=()))
     if parting and len({(p.recorded.rule, p.other.rule) for a in answers if (p := a.parting)}) > 1:

@@ -9,7 +9,9 @@ from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import listing
 from ruleplay.machine.instructions import bits
 from ruleplay.model import values
+from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime import history, refusals
+from ruleplay.runtime.history import EffectKind, MomentKind
 from ruleplay.runtime.play import Play
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.follow import Follower
@@ -34,7 +36,7 @@ class ExampleFollower(Follower):
     def omitted(self) -> int | None:
         """What an example leaves out of the set-up's rolls and deals takes its first outcome."""
         site = self.play.site
-        if site and site.kind != "decision" and self.play.holding:
+        if site and site.kind is not SiteKind.DECISION and self.play.holding:
             return self.play.legal[0]
         return super().omitted()
 
@@ -43,7 +45,10 @@ class ExampleFollower(Follower):
         if not isinstance(line, syntax.ExpectDecision):
             return super().matches(line)
         play, site = self.play, self.play.site
-        named = site is not None and (site.kind, site.name) == ("decision", line.decision.text)
+        named = site is not None and (site.kind, site.name) == (
+            SiteKind.DECISION,
+            line.decision.text,
+        )
         return named and play.subject == play.call(line)[1][0]
 
     def upcoming(self) -> syntax.Node | None:
@@ -94,7 +99,7 @@ class ExampleFollower(Follower):
             actual = "it is not among the options at all"
             if rule:
                 actual = f'the rule "{rule.name}" does' if rule.name else "the plan does"
-            known = [node.name.text for node in game.rules.all(syntax.Rule)]
+            known = [name for sort, name in game.tree.declarations if sort == "rule"]
             name = line.rule.text
             hint = f"There is no rule of that name. {suggestion(name, known)}" * (name not in known)
             problem = error(
@@ -134,7 +139,7 @@ def _otherwise(play: Play, line: syntax.Node) -> RuleplayError:
     expected = line.span.text.removeprefix("expect").strip()
     hint = ""
     if isinstance(line, syntax.ExpectDecision):
-        known = [site.name for site in play.game.compiled.sites if site.kind == "decision"]
+        known = [site.name for site in play.game.compiled.sites if site.kind is SiteKind.DECISION]
         if line.decision.text not in known:
             hint = f"There is no decision of that name. {suggestion(line.decision.text, known)}"
     return error("example-failed", line.span, expected=expected, actual=_standing(play), hint=hint)
@@ -174,10 +179,10 @@ def _untrue(play: Play, condition: syntax.Node) -> RuleplayError:
 def _last_change(play: Play, facts: dict[str, str]) -> str:
     """The rule that last changed one of the attributes that a condition names."""
     for moment in reversed(history.moments(play.last)):
-        if moment.kind == "given":
+        if moment.kind is MomentKind.GIVEN:
             break
         for effect in reversed([*history.effects(play.game.compiled, moment)]):
-            if effect.kind != "reveal" and effect.path() in facts:
+            if effect.kind is not EffectKind.REVEAL and effect.path() in facts:
                 note = effect.note
                 return f"{effect.path()} was last changed by {note.span}. {note.sentence}".strip()
     return ""

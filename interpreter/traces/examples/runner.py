@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ruleplay.compiler.compose import compose, variants_of
@@ -20,11 +21,19 @@ from ruleplay.traces.read import Script, script_of
 from ruleplay.traces.replay import start_for
 
 
+class Status(StrEnum):
+    """Whether an example holds."""
+
+    PASSED = auto()
+    FAILED = auto()
+    CHANGED = auto()  # it holds in its own file, but not with the rest
+
+
 class Outcome(NamedTuple):
-    """`status` is passed, failed, or changed: it holds in its own file, but not with the rest."""
+    """What came of one example."""
 
     example: syntax.Example
-    status: str
+    status: Status
     problems: tuple[Diagnostic, ...]
     play: Play | None
     inherited: bool = False
@@ -72,12 +81,14 @@ def run_example(
         steps = follower.steps[: follower.at + 1] if follower else ()
         place = steps[-1].span if steps else example.title.span
         problems = fault.also(place, "the example has come this far").diagnostics
-        return Outcome(example, "failed", problems, fault.play)
+        return Outcome(example, Status.FAILED, problems, fault.play)
     except RuleplayError as problem:
-        return Outcome(example, "failed", problem.diagnostics, follower.play if follower else None)
+        return Outcome(
+            example, Status.FAILED, problem.diagnostics, follower.play if follower else None
+        )
     refusals, worked_out = frozenset(follower.refusals), frozenset(follower.worked_out)
     judged = tuple(follower.judged)
-    return Outcome(example, "passed", (), follower.play, False, refusals, worked_out, judged)
+    return Outcome(example, Status.PASSED, (), follower.play, False, refusals, worked_out, judged)
 
 
 def _run_all(
@@ -151,7 +162,7 @@ def run_examples(stack: Stack, extra: Setup, marks: bool = False) -> Iterator[Ou
             for example, alone in _run_all(own, failed, Setup(), marks=False).items():
                 if not alone.problems:
                     cause = _changed_by(example, own, stack, bool(extra.settings))
-                    alone = outcomes[example]._replace(status="changed", changed_by=cause)
+                    alone = outcomes[example]._replace(status=Status.CHANGED, changed_by=cause)
                 outcomes[example] = alone
         inherited = layer not in top_layers(stack)
         yield from (outcome._replace(inherited=inherited) for outcome in outcomes.values())

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
+from ruleplay.compiler.compose import compose
 from ruleplay.diagnostics.spans import Span
-from ruleplay.model import values
-from ruleplay.model.compiled import Note
+from ruleplay.model import tree, values
+from ruleplay.model.compiled import Note, NoteKind
+from ruleplay.model.declarations import Declaration
 from ruleplay.model.inputs import Site
 from ruleplay.runtime import history, refusals
-from ruleplay.runtime.history import Moment
-from ruleplay.syntax import tree as syntax
+from ruleplay.runtime.history import EffectKind, Moment
 from ruleplay.traces.rejudge import rule_names
 from ruleplay.traces.rejudge.segments import Happening, Stretch, key_of
 
@@ -45,13 +46,14 @@ def forbidding(stretch: Stretch, moment: Moment) -> Note | None:
     return refusals.ruled_out(stretch.game, stretch.moments, moment.site.name, value)
 
 
-def widening(stretch: Stretch, site: Site, rival: Stretch) -> syntax.Allow | None:
+def widening(stretch: Stretch, site: Site, rival: Stretch) -> Declaration | None:
     """An `allow` for a decision that the rival's rules lack."""
-    for key, node in stretch.game.rules.declarations.items():
-        new = key not in rival.game.rules.declarations
-        if new and isinstance(node, syntax.Allow) and node.decision.text == site.name:
-            return node
-    return None
+    ours, theirs = stretch.game.tree, rival.game.tree
+    new = [one for key, one in ours.declarations.items() if key not in theirs.declarations]
+    nodes = ours.nodes() if new else ()
+    decisions = (one for one in nodes if isinstance(one, tree.Decision) and one.name == site.name)
+    heads = {offer.allow for one in decisions for part in one.parts for offer in part.offers}
+    return next((one for one in new if one.head in heads), None)
 
 
 def starts_apart(own: Happening, their: Happening) -> bool:
@@ -59,7 +61,7 @@ def starts_apart(own: Happening, their: Happening) -> bool:
     starts = set()
     for found in (own, their):
         effect = found.effect
-        if not effect or not effect.note.attribute or effect.kind != "change":
+        if not effect or not effect.note.attribute or effect.kind is not EffectKind.CHANGE:
             return False
         attribute = effect.note.attribute
         if effect.old != attribute.start[effect.owner]:
@@ -70,14 +72,15 @@ def starts_apart(own: Happening, their: Happening) -> bool:
 
 def other_way(stretch: Stretch, rival: Stretch, their: Happening | None, turn: int) -> Cause | Note:
     """Why a course lacks something: the rule for it is gone, or it took a branch of its own."""
-    rules, site = stretch.game.rules, stretch.play.site
+    rules, site = stretch.game.tree, stretch.play.site
     if their and their.effect:
         note = their.effect.note
+        removed = compose(stretch.play.game.stack, rules.variant).removed
         for span in (note.span, *note.calls[::-1]):
-            found = rule_names.declaration_at(rival.game.rules, span)
-            if found and found[0] in rules.removed:
-                return Cause(rules.removed[found[0]], "")
-            if found and (cause := _not_placed(stretch, rival, *found[0], turn)):
+            key = rule_names.declaration_at(rival.game.tree, span)
+            if key in removed:
+                return Cause(removed[key], "")
+            if cause := _not_placed(stretch, rival, *key, turn):
                 return cause
     ours, theirs = _branches(stretch, turn), _branches(rival, turn)
     only_ours = [note for branch, note in ours.items() if branch not in theirs]
@@ -85,10 +88,10 @@ def other_way(stretch: Stretch, rival: Stretch, their: Happening | None, turn: i
     untaken = [
         note
         for note in stretch.game.notes
-        if note.kind == "mark" and (branch := _branch(stretch, note)) in theirs
+        if note.kind is NoteKind.MARK and (branch := _branch(stretch, note)) in theirs
         if branch not in ours
     ]
-    known = {_branch(rival, note) for note in rival.game.notes if note.kind == "mark"}
+    known = {_branch(rival, note) for note in rival.game.notes if note.kind is NoteKind.MARK}
     novel = [note for note in only_ours if _branch(stretch, note) not in known]
     # A turn can be lost to something that happened long before, and that only this game counts.
     shared = {*map(key_of, rival.game.attributes), ""}
@@ -97,31 +100,31 @@ def other_way(stretch: Stretch, rival: Stretch, their: Happening | None, turn: i
         return Cause(note.span, rule_names.sentence_over(rules, note.span) or note.sentence)
     if site and stretch.play.turns == turn:
         return Cause(site.span, site.sentence)
-    (whole,) = rules.all(syntax.Turn)
-    return Cause(whole.span, syntax.doc_of(whole))
+    return Cause(rules.turn.span, rules.turn.doc)
 
 
 def _not_placed(stretch: Stretch, rival: Stretch, sort: str, name: str, turn: int) -> Cause | None:
     """The board, if the rival's piece met an event on a field that does not carry it here."""
-    board, fields = stretch.game.rules.board, rival.game.fields
+    ours, fields = stretch.game.tree, rival.game.fields
+    board = ours.declarations.get(("board", ours.board_name or ""))
     if sort != "event" or not board or not fields:
         return None
     only_there = rival.game.events[name].keys() - stretch.game.events.get(name, {}).keys()
     for moment in rival.moments:
         for number, *args in moment.told if moment.position.turns <= turn else ():
-            reached = rival.game.notes[number].kind in ("land", "via")
+            reached = rival.game.notes[number].kind in (NoteKind.LAND, NoteKind.VIA)
             if reached and fields.members[args[0]] in only_there:
-                return Cause(board.name.span, f"Field {fields.texts[args[0]]} has no {name}.")
+                return Cause(board.head, f"Field {fields.texts[args[0]]} has no {name}.")
     return None
 
 
-def _branch(stretch: Stretch, mark: Note) -> tuple[str, str]:
+def _branch(stretch: Stretch, mark: Note) -> tuple[rule_names.Key, str]:
     """A name for a block that holds when lines have moved."""
-    return rule_names.name_at(stretch.game.rules, mark.span), mark.span.text
+    return rule_names.declaration_at(stretch.game.tree, mark.span), mark.span.text
 
 
-def _branches(stretch: Stretch, turn: int) -> dict[tuple[str, str], Note]:
+def _branches(stretch: Stretch, turn: int) -> dict[tuple[rule_names.Key, str], Note]:
     """The blocks that ran and could change something."""
-    marks = dict.fromkeys(note for note in stretch.notes(turn) if note.kind == "mark")
+    marks = dict.fromkeys(note for note in stretch.notes(turn) if note.kind is NoteKind.MARK)
     named = {_branch(stretch, note): note for note in marks}
-    return {key: note for key, note in named.items() if not key[0].startswith(("rule ", "define "))}
+    return {key: note for key, note in named.items() if key[0][0] not in ("rule", "define")}

@@ -2,15 +2,14 @@
 
 import attrs
 
-from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model import values
-from ruleplay.model.compiled import Note
+from ruleplay.model.compiled import Note, NoteKind
 from ruleplay.runtime import history
-from ruleplay.runtime.history import Moment
+from ruleplay.runtime.history import EffectKind, Moment, MomentKind
 from ruleplay.runtime.observation import places_seen
 from ruleplay.runtime.play import Play
-from ruleplay.syntax import tree as syntax
+from ruleplay.traces.divergence import Divergence, DivergenceKind
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.rejudge import rule_names
 from ruleplay.traces.rejudge.causes import (
@@ -58,7 +57,7 @@ class Side:
 class Parting:
     """The first difference. `kind` and `line` are as in a `Divergence`."""
 
-    kind: str
+    kind: DivergenceKind
     line: int
     turn: int
     recorded: Side
@@ -68,14 +67,14 @@ class Parting:
 def find_parting(
     recorded: Follower,
     other: Follower,
-    stop: tuple[str, int, Diagnostic] | None,
+    stop: Divergence | None,
     sound: bool,
     seat: int | None = None,
 ) -> Parting | None:
-    """`stop` is the kind, line and reason of what ended the other course early. Unless the
+    """`stop` is what ended the other course early. Unless the
     recorded one is `sound`, the trace denies its last effects, and those are not compared.
     With a seat, only what that one sees in both games is."""
-    inputs = (m for m in history.moments(recorded.play.last) if m.kind == "input")
+    inputs = (m for m in history.moments(recorded.play.last) if m.kind is MomentKind.INPUT)
     forced = {None, *(recorded.line_of(moment) for moment in inputs if was_forced(moment))}
     games = [one.play.game.compiled for one in (recorded, other)]
     names = [{key_of(attribute) for attribute, _ in places_seen(game, seat)} for game in games]
@@ -91,13 +90,13 @@ def find_parting(
         ending = stop if index == len(theirs) - 1 else None
         if difference := first_difference(one, two):
             own, their = difference
-            if ending and ending[0] == "fault" and own and not their:
+            if ending and ending.kind is DivergenceKind.FAULT and own and not their:
                 untaken = [moment for moment in one.moments[len(two.moments) :] if moment.site]
                 if untaken:
-                    return _at_stop(one, whole, untaken[0], *ending)
+                    return _at_stop(one, whole, untaken[0], ending)
             return _explained(one, two, own, their)
         if ending and index + 1 < len(ours):
-            return _at_stop(one, whole, ours[index + 1][0], *ending)
+            return _at_stop(one, whole, ours[index + 1][0], ending)
         ends = one, two
     first = Stretch(recorded, ours[0], shared), Stretch(other, theirs[0], shared)
     return _apart_all_along(first, ends, seat) if ends else None
@@ -121,14 +120,14 @@ def _apart_all_along(
                     _side_of(
                         stretch,
                         f"{path} begins as {values.show(held.type, held.start[owner])}",
-                        Cause(held.node.span, syntax.doc_of(held.node)),
+                        Cause(held.span, held.doc),
                         stretch.moments[0],
                     )
                     for stretch, held, owner in zip(
                         first, (attribute, twin), (index, twins[path]), strict=True
                     )
                 ]
-                return Parting("effect", _first_line(first[0]), 0, sides[0], sides[1])
+                return Parting(DivergenceKind.EFFECT, _first_line(first[0]), 0, sides[0], sides[1])
     return None
 
 
@@ -138,7 +137,7 @@ def _first_line(stretch: Stretch) -> int:
 
 
 def _side_of(stretch: Stretch, text: str, rule: Cause | Note, moment: Moment) -> Side:
-    name = rule_names.name_at(stretch.game.rules, rule.span) if rule.span else ""
+    name = rule_names.name_at(stretch.game.tree, rule.span) if rule.span else ""
     return Side(text, rule.span, name, rule.sentence, stretch.play, moment)
 
 
@@ -150,22 +149,22 @@ def _explained(
     turn = found.turn
     sides = [_side(one, own, two, their, turn), _side(two, their, one, own, turn)]
     line = one.line_near(own.moment, own.number) if own else two.line_near(found.moment)
-    kind = "effect"
+    kind = DivergenceKind.EFFECT
     for index, (making, judging) in enumerate(((one, two), (two, one))):
         if refused := refused_move(making, judging, turn):
             moment, rule = refused
             sides[1 - index] = _side_of(judging, _cannot(making, moment), rule, judging.moments[0])
             sides[index] = _input_side(making, moment, judging)
-            kind, line = ("illegal", one.line_near(moment)) if making is one else (kind, line)
+            kind, line = (
+                (DivergenceKind.ILLEGAL, one.line_near(moment)) if making is one else (kind, line)
+            )
             break
     return Parting(kind, line or _first_line(one), turn, sides[0], sides[1])
 
 
-def _at_stop(
-    one: Stretch, two: Stretch, refused: Moment, kind: str, line: int, reason: Diagnostic
-) -> Parting:
+def _at_stop(one: Stretch, two: Stretch, refused: Moment, stop: Divergence) -> Parting:
     """The courses are the same up to an input that the other rules do not take."""
-    follower = one.follower
+    follower, kind, line, reason = one.follower, stop.kind, stop.line, stop.diagnostic
     for moment in (*one.moments, refused)[::-1]:
         told = follower.line_of(moment)
         if told and told.span.line == line and moment.site:
@@ -173,9 +172,9 @@ def _at_stop(
     waiting = two.play.site
     rule: Cause | Note | None = Cause(waiting.span, waiting.sentence) if waiting else None
     text = f"the game waits for {two.play.head}" if waiting else two.play.outcome()
-    if kind == "illegal":
+    if kind is DivergenceKind.ILLEGAL:
         text, rule = reason.message, forbidding(two, refused) or rule
-    elif kind == "fault":
+    elif kind is DivergenceKind.FAULT:
         text, rule = reason.message, Cause(reason.span, reason.because)
     after = follower.play.at(refused)
     after.release()
@@ -191,10 +190,10 @@ def _side(
         note, effect = own.effect.note, own.effect
         rule: Cause | Note = note
         if their and their.effect and note.attribute and starts_apart(own, their):
-            rule = Cause(note.attribute.node.span, syntax.doc_of(note.attribute.node))
+            rule = Cause(note.attribute.span, note.attribute.doc)
         return _side_of(stretch, effect.text(stretch.game), rule, own.moment)
     if own and own.about == END:
-        ending = [note for note in stretch.notes(stretch.play.turns) if note.kind == "end"]
+        ending = [note for note in stretch.notes(stretch.play.turns) if note.kind is NoteKind.END]
         return _side_of(stretch, own.text, ending[-1] if ending else Cause(None, ""), own.moment)
     rule = other_way(stretch, rival, their, turn)
     if own:
@@ -212,14 +211,14 @@ def _input_side(stretch: Stretch, moment: Moment, rival: Stretch) -> Side:
     rule = Cause(site.span, site.sentence)
     allow = widening(stretch, site, rival)
     if allow and not forbidding(rival, moment):
-        rule = Cause(allow.span, syntax.doc_of(allow))
+        rule = Cause(allow.span, allow.doc)
     return _side_of(stretch, history.heading(stretch.game, moment), rule, moment)
 
 
 def _instead(stretch: Stretch, missing: Happening, moment: Moment) -> str:
     """What a course does in place of something that happens only in the other."""
     play, effect = stretch.play, missing.effect
-    if effect and effect.kind == "reveal":
+    if effect and effect.kind is EffectKind.REVEAL:
         return f"{missing.about} is not revealed"
     for attribute in stretch.game.attributes if effect else ():
         if effect and key_of(attribute) == key_of(effect.note.attribute):

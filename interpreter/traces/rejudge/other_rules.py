@@ -8,7 +8,7 @@ from ruleplay.compiler.compose import compose, variants_of
 from ruleplay.diagnostics.record import error
 from ruleplay.model.setup import Setup
 from ruleplay.runtime import history
-from ruleplay.runtime.history import Moment
+from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.sources.layers import Reference, Stack, open_stack, with_house_rule
 from ruleplay.syntax import tree as syntax
@@ -89,10 +89,10 @@ class Rejudger(Follower):
         """The forced inputs that have no line, by the line after them."""
         for moment in history.moments(recorded.play.last) if recorded else ():
             line = recorded.line_of(moment) if recorded else None
-            if moment.kind != "turn" and line:
+            if moment.kind is not MomentKind.TURN and line:
                 self._moments[line] = moment
                 self._left_out[line], self._left_out[None] = self._left_out[None], []
-            elif moment.kind == "input":
+            elif moment.kind is MomentKind.INPUT:
                 self._left_out[None].append(moment)
 
     def follow(self, line: syntax.Node) -> None:

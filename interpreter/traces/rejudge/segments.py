@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Note
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Effect, Moment
+from ruleplay.runtime.history import ITSELF, Effect, EffectKind, Moment, MomentKind
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.follow import Follower
 
@@ -52,10 +52,13 @@ class Stretch:
     def happenings(self) -> Iterator[Happening]:
         """In order."""
         for moment in self.moments:
-            if moment.kind == "turn":
+            if moment.kind is MomentKind.TURN:
                 yield Happening(TURN, history.heading(self.game, moment), moment)
             for number, effect in enumerate(history.effects(self.game, moment)):
-                if effect.kind == "reveal" or key_of(effect.note.attribute) in self._shared:
+                if (
+                    effect.kind is EffectKind.REVEAL
+                    or key_of(effect.note.attribute) in self._shared
+                ):
                     text = effect._replace(via=()).text(self.game)
                     yield Happening(effect.path(), text, moment, number, effect)
         if self.play.result:
@@ -72,7 +75,7 @@ class Stretch:
         line = self.follower.line_of(moment, number)
         earlier: Moment | None = moment
         while earlier and not line:
-            line = self.follower.line_of(earlier) if earlier.kind != "turn" else None
+            line = self.follower.line_of(earlier) if earlier.kind is not MomentKind.TURN else None
             earlier = earlier.previous
         return line.span.line if line else None
 
@@ -86,7 +89,7 @@ def cut(follower: Follower, forced: set[syntax.Node | None]) -> list[list[Moment
     """A course in stretches. `forced` has the lines that begin none."""
     stretches: list[list[Moment]] = [[]]
     for moment in history.moments(follower.play.last):
-        if moment.kind == "input" and follower.line_of(moment) not in forced:
+        if moment.kind is MomentKind.INPUT and follower.line_of(moment) not in forced:
             stretches.append([])
         stretches[-1].append(moment)
     return stretches
@@ -97,7 +100,10 @@ def up_to(head: str, follower: Follower, moments: list[Moment], own: list[Moment
     yet, because the players might have chosen the same."""
     if moments[-1] is not follower.play.last:
         return moments
-    game, forced = follower.play.game.compiled, sum(moment.kind == "input" for moment in own[1:])
+    game, forced = (
+        follower.play.game.compiled,
+        sum(moment.kind is MomentKind.INPUT for moment in own[1:]),
+    )
     for index, moment in enumerate(moments):
         if index and moment.site:
             forced -= 1
