@@ -9,7 +9,9 @@ from typing import NamedTuple
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import COLOURS, EVENT, Look, look_of
 from ruleplay.model.types import TRUTH, Kind, Member, core
-from ruleplay.render.picture.shapes import INK, ink_on
+
+INK = "#2b2a33"
+WHITE = "#ffffff"
 
 _BRIGHT = ("red", "blue", "green", "yellow", "violet", "orange")
 _APART = ("navy", "white", "magenta", "cyan", "brown", "black", "pink", "teal", "silver", "gold")
@@ -132,6 +134,18 @@ class Palette:
             colour = look.colour or COLOURS[_EVENTS[place % len(_EVENTS)]]
             paints[name] = Paint(spoken(name), look.symbol or "", colour, look.shape)
         return paints
+
+
+def blend(colour: str, other: str, share: float) -> str:
+    """A colour with a share of another in it."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(own + (added - own) * share) for own, added in pairs).hex()
+
+
+def ink_on(colour: str) -> str:
+    """Dark or white, whichever can be read on a colour."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 150 else WHITE
 
 
 def _hue(share: float) -> str:

@@ -9,12 +9,12 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import BOARD
 from ruleplay.model.types import ListOf, SetOf, core
-from ruleplay.render.palette import Paint, Palette
+from ruleplay.render.palette import INK, Paint, Palette, blend, ink_on
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import Frame, Spot, spots_of
 from ruleplay.render.picture.faces import Faces, tile_name
 from ruleplay.render.picture.roads import Roads
-from ruleplay.render.picture.shapes import INK, Shape, blend, box, group, ink_on, label, line, moved
+from ruleplay.render.picture.shapes import Shape, box, group, label, line, moved
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, is_on_board, marks_fields, members
 

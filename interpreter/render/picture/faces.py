@@ -12,18 +12,14 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, SetOf, Type, core
-from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend, ink_on, spoken
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import RADIUS, Spot
 from ruleplay.render.picture.shapes import (
-    INK,
-    WHITE,
     Shape,
-    blend,
     box,
     disc,
     group,
-    ink_on,
     is_cut,
     label,
     line,

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Kind, core
-from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.palette import Paint, Palette, blend, spoken
 from ruleplay.render.picture.coordinates import Spot
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.roads import jump
-from ruleplay.render.picture.shapes import Shape, blend, group, line, moved
+from ruleplay.render.picture.shapes import Shape, group, line, moved
 from ruleplay.runtime.view import Standing
 from ruleplay.syntax import tree as syntax
 

@@ -9,13 +9,11 @@ import numpy as np
 from ruleplay.model.board import FieldName, Link
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import core
-from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.palette import WHITE, Paint, Palette, blend, spoken
 from ruleplay.render.picture import curves
 from ruleplay.render.picture.coordinates import PITCH, Spot
 from ruleplay.render.picture.shapes import (
-    WHITE,
     Shape,
-    blend,
     box,
     disc,
     group,

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ruleplay.diagnostics.text_width import columns
-
-INK = "#2b2a33"
-WHITE = "#ffffff"
+from ruleplay.render.palette import INK
 
 _LETTER_WIDTH = 0.62
 """Of bold text, as a share of the font size. The reader's font is unknown, so it is generous."""
@@ -102,15 +100,3 @@ def label(
         "text", style, x=at.real or None, y=at.imag + 0.35 * size, font_size=size, fill=fill
     )
     return found._replace(text=text)
-
-
-def blend(colour: str, other: str, share: float) -> str:
-    """A colour with a share of another in it."""
-    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
-    return "#" + bytes(round(own + (added - own) * share) for own, added in pairs).hex()
-
-
-def ink_on(colour: str) -> str:
-    """Dark or white, whichever can be read on a colour."""
-    red, green, blue = bytes.fromhex(colour[1:])
-    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 150 else WHITE

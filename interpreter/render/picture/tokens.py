@@ -4,18 +4,8 @@ import cmath
 import math
 
 from ruleplay.model.types import Kind, Plain
-from ruleplay.render.palette import Paint, Palette
-from ruleplay.render.picture.shapes import (
-    INK,
-    WHITE,
-    Shape,
-    blend,
-    box,
-    disc,
-    label,
-    pair,
-    shape,
-)
+from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend
+from ruleplay.render.picture.shapes import Shape, box, disc, label, pair, shape
 
 NEUTRAL = Paint("", "", "#6d7078", None)
 

@@ -6,8 +6,7 @@ from itertools import pairwise
 
 from ruleplay.model.board import Board, Field, FieldName, Point
 from ruleplay.model.types import Number
-from ruleplay.render.palette import Paint, spoken
-from ruleplay.render.picture.shapes import INK, ink_on
+from ruleplay.render.palette import INK, Paint, ink_on, spoken
 from ruleplay.render.terminal.signs import Contents, Signs, legend
 from ruleplay.render.terminal.text import Ink, Line, centred, columns, joined, width_of, wrapped
 

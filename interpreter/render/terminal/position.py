@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind
-from ruleplay.render.palette import Paint, spoken
-from ruleplay.render.picture.shapes import WHITE
+from ruleplay.render.palette import WHITE, Paint, spoken
 from ruleplay.render.terminal.fields import board_lines
 from ruleplay.render.terminal.signs import Signs, Token, chip
 from ruleplay.render.terminal.text import Ink, Line, beside, width_of, wrapped

@@ -11,8 +11,7 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
 from ruleplay.model.types import TRUTH, Kind, ListOf, Plain, SetOf, Type, core
-from ruleplay.render.palette import Paint, Palette, initials, spoken
-from ruleplay.render.picture.shapes import INK, WHITE
+from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials, spoken
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
 from ruleplay.runtime.view import Standing, is_on_board, members
 from ruleplay.syntax import tree as syntax
