@@ -20,7 +20,7 @@ EDITS = {
 
 def main() -> None:
     """Prints the table."""
-    source, serial = loader.find(GAME), count(1)
+    source, serial = loader.DISK.find(GAME), count(1)
     assert source.path
     uri = source.path.resolve().as_uri()
 

@@ -14,8 +14,8 @@ from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
 from ruleplay.cli.saving import file_flag
 from ruleplay.cli.workers import crew_for
-from ruleplay.sources.loader import write_atomically
 from ruleplay.sources.output_names import check_name
+from ruleplay.sources.writing import write_atomically
 
 
 @click.command("compare")

@@ -9,7 +9,7 @@ import click
 from ruleplay.cli import output
 from ruleplay.diagnostics.record import RuleplayError, UsageError, error
 from ruleplay.diagnostics.words import say
-from ruleplay.sources import loader
+from ruleplay.sources import loader, reading, writing
 
 
 @click.command("fmt")
@@ -35,7 +35,7 @@ def command(paths: tuple[Path, ...], check: bool) -> None:
                 unchanged += 1
                 continue
             if not check:
-                loader.write_atomically(path, text)
+                writing.write_atomically(path, text)
             changed += 1
             output.say(say("fmt/not-formatted" if check else "fmt/formatted", file=path))
         except RuleplayError as problem:
@@ -76,4 +76,4 @@ def _formatted(path: Path) -> str:
 
     if path.suffix.lower() == ".trace":
         raise error("unformattable.trace", None, file=path)
-    return format_checked(loader.read(path))
+    return format_checked(reading.read(path))

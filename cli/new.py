@@ -9,7 +9,7 @@ from ruleplay.cli import output, scaffold
 from ruleplay.cli.shell import command_line
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.words import say
-from ruleplay.sources import loader
+from ruleplay.sources import loader, writing
 from ruleplay.sources.layers import open_stack
 
 
@@ -26,7 +26,7 @@ def command(folder: Path, base: str | None) -> None:
     title = printable(name.replace("-", " ").replace("_", " "))
     title = title[0].upper() + title[1:]
     text = scaffold.house_rule(title, open_stack(base), folder) if base else scaffold.game(title)
-    loader.create(path, text)
+    writing.create(path, text)
     output.say(say("new/wrote", file=path) + "\n")
     for verb in ("run", "test", "check"):
         output.say(f"  {command_line(verb, path)}")

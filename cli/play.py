@@ -19,7 +19,7 @@ from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase, say
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.runtime.play import Play
-from ruleplay.sources import loader
+from ruleplay.sources import loader, writing
 from ruleplay.sources.output_names import check_name
 from ruleplay.traces.locks import locked
 from ruleplay.traces.recorder import Recorder
@@ -132,12 +132,12 @@ def _check_seats(play: Play, names: tuple[str, ...]) -> None:
 def _new_file(play: Play, asked: Path | None) -> Path:
     """Never one that holds something else."""
     if asked:
-        if not loader.claim(asked):
+        if not writing.claim(asked):
             raise error("unwritable-file.game", None, file=asked)
         return asked
     name = Path(play.game.stack[0].source.name).name.removesuffix(loader.SUFFIX)
     numbered = (Path(f"{name}-{number}.trace") for number in count(1))
-    return next(filter(loader.claim, numbered))
+    return next(filter(writing.claim, numbered))
 
 
 def _welcome(play: Play, path: Path) -> None:

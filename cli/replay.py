@@ -17,7 +17,7 @@ from ruleplay.render import verdicts
 from ruleplay.render.batch_verdicts import verdicts_on
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime.transcript import trace_text
-from ruleplay.sources import loader
+from ruleplay.sources import writing
 from ruleplay.sources.output_names import check_name
 from ruleplay.traces.read import open_trace
 from ruleplay.traces.rejudge.other_rules import Changes
@@ -105,7 +105,7 @@ def command(
     if page_file:
         from ruleplay.render.replay.page import replay_page
 
-        loader.write_atomically(page_file, replay_page(found, seat))
+        writing.write_atomically(page_file, replay_page(found, seat))
     text = _trace(found, seat, with_rules=False) if printing else None
     with_odds = changes and not (no_odds or found.seen)
     outlooks = _outlooks(found) if with_odds else []

@@ -9,14 +9,14 @@ import click
 from ruleplay.cli import output
 from ruleplay.cli.flags import Command
 from ruleplay.diagnostics.words import say
-from ruleplay.sources import loader
+from ruleplay.sources import writing
 from ruleplay.sources.output_names import check_name
 
 
 def save(path: Path, content: str, suffix: str, inputs: Iterable[str]) -> None:
     """Writes the file of `output_flag`, if its name passes `check_name`, and says so."""
     check_name(path, suffix, map(Path, inputs))
-    loader.write_atomically(path, content)
+    writing.write_atomically(path, content)
     output.say(say("saving/wrote", file=path))
 
 

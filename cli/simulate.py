@@ -13,8 +13,8 @@ from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
 from ruleplay.cli.saving import file_flag
 from ruleplay.cli.workers import crew_for
 from ruleplay.runtime.play import GameFault
-from ruleplay.sources.loader import write_atomically
 from ruleplay.sources.output_names import check_name
+from ruleplay.sources.writing import write_atomically
 
 
 @click.command("simulate")

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from ruleplay.editor.highlight import textmate_grammar
-from ruleplay.sources.loader import write_atomically
+from ruleplay.sources.writing import write_atomically
 
 write_atomically(
     Path(__file__).with_name("ruleplay.tmLanguage.json"),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Source
-from ruleplay.sources import loader
+from ruleplay.sources import reading, writing
 from ruleplay.sources.output_names import refusal
 from ruleplay.traces import seal
 
@@ -23,12 +23,12 @@ def save_trace(path: Path, text: str, by_bots: bool = True, own: bool = False) -
     from ruleplay.traces.locks import locked
 
     text = seal.sealed(text) if by_bots else text
-    if loader.claim(path):
-        return loader.write_atomically(path, text)
+    if writing.claim(path):
+        return writing.write_atomically(path, text)
     with locked(path):
         if os.path.isfile(path):
             _check_nothing_is_lost(path, Source(str(path), text, path), own)
-        loader.write_atomically(path, text)
+        writing.write_atomically(path, text)
 
 
 def _check_nothing_is_lost(path: Path, new: Source, own: bool) -> None:
@@ -37,7 +37,7 @@ def _check_nothing_is_lost(path: Path, new: Source, own: bool) -> None:
     from ruleplay.traces.read import read_trace
 
     try:
-        old = loader.read(path, limits.TRACE_BYTES)
+        old = reading.read(path, limits.TRACE_BYTES)
         if not old.text.strip() or new.text in (old.text, seal.sealed(old.text)):
             return
         # A player's view may be all that is left of a person's game, so only a view replaces it.
@@ -63,7 +63,7 @@ def save_replay(target: Path, text: str, source: Path, found: "Replay", seat: in
         raise RuleplayError(found.stop.diagnostic)
     if own and (found.divergence or seat is not None):
         raise error("unwritable-file.own-trace", None, file=target)
-    old = loader.read(source, limits.TRACE_BYTES)
+    old = reading.read(source, limits.TRACE_BYTES)
     # Every view is sealed, or the seal would tell something that the player did not see.
     by_bots = seat is not None or (
         made_by_bots(old) if found.recorded else seal.is_intact(old.text)

@@ -14,7 +14,7 @@ from ruleplay.editor import scopes
 from ruleplay.editor.built_in import built_in_locals, built_in_symbols
 from ruleplay.editor.drafts import Draft
 from ruleplay.editor.symbols import Symbol, sort_of, symbols_of
-from ruleplay.sources import loader
+from ruleplay.sources.loader import DISK, Loader, shipped_games, shipped_house_rules, shipped_name
 from ruleplay.syntax import tree as syntax
 
 _CALLED = ("define", "procedure", "event", "function")
@@ -76,7 +76,7 @@ def _draft(name: str, text: str, path: Path | None) -> Draft:
     return Draft(Source(name, text, path))
 
 
-def trees_of(source: Source) -> list[syntax.RuleFile]:
+def trees_of(source: Source, loader: Loader = DISK) -> list[syntax.RuleFile]:
     """The trees of a file and of what it extends, the base first."""
     trees, seen = [], set()
     layer: Source | None = source
@@ -84,46 +84,48 @@ def trees_of(source: Source) -> list[syntax.RuleFile]:
         seen.add(place)
         trees.append(tree_of(layer))
         bases = [n.base for n in trees[-1].declarations if isinstance(n, syntax.Extends)]
-        layer = _file(bases[0].text, layer) if bases and len(trees) <= limits.EXTENDS else None
+        layer = (
+            _file(loader, bases[0].text, layer) if bases and len(trees) <= limits.EXTENDS else None
+        )
     return trees[::-1]
 
 
-def _file(reference: str, beside: Source, game: str | None = None) -> Source | None:
+def _file(loader: Loader, reference: str, beside: Source, game: str | None = None) -> Source | None:
     try:
         return loader.find(reference, beside.path.parent if beside.path else Path(), game=game)
     except RuleplayError:
         return None
 
 
-def meaning_at(source: Source, line: int, column: int) -> Meaning | None:
+def meaning_at(source: Source, line: int, column: int, loader: Loader = DISK) -> Meaning | None:
     """None where there is no name, or one that nothing declares."""
-    trees = trees_of(source)
+    trees = trees_of(source, loader)
     path = scopes.path_to(trees[-1], line, column)
     word = path[-1]
     if not isinstance(word, syntax.Name | syntax.Text):
         return None
     sorts = _wanted(path)
     if sorts == ("file",):
-        found = _file_symbols(word.text, source, _game_for(path, trees))
+        found = _file_symbols(loader, word.text, source, _game_for(path, trees))
         return Meaning(word.span, found) if found else None
     own = [one for one in symbols_of(trees[-1]) if one[1:3] == (word.text, word.span)]
     if own and not _is_replacing(path):
         return Meaning(word.span, own)
-    for layer in _layers(path, trees):
+    for layer in _layers(loader, path, trees):
         named = (one for one in layer if one.name == word.text and one not in own)
         if found := [one for one in named if one.sort in sorts]:
             return Meaning(word.span, found)
     return Meaning(word.span, own) if own else None
 
 
-def offers_at(source: Source, line: int, column: int) -> Offer:
+def offers_at(source: Source, line: int, column: int, loader: Loader = DISK) -> Offer:
     """The names and keywords that fit where the cursor is."""
     rows = list(source.lines)
     before = rows[line - 1][: column - 1]
     # The mark makes a name of whatever is being typed, even of nothing or of a reserved word.
     rows[line - 1] = f"{before}_{rows[line - 1][column - 1 :]}"
     marked = Source(source.name, "\n".join(rows), source.path)
-    trees = trees_of(marked)
+    trees = trees_of(marked, loader)
     path = scopes.path_to(trees[-1], line, column)
     word, symbols = path[-1], {}
     start = column - len(re.split(r"\W", before)[-1])
@@ -133,10 +135,10 @@ def offers_at(source: Source, line: int, column: int) -> Offer:
         start, sorts = word.span.column, _wanted(path)
         if sorts == ("file",):
             game = _game_for(path, trees)
-            names = loader.shipped_house_rules(game) if game else loader.shipped_games()
+            names = shipped_house_rules(game) if game else shipped_games()
             symbols = {name: Symbol("file", name, None, name) for name in names}
         if not _is_new_name(path):
-            for layer in _layers(path, trees):
+            for layer in _layers(loader, path, trees):
                 for one in layer:
                     if one.sort in sorts and one.span != word.span:
                         symbols.setdefault(one.name, one)
@@ -144,20 +146,22 @@ def offers_at(source: Source, line: int, column: int) -> Offer:
     return Offer(start, list(symbols.values()), keywords)
 
 
-def _layers(path: scopes.Path, trees: list[syntax.RuleFile]) -> list[list[Symbol]]:
+def _layers(loader: Loader, path: scopes.Path, trees: list[syntax.RuleFile]) -> list[list[Symbol]]:
     """Each hides those after it."""
     nearby = [*built_in_locals(path), *scopes.locals_at(path, trees)]
     layers = [[one] for one in reversed(nearby)]
-    stack = [*trees, *_house_rules(path, trees)]
+    stack = [*trees, *_house_rules(loader, path, trees)]
     return [*layers, *map(symbols_of, reversed(stack)), list(built_in_symbols())]
 
 
-def _house_rules(path: scopes.Path, trees: list[syntax.RuleFile]) -> Iterator[syntax.RuleFile]:
+def _house_rules(
+    loader: Loader, path: scopes.Path, trees: list[syntax.RuleFile]
+) -> Iterator[syntax.RuleFile]:
     """Those that the example around a place is played `with`."""
-    game = loader.shipped_name(trees[0].span.source)
+    game = shipped_name(trees[0].span.source)
     for line in (line for node in path if isinstance(node, syntax.Example) for line in node.lines):
         if isinstance(line, syntax.UseHouseRule) and (
-            source := _file(line.rule.text, line.span.source, game)
+            source := _file(loader, line.rule.text, line.span.source, game)
         ):
             yield tree_of(source)
 
@@ -193,11 +197,11 @@ def _is_new_name(path: scopes.Path) -> bool:
 def _game_for(path: scopes.Path, trees: list[syntax.RuleFile]) -> str | None:
     """The shipped game whose house rules a `with` line can name."""
     wanted = isinstance(path[-2], syntax.UseHouseRule)
-    return loader.shipped_name(trees[0].span.source) if wanted else None
+    return shipped_name(trees[0].span.source) if wanted else None
 
 
-def _file_symbols(reference: str, beside: Source, game: str | None) -> list[Symbol]:
-    source = _file(reference, beside, game)
+def _file_symbols(loader: Loader, reference: str, beside: Source, game: str | None) -> list[Symbol]:
+    source = _file(loader, reference, beside, game)
     if source is None:
         return []
     for node in tree_of(source).declarations:

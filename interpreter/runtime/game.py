@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 
 from ruleplay.compiler.driver import compile_game
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
 from ruleplay.runtime.arguments import INDICES, SEEDS, TURNS, refusal, whole_number
 from ruleplay.runtime.play import Play
-from ruleplay.sources.layers import Reference, Stack, open_stack
+from ruleplay.sources.layers import Stack, open_stack
+from ruleplay.sources.loader import DISK, SUFFIX, Loader, MemoryLoader, Reference
 from ruleplay.syntax import tree as syntax
 
 
@@ -70,18 +72,36 @@ def load(
     house_rules: Iterable[Reference] = (),
     players: int | Sequence[str] | None = None,
     options: Mapping[str, object] | None = None,
+    texts: Mapping[str, str] | None = None,
 ) -> Game:
-    """Reads a shipped game or a rule file. Raises `RuleplayError` if anything is wrong."""
+    """Reads a shipped game or a rule file. Raises `RuleplayError` if anything is wrong.
+
+    `texts` has rule files by name. With it, these and the shipped games are all that is read.
+    """
     settings = {name: (value, None) for name, value in (options or {}).items()}
     if isinstance(house_rules, str | os.PathLike):
         house_rules = [house_rules]
-    return Game(open_stack(game, house_rules), Setup(variant, _seats(players), settings))
+    stack = open_stack(game, house_rules, _loader(texts))
+    return Game(stack, Setup(variant, _seats(players), settings))
 
 
 def check_position(position: object) -> None:
     """Refuses what an analysis cannot begin from, such as a game's name."""
     if not isinstance(position, Game | Play):
-        raise refusal("position", position, "a Game from ruleplay.load, or a Play")
+        raise refusal("position", position, Phrase("argument/position"))
+
+
+def _loader(texts: object) -> Loader:
+    if texts is None:
+        return DISK
+    if not isinstance(texts, Mapping):
+        raise refusal("texts", type(texts), Phrase("argument/texts"))
+    for name, text in texts.items():
+        # Without the suffix, a text could have the name of a shipped game, and be passed over.
+        named = isinstance(name, str) and name.endswith(SUFFIX) and name.isprintable()
+        if not named or not isinstance(text, str):
+            raise refusal("texts", {name: type(text)}, Phrase("argument/texts"))
+    return MemoryLoader(texts)
 
 
 def _seats(players: object) -> int | list[str] | None:
@@ -93,4 +113,4 @@ def _seats(players: object) -> int | list[str] | None:
         names = list(players)
         if all(isinstance(name, str) for name in names):
             return names
-    raise refusal("players", players, 'a number, or a list of names such as ["Ada", "Ben"]')
+    raise refusal("players", players, Phrase("argument/players"))

@@ -33,5 +33,5 @@ def chained(game: Compiled, flat: Flat) -> Moment | None:
     for fields in flat:
         site = None if fields["site"] is None else game.sites[fields["site"]]
         arranged = tuple(((game.attributes[n], owner), to) for n, owner, to in fields["arranged"])
-        last = Moment(**fields | {"previous": last, "site": site, "arranged": arranged})
+        last = Moment(**fields)._replace(previous=last, site=site, arranged=arranged)
     return last

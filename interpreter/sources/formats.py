@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ruleplay.sources import loader
+from ruleplay.sources import reading
 
 _ALSO_CALLED = {".trace": {".txt"}, ".csv": {".txt"}, ".html": {".htm"}, ".svg": {".xml"}}
 _NO_PROMISE = re.compile(r"|\.(tmp|temp|out|log|new|old|bak|part|v?\d+|\w{10,}|.*[^a-z0-9].*)")
@@ -34,7 +34,7 @@ def holds_another(path: Path, suffix: str) -> bool:
     if not os.path.isfile(path):
         return False
     with path.open("rb") as file:
-        text = loader.decoded(file.read(_BYTES_LOOKED_AT), errors="replace")
+        text = reading.decoded(file.read(_BYTES_LOOKED_AT), errors="replace")
     if not text.strip() or re.match(_BEGINNINGS[suffix], text):
         return False
     is_table = suffix == path.suffix.lower() == ".csv" and re.match(_ANY_TABLE, text)

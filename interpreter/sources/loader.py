@@ -1,111 +1,21 @@
-"""Reads and writes files, and finds the shipped games."""
+"""Finds rule files: among the shipped games, on disk or in memory."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 
-import webencodings
-
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import RuleplayError, UsageError, diagnostic, error
+from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.suggestions import suggestion
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import Phrase, Text
+from ruleplay.sources import reading
 
 SUFFIX = ".rules"
 
-_unsaved: ContextVar[Mapping[str, str] | None] = ContextVar("unsaved", default=None)
-
-
-@contextmanager
-def reading_from(texts: Mapping[str, str]) -> Iterator[None]:
-    """Inside, these texts of an editor stand in for the files with those real paths."""
-    before = _unsaved.set(texts)
-    try:
-        yield
-    finally:
-        _unsaved.reset(before)
-
-
-def _unsaved_text(path: Path) -> str | None:
-    texts = _unsaved.get()
-    return texts.get(os.path.realpath(path)) if texts and "\0" not in str(path) else None
-
-
-def decoded(content: bytes, errors: str = "strict") -> str:
-    """As UTF-8, unless a byte order mark says UTF-16."""
-    return str(webencodings.decode(content, "utf-8", errors)[0])
-
-
-def read(path: Path, limit: int = limits.RULE_FILE_BYTES, name: str | None = None) -> Source:
-    """A text file."""
-    name = name or str(path)
-    if (text := _unsaved_text(path)) is not None and len(text) <= limit:
-        return Source(name, text, path)
-    try:
-        if path.exists() and not path.is_file():
-            raise UsageError(diagnostic("unreadable-file.special", None, file=name))
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
-        if len(content) > limit:
-            what = f"The size of {name} in bytes"
-            raise RuleplayError(diagnostic("limit", None, what=what, limit=limit))
-        return Source(name, decoded(content), path)
-    except UnicodeDecodeError as problem:
-        line = problem.object[: problem.start].decode(problem.encoding).count("\n") + 1
-        raise UsageError(diagnostic("not-utf8", None, file=name, line=line)) from None
-    except (OSError, ValueError) as problem:
-        cause = getattr(problem, "strerror", None) or str(problem)
-        raise UsageError(diagnostic("unreadable-file", None, file=name, cause=cause)) from None
-
-
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Either the whole new content is in the file afterwards, or the whole old one."""
-    try:
-        target = Path(os.path.realpath(path))
-        if target.exists() and not target.is_file():
-            raise UsageError(diagnostic("unwritable-file.special", None, file=path))
-        if os.path.lexists(target):
-            # Replacing a file would take no notice of its write protection.
-            os.close(os.open(target, os.O_WRONLY))
-        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-        if isinstance(content, str):
-            content = content.encode(errors="replace")  # It may quote a file name of any bytes.
-        try:
-            draft.write_bytes(content)
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as problem:
-        found = diagnostic("unwritable-file", None, file=path, cause=problem.strerror)
-        raise UsageError(found) from None
-
-
-def claim(path: Path) -> bool:
-    """Makes an empty file if the name is free. Of several programs that try, only one succeeds."""
-    try:
-        path.touch(exist_ok=False)
-    except OSError as problem:
-        if os.path.lexists(path):
-            return False
-        raise error("unwritable-file", None, file=path, cause=problem.strerror) from None
-    return True
-
-
-def create(path: Path, content: str) -> None:
-    """Writes a new file, and its folder if need be. It never replaces one."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as problem:
-        raise error("unwritable-file", None, file=path, cause=problem.strerror) from None
-    if not claim(path):
-        raise error("unwritable-file.exists", None, file=path)
-    write_atomically(path, content)
+Reference = str | os.PathLike[str]
+"""The name of a shipped game or house rule, or a path."""
 
 
 def _shipped() -> Path:
@@ -135,43 +45,95 @@ def shipped_name(source: Source) -> str | None:
     return path.stem if _is_game(path) else f"{path.parent.name}/{path.stem}"
 
 
-def find(
-    reference: str | os.PathLike[str],
-    folder: Path = Path(),
-    span: Span | None = None,
-    game: str | None = None,
-) -> Source:
-    """A shipped game or `game/house-rule`, a house rule of `game`, or else a file in `folder`."""
-    text = os.fspath(reference)
-    games = shipped_games()
-    names = {name: f"{name}/{name}" for name in games}
-    owner = game or text.partition("/")[0]
-    rules = shipped_house_rules(owner)
-    names |= {f"{owner}/{rule}": f"{owner}/{rule}" for rule in rules}
-    names |= {rule: f"{game}/{rule}" for rule in rules if game}
-    if isinstance(reference, str) and text in names:
-        path = _shipped() / (names[text] + SUFFIX)
-        return read(path, name=path.name)
-    if span and not os.path.lexists(folder / text):
-        text = text.replace("\\", "/")  # The file that names it may come from Windows.
-    path = folder / text
-    if not os.path.lexists(path) and _unsaved_text(path) is None:
-        known = rules if game else games
-        nearby = [str(Path(text).with_name(other.name)) for other in _rule_files(path.parent)]
-        meant = [name for name in nearby if name == text + SUFFIX]
-        hint = f'Did you mean "{meant[0]}"?' if meant else str(suggestion(text, [*names, *nearby]))
-        if os.path.lexists(text):
-            hint = f"A path in a file begins at that file's own folder, which is {folder}."
-        if known and not text.endswith(SUFFIX):
-            hint += f" The shipped {'house rules' if game else 'games'} are {listing(known)}."
-        found = diagnostic("missing-file", span, name=text, hint=hint)
-        raise RuleplayError(found) if span else UsageError(found)
-    inside = _rule_files(path)
-    inside = [*filter(_is_game, inside)] or inside
-    if len(inside) == 1:
-        raise error("unreadable-file.folder", span, file=path, inside=Path(text, inside[0].name))
-    return read(path, name=os.path.normpath(path))
+class Loader:
+    """Has the shipped games, and the files on disk."""
+
+    def find(
+        self,
+        reference: Reference,
+        folder: Path = Path(),
+        span: Span | None = None,
+        game: str | None = None,
+    ) -> Source:
+        """A shipped game or `game/house-rule`, a house rule of `game`, or a file in `folder`."""
+        text = os.fspath(reference)
+        games = shipped_games()
+        names = {name: f"{name}/{name}" for name in games}
+        owner = game or text.partition("/")[0]
+        rules = shipped_house_rules(owner)
+        names |= {f"{owner}/{rule}": f"{owner}/{rule}" for rule in rules}
+        names |= {rule: f"{game}/{rule}" for rule in rules if game}
+        if isinstance(reference, str) and text in names:
+            path = _shipped() / (names[text] + SUFFIX)
+            return self._read(path, path.name)
+        if span and not self._has(folder / text):
+            text = text.replace("\\", "/")  # The file that names it may come from Windows.
+        path = folder / text
+        if not self._has(path):
+            hints = [self._hint(text, folder, list(names))]
+            if (known := rules if game else games) and not text.endswith(SUFFIX):
+                hints.append(Phrase("source/house-rules" if game else "source/games", names=known))
+            hint = Phrase("list/sentences", sentences=hints)
+            raise error("missing-file", span, name=text, hint=hint)
+        inside = self._rule_files(path)
+        inside = [*filter(_is_game, inside)] or inside
+        if len(inside) == 1:
+            meant = Path(text, inside[0].name)
+            raise error("unreadable-file.folder", span, file=path, inside=meant)
+        return self._read(path, os.path.normpath(path))
+
+    def identity(self, path: Path) -> str:
+        """The same for all the paths of one file."""
+        return str(path) if "\0" in str(path) else os.path.realpath(path)
+
+    def _hint(self, text: str, folder: Path, shipped: list[str]) -> Text:
+        if self._has(Path(text)):
+            return Phrase("source/own-folder", folder=folder)
+        beside = self._rule_files((folder / text).parent)
+        nearby = [str(Path(text).parent / other.name) for other in beside]
+        if text + SUFFIX in nearby:
+            return Phrase("hint/did-you-mean", name=text + SUFFIX)
+        return suggestion(text, [*shipped, *nearby])
+
+    def _has(self, path: Path) -> bool:
+        return os.path.lexists(path)
+
+    def _rule_files(self, folder: Path) -> list[Path]:
+        return sorted(folder.glob(f"*{SUFFIX}")) if os.path.isdir(folder) else []
+
+    def _read(self, path: Path, name: str) -> Source:
+        return reading.read(path, name=name)
 
 
-def _rule_files(folder: Path) -> list[Path]:
-    return sorted(folder.glob(f"*{SUFFIX}")) if os.path.isdir(folder) else []
+DISK = Loader()
+
+
+class UnsavedLoader(Loader):
+    """Texts, such as those open in an editor, stand in for the files at their paths."""
+
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        self._texts = {self.identity(Path(path)): text for path, text in texts.items()}
+
+    def _has(self, path: Path) -> bool:
+        return self.identity(path) in self._texts or super()._has(path)
+
+    def _read(self, path: Path, name: str) -> Source:
+        text = self._texts.get(self.identity(path))
+        if text is None:
+            return super()._read(path, name)
+        reading.check_size(text.encode(errors="replace"), limits.RULE_FILE_BYTES, name)
+        return Source(name, text, path)
+
+
+class MemoryLoader(UnsavedLoader):
+    """Has texts by their paths, and the shipped games. It reads no other file."""
+
+    def identity(self, path: Path) -> str:
+        return os.path.normpath(path)
+
+    def _has(self, path: Path) -> bool:
+        return self.identity(path) in self._texts
+
+    def _rule_files(self, folder: Path) -> list[Path]:
+        within = Path(self.identity(folder))
+        return sorted(path for path in map(Path, self._texts) if path.parent == within)

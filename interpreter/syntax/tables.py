@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from platformdirs import user_cache_path
 
 from ruleplay.diagnostics.record import UsageError
-from ruleplay.sources.loader import write_atomically
+from ruleplay.sources.writing import write_atomically
 
 if TYPE_CHECKING:
     import lark

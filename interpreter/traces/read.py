@@ -9,7 +9,7 @@ from ruleplay.diagnostics.spans import Source
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
 from ruleplay.runtime.transcript import CarriedFile
-from ruleplay.sources import loader
+from ruleplay.sources import loader, reading
 from ruleplay.sources.layers import Stack, recorded_stack, stack_of, with_house_rule
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.parser import check_version, parse_trace
@@ -98,7 +98,7 @@ class Script(NamedTuple):
         if game is None:
             raise error("bad-trace.no-game", self.source.line_span())
         return self.with_house_rules(
-            stack_of(loader.find(game.game.text, self.folder, game.game.span))
+            stack_of(loader.DISK.find(game.game.text, self.folder, game.game.span))
         )
 
 
@@ -159,7 +159,7 @@ def _stem(path: str) -> str:
 
 def open_trace(path: Path) -> Script:
     """`read_trace`, for a file."""
-    return read_trace(loader.read(path, limits.TRACE_BYTES))
+    return read_trace(reading.read(path, limits.TRACE_BYTES))
 
 
 def read_trace(source: Source) -> Script:

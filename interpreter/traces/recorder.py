@@ -8,7 +8,7 @@ from ruleplay.runtime import history
 from ruleplay.runtime.history import ITSELF, Moment
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.transcript import Comments, moment_lines, trace_text
-from ruleplay.sources.loader import write_atomically
+from ruleplay.sources.writing import write_atomically
 
 
 class Recorder:

@@ -14,7 +14,8 @@ from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime.transcript import Comments
-from ruleplay.sources.layers import Reference, Stack
+from ruleplay.sources.layers import Stack
+from ruleplay.sources.loader import Reference
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.comments import comments_of
 from ruleplay.traces.divergence import Divergence, DivergenceKind

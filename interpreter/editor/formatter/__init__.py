@@ -15,6 +15,7 @@ from ruleplay.editor.formatter.spacing import Word, logical_words
 from ruleplay.editor.formatter.wrapping import fits, wrap
 from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import stack_of
+from ruleplay.sources.loader import DISK, Loader
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.parser import parse_rules
 
@@ -30,9 +31,9 @@ class _Line(NamedTuple):
     after_blank: bool = False
 
 
-def format_checked(source: Source) -> str:
+def format_checked(source: Source, loader: Loader = DISK) -> str:
     """The text in the canonical layout. Raises the errors that `check` would report, if any."""
-    found = validate(stack_of(source), Setup())
+    found = validate(stack_of(source, loader), Setup())
     if errors := [one for one in found if one.severity == "error"]:
         raise RuleplayError(*errors)
     return format_rules(source)

@@ -23,12 +23,11 @@ def refuse_oversize(page: Page) -> None:
 
 def findings(desk: Desk, page: Page) -> list[types.Diagnostic]:
     """Its own errors and warnings, and the errors of the files under it."""
-    with desk.unsaved():
-        try:
-            refuse_oversize(page)
-            found = validate(stack_of(page.source), Setup())
-        except RuleplayError as problem:
-            found = list(problem.diagnostics)
+    try:
+        refuse_oversize(page)
+        found = validate(stack_of(page.source, desk.loader), Setup())
+    except RuleplayError as problem:
+        found = list(problem.diagnostics)
     return [
         _converted(one, desk, page)
         for one in found

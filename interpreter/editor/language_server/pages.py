@@ -4,8 +4,8 @@ import os
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -13,7 +13,7 @@ from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec, Workspace
 
 from ruleplay.diagnostics.spans import Source, Span
-from ruleplay.sources import loader
+from ruleplay.sources.loader import UnsavedLoader
 
 _BOM = "\ufeff"
 
@@ -87,13 +87,10 @@ class Desk:
             if not document.uri.endswith(".trace")
         }
         self._others: dict[Source, Page] = {}
-
-    @contextmanager
-    def unsaved(self) -> Iterator[None]:
-        """Inside, a file that is open is read from the editor."""
-        texts = {page.real_path: page.text for page in self.pages.values() if page.real_path}
-        with loader.reading_from(texts):
-            yield
+        self.loader = UnsavedLoader(
+            {page.real_path: page.text for page in self.pages.values() if page.real_path}
+        )
+        """Reads a file that is open from the editor."""
 
     def page_of(self, source: Source) -> Page:
         """An open file, or else one on disk as an editor would open it."""

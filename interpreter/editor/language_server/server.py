@@ -78,15 +78,14 @@ class Server(LanguageServer):
                 return None
             try:
                 refuse_oversize(page)
-                with desk.unsaved():
-                    return answer(desk, page, params)
+                return answer(desk, page, params)
             except RuleplayError:
                 return None  # The diagnostics say why.
 
         self.feature(method, options)(handle)
 
     def _hover(self, desk: Desk, page: Page, params: types.HoverParams) -> types.Hover | None:
-        meaning = lookup.meaning_at(page.source, *page.place(params.position))
+        meaning = lookup.meaning_at(page.source, *page.place(params.position), desk.loader)
         if meaning is None:
             return None
         formats = get_capability(self.client_capabilities, "text_document.hover.content_format")
@@ -96,13 +95,15 @@ class Server(LanguageServer):
 
 
 def _definition(desk: Desk, page: Page, params: types.DefinitionParams) -> list[types.Location]:
-    meaning = lookup.meaning_at(page.source, *page.place(params.position))
+    meaning = lookup.meaning_at(page.source, *page.place(params.position), desk.loader)
     return [desk.location(one.span) for one in meaning.symbols if one.span] if meaning else []
 
 
-def _completion(_: Desk, page: Page, params: types.CompletionParams) -> list[types.CompletionItem]:
+def _completion(
+    desk: Desk, page: Page, params: types.CompletionParams
+) -> list[types.CompletionItem]:
     line, column = page.place(params.position)
-    offer = lookup.offers_at(page.source, line, column)
+    offer = lookup.offers_at(page.source, line, column, desk.loader)
     typed = types.Range(page.position(line, offer.column), page.position(line, column))
     return answers.completions(offer, typed)
 
@@ -111,8 +112,8 @@ def _outline(_: Desk, page: Page, _params: object) -> list[types.DocumentSymbol]
     return answers.document_symbols(outline(lookup.tree_of(page.source).declarations), page)
 
 
-def _formatting(_: Desk, page: Page, _params: object) -> list[types.TextEdit]:
-    return page.edits_to(format_checked(page.source))
+def _formatting(desk: Desk, page: Page, _params: object) -> list[types.TextEdit]:
+    return page.edits_to(format_checked(page.source, desk.loader))
 
 
 def _colours(_: Desk, page: Page, _params: object) -> types.SemanticTokens:

@@ -10,7 +10,8 @@ from ruleplay.model.setup import Setup
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import GameFault, Play
-from ruleplay.sources.layers import Reference, Stack, open_stack, with_house_rule
+from ruleplay.sources.layers import Stack, open_stack, with_house_rule
+from ruleplay.sources.loader import Reference
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.lines import InputLine
