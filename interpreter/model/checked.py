@@ -1,7 +1,7 @@
 """One variant of a game, checked for given players and options: all that lowering needs."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.spans import Span
@@ -11,6 +11,9 @@ from ruleplay.model.board import Board, FieldName
 from ruleplay.model.declarations import Declaration, RuleFile
 from ruleplay.model.looks import Looks
 from ruleplay.model.types import Kind, Plain
+
+if TYPE_CHECKING:
+    from ruleplay.model.outline import Outline
 
 
 class Die(NamedTuple):
@@ -71,6 +74,8 @@ class CheckedGame(NamedTuple):
     references: dict[Span, Span]
     """From each use of a name to its declaration."""
     errors: tuple[Diagnostic, ...]
+    make_outline: Callable[["CheckedGame"], "Outline"]
+    """Few commands need it; see `Compiled.outline`."""
 
     def nodes(self) -> Iterator[tree.Node]:
         """Those of all rules."""

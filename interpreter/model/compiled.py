@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from enum import StrEnum, auto
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from ruleplay.compiler.compose import Rules
 from ruleplay.diagnostics.record import Diagnostic, diagnostic
@@ -14,6 +15,9 @@ from ruleplay.model.checked import CheckedGame
 from ruleplay.model.inputs import Site
 from ruleplay.model.tree import range_of
 from ruleplay.model.types import Type
+
+if TYPE_CHECKING:
+    from ruleplay.model.outline import Outline
 
 
 class NoteKind(StrEnum):
@@ -113,3 +117,8 @@ class Compiled:
         """For an example's lines, and the parts of its conditions: the routine, a part's type."""
         self.score_ranges = list(map(range_of, tree.scores))
         """By seat, the least and the most that a score could be."""
+
+    @cached_property
+    def outline(self) -> "Outline":
+        """The rules as their files tell them."""
+        return self.tree.make_outline(self.tree)

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.words import say
 from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.picture import legend, tokens
 from ruleplay.render.picture.drawing import Drawing
@@ -12,7 +13,6 @@ from ruleplay.render.templating import render
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.observation import ONLOOKER
 from ruleplay.runtime.view import opening
-from ruleplay.syntax import tree as syntax
 
 _MARGIN = 24
 _NARROWEST = 420
@@ -23,15 +23,15 @@ _LINE = 18
 def board_svg(game: Game) -> str:
     """The board as it is set up, without secrets."""
     compiled = game.compiled
-    if compiled.rules.board is None:
+    if compiled.tree.board_name is None:
         raise error("no-board.picture", None, title=game.title)
     palette = Palette(compiled)
     drawing, (standing, dealt) = Drawing(compiled, palette), opening(game, ONLOOKER)
     start, size = drawing.frame
     sheet = _Sheet(max(_NARROWEST, size.real))
     sheet.write(game.title, 28, "title")
-    about = syntax.doc_of(compiled.rules.board)
-    sheet.write(about + " The set-up is random; this is one outcome." * dealt, 14, "about")
+    about = compiled.tree.declarations["board", compiled.tree.board_name].doc
+    sheet.write(about + f" {say('board/random')}" * dealt, 14, "about")
     sheet.down += 12
     corner = complex((sheet.width - size.real) / 2, sheet.down)
     board = [*drawing.whole(standing), *drawing.standing_pieces(standing)]

@@ -1,10 +1,13 @@
 """What lies beside the board: the dice, and the attributes of the players and of the table."""
 
 from collections.abc import Container
+from enum import StrEnum, auto
 from typing import NamedTuple
 
+from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.compiled import Compiled
+from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
 from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.picture import tokens
@@ -16,10 +19,22 @@ _MOST_WITH_GAPS = 13
 """A set of up to this many possible members also shows, faintly, those that it lacks."""
 
 
-class Item(NamedTuple):
-    """One thing in a value. `form` is number, dot, chip, card, die, secret or nothing."""
+class Form(StrEnum):
+    """How an item is drawn, and its class in panels.css."""
 
-    form: str
+    NUMBER = auto()
+    DOT = auto()
+    CHIP = auto()
+    CARD = auto()
+    DIE = auto()
+    SECRET = auto()
+    NOTHING = auto()
+
+
+class Item(NamedTuple):
+    """One thing in a value."""
+
+    form: Form
     paint: Paint
     absent: bool = False
     shapes: tuple[Shape, ...] = ()
@@ -62,7 +77,7 @@ class Panels:
             and not (attribute.owner and attribute.owner is game.fields)
             and not marks_fields(game, attribute)
         ]
-        rolled = {site.name for site in game.sites if site.kind == "roll"}
+        rolled = {site.name for site in game.sites if site.kind is SiteKind.ROLL}
         self.rolled = [name for name in game.dice if name in rolled]
         moves = any(attribute.is_piece for attribute in game.attributes)
         self.all = [
@@ -74,9 +89,9 @@ class Panels:
             )
             for seat, paint in enumerate(palette.players)
         ]
-        for name, per_turn in (("On the table", False), ("In this turn", True)):
+        for key, per_turn in (("page/table", False), ("page/this-turn", True)):
             rows = [self._row(a, None) for a in shown if not a.seats and a.per_turn == per_turn]
-            self.all += [Panel(None, name, [], rows)] * bool(rows)
+            self.all += [Panel(None, say(key), [], rows)] * bool(rows)
 
     def _row(self, attribute: Attribute, seat: int | None) -> Row:
         owner, seats = attribute.owner, attribute.seats
@@ -91,12 +106,12 @@ class Panels:
         """A value as things to look at. Nothing at all is told of a secret, not even its size."""
         of, kind = attribute.type, core(attribute.type)
         if words is None or kind is None:
-            return [Item("secret", _plain("secret"))]
+            return [Item(Form.SECRET, _plain(say("page/secret")))]
         held = members(of, words)
         low, high = bounds(kind)
         if isinstance(of, SetOf) and high - low < _MOST_WITH_GAPS:
             items = [self.item(kind, word, True, word not in held) for word in range(low, high + 1)]
-            if all(item.form != "card" for item in items):
+            if all(item.form is not Form.CARD for item in items):
                 return items
         rolled = isinstance(kind, Number) and any(
             kind == die[0] for die in self._game.dice.values()
@@ -104,25 +119,26 @@ class Panels:
         if rolled and held and not isinstance(of, SetOf):
             return [self._die(kind, word, None) for word in held]
         many = isinstance(of, SetOf | ListOf)
-        return [self.item(kind, word, many) for word in held] or [Item("nothing", _plain("–"))]  # noqa: RUF001
+        nothing = Item(Form.NOTHING, _plain("\N{EN DASH}"))
+        return [self.item(kind, word, many) for word in held] or [nothing]
 
     def item(self, kind: Plain, word: int, boxed: bool = True, absent: bool = False) -> Item:
         """One number or member."""
         if isinstance(kind, Number):
-            return Item("chip" if boxed else "number", _plain(str(word)), absent)
+            return Item(Form.CHIP if boxed else Form.NUMBER, _plain(str(word)), absent)
         paint = self._palette.of(kind)[word]
         if kind is self._game.fields:
-            return Item("chip", _plain(paint.name), absent)
+            return Item(Form.CHIP, _plain(paint.name), absent)
         if paint.shape == "card":
-            return Item("card", paint, absent)
+            return Item(Form.CARD, paint, absent)
         round_ = paint.colour and len(paint.sign) <= 2 and not paint.shape
-        form = "dot" if round_ and kind is not self._game.players else "chip"
+        form = Form.DOT if round_ and kind is not self._game.players else Form.CHIP
         return Item(form, paint, absent or (kind is TRUTH and not word))
 
     def _die(self, of: Plain, face: int | None, body: str | None) -> Item:
         shown = "" if face is None else of.texts[face] if isinstance(of, Kind) else str(face)
         shapes = tuple(tokens.die_face(self._palette, of, face, body))
-        return Item("die", _plain(shown), face is None, shapes)
+        return Item(Form.DIE, _plain(shown), face is None, shapes)
 
     def die(self, name: str, face: int | None) -> Item:
         """A die of the game, blank if it has not been rolled."""

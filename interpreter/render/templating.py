@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.words import Phrase, say
@@ -25,6 +25,11 @@ def _visible(value: object) -> object:
     return value
 
 
+def _say_around(key: str, /, **facts: object) -> Markup:
+    """A phrase whose facts may be markup."""
+    return escape(say(key, **{name: f"{{{name}}}" for name in facts})).format(**facts)
+
+
 @cache
 def environment() -> Environment:
     """With escaping on."""
@@ -39,7 +44,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     found.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    found.globals.update(asset=asset, say=say)
+    found.globals.update(asset=asset, say=say, say_around=_say_around)
     return found
 
 

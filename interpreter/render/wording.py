@@ -2,18 +2,16 @@
 
 from pathlib import PurePath
 
-from ruleplay.compiler.compose import Rules
+from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import OptionValue
+from ruleplay.model.checked import CheckedGame
 
 
-def house_rule_titles(rules: Rules) -> list[str]:
+def house_rule_titles(game: CheckedGame) -> list[str]:
     """For each file on top of the base, its title or else its name."""
-    return [
-        layer.heading.title.text if layer.heading else PurePath(layer.source.name).stem
-        for layer in rules.stack[1:]
-    ]
+    return [file.title or PurePath(file.source.name).stem for file in game.files[1:]]
 
 
 def option_text(option: OptionValue) -> str:
     """Its value, as `--set` takes it."""
-    return option.text.strip("[]{}") or "nothing"
+    return option.text.strip("[]{}") or say("page/nothing")

@@ -1,6 +1,8 @@
 """From the declarations in force to the checked tree."""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING
 
 from ruleplay.compiler.check import chance, movement, names, turns  # noqa: F401 (they register themselves)
 from ruleplay.compiler.check.attributes import declare_attributes
@@ -14,7 +16,7 @@ from ruleplay.compiler.check.examples import example_lines
 from ruleplay.compiler.check.later import check_put_off
 from ruleplay.compiler.check.looks import declare_looks
 from ruleplay.compiler.check.triggers import declare_triggers, invariants
-from ruleplay.compiler.compose import declaration, player_counts, variants_of
+from ruleplay.compiler.compose import Rules, declaration, player_counts, variants_of
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
@@ -22,6 +24,9 @@ from ruleplay.model.declarations import RuleFile
 from ruleplay.model.setup import Setting
 from ruleplay.sources.layers import Layer
 from ruleplay.syntax import tree as syntax
+
+if TYPE_CHECKING:
+    from ruleplay.model.outline import Outline
 
 __all__ = ["Checker", "check"]
 
@@ -71,7 +76,14 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
         bodies=tuple(ctx.instances.values()),
         references=ctx.references,
         errors=tuple(ctx.findings.in_order()),
+        make_outline=partial(_outline, rules),
     )
+
+
+def _outline(rules: Rules, game: CheckedGame) -> "Outline":
+    from ruleplay.compiler.check.outline import outline_of
+
+    return outline_of(rules, game)
 
 
 def _file(layer: Layer) -> RuleFile:

@@ -190,7 +190,7 @@ function go(wanted) {
   const moving = Math.max(...courses.map((course) => course.show(step, speed())));
   const turn = Math.max(...courses.map((course) => course.frame.turn));
   slider.value = step;
-  byId("counter").value = `${turn ? `turn ${turn}` : "set-up"} · step\u00a0${step}/${lastStep}`;
+  byId("counter").value = `${turn ? `<replay/turn>` : "<replay/set-up>"} · <replay/step>`;
   byId("first").disabled = byId("back").disabled = step === 0;
   byId("last").disabled = byId("forward").disabled = step === lastStep;
   // Some browsers send no keys at all while a disabled button has the focus.

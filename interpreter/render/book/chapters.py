@@ -1,21 +1,22 @@
 """Sorts a game's declarations into the chapters of its book, and marks where two games differ."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 import attrs
 
-from ruleplay.diagnostics.words import listing
-from ruleplay.model import values
+from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import listing, say
+from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute
+from ruleplay.model.outline import Passage
 from ruleplay.model.types import Kind, blank, core
-from ruleplay.render.book.prose import Paragraph, Prose
+from ruleplay.render.book.prose import Paragraph, Prose, Style
 from ruleplay.render.palette import Palette, spoken
 from ruleplay.render.panels import Item, Panels
 from ruleplay.render.wording import option_text
 from ruleplay.runtime.game import Game
-from ruleplay.syntax import tree as syntax
 
 _MOST_SHOWN = 60
 """Of a die's faces or a kind's members."""
@@ -31,19 +32,39 @@ class Setting(NamedTuple):
     """What else it could be."""
 
 
+class Sort(StrEnum):
+    """What an entry is about."""
+
+    COMPONENT = auto()
+    BOARD = auto()
+    SETUP = auto()
+    PHASE = auto()
+    EVENT = auto()
+    RULE = auto()
+    TERM = auto()
+
+
+class Difference(StrEnum):
+    """How an entry compares with the base, and its class in book.css."""
+
+    NONE = ""
+    NEW = auto()
+    CHANGED = auto()
+
+
 @attrs.define
 class Entry:
-    """A headed piece of the book. `mark` is new or changed, if it differs from the base."""
+    """A headed piece of the book."""
 
-    sort: str
+    sort: Sort
     name: str
     paragraphs: list[Paragraph] = attrs.Factory(list)
     items: list[Item] = attrs.Factory(list)
     terms: list["Entry"] = attrs.Factory(list)
     settings: list[Setting] = attrs.Factory(list)
-    places: set[object] = attrs.Factory(set)
+    places: set[Span] = attrs.Factory(set)
     """Of the declarations behind it: a replaced rule is a change even if it reads the same."""
-    mark: str = ""
+    mark: Difference = Difference.NONE
     fresh: set[object] = attrs.Factory(set)
     """Those of its paragraphs and settings that the base lacks."""
     dropped: list[Paragraph] = attrs.Factory(list)
@@ -60,10 +81,9 @@ class Entry:
 
     def news(self) -> list[str]:
         """Its sentences that the base lacks."""
-        said = (
-            self.paragraphs if self.mark == "new" else filter(self.fresh.__contains__, self.said())
-        )
-        return [one.text for one in said if one.kind in ("text", "rule", "where")]
+        new = self.mark is Difference.NEW
+        said = self.paragraphs if new else filter(self.fresh.__contains__, self.said())
+        return [one.text for one in said if one.kind in (Style.TEXT, Style.RULE, Style.WHERE)]
 
 
 class Chapters:
@@ -71,23 +91,23 @@ class Chapters:
 
     def __init__(self, game: Game) -> None:
         self.game, self._compiled = game, game.compiled
-        rules = game.compiled.rules
-        self._prose = Prose(game)
+        outline = self._outline = game.compiled.outline
+        self._prose = Prose(game.compiled)
         self._panels = Panels(game.compiled, Palette(game.compiled))
         self.settings = {name: self._setting(name) for name in game.compiled.options}
         self._unexplained = {
-            name: node
-            for (sort, name), node in rules.declarations.items()
-            if sort in ("define", "procedure", "kind")
+            passage.name: passage
+            for (sort, name), passage in outline.passages.items()
+            if sort in ("define", "procedure", "kind") or name.startswith("turn.")
         }
-        self._unexplained |= {a.name: a.node for a in game.compiled.attributes if a.per_turn}
         self.components = list(self._components())
         self.board = list(self._board())
-        self.setup = [self._entry("set-up", n.name.text, n) for n in rules.all(syntax.Setup)]
-        self.phases = list(self._phases())
+        self.setup = [self._entry(Sort.SETUP, one) for one in outline.all("setup")]
+        phases = (self._entry(Sort.PHASE, one, code=bool(one.lines)) for one in outline.phases)
+        self.phases = [entry for entry in phases if entry.paragraphs or not entry.name]
         self.events = list(self._events())
-        self.general = [self._entry("rule", "score", node) for node in rules.all(syntax.Score)]
-        self.general += (self._entry("rule", n.name.text, n) for n in rules.all(syntax.Always))
+        self.general = [self._entry(Sort.RULE, n, say("book/score")) for n in outline.all("score")]
+        self.general += (self._entry(Sort.RULE, one) for one in outline.all("always"))
         self.gone: list[Entry] = []
         """What the base has and this game lacks."""
         self.other_settings: dict[str, str] = {}
@@ -101,131 +121,108 @@ class Chapters:
 
     def _setting(self, name: str) -> Setting:
         option = self._compiled.options[name]
-        value, node = option_text(option), option.node
-        if isinstance(node, syntax.WordOption):
-            others = listing((word.text for word in node.words if word.text != value), "or")
+        value = option_text(option)
+        if option.of_words and isinstance(option.type, Kind):
+            others = listing((word for word in option.type.texts if word != value), "or")
         else:
             others = str(values.allowed(option.type))
-        return Setting(spoken(name), spoken(value), syntax.doc_of(node), spoken(others))
+        return Setting(spoken(name), spoken(value), option.declared.doc, spoken(others))
 
-    def _entry(self, sort: str, name: str, node: syntax.Node, code: bool = True) -> Entry:
-        reading = self._prose.read(node, code)
-        entry = Entry(sort, name, reading.paragraphs, places={n.span for n in reading.sources})
+    def _entry(self, sort: Sort, passage: Passage, name: str = "", code: bool = True) -> Entry:
+        reading = self._prose.read(passage, code and sort is not Sort.COMPONENT)
+        entry = Entry(sort, name or passage.name, reading.paragraphs, places=reading.places)
         waiting = reading.names[::-1]
         while waiting:
             used = waiting.pop()
             if used in self.settings and self.settings[used] not in entry.settings:
                 entry.settings.append(self.settings[used])
             if declared := self._unexplained.pop(used, None):
-                own = self._prose.read(declared, isinstance(declared, syntax.Procedure))
+                own = self._prose.read(declared, ("procedure", used) in self._outline.passages)
                 waiting += own.names[::-1]
-                entry.places |= {source.span for source in own.sources}
-                value = (
-                    self._prose.literal(declared) if isinstance(declared, syntax.Definition) else ""
-                )
-                paragraphs = own.paragraphs + [Paragraph("value", value)] * bool(value)
-                entry.terms += [Entry("term", used, paragraphs)] * bool(paragraphs)
+                entry.places |= own.places
+                if (value := declared.value) and value.constant:
+                    shown = values.show(value.type, value.constant).strip("[]{}")
+                    own.paragraphs += [Paragraph(Style.LITERAL, shown)] * bool(shown)
+                entry.terms += [Entry(Sort.TERM, used, own.paragraphs)] * bool(own.paragraphs)
         return entry
 
     def _components(self) -> Iterator[Entry]:
-        game = self._compiled
-        (players,) = game.rules.all(syntax.Players)
-        fewest, most = players.fewest.value, players.most and players.most.value
-        count = f"{fewest} to {most}" if most else str(fewest)
-        entry = self._entry("component", "players", players, False)
-        entry.paragraphs.insert(0, Paragraph("text", f"For {count} player{'s' * (count != '1')}."))
+        game, counts = self._compiled, self._compiled.tree.player_counts
+        entry = self._entry(
+            Sort.COMPONENT, self._outline.passages["players", ""], say("book/players")
+        )
+        key = "book/for-players-between" if len(counts) > 1 else "book/for-players"
+        entry.paragraphs.insert(0, _text(key, fewest=counts[0], count=counts[-1]))
         yield entry
         yield from self._dice()
-        lasting = [
-            a
-            for a in game.attributes
-            if not a.per_turn and a.node in game.rules.all(syntax.Attribute)
-        ]
+        declared = {passage.span: passage for passage in self._outline.all("attribute")}
+        lasting = [a for a in game.attributes if not a.per_turn and a.span in declared]
         for kind in dict.fromkeys(core(attribute.type) for attribute in lasting):
-            if isinstance(kind, Kind) and (node := self._unexplained.pop(kind.name, None)):
-                entry = self._entry("component", kind.name, node, False)
+            if isinstance(kind, Kind) and (passage := self._unexplained.pop(kind.name, None)):
+                entry = self._entry(Sort.COMPONENT, passage)
                 entry.items = [self._panels.item(kind, at) for at in range(len(kind))[:_MOST_SHOWN]]
                 yield entry
-        for pieces in game.rules.all(syntax.Pieces):
-            entry = self._entry("component", pieces.name.text, pieces, False)
-            each = spoken(f"Each player has {pieces.count.span.text} {pieces.name.text}.")
-            entry.paragraphs.insert(0, Paragraph("text", each))
+        for pieces, count in self._outline.pieces:
+            entry = self._entry(Sort.COMPONENT, pieces)
+            each = _text("book/pieces", many=spoken(count), pieces=spoken(pieces.name))
+            entry.paragraphs.insert(0, each)
             yield entry
-        yield from filter(None, map(self._attribute, lasting))
+        yield from filter(None, (self._attribute(a, declared[a.span]) for a in lasting))
 
     def _dice(self) -> Iterator[Entry]:
         """Dice that are alike share an entry."""
-        faces = self._compiled.dice
+        faces, passages = self._compiled.dice, self._outline.passages
         for of, _ in faces.values():
             self._unexplained.pop(getattr(of, "name", ""), None)
-        alike: dict[object, list[syntax.Dice]] = {}
-        for die in self._compiled.rules.all(syntax.Dice):
-            if (name := die.names[0].text) in self._panels.rolled:
-                body = self._compiled.looks.get(("Die", name))
-                alike.setdefault((faces[name], syntax.doc_of(die), body), []).append(die)
-        for dice in alike.values():
-            names = [die.names[0].text for die in dice]
-            title = f"{len(names)} dice: {', '.join(names)}" if len(names) > 1 else names[0]
-            entry = self._entry("component", title, dice[0], False)
-            entry.items = [
-                self._panels.die(names[0], at) for at in faces[names[0]][1][:_MOST_SHOWN]
-            ]
+        alike: dict[object, list[str]] = {}
+        for name in self._panels.rolled:
+            body = self._compiled.looks.get(("Die", name))
+            alike.setdefault((faces[name], passages["die", name].doc, body), []).append(name)
+        for names in alike.values():
+            first, title = names[0], say("book/dice", count=len(names), names=", ".join(names))
+            entry = self._entry(Sort.COMPONENT, passages["die", first], title)
+            entry.items = [self._panels.die(first, at) for at in faces[first][1][:_MOST_SHOWN]]
             yield entry
 
-    def _attribute(self, attribute: Attribute) -> Entry | None:
+    def _attribute(self, attribute: Attribute, passage: Passage) -> Entry | None:
         owner, firsts = attribute.owner, attribute.start
-        whose = f" (each {owner.name.lower()})" if owner else ""
-        entry = self._entry("component", attribute.name + whose, attribute.node, False)
+        title = say("book/of-each", name=attribute.name, owner=owner.name.lower()) if owner else ""
+        entry = self._entry(Sort.COMPONENT, passage, title)
         changes = attribute.address is not None
-        facts = ["It is secret."] * attribute.secret
+        facts = [say("book/secret")] * attribute.secret
         on_board = owner is not None and owner is self._compiled.fields
         bare = not (entry.paragraphs or facts or on_board)
         if (
             changes
             and len(set(firsts)) == 1
-            and (bare or attribute.node.start or firsts[0] != blank(attribute.type))
+            and (bare or attribute.has_start or firsts[0] != blank(attribute.type))
         ):
             shown = values.show(attribute.type, firsts[0]).strip("[]{}")
             whole = len(shown.split(",")) == len(getattr(core(attribute.type), "members", ())) > 2
-            facts.append(
-                f"At the beginning: {'all of them' if whole else spoken(shown) or 'none'}."
-            )
+            key = "book/begins-full" if whole else "book/begins" if shown else "book/begins-empty"
+            facts.append(say(key, value=spoken(shown)))
         elif changes and len(set(firsts)) > 1 and owner is self._compiled.players:
-            shown = listing(spoken(values.show(attribute.type, words)) for words in firsts)
-            facts.append(f"At the beginning, seat by seat: {shown}.")
-        entry.paragraphs += [Paragraph("text", " ".join(facts))] * bool(facts)
+            each = [spoken(values.show(attribute.type, words)) for words in firsts]
+            facts.append(say("book/begins-by-seat", values=each))
+        entry.paragraphs += [Paragraph(Style.TEXT, " ".join(facts))] * bool(facts)
         return entry if entry.paragraphs or (changes and not on_board) else None
 
     def _board(self) -> Iterator[Entry]:
-        rules = self._compiled.rules
-        if rules.board:
-            parts = [rules.board, *rules.board_changes.get(rules.board.name.text, ())]
-            readings = (self._prose.read(part, False) for part in parts)
-            paragraphs = [one for reading in readings for one in reading.paragraphs]
-            yield Entry("board", "the board", paragraphs, places={part.span for part in parts})
-
-    def _phases(self) -> Iterator[Entry]:
-        """Statements outside any phase count as one without a name."""
-        for named, run in groupby(self._compiled.rules.turn, lambda n: isinstance(n, syntax.Phase)):
-            lines = tuple(run)
-            if not named:
-                yield self._entry("phase", "", syntax.Turn(lines[0].span, lines))
-            for node in lines:
-                if isinstance(node, syntax.Phase):
-                    entry = self._entry("phase", node.name.text, node, bool(node.body))
-                    yield from [entry] * bool(entry.paragraphs)
+        if parts := self._outline.board:
+            paragraphs = [one for part in parts for one in self._prose.read(part, False).paragraphs]
+            yield Entry(Sort.BOARD, say("page/board"), paragraphs, places={p.span for p in parts})
 
     def _events(self) -> Iterator[Entry]:
-        for event in self._compiled.rules.all(syntax.Event):
-            placed = self._compiled.events[event.name.text]
-            if placed or any(isinstance(line, syntax.When) for line in event.body):
-                entry = self._entry("event", event.name.text, event)
+        for event in self._outline.all("event"):
+            placed = self._compiled.events[event.name]
+            if placed or any(isinstance(line, tree.Watch) for line in event.lines or ()):
+                entry = self._entry(Sort.EVENT, event)
                 fields = []
                 for field, (arguments, _) in placed.items():
                     given = ", ".join(values.show(*argument) for argument in arguments)
                     fields.append(spoken(f"{field} ({given})" if given else field))
-                where = f"On field{'s' * (len(fields) > 1)} {', '.join(fields)}."
-                entry.paragraphs += [Paragraph("where", where)] * bool(fields)
+                where = say("book/on-fields", count=len(fields), fields=", ".join(fields))
+                entry.paragraphs += [Paragraph(Style.WHERE, where)] * bool(fields)
                 yield entry
 
     def mark_against(self, base: "Chapters") -> None:
@@ -237,15 +234,15 @@ class Chapters:
         for entry in self.entries:
             old = theirs.pop((entry.sort, entry.name), None)
             own, former = (
-                [one for one in which.said() if one.kind != "again"] if which else []
+                [one for one in which.said() if one.kind is not Style.AGAIN] if which else []
                 for which in (entry, old)
             )
             entry.fresh.update({*own, *entry.settings} - known if old else ())
             entry.dropped = [one for one in former if one not in still_said]
             if old is None:
-                entry.mark = "new"
+                entry.mark = Difference.NEW
             elif entry.fresh or entry.dropped or entry.places - places or entry.items != old.items:
-                entry.mark = "changed"
+                entry.mark = Difference.CHANGED
         self.gone = list(theirs.values())
         self.other_settings = {
             setting.name: base.settings[name].value if name in base.settings else ""
@@ -256,6 +253,10 @@ class Chapters:
     def shorten(self) -> None:
         """Leaves out the explanations that the base's pages have, for a variant that follows."""
         for entry in self.entries:
-            if entry.mark == "changed":
+            if entry.mark is Difference.CHANGED:
                 entry.terms = [t for t in entry.terms if entry.fresh.intersection(t.paragraphs)]
                 entry.settings = [one for one in entry.settings if one in entry.fresh]
+
+
+def _text(key: str, **facts: object) -> Paragraph:
+    return Paragraph(Style.TEXT, say(key, **facts))

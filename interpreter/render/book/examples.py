@@ -1,16 +1,14 @@
 """An example that was run, as a story between a picture before and a picture after."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ruleplay.model import values
+from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute, Words
-from ruleplay.model.compiled import Compiled
 from ruleplay.render.book.story import Story
 from ruleplay.render.palette import Paint, Palette, spoken
-from ruleplay.render.panels import Item, Panels
+from ruleplay.render.panels import Form, Item, Panels
 from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.shapes import Shape, shape
@@ -20,7 +18,7 @@ from ruleplay.render.templating import fragment
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import Standing, members
-from ruleplay.syntax import tree as syntax
+from ruleplay.traces.examples.retelling import retelling
 from ruleplay.traces.examples.runner import Outcome
 
 _SMALLEST_CROP = 560 + 230j
@@ -33,7 +31,7 @@ class _ExamplePanels(Panels):
     def value(self, attribute: Attribute, words: Words | None) -> list[Item]:
         held = len(members(attribute.type, words)) if words else 0
         if attribute.secret and not attribute.seats and held > _MOST_TURNED_UP:
-            return [Item("chip", Paint(f"{held} face down", "", None, None))]
+            return [Item(Form.CHIP, Paint(say("book/face-down", count=held), "", None, None))]
         return super().value(attribute, words)
 
 
@@ -50,19 +48,22 @@ class Illustration:
     """`boards` numbers the boards, so that the book holds each only once."""
 
     def __init__(self, outcome: Outcome, play: Play, boards: Numbering[Markup]) -> None:
-        example = outcome.example
         game = self._game = play.game.compiled
+        example = retelling(outcome, game)
         self._boards = boards
         palette = Palette(game)
         self.panels = _ExamplePanels(game, palette)
         self._drawing = Drawing(game, palette) if game.board else None
         self.wide = bool(self._drawing and self._drawing.frame.wide)
-        self.title = example.title.text
-        self.text = " ".join(one.text for one in example.lines if isinstance(one, syntax.Sentence))
+        self.title, self.text = example.title, example.text
         self.variant = play.game.variant
-        self.conditions = list(_conditions(example))
+        self.conditions = [
+            *(say("page/variant", name=name) for name in example.variants),
+            *(say("book/with", name=name) for name in example.house_rules),
+            *(spoken(f"{name}: {', '.join(value)}") for name, value in example.options),
+        ]
 
-        story = Story(outcome, play, self.panels)
+        story = Story(example, play, self.panels)
         chain, begun, self.story = story.chain, story.begun, story.lines
 
         before = Standing(game, None)
@@ -70,7 +71,7 @@ class Illustration:
             before.advance(moment)
         after = before.copy()
         touched = {slot for moment in chain[begun:] for slot in after.advance(moment)}
-        self.dice = dict(_given_dice(example, game))
+        self.dice = example.dice
         before.rolls, after.rolls = self.dice, self.dice | after.rolls
         changed = {slot for slot, words in after.values.items() if words != before.values[slot]}
         arranged = {(a, i) for (a, i), words in before.values.items() if words != a.start[i]}
@@ -84,8 +85,8 @@ class Illustration:
         }
         self.frame = self._frame(before, moved, changed)
         self.scenes = [
-            self._scene("Before", before, {}, set()),
-            self._scene("After", after, moved, changed),
+            self._scene(say("book/before"), before, {}, set()),
+            self._scene(say("book/after"), after, moved, changed),
         ]
 
     def _frame(
@@ -125,24 +126,3 @@ class Illustration:
             shapes += [below, drawing.trails(filter(None, points)), above]
             shapes += drawing.standing_pieces(standing)
         return Scene(caption, standing, shapes, marked)
-
-
-def _given_dice(example: syntax.Example, game: Compiled) -> Iterator[tuple[str, Words]]:
-    """The faces that an example lays out instead of rolling them."""
-    for given in (one.assignment for one in example.lines if isinstance(one, syntax.Given)):
-        for place, value in zip(given.places, given.values, strict=True):
-            die = game.dice.get(place.span.text)
-            plain = isinstance(value, syntax.Name | syntax.Integer)
-            if die and plain and (face := values.encode(die[0], values.literal(value))):
-                yield place.span.text, face
-
-
-def _conditions(example: syntax.Example) -> Iterator[str]:
-    """What an example asks for beyond the rules in force."""
-    for one in example.lines:
-        if isinstance(one, syntax.UseVariant):
-            yield f"variant {one.name.text}"
-        elif isinstance(one, syntax.UseHouseRule):
-            yield f"with {one.rule.text}"
-        elif isinstance(one, syntax.SetOption):
-            yield spoken(f"{one.name.text}: {', '.join(value.span.text for value in one.values)}")

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ruleplay.compiler.compose import compose, player_counts, variants_of
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.model import values
 from ruleplay.model.board import FieldName
@@ -22,9 +21,9 @@ from ruleplay.render.replay.frames import Numbering
 from ruleplay.render.templating import render
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.observation import ONLOOKER
+from ruleplay.runtime.seating import fully_seated
 from ruleplay.runtime.view import opening
 from ruleplay.sources.layers import Stack
-from ruleplay.syntax import tree as syntax
 from ruleplay.traces.examples.runner import run_examples
 
 
@@ -52,9 +51,14 @@ def book_page(stack: Stack, setup: Setup) -> str:
 
     Raises `RuleplayError` if an example fails: a book shows only what holds.
     """
-    main = _edition(stack, setup, _base(stack, setup))
-    variants = [] if setup.variant else list(variants_of(stack))[1:]
-    others = [_edition(stack, setup._replace(variant=name), main.chapters) for name in variants]
+    # With every seat taken the board shows each start.
+    game = fully_seated(stack, setup)
+    as_it_comes = len(stack) == 1 and setup == Setup()
+    base = game if as_it_comes else fully_seated(stack[:1], Setup(), len(game.players))
+    main = _edition(game, Chapters(base))
+    variants = [] if setup.variant else list(game.compiled.tree.variants)[1:]
+    games = (fully_seated(stack, setup._replace(variant=name)) for name in variants)
+    others = [_edition(other, main.chapters) for other in games]
     for other in others:
         other.chapters.shorten()
     outcomes = list(run_examples(stack, setup))
@@ -71,12 +75,14 @@ def book_page(stack: Stack, setup: Setup) -> str:
     ]
     order = [main.variant, *variants]
     examples.sort(key=lambda pair: order.index(pair[0].variant) if pair[0].variant in order else 0)
-    headings = [layer.heading for layer in stack if layer.heading]
+    headings = [
+        (file.title, file.doc) for file in game.compiled.tree.files if file.title is not None
+    ]
     return render(
         "book.html",
-        title=main.chapters.game.title,
-        aim=syntax.doc_of(headings[0]),
-        house_rules=[(heading.title.text, syntax.doc_of(heading)) for heading in headings[1:]],
+        title=game.title,
+        aim=headings[0][1],
+        house_rules=headings[1:],
         main=main,
         others=others,
         examples=examples,
@@ -85,24 +91,10 @@ def book_page(stack: Stack, setup: Setup) -> str:
     )
 
 
-def _game(stack: Stack, setup: Setup) -> Game:
-    """With every seat taken, unless the players are given, so that the board shows each start."""
-    most = player_counts(compose(stack, setup.variant))[-1]
-    return Game(stack, setup._replace(players=most if setup.players is None else setup.players))
-
-
-def _base(stack: Stack, setup: Setup) -> Chapters:
-    """The first file alone, in its first variant and with its own options."""
-    counts = player_counts(compose(stack[:1], None))
-    seats = len(_game(stack, setup).players)
-    return Chapters(Game(stack[:1], Setup(players=seats if seats in counts else counts[-1])))
-
-
-def _edition(stack: Stack, setup: Setup, base: Chapters) -> Edition:
-    game = _game(stack, setup)
+def _edition(game: Game, base: Chapters) -> Edition:
     chapters = Chapters(game)
     chapters.mark_against(base)
-    sentence = syntax.doc_of(variants_of(stack)[game.variant]) if game.variant else ""
+    sentence = game.compiled.tree.variants[game.variant].doc if game.variant else ""
     picture = _picture(game, base.game.compiled) if game.compiled.board else None
     return Edition(game.variant, sentence, chapters, picture)
 
@@ -111,8 +103,7 @@ def _picture(game: Game, base: Compiled) -> BoardPicture:
     compiled = game.compiled
     palette = Palette(compiled)
     drawing, (standing, dealt) = Drawing(compiled, palette), opening(game, ONLOOKER)
-    ours, theirs = compiled.rules.board, base.rules.board
-    same_board = ours and theirs and ours.name.text == theirs.name.text
+    same_board = compiled.tree.board_name == base.tree.board_name
     old = _contents(base) if same_board else _contents(compiled)
     rings = [
         disc(spot.at, spot.radius + 5, "ring")

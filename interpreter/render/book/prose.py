@@ -1,28 +1,37 @@
 """Reads the sentences out of declarations, leaving out what the options in force rule out."""
 
 from collections.abc import Iterator
+from enum import StrEnum, auto
 from itertools import groupby
 from typing import NamedTuple
 
 import attrs
 
-from ruleplay.compiler.scan import scan
 from ruleplay.diagnostics.spans import Span
-from ruleplay.model import tree, values
+from ruleplay.diagnostics.words import say
+from ruleplay.machine.instructions import Op
+from ruleplay.model import tree
 from ruleplay.model.attributes import Words
-from ruleplay.model.types import Type
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.outline import ABOUT_SEATS, Passage, blocks_of
 from ruleplay.render.palette import spoken
-from ruleplay.runtime.game import Game
-from ruleplay.syntax import tree as syntax
 
-_LITERALS = (syntax.ListOf, syntax.SetOf, syntax.FieldNumber, syntax.Integer)
+
+class Style(StrEnum):
+    """What a paragraph is, and its class in book.css."""
+
+    TEXT = auto()
+    RULE = auto()  # it limits a choice
+    AGAIN = auto()  # it refers to rules listed before
+    CODE = auto()  # the file has no sentence
+    WHERE = auto()  # the fields of an event
+    LITERAL = auto()  # the value of a definition
 
 
 class Paragraph(NamedTuple):
-    """`kind` is text, rule (it limits a choice), again (it refers to rules listed before), or code
-    (where the file has no sentence)."""
+    """Of the book."""
 
-    kind: str
+    kind: Style
     text: str
 
 
@@ -32,78 +41,68 @@ class Reading:
 
     paragraphs: list[Paragraph] = attrs.Factory(list)
     names: list[str] = attrs.Factory(list)
-    sources: list[syntax.Node] = attrs.Factory(list)
+    places: set[Span] = attrs.Factory(set)
 
 
 class Prose:
     """For one game with its options. Declarations are read in the order of the book."""
 
-    def __init__(self, game: Game) -> None:
-        compiled = game.compiled
-        self._values: dict[Span, set[tuple[Type, Words | None]]] = {}
-        for node in compiled.tree.nodes():
-            if isinstance(node, tree.Expr):
-                self._values.setdefault(node.span, set()).add((node.type, node.constant))
-        self._options = set(compiled.options)
-        self._limits = [
-            node
-            for node in compiled.rules.declarations.values()
-            if isinstance(node, syntax.Rule | syntax.Allow)
-        ]
+    def __init__(self, game: Compiled) -> None:
+        self._outline, self._options = game.outline, set(game.options)
+        self._values: dict[Span, set[Words | None]] = {}
+        """Of each clause of a condition, in all the ways in which it is used."""
+        for node in game.tree.nodes():
+            if isinstance(node, tree.Branch | tree.Case) and node.condition:
+                for clause in _clauses(node.condition):
+                    self._values.setdefault(clause.span, set()).add(clause.constant)
         self._listed: dict[str, Reading] = {}
         """For each decision, the reading that has its rules."""
 
-    def read(self, node: syntax.Node, code: bool = True) -> Reading:
+    def read(self, passage: Passage, code: bool = True) -> Reading:
         """With `code`, a declaration without any sentence is quoted as it is written."""
-        reading = Reading(sources=[node])
-        body: syntax.Nodes | None = getattr(node, "body", None)
-        if body is None:
-            self._mention(node, reading)
-            reading.paragraphs += [Paragraph("text", doc)] if (doc := syntax.doc_of(node)) else []
-        else:
-            self._mention(getattr(node, "parameters", None) or (), reading)
-            if not self._block(body, reading, opening=True):
-                return Reading(names=reading.names, sources=[node])
-        if code and all(paragraph.kind in ("rule", "again") for paragraph in reading.paragraphs):
-            reading.paragraphs.insert(0, Paragraph("code", _source_text(node)))
+        reading = Reading(names=[*passage.names], places={passage.span})
+        if passage.lines is None:
+            reading.paragraphs += [Paragraph(Style.TEXT, passage.doc)] * bool(passage.doc)
+        elif not self._block(passage.lines, reading, opening=True):
+            return Reading(names=reading.names, places={passage.span})
+        if code and all(one.kind in (Style.RULE, Style.AGAIN) for one in reading.paragraphs):
+            reading.paragraphs.insert(0, Paragraph(Style.CODE, passage.written))
         return reading
 
-    def literal(self, node: syntax.Definition) -> str:
-        """The value of a definition that only writes one down."""
-        cases = [line for line in node.body if not isinstance(line, syntax.Sentence)]
-        (case, *others) = cases
-        if others or not isinstance(case, syntax.Case) or not isinstance(case.value, _LITERALS):
-            return ""
-        of, words = next(iter(self._values.get(case.value.span, ())), (None, None))
-        return values.show(of, words).strip("[]{}") if of and words else ""
-
-    def _decided(self, condition: syntax.Node | None) -> bool | None:
+    def _decided(self, condition: tree.Expr | None) -> bool | None:
         """Whether a condition holds, if the options alone settle it."""
         if condition is None:
             return True
-        if isinstance(condition, syntax.Logic):
+        if isinstance(condition, tree.Logic):
             sides = {self._decided(condition.left), self._decided(condition.right)}
-            winning = condition.operator == "or"
+            winning = condition.op is Op.OR
             return winning if winning in sides else None if None in sides else not winning
-        names = scan(condition).names
-        # A book is for any number of players, though the program is for one.
-        if names.isdisjoint(self._options) or names & {"players", "opponents", "Player"}:
+        names = set(self._outline.names_in(condition.span))
+        # A book is for any number of players, though the checked game is for one.
+        if names.isdisjoint(self._options) or names & ABOUT_SEATS:
             return None
-        found = {words for _, words in self._values.get(condition.span, ())}
+        found = self._values[condition.span]
         return found == {(1,)} if found in ({(0,)}, {(1,)}) else None
 
-    def _block(self, block: syntax.Nodes, reading: Reading, opening: bool = False) -> bool:
+    def _judge(self, condition: tree.Expr | None, reading: Reading) -> bool | None:
+        """The same. Of a condition that is settled, only the options need explaining."""
+        holds = self._decided(condition)
+        names = self._outline.names_in(condition.span) if condition else ()
+        reading.names += (name for name in names if holds is None or name in self._options)
+        return holds
+
+    def _block(self, block: tree.Lines, reading: Reading, opening: bool = False) -> bool:
         """Gives whether anything in it can happen. A sentence goes with the lines under it, but
         the one that opens a declaration with all of them."""
         first, alive, settled = len(reading.paragraphs), False, False
         for place, (sentence, lines) in enumerate(_runs(block)):
             start = len(reading.paragraphs)
-            reading.paragraphs += [Paragraph("text", sentence)] * bool(sentence)
+            reading.paragraphs += [Paragraph(Style.TEXT, sentence)] * bool(sentence)
             lives = not lines
             for line in lines:
                 if not settled:
                     lives |= self._line(line, reading)
-                    settled = isinstance(line, syntax.Case) and bool(self._decided(line.condition))
+                    settled = isinstance(line, tree.Case) and bool(self._decided(line.condition))
             if not lives and not (opening and place == 0):
                 del reading.paragraphs[start:]
             alive |= lives
@@ -111,80 +110,60 @@ class Prose:
             del reading.paragraphs[first:]
         return alive
 
-    def _line(self, line: syntax.Node, reading: Reading) -> bool:
-        if isinstance(line, syntax.Conditional):
+    def _line(self, line: tree.Node, reading: Reading) -> bool:
+        if isinstance(line, tree.If):
             alive = False
             for branch in line.branches:
-                holds = self._decided(branch.condition)
-                self._mention(branch.condition, reading, only_options=holds is not None)
+                holds = self._judge(branch.condition, reading)
                 alive |= holds is not False and self._block(branch.body, reading)
                 if holds:
                     return alive
-            return self._block(line.otherwise or (), reading) or alive
-        if isinstance(line, syntax.Case):
-            holds = self._decided(line.condition)
-            self._mention(line.condition, reading, only_options=holds is not None)
-            self._mention(line.value if holds is not False else (), reading)
-            return holds is not False
-        decision = line.decision if isinstance(line, syntax.DecisionOtherwise) else line
-        blocks = [getattr(line, part, None) for part in ("body", "otherwise")]
-        self._mention(tuple(part for part in vars(line).values() if part not in blocks), reading)
-        if isinstance(decision, syntax.Decision):
-            self._limits_of(decision, reading)
+            return self._block(line.otherwise, reading) or alive
+        if isinstance(line, tree.Case):
+            alive = self._judge(line.condition, reading) is not False
+            reading.names += self._outline.names_in(line.value.span) * alive
+            return alive
+        blocks = [line.body.lines] if isinstance(line, tree.Later) else blocks_of(line)
+        reading.names += self._outline.names_in(line.span, blocks[0][0].span if blocks else None)
+        if isinstance(line, tree.Decision):
+            self._limits_of(line.name, reading)
         for block in blocks:
-            self._block(block or (), reading)
+            self._block(block, reading)
         return True
 
-    def _limits_of(self, decision: syntax.Decision, reading: Reading) -> None:
-        name = decision.name.text
-        if name in self._listed:
-            again = Paragraph("again", f"The rules for “{spoken(name)}” above hold here too.")
-            if self._listed[name] is not reading and again not in reading.paragraphs:
+    def _limits_of(self, decision: str, reading: Reading) -> None:
+        if decision in self._listed:
+            again = Paragraph(Style.AGAIN, say("book/rules-again", decision=spoken(decision)))
+            if self._listed[decision] is not reading and again not in reading.paragraphs:
                 reading.paragraphs.append(again)
             return
-        for node in self._limits:
-            if node.decision.text == name and node not in reading.sources:
-                own = self.read(node)
+        for limit in self._outline.limits.get(decision, ()):
+            if limit.span not in reading.places:
+                own = self.read(limit)
                 if own.paragraphs:
-                    self._listed[name] = reading
-                reading.sources.append(node)
+                    self._listed[decision] = reading
+                reading.places.add(limit.span)
                 reading.names += own.names
                 reading.paragraphs += (
-                    one._replace(kind="rule") if one.kind == "text" else one
+                    one._replace(kind=Style.RULE) if one.kind is Style.TEXT else one
                     for one in own.paragraphs
                 )
 
-    def _mention(self, root: object, reading: Reading, only_options: bool = False) -> None:
-        nodes = list(syntax.walk(root))
-        after_dot = {node.name for node in nodes if isinstance(node, syntax.Member)}
-        reading.names += (
-            node.text
-            for node in nodes
-            if isinstance(node, syntax.Name) and node not in after_dot
-            if not only_options or node.text in self._options
-        )
+
+def _clauses(condition: tree.Expr) -> list[tree.Expr]:
+    if isinstance(condition, tree.Logic):
+        return _clauses(condition.left) + _clauses(condition.right)
+    return [condition]
 
 
-def _runs(block: syntax.Nodes) -> Iterator[tuple[str, list[syntax.Node]]]:
+def _runs(block: tree.Lines) -> Iterator[tuple[str, list[tree.Node]]]:
     """Each paragraph of a block with the lines under it."""
-    sentence = ""
-    for is_text, lines in groupby(block, lambda line: isinstance(line, syntax.Sentence)):
+    sentence, written = "", (line for line in block if not isinstance(line, tree.Settle))
+    for is_text, lines in groupby(written, lambda line: isinstance(line, tree.Sentence)):
         if is_text:
-            sentence = " ".join(line.text for line in lines if isinstance(line, syntax.Sentence))
+            sentence = " ".join(line.text for line in lines if isinstance(line, tree.Sentence))
         else:
             yield sentence, list(lines)
             sentence = ""
     if sentence:
         yield sentence, []
-
-
-def _source_text(node: syntax.Node) -> str:
-    """A node's own span may run on over blank lines and comments, so its last word ends it."""
-    words = (
-        n for n in syntax.walk(node) if not any(True for _ in syntax.walk(tuple(vars(n).values())))
-    )
-    span = node.span
-    last = max([span.line, *(n.span.end_line for n in words if n.span.source is span.source)])
-    lines = span.source.lines[span.line - 1 : last]
-    margin = len(lines[0]) - len(lines[0].lstrip())
-    return "\n".join(line[margin:] for line in lines)

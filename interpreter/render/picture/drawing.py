@@ -41,12 +41,12 @@ class Drawing:
     """Of a game that has a board."""
 
     def __init__(self, game: Compiled, palette: Palette) -> None:
-        assert game.board and game.fields and game.rules.board
+        assert game.board and game.fields and game.tree.board_name
         self._game, self._palette, self._fields = game, palette, game.fields
         self.spots = spots_of(game.board, palette)
         self.faces = Faces(game, palette)
         self.roads = Roads(game, palette, {name: spots[0] for name, spots in self.spots.items()})
-        self._paper = palette.look(BOARD, game.rules.board.name.text).colour or _PAPER
+        self._paper = palette.look(BOARD, game.tree.board_name).colour or _PAPER
         self._spaced = all(s.form in ("round", "square") for s, *_ in self.spots.values())
         self._coordinates = list(self._grid_coordinates())
         reach = [point for spots in self.spots.values() for s in spots for point in s.bounds]

@@ -27,7 +27,6 @@ from ruleplay.render.picture.shapes import (
     text_width,
 )
 from ruleplay.runtime.view import Standing, marks_fields, members
-from ruleplay.syntax import tree as syntax
 
 _PLAIN, _CHEQUERED = "#fffdf8", "#f0e6cd"
 _MOST_COUNTERS = 48
@@ -68,15 +67,14 @@ class Faces:
         )
         self.badges: dict[FieldName, list[Badge]] = {}
         self._jump_tints: dict[FieldName, str | None] = {}
-        for event in game.rules.all(syntax.Event):
-            self._place(event)
+        for sort, name in game.tree.declarations:
+            if sort == "event":
+                self._place(name)
 
-    def _place(self, event: syntax.Event) -> None:
-        name = event.name.text
+    def _place(self, name: str) -> None:
         symbol = self._palette.look(EVENT, name).symbol
-        sorts = {type(line) for line in event.body} - {syntax.Sentence}
         # An event that only gives its fields attributes is seen by those.
-        seen_otherwise = sorts == {syntax.FieldValue} and not symbol
+        seen_otherwise = name in self._game.outline.only_furnish and not symbol
         for field, placed in self._game.events[name].items():
             paint = self._palette.events[name]
             if paint.shape in ("rungs", "wavy") and not symbol:

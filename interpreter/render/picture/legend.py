@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ruleplay.diagnostics.words import say
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Kind, core
 from ruleplay.render.palette import Paint, Palette, blend, spoken
@@ -11,7 +12,6 @@ from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.roads import jump
 from ruleplay.render.picture.shapes import Shape, group, line, moved
 from ruleplay.runtime.view import Standing
-from ruleplay.syntax import tree as syntax
 
 _MOST_SAMPLES = 2
 
@@ -42,8 +42,7 @@ def key(game: Compiled, palette: Palette, drawing: Drawing, standing: Standing) 
     events = {}
     for name, paint in palette.events.items():
         samples = _event_samples(game, drawing, name, paint, standing)
-        sentence = syntax.doc_of(game.rules.declarations["event", name])
-        events[name] = Entry(paint.name, samples, sentence)
+        events[name] = Entry(paint.name, samples, game.tree.declarations["event", name].doc)
     return Key(_field_colours(game, palette), events, list(_road_entries(drawing)))
 
 
@@ -72,8 +71,8 @@ def _road_entries(drawing: Drawing) -> Iterator[Entry]:
             line(ends, "kerb", stroke=blend(colour, "#000000", 0.13)),
             line(ends, "road", stroke=colour),
         ]
-        text = f"Only a move by its label takes it: {', '.join(map(spoken, labels))}."
-        yield Entry("labelled way", [sample], text)
+        text = say("board/by-label", labels=", ".join(map(spoken, labels)))
+        yield Entry(say("board/labelled-way"), [sample], text)
 
 
 def _field_colours(game: Compiled, palette: Palette) -> list[Paint]:

@@ -2,13 +2,15 @@
 
 import base64
 import hashlib
+import json
 import re
 
 from markupsafe import Markup
 
+from ruleplay.diagnostics.words import say
 from ruleplay.render.replay.frames import Film, Numbering
 from ruleplay.render.replay.sentences import Reason
-from ruleplay.render.replay.steps import Line, Step, ending_reason, steps_of
+from ruleplay.render.replay.steps import Line, LineKind, Step, ending_reason, steps_of
 from ruleplay.render.templating import asset, render
 from ruleplay.render.wording import house_rule_titles, option_text
 from ruleplay.runtime.game import Game
@@ -28,7 +30,7 @@ def replay_page(found: Replay, seat: int | None = None) -> str:
     for line in (line for course in steps for step in course for line in step.lines):
         reasons(line.reason)
     parting = _parting(*steps) if len(courses) > 1 else None
-    digest = hashlib.sha256(asset("replay.js").encode()).digest()
+    script = _script()
     return render(
         "replay.html",
         title=games[0].title,
@@ -48,7 +50,17 @@ def replay_page(found: Replay, seat: int | None = None) -> str:
             "reasons": list(reasons.numbers),
             "parting": parting,
         },
-        script_hash=base64.b64encode(digest).decode(),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _script() -> Markup:
+    """A key in angle brackets becomes its phrase, with the script's own variables as facts."""
+    facts = {"turn": "${turn}", "step": "${step}", "last": "${lastStep}"}
+    phrases = re.compile(r"<(replay/[\w-]+)>")
+    return Markup(
+        phrases.sub(lambda key: json.dumps(say(key[1], **facts))[1:-1], asset("replay.js"))
     )
 
 
@@ -57,14 +69,13 @@ def _steps(course: Replay, seat: int | None) -> list[Step]:
     steps = steps_of(game, play.last, seat)
     lines, stop = steps[-1].lines, course.stop
     if play.result or stop is None:
-        lines.append(Line("closing", play.outcome(), ending_reason(game, play.last, seat)))
+        lines.append(Line(LineKind.CLOSING, play.outcome(), ending_reason(game, play.last, seat)))
     if stop:
         # The reason ends in the path of a rule file, which is no business of the page's readers.
         because = re.sub(r" ?\([^()]*:\d+\)$", "", stop.diagnostic.because)
-        where = f"at its line {stop.line}" if stop.line else "from here"
-        text = f"The trace cannot be followed {where}."
+        text = say("replay/stops-at" if stop.line else "replay/stops", line=stop.line)
         why = "" if stop.message == text else f"{stop.message} {because}".strip()
-        lines.append(Line("closing", text, Reason(why)))
+        lines.append(Line(LineKind.CLOSING, text, Reason(why)))
     return steps
 
 
@@ -79,8 +90,8 @@ def _parting(played: list[Step], judged: list[Step]) -> int | None:
 
 def _rules_in_force(game: Game, games: list[Game]) -> list[str]:
     """The variant, the house rules, and the options that are set or that differ."""
-    found = [f"variant {game.variant}"] if game.variant else []
-    found += house_rule_titles(game.compiled.rules)
+    found = [say("page/variant", name=game.variant)] if game.variant else []
+    found += house_rule_titles(game.compiled.tree)
     for name, option in game.compiled.options.items():
         differs = any(other.options.get(name) != game.options[name] for other in games)
         if differs or option.words != option.default:

@@ -5,15 +5,19 @@ where every rule that could have written the same line says the same. Everyone k
 whether the set-up is over, so a rule that cannot run at that time is not among them.
 """
 
+from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ruleplay.compiler.scan import scan
 from ruleplay.diagnostics.spans import Source
+from ruleplay.model import tree
+from ruleplay.model.checked import CheckedGame
 from ruleplay.model.compiled import Compiled, Note
 from ruleplay.model.inputs import Site
+from ruleplay.model.outline import blocks_of
+from ruleplay.model.summary import Summary, summary_of
+from ruleplay.model.tree import Role
 from ruleplay.runtime.history import Moment
-from ruleplay.syntax import tree as syntax
 
 
 class Reason(NamedTuple):
@@ -33,63 +37,56 @@ def _appearance(cause: Note | Site) -> tuple[str, str]:
     return cause.kind, cause.attribute.name if cause.attribute else cause.name
 
 
-def _shown_at_once(block: syntax.Nodes) -> set[syntax.Node]:
+def _shown_at_once(block: tree.Lines) -> set[tree.Decision]:
     """The secret decisions of a block that are revealed before anything else happens."""
-    shown: set[syntax.Node] = set()
-    waiting: list[syntax.Decision] = []
+    shown: set[tree.Decision] = set()
+    waiting: list[tree.Decision] = []
     for line in block:
-        if isinstance(line, syntax.Decision) and line.secretly:
+        if isinstance(line, tree.Decision) and line.secret and not line.otherwise:
             waiting.append(line)
-        elif not isinstance(line, syntax.Sentence):
-            told = {p.span.text for p in line.places} if isinstance(line, syntax.Reveal) else set()
-            for decision in waiting:
-                parts = (part for part in decision.parts if isinstance(part, syntax.Part))
-                if all(part.variable.text in told for part in parts):
-                    shown.add(decision)
+        elif not isinstance(line, tree.Sentence):
+            places = line.places if isinstance(line, tree.Reveal) else ()
+            told = {place.local for place in places if isinstance(place, tree.Read)}
+            shown.update(decision for decision in waiting if told.issuperset(decision.choices))
             waiting = []
     return shown
 
 
-def _keeps_secrets(game: Compiled) -> bool:
-    nodes = list(syntax.walk(tuple(game.rules.declarations.values())))
-    blocks = [getattr(node, part, ()) for node in nodes for part in ("body", "otherwise")]
-    shown = {decision for block in blocks for decision in _shown_at_once(block or ())}
+def _keeps_secrets(game: CheckedGame) -> bool:
+    nodes = list(game.nodes())
+    blocks = [body.lines for body in game.bodies] + [b for node in nodes for b in blocks_of(node)]
+    shown = {decision for block in blocks for decision in _shown_at_once(block)}
     return any(attribute.secret for attribute in game.attributes) or any(
-        isinstance(node, syntax.Decision) and node.secretly and node not in shown for node in nodes
+        isinstance(node, tree.Decision) and node.secret and node not in shown for node in nodes
     )
 
 
-def _lines_of(nodes: list[syntax.Node]) -> set[tuple[Source, int]]:
-    return {(node.span.source, node.span.line) for node in syntax.walk(tuple(nodes))}
+def _lines_of(blocks: Iterable[tree.Lines]) -> set[tuple[Source, int]]:
+    return {(node.span.source, node.span.line) for node in tree.walk(tuple(blocks))}
 
 
-def _never_run(game: Compiled, in_setup: bool) -> set[tuple[Source, int]]:
+def _never_run(game: CheckedGame, in_setup: bool) -> set[tuple[Source, int]]:
     """The lines that surely do not run in the set-up, or else after it."""
-    rules = game.rules
-    setups: list[syntax.Node] = [*rules.all(syntax.Setup)]
-    running, idle = (setups, [*rules.turn]) if in_setup else ([*rules.turn], setups)
-    if not in_setup and syntax.Later in scan(tuple(setups)).classes:
-        running, idle = running + idle, []
-    uncalled = {node.name.text: node for node in rules.all(syntax.Procedure)}
-    waiting = [*running, *rules.all(syntax.Event)]
-    while waiting:
-        waiting += [uncalled.pop(name) for name in scan(waiting.pop()).used if name in uncalled]
-    return _lines_of([*idle, *uncalled.values()])
+    put_off = (body for body in game.bodies if body.role is Role.LATER)
+    first, watches = (set(game.setups), ()) if in_setup else ({game.turn, *put_off}, game.triggers)
+    running = first.union(Summary(watches).runs, *(summary_of(body).runs for body in first))
+    everything = _lines_of([game.triggers, *(body.lines for body in game.bodies)])
+    return everything - _lines_of([watches, *(body.lines for body in running)])
 
 
 class Reasons:
     """For one seat; None sees everything."""
 
     def __init__(self, game: Compiled, seat: int | None) -> None:
-        self._careful = seat is not None and _keeps_secrets(game)
+        self._careful = seat is not None and _keeps_secrets(game.tree)
         self._agreed: dict[tuple[bool, str, str], Reason] = {}
-        files = {layer.source for layer in game.rules.stack}  # The others are `given` lines.
+        files = {file.source for file in game.tree.files}  # The others are `given` lines.
         causes: list[Note | Site] = [
             *(n for n in game.notes if n.span.source in files),
             *game.sites,
         ]
         for in_setup in (True, False) if self._careful else ():
-            idle = _never_run(game, in_setup)
+            idle = _never_run(game.tree, in_setup)
             for cause in causes:
                 if (cause.span.source, cause.span.line) not in idle:
                     self._agree((in_setup, *_appearance(cause)), _reason(cause))

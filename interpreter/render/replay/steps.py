@@ -1,20 +1,32 @@
 """Cuts a game into steps: the set-up, and then each input with what followed from it."""
 
 from collections.abc import Iterator
+from enum import StrEnum, auto
 from typing import NamedTuple
 
-from ruleplay.model.compiled import Compiled
+from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.render.replay.sentences import Reason, Reasons
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Moment, Slot
+from ruleplay.runtime.history import ITSELF, EffectKind, Moment, MomentKind, Slot
 from ruleplay.runtime.observation import observe
 from ruleplay.runtime.view import members
 
 
-class Line(NamedTuple):
-    """A line of the trace. `kind` is turn, input, effect or closing."""
+class LineKind(StrEnum):
+    """Of a line in a trace or in the story of an example, and its class in the style sheets."""
 
-    kind: str
+    TURN = auto()
+    INPUT = auto()
+    EFFECT = auto()
+    REFUSAL = auto()
+    CLAIM = auto()
+    CLOSING = auto()
+
+
+class Line(NamedTuple):
+    """A line of the trace."""
+
+    kind: LineKind
     text: str
     reason: Reason = Reason()
 
@@ -32,9 +44,9 @@ def steps_of(game: Compiled, last: Moment, seat: int | None) -> list[Step]:
     reasons, steps = Reasons(game, seat), [Step(0, [], [])]
     for moment in history.moments(last):
         turn, lines = steps[-1].turn, steps[-1].lines
-        if moment.kind == "turn":
+        if moment.kind is MomentKind.TURN:
             steps.append(Step(moment.position.turns, [], []))
-        elif turn and lines[-1].kind != "turn":
+        elif turn and lines[-1].kind is not LineKind.TURN:
             steps.append(Step(turn, [], []))
         steps[-1].moments.append(moment)
         steps[-1].lines.extend(_lines(game, observe(game, moment, seat), reasons))
@@ -43,15 +55,16 @@ def steps_of(game: Compiled, last: Moment, seat: int | None) -> list[Step]:
 
 def _lines(game: Compiled, seen: Moment, reasons: Reasons) -> Iterator[Line]:
     notes = [effect.note for effect in history.effects(game, seen)]
+    own = LineKind.TURN if seen.kind is MomentKind.TURN else LineKind.INPUT
     for number, text in history.lines(game, seen):
-        kind = "effect" if number != ITSELF else "turn" if seen.kind == "turn" else "input"
+        kind = own if number == ITSELF else LineKind.EFFECT
         cause = seen.site if number == ITSELF else notes[number]
         yield Line(kind, text, reasons.of(cause, seen) if cause else Reason())
 
 
 def ending_reason(game: Compiled, last: Moment, seat: int | None) -> Reason:
     """Of the statement that ended the game, if one did."""
-    ends = (note for number, *_ in last.told if (note := game.notes[number]).kind == "end")
+    ends = (note for number, *_ in last.told if (note := game.notes[number]).kind is NoteKind.END)
     return next((Reasons(game, seat).of(note, last) for note in ends), Reason())
 
 
@@ -61,7 +74,7 @@ def ways(game: Compiled, moments: list[Moment], seat: int | None) -> dict[Slot, 
     for moment in moments:
         for effect in history.effects(game, observe(game, moment, seat)):
             held = effect.note.attribute
-            if held and effect.kind == "change":
+            if held and effect.kind is EffectKind.CHANGE:
                 way = found.setdefault((held, effect.owner), members(held.type, effect.old))
                 way += [*effect.via, *members(held.type, effect.new)]
     return found

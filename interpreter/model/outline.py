@@ -1,0 +1,67 @@
+"""A checked game in the order in which its files tell it, for those who read it aloud."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.model import tree
+
+
+class Inert(tree.Node):
+    """A line that never runs, such as one of a board. `body` has the sentences under it."""
+
+    body: tree.Lines
+
+
+class Passage(NamedTuple):
+    """A declaration or a phase. One without a block has no `lines`."""
+
+    name: str
+    span: Span
+    doc: str
+    names: list[str]
+    """Those that it uses outside its block."""
+    lines: tree.Lines | None
+    written: str
+    """As it stands in the file."""
+    value: tree.Expr | None = None
+    """Of a definition that only writes one down."""
+
+
+class Outline(NamedTuple):
+    """Names are those of declarations, and the built-in ones that depend on who plays."""
+
+    passages: dict[tuple[str, str], Passage]
+    """By sort and name, like the declarations."""
+    phases: list[Passage]
+    """Statements outside any phase count as one without a name."""
+    board: list[Passage]
+    """The board in use, and each change to it."""
+    limits: dict[str, list[Passage]]
+    """The `rule`s and `allow`s for each decision."""
+    pieces: list[tuple[Passage, str]]
+    """Each with how many a player has, as it is written."""
+    only_furnish: set[str]
+    """The events that do nothing but give their fields attributes."""
+    uses: dict[Source, list[tuple[int, int, str]]]
+    """The line and the column of each use of a name, in order."""
+
+    def all(self, sort: str) -> list[Passage]:
+        """The declarations of one sort."""
+        return [passage for key, passage in self.passages.items() if key[0] == sort]
+
+    def names_in(self, span: Span, before: Span | None = None) -> list[str]:
+        """Those used in a stretch of a file, or in the part of it before another."""
+        uses = self.uses.get(span.source, [])
+        end = (before.line, before.column) if before else (span.end_line, span.end_column)
+        first, last = bisect_left(uses, (span.line, span.column)), bisect_left(uses, end)
+        return [name for _, _, name in uses[first:last]]
+
+
+ABOUT_SEATS = frozenset({"players", "opponents", "Player"})
+
+
+def blocks_of(line: tree.Node) -> list[tree.Lines]:
+    """Its `body` and its `otherwise`, as far as they stand under it."""
+    blocks = (vars(line).get(part) for part in ("body", "otherwise"))
+    return [block for block in blocks if block and isinstance(block, tuple)]
