@@ -12,11 +12,10 @@ from ruleplay.analysis.trace_saving import save_replay
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.diagnostics.record import counted
+from ruleplay.diagnostics.words import say
 from ruleplay.render import verdicts
-from ruleplay.render.batch_verdicts import verdicts_on
+from ruleplay.render.batch_verdicts import tally, verdicts_on
 from ruleplay.runtime.play import GameFault, Play
-from ruleplay.runtime.transcript import trace_text
 from ruleplay.sources import writing
 from ruleplay.sources.output_names import check_name
 from ruleplay.traces.read import open_trace
@@ -31,7 +30,7 @@ def _turn(_ctx: click.Context, _flag: click.Parameter, text: str | None) -> int 
     if text is None or text == _LAST:
         return text
     if not (text.isascii() and text.isdecimal() and len(text) < 10):
-        raise click.BadParameter(f'Write a number from 0 on, or "{_LAST}".')
+        raise click.BadParameter(say("replaying/bad-turn", last=_LAST))
     return int(text)
 
 
@@ -85,10 +84,10 @@ def command(
     asked = [flag for flag, value in for_one_trace.items() if value is not None]
     if len(paths) > 1 or os.path.isdir(paths[0]):
         if asked:
-            raise click.UsageError(f"{asked[0]} needs a single trace.")
+            raise click.UsageError(say("replaying/single-trace", flag=asked[0]))
         raise SystemExit(_summarise(paths, changes, as_json))
     if trace_file and page_file and os.path.realpath(trace_file) == os.path.realpath(page_file):
-        raise click.UsageError("--trace and --html name the same file.")
+        raise click.UsageError(say("replaying/same-file"))
     rule_files = [Path(name) for name in (rules, *choices.house_rules) if name]
     check_name(trace_file, ".trace", rule_files)
     check_name(page_file, ".html", [*paths, *rule_files])
@@ -101,12 +100,12 @@ def command(
     position = None if turn is None else _position(found.play, turn)
     printing = trace_file == _STANDARD_OUTPUT or (asked == ["--as"] and not as_json)
     if trace_file and not printing:
-        save_replay(trace_file, _trace(found, seat, with_rules=True), paths[0], found, seat)
+        save_replay(trace_file, found.written(seat, with_rules=True), paths[0], found, seat)
     if page_file:
         from ruleplay.render.replay.page import replay_page
 
         writing.write_atomically(page_file, replay_page(found, seat))
-    text = _trace(found, seat, with_rules=False) if printing else None
+    text = found.written(seat, with_rules=False) if printing else None
     with_odds = changes and not (no_odds or found.seen)
     outlooks = _outlooks(found) if with_odds else []
     if as_json:
@@ -145,8 +144,7 @@ def _summarise(paths: tuple[Path, ...], changes: Changes, as_json: bool) -> int:
         entries = [{"file": str(one.path), "status": one.word, **one.details} for one in found]
         output.document({"ok": not status, "counts": counts, "traces": entries})
     else:
-        tally = ", ".join(f"{count:,} {word}" for word, count in sorted(counts.items()))
-        output.say(f"\n{counted(len(found), 'trace')}: {tally}.")
+        output.say("\n" + tally(counts))
     return status
 
 
@@ -155,7 +153,7 @@ def _outlooks(found: Replay) -> list[Outlook]:
         with ending_at_once_on_ctrl_c():
             return outlooks_of(found)
     except GameFault as fault:
-        output.say("There are no odds, because the rules can break down from here:", err=True)
+        output.say(say("replaying/no-odds"), err=True)
         output.diagnostics(fault.diagnostics)
         return []
 
@@ -167,17 +165,10 @@ def _position(play: Play, turn: int | str) -> Play:
 def _draw(position: Play, seat: int | None) -> None:
     from ruleplay.cli import screen
 
-    when = f"turn {position.turns}" if position.turns else "the set-up"
-    output.say(f"{'In' if position.site else 'After'} {when}:\n")
+    key = f"replaying/{'in' if position.site else 'after'}-{'turn' if position.turns else 'set-up'}"
+    output.say(say(key, turn=position.turns) + "\n")
     screen.show_position(position, seat)
     output.say()
-
-
-def _trace(found: Replay, seat: int | None, with_rules: bool) -> str:
-    stop = found.stop
-    where = f"its line {stop.line}" if stop and stop.line else "here"
-    last_word = f"The trace could not be followed from {where} on." if stop else ""
-    return trace_text(found.play, seat, with_rules, last_word, found.comments())
 
 
 def _report(
@@ -194,7 +185,9 @@ def _report(
         lines += ["", *verdicts.odds_table(outlooks, game.players)] if outlooks else []
         output.say("\n".join(lines), err=to_stderr)
     elif found.divergence and found.seen:
-        output.say(f"{name} breaks the rules. {found.divergence.diagnostic.help}", err=True)
+        output.say(
+            say("verdict/breaks", file=name, hint=found.divergence.diagnostic.help), err=True
+        )
     elif found.divergence:
         output.diagnostics([found.divergence.diagnostic])
     elif not to_stderr:

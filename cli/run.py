@@ -76,7 +76,7 @@ def command(
         with ending_at_once_on_ctrl_c():
             play_on(play, [Bot(name) for name in seat_names(play.game, bots)])
     except GameFault as fault:
-        show(fault.play, BREAKDOWN)
+        show(fault.play, str(BREAKDOWN))
         raise
     show(play)
     if as_json:

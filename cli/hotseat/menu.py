@@ -194,7 +194,9 @@ class Menu:
             rule = refusals.refusing_rule(play.game.compiled, play.last, site, option)
             if rule and option not in legal:
                 text = site.text(option)
-                forbidden[refusals.reason_of(rule)].append(f"({text})" if site.parts[1:] else text)
+                forbidden[str(refusals.reason_of(rule))].append(
+                    f"({text})" if site.parts[1:] else text
+                )
         for reason, texts in forbidden.items():
             if len(texts) > _MOST_NAMED_A_RULE:
                 texts[_MOST_NAMED_A_RULE - 1 :] = [

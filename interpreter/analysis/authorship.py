@@ -27,7 +27,7 @@ def made_by_bots(source: Source) -> bool:
             play, last_word = old.game.start(old.seed, old.index, turns), ""
             play_on(play, bots)
         except GameFault as fault:
-            play, last_word = fault.play, BREAKDOWN
+            play, last_word = fault.play, str(BREAKDOWN)
     except RuleplayError:  # Also where a seat is a person's, which names no bot.
         return False
     return source.text == trace_text(play, None, bool(script.carried), last_word)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import attrs
 
 from ruleplay.diagnostics.record import Diagnostic
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import Note as Told
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.runtime.history import Moment, MomentKind
@@ -25,7 +25,7 @@ def with_cycle(found: Diagnostic, game: Compiled, moment: Moment) -> Diagnostic:
     members = game.fields.members if game.fields else ()
     fields = dict.fromkeys(members[key[1]] for key in cycle if len(key) > 1)
     placed = [
-        (game.events[event][field].span, f"field {field} has {event}")
+        (game.events[event][field].span, Phrase("cycle/field-has", field=field, event=event))
         for field in fields
         for event in events
         if field in game.events[event]
@@ -36,15 +36,15 @@ def with_cycle(found: Diagnostic, game: Compiled, moment: Moment) -> Diagnostic:
     lines = {note.span[:2]: note.span for note in reversed(running)}
     if found.span:
         lines.pop(found.span[:2], None)
-    marked = [(span, "this is part of the cycle") for span in lines.values()]
+    marked = [(span, Phrase("cycle/part")) for span in lines.values()]
     for span, label in [*placed, *sorted(marked, key=lambda pair: pair[0].line)][:_MOST_MARKED]:
         found = found.also(span, label)
     if events:
-        which = "These events run" if events[1:] else "This event runs"
-        where = f", on the field{'s' * (len(fields) > 1)} {listing(fields)}" if placed else ""
-        because = f"{which} again and again: {listing(events)}{where}."
-        cut = ' A move "without events" cuts such a chain.' if placed else ""
-        return attrs.evolve(found, reasons=(because,), advice=(*found.advice, cut.strip()))
+        where = Phrase("cycle/fields", count=len(fields), fields=[*fields])
+        key = "cycle/events-on" if placed else "cycle/events"
+        because = Phrase(key, count=len(events), events=events, where=where)
+        cut = (Phrase("cycle/cut"),) if placed else ()
+        return attrs.evolve(found, reasons=(because,), advice=(*found.advice, *cut))
     sentences = dict.fromkeys(filter(None, [found.because, *(note.sentence for note in running)]))
     return attrs.evolve(found, reasons=tuple(sentences)[:_MOST_MARKED])
 

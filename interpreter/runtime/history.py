@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import Note as Told
 from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import join_words
@@ -171,6 +172,11 @@ def heading(game: Compiled, moment: Moment) -> str:
     if moment.site is None:
         return moment.given
     return f"{input_head(game, moment.site, moment.subject)}: {option_text(moment)}"
+
+
+def during(turn: int) -> Phrase:
+    """When something happens, for a message."""
+    return Phrase("trace/in-turn", turn=turn) if turn else Phrase("trace/in-set-up")
 
 
 def option_text(moment: Moment) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ruleplay.diagnostics.words import say
 from ruleplay.machine.executor import Note as Told
 from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import PC, Op, State
@@ -23,7 +24,6 @@ ONLOOKER = 1 << 10
 
 _SHOWING = frozenset({NoteKind.CHANGE, NoteKind.DEALT, NoteKind.REVEAL, NoteKind.END})
 """The other notes tell how the rules went about their work."""
-SECRET_GIVEN = "# A secret is given."
 
 
 def has_secrets(game: Compiled) -> bool:
@@ -125,7 +125,9 @@ def _secret_given(game: Compiled, moment: Moment, seen: tuple[tuple[Slot, Words]
     earlier = moment.previous
     while earlier and earlier.kind is MomentKind.GIVEN and not _gives_secret(game, earlier.given):
         earlier = earlier.previous
-    lines = [] if earlier and earlier.kind is MomentKind.GIVEN else [SECRET_GIVEN]
+    lines = (
+        [] if earlier and earlier.kind is MomentKind.GIVEN else ["# " + say("trace/secret-given")]
+    )
     lines += (given_line(*one) for one in seen)
     return "\n".join(lines)
 

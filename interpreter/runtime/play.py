@@ -8,7 +8,7 @@ import attrs
 
 from ruleplay.diagnostics.record import RuleplayError, diagnostic, error
 from ruleplay.diagnostics.spans import Span
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine import stream
 from ruleplay.machine.executor import Failure, Note, Observer, Position, ignore
 from ruleplay.machine.instructions import INPUTS, Ending, Op, bits
@@ -17,6 +17,7 @@ from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.values import Data
 from ruleplay.runtime import history, observation, pickling, refusals
 from ruleplay.runtime.history import Moment, MomentKind
+from ruleplay.runtime.transcript import trace_text
 from ruleplay.syntax import tree as syntax
 
 if TYPE_CHECKING:
@@ -190,8 +191,6 @@ class Play:
 
     def trace(self, seat: int | None = None) -> str:
         """A .trace file's text, with the rule files in it; with a seat, as that player saw it."""
-        from ruleplay.runtime.transcript import trace_text
-
         self._check_seat(seat)
         return trace_text(self, seat, with_rules=True)
 
@@ -307,22 +306,23 @@ class Play:
         self.holding = False
         self.last = self._pass_turns(self.last)
 
-    def outcome(self) -> str:
+    @property
+    def standing(self) -> Phrase:
         """A sentence on how the game stands."""
         result, names = self.result, self.game.players
-        after = f"after {self.turns} turn{'s' * (self.turns != 1)}"
         if result is None:
-            return f"The game is unfinished {'in turn ' + str(self.turns) if self.site else after}."
-        scores = ", ".join(
-            f"{name} {score}" for name, score in zip(names, result.scores or (), strict=False)
-        )
-        winners = listing(names[seat] for seat in result.winners)
-        said = {
-            "win": f"{winners} win{'s' * (len(result.winners) == 1)}",
-            "draw": "The game is drawn",
-            "loss": "The game is lost",
-        }[result.ending]
-        return f"{said} {after}." + (f" Scores: {scores}." if scores else "")
+            return Phrase("outcome/in-turn" if self.site else "outcome/open", count=self.turns)
+        winners = [names[seat] for seat in result.winners]
+        key = "outcome/shared-win" if winners[1:] else f"outcome/{result.ending}"
+        said = Phrase(key, winners=winners, count=self.turns)
+        if not result.scores:
+            return said
+        scores = (f"{name} {score}" for name, score in zip(names, result.scores, strict=True))
+        return Phrase("outcome/scores", outcome=said, scores=", ".join(scores))
+
+    def outcome(self) -> str:
+        """`standing`, in words."""
+        return str(self.standing)
 
     def _check_seat(self, seat: object) -> None:
         seats = range(len(self.game.players))
@@ -333,7 +333,7 @@ class Play:
         site = self.site
         if site is None:
             key = "surplus-input" if span else "surplus-input.api"
-            raise RuleplayError(diagnostic(key, span, result=self.outcome()))
+            raise RuleplayError(diagnostic(key, span, result=self.standing))
         return site
 
     def _pass_turns(self, moment: Moment) -> Moment:

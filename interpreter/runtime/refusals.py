@@ -7,13 +7,13 @@ import attrs
 from ruleplay.diagnostics.record import Diagnostic, diagnostic
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import suggestion
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.machine.executor import Failure
 from ruleplay.machine.instructions import join_words
 from ruleplay.model.compiled import Compiled, Note, NoteKind
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.runtime.endless_loops import with_cycle
-from ruleplay.runtime.history import Moment, chance_name, input_head
+from ruleplay.runtime.history import Moment, chance_name
 from ruleplay.runtime.observation import observe, own_decision
 
 MOST_TOLD_BEFORE_A_FAULT = 400
@@ -56,24 +56,21 @@ def _against(game: Compiled, note: Note, args: list[int], option: int | None) ->
     return game.notes[args[1]] if note.kind is NoteKind.DEAD_END else note
 
 
-def reason_of(rule: Note) -> str:
-    """A rule's own sentence, and its line."""
-    ahead = "Whatever followed, the plan would fail. " if rule.kind is NoteKind.MUST else ""
-    return f"{ahead}{rule.sentence or rule.span.text} ({rule.span})"
+def cited(sentence: Text, span: Span) -> Phrase:
+    """A sentence of the rules, and its line."""
+    return Phrase("refusal/cited", sentence=sentence, place=str(span))
 
 
-def options_text(site: Site, legal: list[int]) -> str:
+def reason_of(rule: Note) -> Phrase:
+    """Why a `must` or a `prefer` takes an option away."""
+    reason = cited(rule.sentence or rule.span.text, rule.span)
+    return Phrase("refusal/plan", reason=reason) if rule.kind is NoteKind.MUST else reason
+
+
+def options_text(site: Site, legal: list[int]) -> Phrase:
     """The legal options for a message."""
-    texts = [site.text(option) for option in legal]
-    return listing(
-        [f"({text})" for text in texts] if len(site.parts) > 1 and len(texts) > 1 else texts, "or"
-    )
-
-
-def waiting_text(game: Compiled, site: Site, subject: int, legal: list[int]) -> str:
-    """A sentence on what line must come next."""
-    head = input_head(game, site, subject)
-    return f'The next line must be "{head}:" with {options_text(site, legal)}.'
+    form = "({})" if site.parts[1:] and legal[1:] else "{}"
+    return Phrase("refusal/options", options=[form.format(site.text(one)) for one in legal])
 
 
 def explain(
@@ -97,7 +94,7 @@ def explain(
     else:
         rule = refusing_rule(game, moment, site, option)
         if rule is None:
-            because = f"It is not among the options. {site.sentence}".strip() + f" ({site.span})"
+            because = cited(Phrase("refusal/no-option", sentence=site.sentence), site.span)
         else:
             because = reason_of(rule)
         player = game.players.members[subject]

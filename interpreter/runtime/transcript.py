@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Protocol
 
 from ruleplay.diagnostics.spans import Source
+from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import values
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.setup import Setup
@@ -14,7 +15,7 @@ from ruleplay.runtime.history import ITSELF, Moment, MomentKind
 from ruleplay.runtime.observation import observe
 from ruleplay.sources import loader
 
-BREAKDOWN = "Here the rules break down."
+BREAKDOWN = Phrase("trace/breakdown")
 """The last word of a trace that ends in a fault."""
 
 
@@ -142,7 +143,7 @@ def trace_text(
     play: Played,
     seat: int | None = None,
     with_rules: bool = False,
-    last_word: str = "",
+    last_word: Text = "",
     comments: Comments | None = None,
     body: Iterable[str] | None = None,
 ) -> str:

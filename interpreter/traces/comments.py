@@ -6,7 +6,7 @@ from collections import Counter
 from ruleplay.diagnostics.spans import Source
 from ruleplay.runtime import history
 from ruleplay.runtime.history import ITSELF, Moment
-from ruleplay.runtime.transcript import BREAKDOWN, Comments
+from ruleplay.runtime.transcript import Comments
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.read import Script
 from ruleplay.traces.seal import SEAL
@@ -14,12 +14,13 @@ from ruleplay.traces.seal import SEAL
 _COMMENT = re.compile(r'(?:[^"#|]|"(?:[^"\\]|\\.)*+")*+(#.*)')
 _LAST_WORD = re.compile(
     r"# (The game is unfinished (in turn \d+|after \d+ turns?)\."
-    rf"|{re.escape(BREAKDOWN)}"
-    rf"|{SEAL.pattern.removeprefix(re.escape('# '))}"
+    r"|Here the rules break down\."
+    rf"|{SEAL.pattern.removeprefix('# ')}"
     r"|The trace could not be followed from its line \d+ on\."
     r"|.+ (wins?|is drawn|is lost) after \d+ turns?\.( Scores: .*)?)"
 )
-"""The closing comment and the seal, which are written afresh."""
+"""The closing comment and the seal, which are written afresh. These are the words of stored
+traces, so a change in the catalogue adds to them."""
 
 
 def _comment_in(line: str) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
-from ruleplay.diagnostics.suggestions import suggestion
+from ruleplay.diagnostics.suggestions import sort_named, suggestion
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import values
 from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime import refusals
-from ruleplay.runtime.history import Effect, Moment
+from ruleplay.runtime.history import Effect, Moment, input_head
 from ruleplay.runtime.play import Play
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.lines import EffectLine, value_of
@@ -20,24 +21,25 @@ def out_of_place(play: Play, line: syntax.Node, recent: Sequence[Moment]) -> Rul
     """For a line that the game does not wait for. `recent` is what came of the line before."""
     game, site = play.game.compiled, play.site
     if site is None:
-        return error("surplus-input", line.span, result=play.outcome())
-    waiting = refusals.waiting_text(game, site, play.subject, play.legal)
+        return error("surplus-input", line.span, result=play.standing)
+    options = refusals.options_text(site, play.legal)
+    waiting = Phrase("mismatch/waiting", head=input_head(game, site, play.subject), options=options)
     for what, word, span, known in _names_in(play, line):
         if word not in known:
             hint = suggestion(word, known)
-            if what == "player" and (keyword := suggestion(word, ["roll", "deal"])) and not hint:
-                hint = keyword
-            elif what == "player" and play.game.setup.players is None:
-                hint = f'Name the players at the top, by seat: "{_seating(play, word)}".'
-                return error("unknown-name", span, what=what, name=word, hint=hint)
-            return error("unknown-name", span, what=what, name=word, hint=f"{hint} {waiting}")
+            keyword = suggestion(word, ["roll", "deal"]) if what == "player" and not hint else ""
+            advice = Phrase("list/sentences", sentences=(hint or keyword, waiting))
+            if what == "player" and not keyword and play.game.setup.players is None:
+                advice = Phrase("mismatch/name-players", line=_seating(play, word))
+            return error("unknown-name", span, what=sort_named(what), name=word, hint=advice)
     if isinstance(line, syntax.DecisionLine) and line.decision.text != site.name:
         value, span = value_of(line)
         if rule := refusals.ruled_out(game, recent, line.decision.text, value):
             facts = {"player": line.player.text, "name": line.decision.text, "value": span.text}
-            because = refusals.reason_of(rule)
-            return error("illegal-move.passed", span, because, **facts, waiting=waiting)
-    because = f"{site.sentence} ({site.span})" if site.sentence else ""
+            return error(
+                "illegal-move.passed", span, refusals.reason_of(rule), **facts, waiting=waiting
+            )
+    because = refusals.cited(site.sentence, site.span) if site.sentence else ""
     return error("unexpected-input", line.span, because, head=play.head, waiting=waiting)
 
 
@@ -65,8 +67,10 @@ def wrong_turn(play: Play, line: syntax.TurnHeading, number: int, seat: int) -> 
     """For a heading, when it is that seat's turn with that number."""
     if line.player and line.player.text not in play.game.players and play.site:
         return out_of_place(play, line, ())
-    actual = f"It is turn {number}, and {play.game.players[seat]} plays."
-    return error("different-turn", line.span, actual=actual if number else "No turn has begun.")
+    actual = Phrase("mismatch/turn", turn=number, player=play.game.players[seat])
+    return error(
+        "different-turn", line.span, actual=actual if number else Phrase("mismatch/no-turn")
+    )
 
 
 def wrong_effect(
@@ -74,17 +78,16 @@ def wrong_effect(
 ) -> RuleplayError:
     """For an effect that is not among those still to come; `passed` are those before them."""
     game, path = play.game.compiled, values.path_text(line.place)
-    for effects, when in ((coming, ""), (passed[::-1], ", and before the line above")):
+    for effects, key in ((coming, "mismatch/effect"), (passed[::-1], "mismatch/effect-above")):
         for effect in effects:
             if effect.path(quoted=False) == path:
-                because = f"{effect.note.sentence} ({effect.note.span})".strip()
-                actual = f'They give "{effect.text(game)}"{when}.'
+                because = refusals.cited(effect.note.sentence, effect.note.span)
+                actual = Phrase(key, effect=effect.text(game))
                 return error("different-effect", line.span, because, actual=actual)
     known = play.values()
     if path not in known and not isinstance(line, syntax.RevealLine):
         return unknown("attribute", path, line.place.span, known)
-    others = [f'"{effect.text(game)}"' for effect in coming[:_MOST_EFFECTS_NAMED]]
-    rest = f" Here they give {', then '.join(others)}." if others else ""
-    verb = "reveal" if isinstance(line, syntax.RevealLine) else "change"
-    actual = f"They do not {verb} {path} at this point.{rest}"
-    return error("different-effect", line.span, actual=actual)
+    named = [effect.text(game) for effect in coming[:_MOST_EFFECTS_NAMED]]
+    rest = Phrase(f"mismatch/instead-{len(named)}", effects=named) if named else ""
+    key = "mismatch/no-reveal" if isinstance(line, syntax.RevealLine) else "mismatch/no-change"
+    return error("different-effect", line.span, actual=Phrase(key, path=path, instead=rest))

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import error, within_limit
+from ruleplay.diagnostics.record import RuleplayError, error, within_limit
 from ruleplay.diagnostics.spans import Source
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
 from ruleplay.runtime.transcript import CarriedFile
@@ -42,8 +43,8 @@ class Script(NamedTuple):
         """The header line of a class, of which there can be only one."""
         lines = [line for line in self.header if isinstance(line, sort)]
         if len(lines) > 1:
-            what = f'"{lines[1].span.text.split()[0]}" line'
-            raise error("duplicate", lines[1].span, what=what).also(lines[0].span, "the first one")
+            what = Phrase("trace/header-line", word=lines[1].span.text.split()[0])
+            raise _twice(what, lines[0], lines[1])
         return lines[0] if lines else None
 
     @property
@@ -55,16 +56,14 @@ class Script(NamedTuple):
             self.one(syntax.Seating),
         )
         if chosen and game and game.variant:
-            problem = error("duplicate", chosen.span, what="choice of variant")
-            raise problem.also(game.variant.span, "the first one")
+            raise _twice(Phrase("trace/choice-of-variant"), game.variant, chosen)
         variant = chosen.name if chosen else game.variant if game else None
         lines: dict[str, syntax.SetOption] = {}
         for line in self.header:
             if isinstance(line, syntax.SetOption):
                 first = lines.setdefault(line.name.text, line)
                 if first is not line:
-                    problem = error("duplicate", line.span, what=f"value for {line.name.text}")
-                    raise problem.also(first.span, "the first one")
+                    raise _twice(Phrase("trace/value-for", name=line.name.text), first, line)
         return Setup(
             variant.text if variant else None,
             [name.text for name in seating.names] if seating else None,
@@ -102,6 +101,10 @@ class Script(NamedTuple):
         )
 
 
+def _twice(what: Phrase, first: syntax.Node, second: syntax.Node) -> RuleplayError:
+    return error("duplicate", second.span, what=what).also(first.span, Phrase("label/first-one"))
+
+
 def script_of(source: Source, lines: syntax.Nodes) -> Script:
     """Sorts lines into the header, the steps and the carried files."""
     header: list[syntax.Node] = []
@@ -111,12 +114,14 @@ def script_of(source: Source, lines: syntax.Nodes) -> Script:
         if isinstance(line, _HEADER):
             if steps:
                 raise error("bad-trace.late-header", line.span).also(
-                    steps[0].span, "the game begins here"
+                    steps[0].span, Phrase("trace/begins-here")
                 )
             header.append(line)
         elif isinstance(line, syntax.FileHeading):
             carried.append((line, []))
-            within_limit(len(carried), _MOST_CARRIED_FILES, "The number of rule files", line.span)
+            within_limit(
+                len(carried), _MOST_CARRIED_FILES, Phrase("trace/carried-files"), line.span
+            )
         elif isinstance(line, syntax.FileLine):
             if not carried:
                 raise error("bad-trace.stray-text", line.span)
@@ -127,7 +132,10 @@ def script_of(source: Source, lines: syntax.Nodes) -> Script:
     for heading, text in carried:
         sources.append(CarriedFile(heading.name.text, "".join(text)))
         within_limit(
-            len(sources[-1].text), limits.RULE_FILE_BYTES, "The size of this file", heading.span
+            len(sources[-1].text),
+            limits.RULE_FILE_BYTES,
+            Phrase("trace/carried-size"),
+            heading.span,
         )
     script = Script(source, tuple(header), tuple(steps), tuple(sources))
     if carried:

@@ -8,12 +8,14 @@ import attrs
 
 from ruleplay.diagnostics.record import RuleplayError, diagnostic
 from ruleplay.diagnostics.spans import Source
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import GameFault, Play
-from ruleplay.runtime.transcript import Comments
+from ruleplay.runtime.refusals import cited
+from ruleplay.runtime.transcript import Comments, trace_text
 from ruleplay.sources.layers import Stack
 from ruleplay.sources.loader import Reference
 from ruleplay.syntax import tree as syntax
@@ -21,7 +23,7 @@ from ruleplay.traces.comments import comments_of
 from ruleplay.traces.divergence import Divergence, DivergenceKind
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.read import Script, open_trace, read_trace
-from ruleplay.traces.rejudge.first_difference import Parting, Side, find_parting
+from ruleplay.traces.rejudge.first_difference import Parting, find_parting
 from ruleplay.traces.rejudge.other_rules import Changes, Rejudger
 
 _KINDS = {
@@ -60,6 +62,13 @@ class Replay:
     """Those in the trace, for writing it back."""
     seen: bool = False
     """Whether it holds only what one player can tell. Then each `line` is 0."""
+
+    def written(self, seat: int | None, with_rules: bool) -> str:
+        """The full trace, as far as it could be followed."""
+        line = self.stop.line if self.stop else 0
+        stopped = Phrase("trace/stopped-at", line=line) if line else Phrase("trace/stopped-here")
+        last_word = stopped if self.stop else ""
+        return trace_text(self.play, seat, with_rules, last_word, self.comments())
 
 
 def replay(
@@ -168,7 +177,7 @@ def _divergence_at(follower: Follower, problem: RuleplayError) -> Divergence:
     found, steps = problem.diagnostics[0], follower.steps
     line = steps[min(follower.at, len(steps) - 1)].span if steps else None
     if isinstance(problem, GameFault):
-        found = found.also(line, "it happens after this line")
+        found = found.also(line, Phrase("trace/after-this-line"))
         return Divergence(DivergenceKind.FAULT, line.line if line else 1, found)
     if found.code not in _KINDS or line is None:
         raise problem
@@ -181,13 +190,11 @@ def parted(parting: Parting, source: Source | None) -> Divergence:
     found = diagnostic(
         "other-course",
         source.line_span(parting.line) if source else None,
-        _cited(other),
+        cited(other.why or other.name, other.rule) if other.rule else "",
         recorded=recorded.text,
         other=other.text,
     )
-    found = found.also(recorded.rule, "under the trace's own rules")
-    return Divergence(parting.kind, parting.line, found.also(other.rule, "under the other rules"))
-
-
-def _cited(side: Side) -> str:
-    return f"{side.sentence or side.name} ({side.rule})".strip() if side.rule else ""
+    found = found.also(recorded.rule, Phrase("trace/own-rules"))
+    return Divergence(
+        parting.kind, parting.line, found.also(other.rule, Phrase("trace/other-rules"))
+    )

@@ -4,17 +4,24 @@ import re
 import zlib
 
 from ruleplay.diagnostics.spans import Source
+from ruleplay.diagnostics.words import say
 
-_WORDS = "# ruleplay may replace this file, unless you edit it. Checksum:"
-SEAL = re.compile(rf"{re.escape(_WORDS)} [0-9a-f]{{8}}")
+SEAL = re.compile(r"# ruleplay may replace this file, unless you edit it\. Checksum: ([0-9a-f]{8})")
+"""As stored traces have it, whatever the catalogue says."""
+
+
+def _checksum(text: str) -> int:
+    """Of the text as it is read, so other line ends are no edit."""
+    return zlib.crc32(Source("", text).text.encode(errors="replace"))
 
 
 def sealed(text: str) -> str:
-    """The checksum is of the text as it is read, so other line ends are no edit."""
-    checksum = zlib.crc32(Source("", text).text.encode(errors="replace"))
-    return f"{text}{_WORDS} {checksum:08x}\n"
+    """With one more line."""
+    return f"{text}# {say('trace/seal', checksum=_checksum(text))}\n"
 
 
 def is_intact(text: str) -> bool:
     """Whether a text ends with its own seal."""
-    return text == sealed(text.rpartition(_WORDS)[0])
+    start = text.rfind("#")
+    found = SEAL.fullmatch(text[start:-1]) if text.endswith("\n") else None
+    return found is not None and int(found[1], 16) == _checksum(text[:start])

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ruleplay.model.board import Board, Field, FieldName, Point
+from ruleplay.diagnostics.words import say
+from ruleplay.model.board import Board, Field, FieldName, Link, Point
 from ruleplay.model.types import Number
 from ruleplay.render.palette import INK, Paint, ink_on, spoken
 from ruleplay.render.terminal.signs import Contents, Signs, legend
@@ -148,7 +149,7 @@ class _Drawing:
         names = {field.name for field in run}
         following = {one.name: two.name for one, two in pairwise(run)}
         ways = [
-            f"{field.name} to {link.end}" + (f" by {spoken(link.label)}" if link.label else "")
+            _way(field, link)
             for field in self._board.fields.values()
             for link in field.links
             if link.end != following.get(field.name)
@@ -224,6 +225,11 @@ class _Drawing:
             centred(self._label(cell, size), size, _BLANK),
             centred(shown or empty, size, ground),
         ]
+
+
+def _way(start: Field, link: Link) -> str:
+    key = "terminal/way-by" if link.label else "terminal/way"
+    return say(key, start=start.name, end=link.end, label=spoken(link.label or ""))
 
 
 def _name(cell: Contents) -> FieldName:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind
@@ -51,7 +52,7 @@ def _panel(signs: Signs, active: int | None, width: int) -> Iterator[Line]:
         rows.append((head, [_entry(signs, a, seat) for a in shown if a.seats]))
     table = [_entry(signs, attribute, None) for attribute in shown if not attribute.seats]
     dice = [_die(signs, name, faces) for name, faces in signs.standing.rolls.items()]
-    for title, entries in (("Table", table), ("Rolled", dice)):
+    for title, entries in ((say("terminal/table"), table), (say("terminal/rolled"), dice)):
         if any(entries):
             rows.append(([Ink(f"  {title}")], entries))
     margin = min(max(width_of(head) for head, _ in rows) + 2, width // 2)
@@ -80,7 +81,8 @@ def _entry(signs: Signs, attribute: Attribute, seat: int | None) -> Entry:
     owner, seats, held = attribute.owner, attribute.seats, signs.standing.values
     indices = [i for i in range(attribute.count) if not seats or seats[i] == seat]
     label = spoken(attribute.name)
-    if label == "turns to miss" and not any(any(held[attribute, i] or ()) for i in indices):
+    is_zero = not any(any(held[attribute, index] or ()) for index in indices)
+    if attribute is signs.game.tree.turns_to_miss and is_zero:
         return []
     if owner and owner is not signs.game.players and seats:
         label = f"{spoken(owner.name).lower()} {label}"

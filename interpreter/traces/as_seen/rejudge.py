@@ -84,7 +84,7 @@ class OtherRules(Blind):
         if site and self._is_forced(op, words):
             return self._next(course, self._only(op, words))
         if not site:
-            over = diagnostic("surplus-input", None, result=play.outcome())
+            over = diagnostic("surplus-input", None, result=play.standing)
             return course._replace(stop=(DivergenceKind.SURPLUS, over))
         missing = diagnostic("unexpected-input", None, head=play.head, waiting="")
         return course._replace(stop=(DivergenceKind.MISSING, missing))

@@ -159,7 +159,7 @@ def _observed(play: Play, seat: int) -> Iterator[Seen]:
             yield Seen(seen, (*history.effects(game, seen),))
             continue
         for text in filter(None, seen.given.split("\n")):
-            hides = text == observation.SECRET_GIVEN
+            hides = text.startswith("#")
             if hides:  # This changes nothing, but gives each secret a place in the state.
                 paths = ", ".join(a.path() for a in game.attributes if a.secret)
                 text = f"given {paths} = {paths}"
@@ -248,7 +248,7 @@ def _compared(
 def _is_whose_turn(parting: Parting) -> bool:
     return all(
         side.moment.kind is MomentKind.TURN
-        and side.text == history.heading(side.play.game.compiled, side.moment)
+        and side.what == history.heading(side.play.game.compiled, side.moment)
         for side in (parting.recorded, parting.other)
     )
 
@@ -280,7 +280,7 @@ def _agreed(answers: list[Replay], seat: int) -> Replay | None:
         stop = attrs.evolve(stop, diagnostic=attrs.evolve(stop.diagnostic, reasons=()))
     if parting and len({(p.recorded.rule, p.other.rule) for a in answers if (p := a.parting)}) > 1:
         one, two = (
-            attrs.evolve(side, rule=None, name="", sentence="")
+            attrs.evolve(side, rule=None, name="", why="")
             for side in (parting.recorded, parting.other)
         )
         parting = attrs.evolve(parting, recorded=one, other=two)

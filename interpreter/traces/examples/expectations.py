@@ -6,7 +6,7 @@ from ruleplay.compiler.check.examples import parts_of
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import suggestion
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.machine.instructions import bits
 from ruleplay.model import values
 from ruleplay.model.inputs import SiteKind
@@ -91,21 +91,22 @@ class ExampleFollower(Follower):
         if option is None and not isinstance(value, int):
             play.legal_option(value, span, span.text)  # a slip of the pen must not pass as refused
         if option in play.legal:
-            options = listing(map(site.text, play.legal)) if len(site.parts) == 1 else ""
-            options = options or refusals.options_text(site, play.legal)
+            options = Phrase("expect/all", items=[*map(site.text, play.legal)])
+            if site.parts[1:]:
+                options = refusals.options_text(site, play.legal)
             raise error("example-failed.allowed", line.span, options=options)
         rule = refusals.refusing_rule(game, play.last, site, option)
         if line.rule and (rule is None or rule.name != line.rule.text):
-            actual = "it is not among the options at all"
+            actual = Phrase("expect/no-option")
             if rule:
-                actual = f'the rule "{rule.name}" does' if rule.name else "the plan does"
+                actual = Phrase("expect/by-rule" if rule.name else "expect/by-plan", name=rule.name)
             known = [name for sort, name in game.tree.declarations if sort == "rule"]
             name = line.rule.text
-            hint = f"There is no rule of that name. {suggestion(name, known)}" * (name not in known)
+            hint = "" if name in known else Phrase("expect/no-rule", hint=suggestion(name, known))
             problem = error(
                 "example-failed.other-rule", line.rule.span, name=name, actual=actual, hint=hint
             )
-            raise problem.also(rule.span if rule else None, "this refuses it")
+            raise problem.also(rule.span if rule else None, Phrase("expect/refused-here"))
         if rule:
             self.refusals.add(rule.span)
 
@@ -119,29 +120,26 @@ def _ends_as_expected(play: Play, line: syntax.ExpectEnding | syntax.ExpectPlayi
     return result.ending == line.ending.outcome
 
 
-def _standing(play: Play) -> str:
+def _standing(play: Play) -> Phrase:
     """A clause on how the game stands."""
     site, result = play.site, play.result
     if site:
         head = history.input_head(play.game.compiled, site, play.subject)
-        when = f"turn {play.turns}" if play.turns else "the set-up"
-        return f'the game is waiting for "{head}" in {when}'
+        return Phrase("expect/waiting", head=head, when=history.during(play.turns))
     if result is None:
-        return "the game goes on" if play.turns else "the first turn has not begun"
-    if result.winners:
-        names = listing(play.game.players[seat] for seat in result.winners)
-        return f"{names} {'has' if len(result.winners) == 1 else 'have'} won"
-    return f"the game has ended in a {result.ending}"
+        return Phrase("expect/goes-on" if play.turns else "expect/not-begun")
+    names = [play.game.players[seat] for seat in result.winners]
+    return Phrase(f"expect/{result.ending}", winners=names, count=len(names))
 
 
 def _otherwise(play: Play, line: syntax.Node) -> RuleplayError:
     """The error for a line on how the game should stand."""
     expected = line.span.text.removeprefix("expect").strip()
-    hint = ""
+    hint: Text = ""
     if isinstance(line, syntax.ExpectDecision):
         known = [site.name for site in play.game.compiled.sites if site.kind is SiteKind.DECISION]
         if line.decision.text not in known:
-            hint = f"There is no decision of that name. {suggestion(line.decision.text, known)}"
+            hint = Phrase("expect/no-decision", hint=suggestion(line.decision.text, known))
     return error("example-failed", line.span, expected=expected, actual=_standing(play), hint=hint)
 
 
@@ -165,24 +163,26 @@ def _untrue(play: Play, condition: syntax.Node) -> RuleplayError:
         and shown.strip('"') != part.span.text.strip('"')
     }
     span = condition.span
-    told = (f"{text} is {shown}" for text, shown in facts.items() if text != span.text)
+    told = [
+        Phrase("expect/is", part=text, value=facts[text]) for text in facts if text != span.text
+    ]
     return error(
         "example-failed",
         span,
         _last_change(play, facts),
         expected=span.text + " ..." * (span.end_line > span.line),
-        actual=listing(told) or "that is not so",
-        hint=f"At this line {_standing(play)}.",
+        actual=Phrase("expect/all", items=told) if told else Phrase("expect/not-so"),
+        hint=Phrase("expect/at-this-line", standing=_standing(play)),
     )
 
 
-def _last_change(play: Play, facts: dict[str, str]) -> str:
+def _last_change(play: Play, facts: dict[str, str]) -> Text:
     """The rule that last changed one of the attributes that a condition names."""
     for moment in reversed(history.moments(play.last)):
         if moment.kind is MomentKind.GIVEN:
             break
         for effect in reversed([*history.effects(play.game.compiled, moment)]):
             if effect.kind is not EffectKind.REVEAL and effect.path() in facts:
-                note = effect.note
-                return f"{effect.path()} was last changed by {note.span}. {note.sentence}".strip()
+                rule = {"place": effect.note.span, "sentence": effect.note.sentence}
+                return Phrase("expect/last-changed", path=effect.path(), **rule)
     return ""

@@ -10,6 +10,7 @@ from ruleplay.compiler.compose import compose, variants_of
 from ruleplay.compiler.driver import seat_players
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, UsageError
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import Moment
@@ -80,7 +81,7 @@ def run_example(
     except GameFault as fault:
         steps = follower.steps[: follower.at + 1] if follower else ()
         place = steps[-1].span if steps else example.title.span
-        problems = fault.also(place, "the example has come this far").diagnostics
+        problems = fault.also(place, Phrase("expect/this-far")).diagnostics
         return Outcome(example, Status.FAILED, problems, fault.play)
     except RuleplayError as problem:
         return Outcome(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ruleplay.compiler.compose import compose
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import tree, values
 from ruleplay.model.compiled import Note, NoteKind
 from ruleplay.model.declarations import Declaration
@@ -18,7 +19,7 @@ class Cause(NamedTuple):
     """A line of a rule file, and what it says. A `Note` serves as one too."""
 
     span: Span | None
-    sentence: str
+    sentence: Text
 
 
 def refused_move(
@@ -114,7 +115,8 @@ def _not_placed(stretch: Stretch, rival: Stretch, sort: str, name: str, turn: in
         for number, *args in moment.told if moment.position.turns <= turn else ():
             reached = rival.game.notes[number].kind in (NoteKind.LAND, NoteKind.VIA)
             if reached and fields.members[args[0]] in only_there:
-                return Cause(board.head, f"Field {fields.texts[args[0]]} has no {name}.")
+                field = fields.texts[args[0]]
+                return Cause(board.head, Phrase("parting/not-placed", field=field, event=name))
     return None
 
 

@@ -3,6 +3,7 @@
 import attrs
 
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import values
 from ruleplay.model.compiled import Note, NoteKind
 from ruleplay.runtime import history
@@ -37,20 +38,27 @@ from ruleplay.traces.rejudge.segments import (
 class Side:
     """What one set of rules does where two courses part."""
 
-    text: str
+    what: Text
     """A line of a trace, or a clause such as `Ann.coins stays 5`."""
     rule: Span | None
     """The line of a rule file behind it."""
     name: str
     """What that line belongs to, such as `event head_start`."""
-    sentence: str
+    why: Text
     play: Play
     """The game at its next input after that."""
-
-    # What follows is for the rest of ruleplay, and is no part of the public API.
-
     moment: Moment = attrs.field(eq=False, repr=False)
     """The moment in which it happens."""
+
+    @property
+    def text(self) -> str:
+        """`what`, without a full stop."""
+        return str(self.what).removesuffix(".")
+
+    @property
+    def sentence(self) -> str:
+        """What the rule says."""
+        return str(self.why)
 
 
 @attrs.frozen
@@ -119,7 +127,11 @@ def _apart_all_along(
                 sides = [
                     _side_of(
                         stretch,
-                        f"{path} begins as {values.show(held.type, held.start[owner])}",
+                        Phrase(
+                            "parting/begins",
+                            path=path,
+                            value=values.show(held.type, held.start[owner]),
+                        ),
                         Cause(held.span, held.doc),
                         stretch.moments[0],
                     )
@@ -136,7 +148,7 @@ def _first_line(stretch: Stretch) -> int:
     return steps[0].span.line if steps else 1
 
 
-def _side_of(stretch: Stretch, text: str, rule: Cause | Note, moment: Moment) -> Side:
+def _side_of(stretch: Stretch, text: Text, rule: Cause | Note, moment: Moment) -> Side:
     name = rule_names.name_at(stretch.game.tree, rule.span) if rule.span else ""
     return Side(text, rule.span, name, rule.sentence, stretch.play, moment)
 
@@ -165,21 +177,22 @@ def _explained(
 def _at_stop(one: Stretch, two: Stretch, refused: Moment, stop: Divergence) -> Parting:
     """The courses are the same up to an input that the other rules do not take."""
     follower, kind, line, reason = one.follower, stop.kind, stop.line, stop.diagnostic
+    message = Phrase(reason.key, **reason.facts)
     for moment in (*one.moments, refused)[::-1]:
         told = follower.line_of(moment)
         if told and told.span.line == line and moment.site:
             refused = moment
     waiting = two.play.site
     rule: Cause | Note | None = Cause(waiting.span, waiting.sentence) if waiting else None
-    text = f"the game waits for {two.play.head}" if waiting else two.play.outcome()
+    text = Phrase("parting/waits", head=two.play.head) if waiting else two.play.standing
     if kind is DivergenceKind.ILLEGAL:
-        text, rule = reason.message, forbidding(two, refused) or rule
+        text, rule = message, forbidding(two, refused) or rule
     elif kind is DivergenceKind.FAULT:
-        text, rule = reason.message, Cause(reason.span, reason.because)
+        text, rule = message, Cause(reason.span, reason.because)
     after = follower.play.at(refused)
     after.release()
     recorded = attrs.evolve(_input_side(one, refused, two), play=after)
-    other = _side_of(two, text.removesuffix("."), rule or Cause(None, ""), two.moments[-1])
+    other = _side_of(two, text, rule or Cause(None, ""), two.moments[-1])
     return Parting(kind, line, refused.position.turns, recorded, other)
 
 
@@ -215,27 +228,30 @@ def _input_side(stretch: Stretch, moment: Moment, rival: Stretch) -> Side:
     return _side_of(stretch, history.heading(stretch.game, moment), rule, moment)
 
 
-def _instead(stretch: Stretch, missing: Happening, moment: Moment) -> str:
+def _instead(stretch: Stretch, missing: Happening, moment: Moment) -> Phrase:
     """What a course does in place of something that happens only in the other."""
     play, effect = stretch.play, missing.effect
     if effect and effect.kind is EffectKind.REVEAL:
-        return f"{missing.about} is not revealed"
+        return Phrase("parting/not-revealed", path=missing.about)
     for attribute in stretch.game.attributes if effect else ():
         if effect and key_of(attribute) == key_of(effect.note.attribute):
             for index in range(attribute.count):
                 if attribute.path(index) == missing.about:
                     if attribute.per_turn:  # The state forgets it when the turn ends.
-                        return f"{missing.about} stays as it is"
+                        return Phrase("parting/unchanged", path=missing.about)
                     words = attribute.words(moment.position.state, index)
-                    return f"{missing.about} stays {values.show(attribute.type, words)}"
+                    value = values.show(attribute.type, words)
+                    return Phrase("parting/stays", path=missing.about, value=value)
     if effect:
-        return f"there is no {missing.about}"
+        return Phrase("parting/absent", path=missing.about)
     if play.result:
-        return play.outcome().removesuffix(".")
-    return f"the {'turn' if missing.about == TURN else 'game'} goes on, with {play.head} next"
+        return play.standing
+    key = "parting/turn-goes-on" if missing.about == TURN else "parting/game-goes-on"
+    return Phrase(key, head=play.head)
 
 
-def _cannot(stretch: Stretch, moment: Moment) -> str:
+def _cannot(stretch: Stretch, moment: Moment) -> Phrase:
     assert moment.site
     player = stretch.game.players.members[moment.subject]
-    return f"{player} cannot {moment.site.name}: {history.option_text(moment)}"
+    value = history.option_text(moment)
+    return Phrase("illegal-move", player=player, name=moment.site.name, value=value)

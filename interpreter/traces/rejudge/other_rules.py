@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ruleplay.compiler.compose import compose, variants_of
 from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.setup import Setup
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment, MomentKind
@@ -43,7 +44,9 @@ class Changes(NamedTuple):
             return own._replace(players=asked)
         assert not isinstance(own.players, int)
         if asked not in (None, len(own.players), own.players):
-            raise error("bad-request.players-from", None).also(own.players_at, "its players")
+            raise error("bad-request.players-from", None).also(
+                own.players_at, Phrase("trace/its-players")
+            )
         return own
 
     def merged(self, script: Script, own: Stack, stack: Stack) -> Setup:

@@ -1,7 +1,5 @@
 """Names the rule that a line of a rule file belongs to."""
 
-from itertools import takewhile
-
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
@@ -30,6 +28,8 @@ def sentence_over(game: CheckedGame, span: Span) -> str:
     for block in (*(body.lines for body in game.bodies), *inner):
         for index, line in enumerate(block) if isinstance(block, tuple) else ():
             if isinstance(line, tree.Node) and line.span == span:
-                above = takewhile(lambda o: isinstance(o, tree.Sentence), block[:index][::-1])
-                return " ".join(sentence.text for sentence in [*above][::-1])
+                first = index
+                while first and isinstance(block[first - 1], tree.Sentence):
+                    first -= 1
+                return " ".join(sentence.text for sentence in block[first:index])
     return ""

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
+from ruleplay.diagnostics.words import Text
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Note
 from ruleplay.runtime import history
@@ -26,7 +27,7 @@ class Happening(NamedTuple):
     """An effect, the beginning of a turn, or the end."""
 
     about: str
-    text: str
+    text: Text
     """Equal on both sides if the same happened."""
     moment: Moment
     number: int = ITSELF
@@ -62,7 +63,7 @@ class Stretch:
                     text = effect._replace(via=()).text(self.game)
                     yield Happening(effect.path(), text, moment, number, effect)
         if self.play.result:
-            yield Happening(END, self.play.outcome().removesuffix("."), self.moments[-1])
+            yield Happening(END, self.play.standing, self.moments[-1])
 
     def notes(self, turn: int) -> Iterator[Note]:
         """All that the rules said, up to the end of a turn."""
