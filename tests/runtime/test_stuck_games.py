@@ -124,7 +124,8 @@ def test_a_cycle_of_ladders_and_snakes_stops_and_is_named(placements, climb, sli
     (found,) = caught.value.diagnostics
     assert found.code == "endless-loop"
     assert "ladder" in found.because and "snake" in found.because
-    assert {label.split()[1] for _, label in found.related if label.startswith("field")} == fields
+    labels = [str(label).split() for _, label in found.related]
+    assert {words[1] for words in labels if words[0] == "field"} == fields
     assert "rolls += 1" not in marked(found), "that only led up to the cycle"
 
 
