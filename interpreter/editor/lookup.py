@@ -7,14 +7,17 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ruleplay.compiler.check.probe import Scope, scopes_at
+from ruleplay.compiler.check.unfinished import Named, is_replacing, sort_of
+from ruleplay.compiler.lower.constants import Constants
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source, Span
-from ruleplay.editor import scopes
-from ruleplay.editor.built_in import built_in_locals, built_in_symbols
 from ruleplay.editor.drafts import Draft
-from ruleplay.editor.symbols import Symbol, sort_of, symbols_of
+from ruleplay.editor.symbols import Symbol, built_in_symbols, symbol_of
+from ruleplay.sources.layers import Layer
 from ruleplay.sources.loader import DISK, Loader, shipped_games, shipped_house_rules, shipped_name
+from ruleplay.syntax import paths
 from ruleplay.syntax import tree as syntax
 
 _CALLED = ("define", "procedure", "event", "function")
@@ -100,7 +103,7 @@ def _file(loader: Loader, reference: str, beside: Source, game: str | None = Non
 def meaning_at(source: Source, line: int, column: int, loader: Loader = DISK) -> Meaning | None:
     """None where there is no name, or one that nothing declares."""
     trees = trees_of(source, loader)
-    path = scopes.path_to(trees[-1], line, column)
+    path = paths.path_to(trees[-1], line, column)
     word = path[-1]
     if not isinstance(word, syntax.Name | syntax.Text):
         return None
@@ -108,14 +111,20 @@ def meaning_at(source: Source, line: int, column: int, loader: Loader = DISK) ->
     if sorts == ("file",):
         found = _file_symbols(loader, word.text, source, _game_for(path, trees))
         return Meaning(word.span, found) if found else None
-    own = [one for one in symbols_of(trees[-1]) if one[1:3] == (word.text, word.span)]
-    if own and not _is_replacing(path):
-        return Meaning(word.span, own)
-    for layer in _layers(loader, path, trees):
-        named = (one for one in layer if one.name == word.text and one not in own)
-        if found := [one for one in named if one.sort in sorts]:
-            return Meaning(word.span, found)
-    return Meaning(word.span, own) if own else None
+    if _is_new_name(path):
+        sort = "local" if isinstance(path[-2], syntax.ForEach) else sort_of(path[-2])
+        return Meaning(word.span, [symbol_of(Named(sort, word.text, word.span), trees)])
+    trees += _house_rules(loader, path, trees)
+    meant: list[Named] = []
+    for scope in _scopes(path, trees):
+        nearby, declared = (
+            [one for one in names if one.name == word.text and one.sort in sorts]
+            for names in (scope.nearby, scope.declared)
+        )
+        meant += nearby or [one for one in declared if one.span == scope.reference] or declared
+    found = [symbol_of(one, trees) for one in dict.fromkeys(meant)]
+    found = found or [s for s in built_in_symbols() if s.name == word.text and s.sort in sorts]
+    return Meaning(word.span, found) if found else None
 
 
 def offers_at(source: Source, line: int, column: int, loader: Loader = DISK) -> Offer:
@@ -126,7 +135,7 @@ def offers_at(source: Source, line: int, column: int, loader: Loader = DISK) -> 
     rows[line - 1] = f"{before}_{rows[line - 1][column - 1 :]}"
     marked = Source(source.name, "\n".join(rows), source.path)
     trees = trees_of(marked, loader)
-    path = scopes.path_to(trees[-1], line, column)
+    path = paths.path_to(trees[-1], line, column)
     word, symbols = path[-1], {}
     start = column - len(re.split(r"\W", before)[-1])
     if before[start - 1 :][:1].isdigit():
@@ -135,27 +144,30 @@ def offers_at(source: Source, line: int, column: int, loader: Loader = DISK) -> 
         start, sorts = word.span.column, _wanted(path)
         if sorts == ("file",):
             game = _game_for(path, trees)
-            names = shipped_house_rules(game) if game else shipped_games()
-            symbols = {name: Symbol("file", name, None, name) for name in names}
-        if not _is_new_name(path):
-            for layer in _layers(loader, path, trees):
-                for one in layer:
-                    if one.sort in sorts and one.span != word.span:
-                        symbols.setdefault(one.name, one)
+            files = shipped_house_rules(game) if game else shipped_games()
+            symbols = {name: Symbol("file", name, None, name) for name in files}
+        elif not _is_new_name(path):
+            trees += _house_rules(loader, path, trees)
+            scopes = list(_scopes(path, trees))
+            names = [one for scope in scopes for one in scope.nearby]
+            names += [one for scope in scopes for one in scope.declared]
+            itself = (word.text, word.span)
+            fitting = dict.fromkeys(one for one in names if one.sort in sorts and one[1:] != itself)
+            for one in (*(symbol_of(named, trees) for named in fitting), *built_in_symbols()):
+                if one.sort in sorts:
+                    symbols.setdefault(one.name, one)
     keywords = _draft(marked.name, marked.text, marked.path).keywords_at(line, start)
     return Offer(start, list(symbols.values()), keywords)
 
 
-def _layers(loader: Loader, path: scopes.Path, trees: list[syntax.RuleFile]) -> list[list[Symbol]]:
-    """Each hides those after it."""
-    nearby = [*built_in_locals(path), *scopes.locals_at(path, trees)]
-    layers = [[one] for one in reversed(nearby)]
-    stack = [*trees, *_house_rules(loader, path, trees)]
-    return [*layers, *map(symbols_of, reversed(stack)), list(built_in_symbols())]
+def _scopes(path: paths.Path, trees: list[syntax.RuleFile]) -> Iterator[Scope]:
+    sources = tuple(tree.span.source for tree in trees)
+    stack = tuple(Layer(sources[n], tree, sources[:n]) for n, tree in enumerate(trees))
+    return scopes_at(stack, path, Constants())
 
 
 def _house_rules(
-    loader: Loader, path: scopes.Path, trees: list[syntax.RuleFile]
+    loader: Loader, path: paths.Path, trees: list[syntax.RuleFile]
 ) -> Iterator[syntax.RuleFile]:
     """Those that the example around a place is played `with`."""
     game = shipped_name(trees[0].span.source)
@@ -166,35 +178,27 @@ def _house_rules(
             yield tree_of(source)
 
 
-def _field(path: scopes.Path) -> str:
-    """Which part of its parent the last node is."""
-    parts = vars(path[-2]).items()
-    return next(f for f, part in parts if path[-1] in (part if type(part) is tuple else [part]))
-
-
-def _wanted(path: scopes.Path) -> tuple[str, ...]:
-    parent, field = path[-2], _field(path)
+def _wanted(path: paths.Path) -> tuple[str, ...]:
+    parent, field = path[-2], paths.field_of(*path[-2:])
     if isinstance(parent, syntax.Remove) and field == "name":
         return (parent.sort.text,)
     if isinstance(path[-3], syntax.Look) and field == "name":
         return ()
-    if _is_replacing(path):
+    if is_replacing(path):
         return (sort_of(parent),)
     return _WANTED.get((type(parent), field), _VALUES)
 
 
-def _is_replacing(path: scopes.Path) -> bool:
-    return isinstance(path[-3], syntax.Replace) and _field(path) in ("name", "names")
-
-
-def _is_new_name(path: scopes.Path) -> bool:
-    parent, field = path[-2], _field(path)
+def _is_new_name(path: paths.Path) -> bool:
+    parent, field = path[-2], paths.field_of(*path[-2:])
     if (type(parent), field) in _WANTED or isinstance(parent, syntax.Remove | syntax.Look):
         return False
-    return field in ("name", "names", "variable", "members", "words") and not _is_replacing(path)
+    if isinstance(path[-3], syntax.Where) and path[-3].subject is parent:
+        return field == "left"
+    return field in ("name", "names", "variable", "members", "words") and not is_replacing(path)
 
 
-def _game_for(path: scopes.Path, trees: list[syntax.RuleFile]) -> str | None:
+def _game_for(path: paths.Path, trees: list[syntax.RuleFile]) -> str | None:
     """The shipped game whose house rules a `with` line can name."""
     wanted = isinstance(path[-2], syntax.UseHouseRule)
     return shipped_name(trees[0].span.source) if wanted else None

@@ -1,12 +1,15 @@
-"""The names that a file declares, and its outline."""
+"""What an editor shows of a name, and a file's outline."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from ruleplay.diagnostics import limits
+from ruleplay.compiler.check.builtins import FUNCTIONS, VALUES
+from ruleplay.compiler.check.unfinished import Named, sort_of
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import has_wording, say
 from ruleplay.syntax import tree as syntax
+from ruleplay.syntax.paths import children, field_of
 
 
 class Symbol(NamedTuple):
@@ -30,97 +33,64 @@ class Entry(NamedTuple):
     children: list["Entry"]
 
 
-_SORTS: dict[type, str] = {
-    syntax.ProductKind: "kind",
-    syntax.Dice: "die",
-    syntax.WordOption: "option",
-    syntax.Definition: "define",
-    syntax.Pieces: "attribute",
-    syntax.AddPhase: "phase",
-}
-"""Any other declaration's sort is the name of its class."""
+_KINDS = ("Number", "Truth", "Player", "Field", "Die")
+_ATTRIBUTES = (
+    "seat",
+    "score",
+    "owner",
+    "face",
+    "number",
+    "column",
+    "row",
+    "neighbours",
+    "touching",
+)
+_NAMING_LOCALS = ("name", "names", "variable", "left")
+"""The checker gives a local that is not written out, such as `chooser`, some other place."""
 _CHANGES = (syntax.SetOption, syntax.Remove, syntax.UseBoard, syntax.ChangeBoard, syntax.Look)
 """These have a name, but it is another declaration's."""
 
 
-def sort_of(node: syntax.Node) -> str:
-    """The word that `remove` would use. What the table or the turn has is a plain `value`."""
-    if isinstance(node, syntax.Attribute) and node.owner.article == "the":
-        return "value"
-    return _SORTS.get(type(node), type(node).__name__.lower())
+def symbol_of(named: Named, trees: Sequence[syntax.RuleFile]) -> Symbol:
+    """With what its declaration says, which is in one of these trees."""
+    sort, name, span = named
+    tree = next((tree for tree in trees if span and tree.span.source is span.source), None)
+    word, node = _words(tree).get(span[1:3], (None, None)) if tree and span else (None, None)
+    if word and isinstance(node, syntax.Parameter):
+        return Symbol(sort, name, word.span, node.span.text)
+    if isinstance(node, syntax.FieldRange) and node.last and node.last.span.text == name:
+        word = node.last
+    if span and sort != "local":
+        heading = _first_line(node) if node else span.line_text
+        span = word.span if word else span
+        return Symbol(sort, name, span, heading, syntax.doc_of(node) if node else "")
+    if word and node and word.span == span and field_of(node, word) in _NAMING_LOCALS:
+        return Symbol(sort, name, span, _first_line(node))
+    key = f"built-in/{sort}/{name}"
+    heading = f"{name}({', '.join(FUNCTIONS[name][1])})" if sort == "function" else name
+    return Symbol(sort, name, None, heading, say(key) if has_wording(key) else "")
 
 
-def symbol(sort: str, name: syntax.Name | syntax.Text, node: syntax.Node) -> Symbol:
-    """A name that this node declares."""
-    return Symbol(sort, name.text, name.span, _first_line(node), syntax.doc_of(node))
+def built_in_symbols() -> list[Symbol]:
+    """Those that can be used anywhere."""
+    sorts = {"value": VALUES, "function": FUNCTIONS, "kind": _KINDS, "attribute": _ATTRIBUTES}
+    return [symbol_of(Named(sort, name, None), ()) for sort in sorts for name in sorts[sort]]
 
 
-def symbols_of(tree: syntax.RuleFile) -> list[Symbol]:
-    """All that is declared for the whole game, in any variant."""
-    found = [one for node in _declarations(tree.declarations) for one in _declared(node)]
-    for node in syntax.walk(tree):
-        found += _declared_inside(node)
-    for node in _declarations(tree.declarations):
-        if isinstance(node, syntax.ProductKind):
-            found += _products(node, tree)
-    return [one for one in found if one.name]
-
-
-def _declarations(nodes: syntax.Nodes) -> Iterator[syntax.Node]:
-    for node in nodes:
-        yield node.declaration if isinstance(node, syntax.Replace) else node
-        if isinstance(node, syntax.Variant):
-            yield from _declarations(node.changes)
+@lru_cache(maxsize=8)
+def _words(tree: syntax.RuleFile) -> dict[tuple[int, int], tuple[syntax.Node, syntax.Node]]:
+    """Each name by where it begins, with the node that it is a part of."""
+    return {
+        child.span[1:3]: (child, node)
+        for node in syntax.walk(tree)
+        for _, child in children(node)
+        if isinstance(child, syntax.Name | syntax.Text) and child.text
+    }
 
 
 def _own_names(node: syntax.Node) -> list[syntax.Name]:
     names = node.names if isinstance(node, syntax.Dice) else [getattr(node, "name", None)]
     return [n for n in names if isinstance(n, syntax.Name) and not isinstance(node, _CHANGES)]
-
-
-def _declared(node: syntax.Node) -> Iterator[Symbol]:
-    if not isinstance(node, syntax.Phase):
-        yield from (symbol(sort_of(node), name, node) for name in _own_names(node))
-    if isinstance(node, syntax.Pieces):
-        yield symbol("kind", node.kind, node)
-    for member in getattr(node, "members", None) or getattr(node, "words", ()):
-        if isinstance(member, syntax.Name):
-            yield symbol("member", member, node)
-
-
-def _declared_inside(node: syntax.Node) -> Iterator[Symbol]:
-    if isinstance(node, syntax.Phase | syntax.Decision):
-        yield symbol(sort_of(node), node.name, node)
-    elif isinstance(node, syntax.WayOut):
-        yield symbol("member", node.word, node)
-    elif isinstance(node, syntax.Run):
-        for run in node.fields:
-            if isinstance(run.first, syntax.Name):
-                first = symbol("field", run.first, node)
-                yield first
-                if isinstance(run.last, syntax.Name):
-                    yield from (first._replace(name=n) for n in _between(first.name, run.last.text))
-                    yield symbol("field", run.last, node)
-
-
-def _between(first: str, last: str) -> list[str]:
-    """A2 and A3, for A1 and A4."""
-    both = re.fullmatch(r"(.*?\D)([0-9]{1,4}) \1([0-9]{1,4})", f"{first} {last}")
-    return [f"{both[1]}{n}" for n in range(int(both[2]) + 1, int(both[3]))] if both else []
-
-
-def _products(node: syntax.ProductKind, tree: syntax.RuleFile) -> Iterator[Symbol]:
-    members = {
-        kind.name.text: [one.text for one in kind.members if isinstance(one, syntax.Name)]
-        for kind in _declarations(tree.declarations)
-        if isinstance(kind, syntax.Kind)
-    }
-    firsts, seconds = members.get(node.first.text, []), members.get(node.second.text, [])
-    whole = symbol("member", node.name, node)
-    if len(firsts) * len(seconds) <= limits.MEMBERS:
-        yield from (whole._replace(name=f"{a}_of_{b}") for a in firsts for b in seconds)
-    for part in (node.first, node.second):
-        yield whole._replace(sort="attribute", name=part.text.lower())
 
 
 def outline(nodes: syntax.Nodes) -> list[Entry]:
@@ -129,18 +99,18 @@ def outline(nodes: syntax.Nodes) -> list[Entry]:
     for whole in nodes:
         node = whole.declaration if isinstance(whole, syntax.Replace) else whole
         if isinstance(node, syntax.Variant):
-            children = outline(node.changes)
+            under = outline(node.changes)
         elif isinstance(node, syntax.Turn):
-            children = outline(tuple(n for n in node.body if isinstance(n, syntax.Phase)))
+            under = outline(tuple(n for n in node.body if isinstance(n, syntax.Phase)))
         else:
             inner = syntax.walk(getattr(node, "body", ()))
-            children = outline(tuple(n for n in inner if isinstance(n, syntax.Decision)))
+            under = outline(tuple(n for n in inner if isinstance(n, syntax.Decision)))
         words = [node.title] if isinstance(node, syntax.Game | syntax.Example) else _own_names(node)
         named = [word for word in words if word.text.strip()]
-        entries += [Entry(sort_of(node), w.text, whole.span, w.span, children) for w in named]
+        entries += [Entry(sort_of(node), w.text, whole.span, w.span, under) for w in named]
         if not named:
             start = whole.span._replace(end_line=whole.span.line, end_column=whole.span.column)
-            entries.append(Entry("", _first_line(whole).rstrip(":"), whole.span, start, children))
+            entries.append(Entry("", _first_line(whole).rstrip(":"), whole.span, start, under))
     return entries
 
 

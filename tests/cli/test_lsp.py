@@ -1,15 +1,18 @@
 """The language server, through a real client on its standard streams."""
 
+import asyncio
 import json
 import random
 import re
 import unicodedata
+from types import SimpleNamespace
 
 import pytest
 from lsprotocol import types
 
 from benchmarks.editor_client import Editor
 from ruleplay.diagnostics import limits
+from ruleplay.editor.language_server.server import Server
 from tests.helpers import RULESETS, run_cli
 
 BASE = """\
@@ -345,3 +348,20 @@ def test_it_survives_capers_half_typed_anywhere(base):
         for found in base.diagnostics():
             assert base.offset(found.range.start) <= base.offset(found.range.end)
     assert base.write(text).diagnostics() == []
+
+
+def test_the_messages_can_be_carried_without_streams():
+    async def talk():
+        protocol, said = Server().protocol, asyncio.Queue()
+        protocol.set_writer(SimpleNamespace(write=said.put_nowait), include_headers=False)
+        opened = {"uri": "untitled:1", "languageId": "ruleplay", "version": 1, "text": "turn ("}
+        for message in (
+            {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+            {"method": "textDocument/didOpen", "params": {"textDocument": opened}},
+        ):
+            protocol.handle_message(protocol.structure_message({"jsonrpc": "2.0", **message}))
+        return [json.loads(await asyncio.wait_for(said.get(), 30)) for _ in range(2)]
+
+    greeting, published = asyncio.run(talk())
+    assert greeting["result"]["serverInfo"]["name"] == "ruleplay"
+    assert [one["code"] for one in published["params"]["diagnostics"]] == ["bracket"]

@@ -6,8 +6,7 @@ import pytest
 
 from ruleplay.diagnostics.spans import Source
 from ruleplay.editor import lookup
-from ruleplay.editor.built_in import built_in_symbols
-from ruleplay.editor.symbols import outline
+from ruleplay.editor.symbols import built_in_symbols, outline
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.parser import parse_rules
 from tests.helpers import SHIPPED_FILES, shipped_id
@@ -79,6 +78,21 @@ def offered(text):
         ('example "e":\n  players Ada, Ben\n  expect ‸', "Ada pot game", "card"),
         ('example "e":\n  refuse Ada play: ten_of_clubs by ‸', "follow", "pot"),
         ('example "e":\n  variant ‸', "quick", "pot"),
+        ("kind Pip: 6 to 8\nkind Tile: every Pip of Suit\ndefine d = ‸", "hearts_7", "hearts_9"),
+        ("board b:\n  grid 2 by 2\nuse board b\ndefine d = ‸", "b2 north", "c1 A2"),
+        ("board b:\n  track B1 to B3\n  ‸", "B2", "A2"),
+        ("kind Bad: 1, x\ndie d: ]\nthe table has t: Nix\ndefine f(n: Nix) = ‸", "n t d ace", "x"),
+        ("procedure p:\n  for each x in nix:\n    let y = x\n    pot = ‸", "x y", "stake"),
+        ("procedure p:\n  for each x in ‸", "pot", "x"),
+        ("procedure p:\n  q: nix chooses x from nix\nrule r for q: must ‸", "x chooser", "card"),
+        ("procedure p:\n  let y = 1\n  later in paying: pot = ‸", "y", "stake"),
+        ("variant other:\n  define twice = 2\n  define d = ‸", "twice goal", "stake"),
+        ("variant other:\n  define twice = 2\ndefine d = ‸", "twice", "stake"),
+        ("variant a:\n  define twice = 2\nvariant b:\n  define d = ‸", "goal", "twice"),
+        ("remove event toll\ndefine d = ‸", "goal", "toll"),
+        ("always a: ‸", "player card", "stake"),
+        ("each card has worth: Number = ‸", "card", "player"),
+        ("each player has at: Field\nsetup s: move active.at until ‸", "here", "piece"),
     ],
 )
 def test_completion_offers_what_fits(typed, wanted, unwanted):
@@ -105,12 +119,20 @@ def test_nothing_is_offered_in_comments_text_and_numbers(typed):
         ("define d = cou‸nt(", "count(things)"),
         ("define count = 1\ndefine d = cou‸nt", "define count = 1"),
         ("define d = ten_of_cl‸ubs", "kind Card: every Rank of Suit"),
+        ("kind Mood: hearts, glum\ndefine d(s: Suit) = s is hea‸rts", "kind Suit: clubs, hearts"),
+        ("each card has hand: Truth\ndefine d(c: Card) = c.ha‸nd", "each card has hand: Truth"),
         ("replace rule foll‸ow for play: must yes", "rule follow for play:"),
         ('setup s:\n  "bad \\q\n  $\n      pot = go‸al', "option goal: 5 to 30 = 20"),
     ],
 )
 def test_a_name_stands_for_the_nearest_declaration_of_its_sort(typed, heading):
     assert [one.heading for one in lookup.meaning_at(*at_cursor(GAME + typed)).symbols] == [heading]
+
+
+def test_a_game_needs_neither_turn_nor_board_to_have_names():
+    assert {"piece", "n", "far"} <= offered(
+        "define far = 1\nevent e(n: Number):\n  on landing: move ‸"
+    )
 
 
 def test_an_example_sees_the_names_of_its_house_rule(tmp_path):

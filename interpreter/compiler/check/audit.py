@@ -50,7 +50,7 @@ def audit(ctx: Checker, game: CheckedGame, usual_players: Kind | None) -> Audit:
         parts = node.body if isinstance(node, syntax.Event) else [node]
         waiting = [p for p in parts if isinstance(p, _RUN_ON_DEMAND) and p.span not in reached]
         if waiting:
-            work = partial(_check_alone, ctx, node, waiting)
+            work = partial(check_alone, ctx, node, waiting)
             unreached[syntax.head_of(node)] = _errors(ctx, work)
     lines = [(watch,) for watch in (*game.triggers, *game.invariants)]
     files = [survey(layer.tree) for layer in ctx.rules.stack]
@@ -82,7 +82,7 @@ def _errors(ctx: Checker, work: Callable[[], object]) -> list[Diagnostic]:
     return list(ctx.findings.found.values())
 
 
-def _check_alone(ctx: Checker, node: syntax.Node, parts: Sequence[syntax.Node]) -> None:
+def check_alone(ctx: Checker, node: syntax.Node, parts: Sequence[syntax.Node]) -> None:
     """With arguments of the declared types, and wherever it is most likely allowed."""
     span, types = node.span, parameter_types(ctx, getattr(node, "parameters", None))
     given = tuple(read(tree.Local("", span, stand_in(of))) for of in types)

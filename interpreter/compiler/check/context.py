@@ -26,7 +26,7 @@ Rows = Callable[[], list[Words]]
 _F = TypeVar("_F", bound=Callable[..., Any])
 _E = TypeVar("_E", bound=tree.Expr)
 _T = TypeVar("_T")
-_CHECKERS: dict[type, Callable[..., Any]] = {}
+CHECKERS: dict[type, Callable[..., Any]] = {}
 _MOST_WEIGHT = 100 * limits.INSTRUCTIONS
 """Calls keep a program small, but must not make a single statement run for hours."""
 
@@ -96,7 +96,7 @@ def checks(*classes: type) -> Callable[[_F], _F]:
     """Registers the function for some syntax. That of an expression also takes the wanted type."""
 
     def register(function: _F) -> _F:
-        _CHECKERS.update(dict.fromkeys(classes, function))
+        CHECKERS.update(dict.fromkeys(classes, function))
         return function
 
     return register
@@ -147,7 +147,7 @@ class Checker:
         self.budget.spend(1, node.span)
         self._depth += 1
         try:
-            return _CHECKERS[type(node)](self, node, *wanted)
+            return CHECKERS[type(node)](self, node, *wanted)
         except RecursionError:
             raise too_deep(node.span) from None
         finally:

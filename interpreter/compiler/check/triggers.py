@@ -7,13 +7,18 @@ from ruleplay.compiler.check.survey import survey
 from ruleplay.diagnostics.record import error
 from ruleplay.model import tree
 from ruleplay.model.summary import Summary
+from ruleplay.model.types import Kind
 from ruleplay.syntax import tree as syntax
+
+
+def subjects(ctx: Checker) -> dict[str, Kind]:
+    """The words that a condition can be about."""
+    return {kind.name.lower(): kind for kind in ctx.kinds if kind.name.lower() not in ctx.symbols}
 
 
 def _subject(ctx: Checker, node: syntax.Node) -> tree.Local | None:
     """If a condition uses a word such as `player`, it is about each member of that kind."""
-    kinds = {kind.name.lower(): kind for kind in ctx.kinds if kind.name.lower() not in ctx.symbols}
-    found = survey(node)
+    kinds, found = subjects(ctx), survey(node)
     bound = {inner.variable.text for inner in found.all(syntax.Mapping)}
     for inner in found.all(syntax.Where):
         if isinstance(inner.subject, syntax.Compare):
