@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint types test-slow test-browser test-lowest bench catalogues editors clean
+.PHONY: run test lint types test-slow test-browser test-lowest bench catalogues tables editors clean
 
 run: .venv/installed
 	$(BIN)/ruleplay run safiras
@@ -42,6 +42,10 @@ catalogues: $(patsubst %.po,%.mo,$(wildcard interpreter/diagnostics/catalogues/*
 
 %.mo: %.po | .venv/installed
 	$(BIN)/pybabel --quiet compile --input-file $< --output-file $@
+
+# Lark works out the parser's tables from the grammar.
+tables: .venv/installed-dev
+	$(BIN)/python tools/parser_tables.py
 
 # The TextMate grammar takes its keywords from the Lark grammar.
 editors: .venv/installed

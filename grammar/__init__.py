@@ -1,1 +1,1 @@
-"""The Lark grammars of rule files and traces."""
+"""The Lark grammars of rule files and traces, and the parser's tables for them."""

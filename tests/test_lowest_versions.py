@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pexpect
@@ -95,9 +96,18 @@ def ruleplay(programs):
     return lambda *arguments: run(programs / "ruleplay", *arguments)
 
 
-def test_the_examples_of_a_shipped_game_pass(ruleplay, programs):
+def test_the_examples_of_a_shipped_game_pass(ruleplay):
     assert " 0 failed" in ruleplay("test", "safiras")
-    assert any((programs.parent / "cache").glob("ruleplay/*"))
+
+
+def test_a_message_lists_names_and_groups_digits(programs):
+    def complaint(*arguments):
+        command = [programs / "ruleplay", *arguments]
+        return subprocess.run(command, capture_output=True, encoding="utf-8").stderr
+
+    assert "tic-tac-toe and yacht." in complaint("check", "no-such-game")
+    Path("large.rules").write_text("#" * 1_000_001)
+    assert "the limit of 1,000,000." in complaint("run", "large.rules")
 
 
 def test_a_tangled_board_is_drawn(ruleplay, tmp_path):

@@ -7,8 +7,8 @@ from typing import Any
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import within_limit
 from ruleplay.diagnostics.spans import Source, Span
-from ruleplay.syntax.lexer import Token, token_span
-from ruleplay.syntax.tables import KEEP, SPREAD, tables
+from ruleplay.syntax.lexer import NESTING, Token, token_span
+from ruleplay.syntax.tables import KEEP, SPREAD, SYMBOL, tables
 
 States = tuple[int, ...]
 """All that the parser remembers of what it has read."""
@@ -41,16 +41,16 @@ def advance(states: States, types: Iterable[str]) -> tuple[int, States]:
 
 def possible(states: States) -> list[str]:
     """The types of token that can come next."""
-    offered = [sort for sort in tables().rows[states[-1]] if isinstance(sort, str)]
+    offered = [sort for sort in tables().rows[states[-1]] if sort[0] != SYMBOL]
     return sorted(sort for sort in offered if advance(states, [sort])[0])
 
 
 @cache
-def _passing() -> list[int | None]:
+def _passing() -> list[str | None]:
     """The symbol of each rule that only hands its one child on, as most steps of a parse do."""
     return [
         rule.symbol
-        if rule.transparent and rule.size == 1 and rule.children == ((KEEP, 0),)
+        if rule.transparent and rule.size == 1 and rule.children == [[KEEP, 0]]
         else None
         for rule in tables().rules
     ]
@@ -92,7 +92,7 @@ def build(
                 empty = last is None or first is token
                 span = source.line_span() if empty else token_span(source, first, last)
                 if depth > _DEEPEST_TREE:
-                    within_limit(depth // 2 + 1, limits.NESTING, "The depth of nesting", span)
+                    within_limit(depth // 2 + 1, limits.NESTING, NESTING, span)
                 # A branch and its conditional are one level, as the writer sees it.
                 held.append((make(name, span, kept), first, depth + (name != "branch")))
             if states[-1] == final and sort == "$END":

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import within_limit
 from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.syntax.tables import tables
 
 CLOSER = {"(": ")", "[": "]", "{": "}"}
@@ -20,6 +21,7 @@ STRAY = "STRAY"
 """The type of a character that is no part of the language."""
 MIXED, BETWEEN = "_MIXED", "_BETWEEN"
 """The types of indentation that mixes tabs and spaces, or that lines up with nothing."""
+NESTING, _LENGTH = Phrase("syntax/nesting"), Phrase("syntax/line-length")
 
 
 class Token(NamedTuple):
@@ -75,14 +77,14 @@ def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[T
         if not text:
             continue
         if len(text) > limits.LINE:
-            within_limit(len(text), limits.LINE, "The length of a line", source.line_span(number))
+            within_limit(len(text), limits.LINE, _LENGTH, source.line_span(number))
         tokens = tokens_of(text, number, start == "trace_file")
         for token in tokens:
             if token.type in CLOSER:
                 depth += 1
                 if depth > limits.NESTING:
                     place = token_span(source, token)
-                    within_limit(depth, limits.NESTING, "The depth of nesting", place)
+                    within_limit(depth, limits.NESTING, NESTING, place)
             elif token.type in CLOSERS:
                 depth -= 1
         line += tokens
@@ -94,7 +96,7 @@ def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[T
     if line:
         yield line
     if len(line) > limits.LINE:
-        within_limit(len(line), limits.LINE, "The length of a line", token_span(source, line[0]))
+        within_limit(len(line), limits.LINE, _LENGTH, token_span(source, line[0]))
 
 
 def _is_sentence(line: list[Token]) -> bool:
@@ -123,7 +125,7 @@ class Margins:
             if margin.startswith(margins[-1]):
                 margins.append(margin)
                 place = token_span(self._source, first)
-                within_limit(len(margins), limits.NESTING, "The depth of nesting", place)
+                within_limit(len(margins), limits.NESTING, NESTING, place)
                 return [first._replace(type="_INDENT")]
             return [first._replace(type=BETWEEN if margins[-1].startswith(margin) else MIXED)]
         closed = len(margins) - 1 - margins.index(margin)

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from ruleplay.diagnostics.record import Findings, RuleplayError, error, within_limit
 from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.syntax import lalr
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.lexer import Token, lay_out
@@ -18,7 +19,7 @@ _MOST_DIGITS = 20
 def parse_rules(source: Source) -> syntax.RuleFile:
     """A rule file."""
     tree = cast(syntax.RuleFile, _parse(source, "rule_file"))
-    check_version(tree.version, "rule file")
+    check_version(tree.version, "rules")
     return tree
 
 
@@ -32,10 +33,10 @@ def parse_values(source: Source) -> syntax.Nodes:
     return cast(syntax.Nodes, _parse(source, "values"))
 
 
-def check_version(version: syntax.Version | None, what: str) -> None:
-    """Refuses a file from the future."""
+def check_version(version: syntax.Version | None, sort: str) -> None:
+    """Refuses a file from the future. Its sort is `rules` or `trace`."""
     if version and version.number.value != LANGUAGE_VERSION:
-        raise error("version", version.span, what=what, number=version.number.value)
+        raise error(f"version.{sort}", version.span, number=version.number.value)
 
 
 def parse_tokens(source: Source, tokens: Iterable[Token]) -> syntax.RuleFile:
@@ -75,7 +76,7 @@ def _unquote(span: Span, quoted: str) -> str:
 
 
 def _integer(span: Span, digits: str) -> syntax.Integer:
-    within_limit(len(digits), _MOST_DIGITS, "The number of digits", span)
+    within_limit(len(digits), _MOST_DIGITS, Phrase("syntax/digits"), span)
     return syntax.Integer(span, int(digits))
 
 

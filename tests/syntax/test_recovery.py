@@ -12,8 +12,8 @@ from ruleplay.syntax import lalr
 from ruleplay.syntax.lexer import lay_out
 from ruleplay.syntax.parser import parse_rules, parse_trace
 from ruleplay.syntax.recovery.examples import PLACES, SLIPS, TRACE_FORMS
-from ruleplay.syntax.tables import parser
 from tests.helpers import RULESETS
+from tools.parser_tables import lark_parser
 
 
 def errors(text):
@@ -55,8 +55,8 @@ def test_each_form_of_a_trace_can_be_read():
 def test_the_tables_give_the_tree_that_lark_gives(game):
     source = Source(game, (RULESETS / game / f"{game}.rules").read_text(encoding="utf-8"))
     tokens = list(lay_out(source, "rule_file"))
-    names = {terminal.pattern.value: terminal.name for terminal in parser().terminals}
-    running = parser().parse_interactive("", "rule_file")
+    names = {terminal.pattern.value: terminal.name for terminal in lark_parser().terminals}
+    running = lark_parser().parse_interactive("", "rule_file")
     for token in tokens:
         theirs = running.feed_token(Token(names.get(token.type, token.type), token.text))
     assert (

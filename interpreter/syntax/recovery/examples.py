@@ -4,7 +4,7 @@ To explain another slip, add an example here. Tests hold each one to the grammar
 """
 
 SLIPS: dict[str, list[tuple[str, str]]] = {
-    # Under a key of `messages`: a broken line, and the same line mended. A line that cannot be
+    # Under the key of a wording: a broken line, and the same line mended. A line that cannot be
     # read has that slip if the same change makes it readable.
     "syntax.comparison": [
         ("must coins == 3", "must coins is 3"),
@@ -114,7 +114,7 @@ SLIPS: dict[str, list[tuple[str, str]]] = {
 }
 
 PLACES: dict[str, tuple[str, list[str]]] = {
-    # Under a key of `messages`: how such a place begins, and the forms of its lines. These show
+    # Under the key of a wording: how such a place begins, and the forms of its lines. These show
     # what a line should look like, and tell where a misplaced one belongs.
     "syntax.belongs-at-margin": (
         "",

@@ -8,7 +8,7 @@ from itertools import chain
 
 from ruleplay.diagnostics.record import Diagnostic, diagnostic
 from ruleplay.diagnostics.spans import Source, Span
-from ruleplay.diagnostics.words import listing
+from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.syntax import lalr
 from ruleplay.syntax.lexer import CLOSER, GOES_ON, STRAY, Token, lay_out, token_span, tokens_of
 from ruleplay.syntax.recovery import repair
@@ -39,7 +39,7 @@ def explain_line(source: Source, line: BrokenLine, start: str) -> tuple[Diagnost
         guesses += [reader.unquoted, reader.elsewhere, reader.colon, reader.one_token]
     found = next(filter(None, (guess() for guess in guesses)), None) or reader.by_forms()
     if found.span and found.span.line != line.tokens[0].line:
-        found = found.also(token_span(source, line.tokens[0]), "the line begins here")
+        found = found.also(token_span(source, line.tokens[0]), Phrase("syntax/line-begins"))
     return found, found.code == "syntax" and found == reader.sure
 
 
@@ -109,7 +109,9 @@ class _Explainer:
     def odd_character(self) -> Diagnostic | None:
         if self.token.type == STRAY and unicodedata.category(self.token.text)[0] in "CZM":
             code = f"U+{ord(self.token.text):04X}"
-            name = unicodedata.name(self.token.text, "control character").lower()
+            name = unicodedata.name(self.token.text, "").lower() or Phrase(
+                "syntax/control-character"
+            )
             return self._at("syntax.invisible", self.token, name=name, code=code)
         return None
 
@@ -152,7 +154,9 @@ class _Explainer:
                 opener = opened.pop()
                 if CLOSER[opener.text] != token.text:
                     found = self._at("bracket.open", opener, closer=CLOSER[opener.text])
-                    return found.also(token_span(self.source, token), "this does not close it")
+                    return found.also(
+                        token_span(self.source, token), Phrase("syntax/does-not-close")
+                    )
         if opened and opened[0].line <= self.token.line:
             opener = [token for token in opened if token.line <= self.token.line][-1]
             return self._at("bracket.open", opener, closer=CLOSER[opener.text])
@@ -238,7 +242,7 @@ class _Explainer:
             return self._mended(mends[0])
         if mends:
             signs = sorted((mend.text for mend in mends), key=lambda sign: sign not in ",is+=")
-            words = listing((f'"{sign}"' for sign in signs[:4]), "or")
+            words = [f'"{sign}"' for sign in signs[:4]]
             return diagnostic("syntax.missing-one-of", self._place(mends[0]), words=words)
         mend = repair.surplus(self.line)
         return mend and self._mended(mend)
@@ -253,10 +257,9 @@ class _Explainer:
         fitting = ([form for form in forms if _reads(states, tokens_of(form))] for forms in groups)
         here = list(dict.fromkeys(chain(*sorted(fitting, key=len, reverse=True))))
         alike = _forms_like(self.tokens[first:], here)
-        shown = listing((f"`{form}`" for form in (alike or here)[:3]), "or")
-        hint = (
-            f"{'Such a line looks' if alike else 'Lines here look'} like {shown}." if here else ""
-        )
+        shown = [f"`{form}`" for form in (alike or here)[:3]]
+        key = "syntax/such-a-line" if alike else "syntax/lines-here"
+        hint = Phrase(key, forms=shown) if here else ""
         complete = self.line._replace(tokens=self.tokens[: self.stuck]).fits()
         if first + 1 < self.stuck < len(self.tokens) and complete:
             return self._at("syntax.trailing", self.token, self.row[-1])
@@ -300,5 +303,6 @@ def _joined(before: str, new: str, after: str) -> str:
     return text
 
 
-def _offer(line: str) -> str:
-    return f"Write it like this: {line.strip()}" if len(line.strip()) <= _WIDEST_SHOWN else ""
+def _offer(line: str) -> Text:
+    line = line.strip()
+    return Phrase("syntax/write-it", line=line) if len(line) <= _WIDEST_SHOWN else ""

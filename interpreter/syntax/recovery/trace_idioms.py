@@ -18,7 +18,7 @@ _SLIPS = {
     "old-value": r"(?P<place>\w+(\[[0-9]+\])?(\.\w+(\[[0-9]+\])?)+) *: *(?P<value>\w+)",
     "who": r"(?P<word>\w+) *: *(?P<value>[\w.\[\]]+( *, *[\w.\[\]]+)*)",
 }
-"""By the last part of their key in `messages`. The first that fits the whole line counts."""
+"""By the last part of their wording's key. The first that fits the whole line counts."""
 _LONGEST = 200
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ruleplay.diagnostics.record import Diagnostic, diagnostic
 from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.syntax import lalr
 from ruleplay.syntax.lexer import (
     BETWEEN,
@@ -113,9 +114,9 @@ class _Reading:
         blocks = self._above[: len(self._margins.open) - 1]
         if mistake.key == "syntax.belongs-after-if" and self._above:
             beside = self._above[min(len(blocks), len(self._above) - 1)]
-            return mistake.also(self._span(beside), "it follows this")
+            return mistake.also(self._span(beside), Phrase("syntax/follows"))
         if mistake.key.startswith("syntax.belongs") and blocks:
-            return mistake.also(self._span(blocks[-1]), "it stands under this")
+            return mistake.also(self._span(blocks[-1]), Phrase("syntax/stands-under"))
         return mistake
 
     def _enter(self, first: Token | None) -> Diagnostic | None:
@@ -128,21 +129,21 @@ class _Reading:
         place = token_span(source, first) if first else source.line_span()
         margin = place._replace(column=1, end_column=place.column)
         if steps == [MIXED]:
-            return diagnostic("indentation.mixed", margin).also(before, "the line above")
+            return diagnostic("indentation.mixed", margin).also(before, Phrase("syntax/line-above"))
         if steps == [BETWEEN]:
             found = diagnostic("indentation.between", place)
             return found.also(
-                self._span(self._above[self._outer(place)]), "is it meant to go with this?"
+                self._span(self._above[self._outer(place)]), Phrase("syntax/goes-with")
             )
         if above and wants_block(self._states) and steps != ["_INDENT"]:
             found = diagnostic("indentation.no-block", self._span(above))
-            return found.also(place if first else None, "this is not indented under it")
+            return found.also(place if first else None, Phrase("syntax/not-indented"))
         count, self._states = lalr.advance(self._states, steps)
         if count == len(steps):
             return None
         if steps == ["_INDENT"]:
             key = "indentation.too-deep" if above else "indentation.first"
-            return diagnostic(key, place).also(before, "this opens no block")
+            return diagnostic(key, place).also(before, Phrase("syntax/opens-no-block"))
         opener = self._above[max(len(self._above) - count - 2, 0)]
         return diagnostic("indentation.no-block", self._span(opener))
 
