@@ -123,13 +123,71 @@ def test_guesses_at_the_secrets_last_a_whole_game(name):
                     assert attribute.words(state, owner) == attribute.words(step.after, owner)
 
 
-def test_a_position_arranged_by_given_lines_counts_for_the_guesses():
-    play = ruleplay.replay(
-        "game kuhn-poker\nplayers Ann, Ben\n"
-        "deal Ann.card: queen\ndeal Ben.card: king\n"
-        "given Ann.card = king\ngiven Ben.card = queen\nAnn open: bet\n"
-    ).play
-    assert Bot("mcts").choose(play) == "fold"
+def facing_a_bet(*givens):
+    lines = "".join(f"given {line}\n" for line in givens)
+    deals = "deal Ann.card: jack\ndeal Ben.card: queen\n"
+    return ruleplay.replay(f"game kuhn-poker\nplayers Ann, Ben\n{deals}{lines}Ann open: bet\n").play
+
+
+def guesses(play, seat):
+    game, steps = play.game, list(steps_of(moments(play.last)))
+    sight = Sight(game.compiled, game.executor, seat)
+    worlds = Worlds(game, sight, steps[0].before, key=1)
+    for step in steps:
+        worlds.see(sight.seen(step))
+    return worlds.states()
+
+
+@pytest.mark.parametrize(("card", "choice"), [("king", "call"), ("jack", "fold")])
+def test_mcts_knows_what_its_own_seat_is_given(card, choice):
+    assert Bot("mcts").choose(facing_a_bet(f"Ben.card = {card}")) == choice
+
+
+def test_the_guesses_do_not_depend_on_a_secret_that_is_given():
+    lines = [["Ann.card = king"], ["Ann.card = jack"], ["Ann.card = jack", "Ann.card = king"]]
+    one, *others = (guesses(facing_a_bet(*givens), 1) for givens in lines)
+    assert len(one) == WORLDS and len(set(one)) > 1
+    assert others == [one, one]
+
+
+GUESS_THE_CODE = """\
+game "Guess the code"
+players 2
+kind Pips: 1 to 4
+each player has secret code: 1 to 6 = 1
+each player has secret keys: set of Pips = {}
+each player has secret notes: list of up to 3 Pips = []
+turn:
+  peek: active chooses looks from yes, no
+  if looks:
+    for each player in players: reveal player.code
+  guess: active chooses n from 1 to 6
+  for each other in players:
+    if other is not active and other.code is n: active wins
+  game ends in a draw
+"""
+
+
+@pytest.fixture
+def with_code(tmp_path):
+    rules = tmp_path / "code.rules"
+    rules.write_text(GUESS_THE_CODE)
+
+    def play(code, peek):
+        trace = tmp_path / "code.trace"
+        given = f"given Ben.code = {code}\ngiven Ben.keys = {{2}}\ngiven Ben.notes = [1]"
+        trace.write_text(f'game "code.rules"\nplayers Ann, Ben\n{given}\nAnn peek: {peek}\n')
+        return ruleplay.replay(trace).play
+
+    return play
+
+
+def test_mcts_does_not_know_a_secret_that_is_given_before_any_input(with_code):
+    assert len({Bot("mcts").choose(with_code(code, "no")) for code in range(1, 7)}) == 1
+
+
+def test_mcts_learns_a_given_secret_when_it_is_revealed(with_code):
+    assert [Bot("mcts").choose(with_code(code, "yes")) for code in (2, 5)] == [2, 5]
 
 
 @pytest.mark.parametrize("name", ["mcts", "best"])

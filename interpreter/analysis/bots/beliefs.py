@@ -7,20 +7,23 @@ not on when they were asked for.
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ruleplay.analysis.bots.information_sets import Seen, Sight, Step
-from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Failure, Note, Position
-from ruleplay.machine.instructions import Op, State
+from ruleplay.analysis.bots.information_sets import Arrangement, Seen, Sight, step_from
+from ruleplay.machine.instructions import Op, State, join_words, split_words
+from ruleplay.model.attributes import Words
+from ruleplay.model.types import ListOf, SetOf, Type, bounds, core
 from ruleplay.runtime.game import Game
-from ruleplay.syntax import tree as syntax
 
 WORLDS = 16
 _ATTEMPTS = 60
 _LAST_ATTEMPTS = 10_000
 """For one repair; the second when no other guess has survived that could be copied."""
+_ARRANGEMENTS = range(1 << 30)
+"""`given` lines count as one secret input, whose option is the seed of the values that it gives."""
+_CHANCE_OF_GIVEN = 0.5
 
 
 class _Guess(NamedTuple):
@@ -40,12 +43,10 @@ class Worlds:
     """One seat's guesses in one game."""
 
     def __init__(self, game: Game, sight: Sight, first: State, key: int) -> None:
-        """`first` is the state before any input, which holds no secret."""
+        """`first` is the state before any input or `given` line, which holds no secret."""
         self._sight, self._executor, self._sites = sight, game.executor, game.compiled.sites
-        routines = game.compiled.routines.items()
-        self._givens = [number for line, (number, _) in routines if isinstance(line, syntax.Given)]
         self._random = random.Random(key)
-        self._step = lru_cache(maxsize=1 << 12)(self._work_out_step)
+        self._step = lru_cache(maxsize=1 << 12)(self._seen_step)
         self._options = lru_cache(maxsize=1 << 12)(self._executor.options)
         self._seen: list[Seen] = []
         self._hidden: list[int] = []
@@ -77,25 +78,40 @@ class Worlds:
     def _fits(self, guess: _Guess) -> bool:
         return len(guess.states) > len(self._seen)
 
-    def _work_out_step(self, state: State, option: int, givens: int) -> tuple[Seen, State] | None:
-        if option not in self._options(state)[0]:
+    def _seen_step(
+        self, state: State, option: int, held: bool, arrangement: Arrangement | None
+    ) -> tuple[Seen, State] | None:
+        """What the seat would have seen in a guess, and where that leads."""
+        if arrangement:
+            state = self._arranged(state, arrangement, random.Random(option))
+        legal = None if arrangement else self._options(state)[0]
+        if (step := step_from(self._executor, state, option, legal, held)) is None:
             return None
-        executor, notes = self._executor, list[Note]()
-        try:
-            position = executor.answer(Position(state), option, notes.append)
-            for routine in self._givens[:givens]:
-                position = Position(executor.call(routine, position.state)[0])
-            after = executor.pass_turns(position, DEFAULT_MAX_TURNS, notes.append).state
-        except Failure:
-            return None
-        return self._sight.seen(Step(state, option, notes, givens, after)), after
+        seen = self._sight.seen_after(arrangement, step) if arrangement else self._sight.seen(step)
+        return seen, step.after
 
-    def _any_option(self, state: State) -> int:
+    def _arranged(self, state: State, arrangement: Arrangement, draw: random.Random) -> State:
+        """Any secret may have been given another value, or have kept its own."""
+        words = dict(arrangement.words)
+        for of, addresses in self._sight.secrets if arrangement.of_secrets else ():
+            if draw.random() < _CHANCE_OF_GIVEN:
+                old = tuple(state[at] for at in addresses)
+                words.update(zip(addresses, _any_value(of, old, draw), strict=True))
+        return tuple(words.get(at, word) for at, word in enumerate(state))
+
+    def _legal(self, at: int, state: State) -> Sequence[int]:
+        return _ARRANGEMENTS if self._seen[at].arrangement else self._options(state)[0]
+
+    def _any_option(self, at: int, state: State) -> int:
+        if self._seen[at].arrangement:
+            return self._random.choice(_ARRANGEMENTS)
         return self._random.choices(*self._options(state))[0]
 
     def _extended(self, guess: _Guess) -> _Guess:
         option = self._seen[-1].option
-        guess.options.append(self._any_option(guess.states[-1]) if option is None else option)
+        if option is None:
+            option = self._any_option(len(guess.options), guess.states[-1])
+        guess.options.append(option)
         return self._replayed(guess.options, guess.states)
 
     def _replayed(self, options: list[int], states: list[State], spare: int = -1) -> _Guess:
@@ -103,9 +119,9 @@ class Worlds:
         impossible is replaced, by `spare` if that will do."""
         for at in range(len(states) - 1, len(options)):
             state, expected = states[-1], self._seen[at]
-            if expected.option is None and options[at] not in (legal := self._options(state)[0]):
-                options[at] = spare if spare in legal else self._any_option(state)
-            result = self._step(state, options[at], expected.givens)
+            if expected.option is None and options[at] not in (legal := self._legal(at, state)):
+                options[at] = spare if spare in legal else self._any_option(at, state)
+            result = self._step(state, options[at], expected.held, expected.arrangement)
             if result is None:
                 return _Guess(options, states, -1)
             if result[0] != expected:
@@ -132,7 +148,7 @@ class Worlds:
     def _changed(self, guess: _Guess, at: int, option: int) -> _Guess:
         options = guess.options[:]
         spare, options[at] = options[at], option
-        if option not in self._options(guess.states[at])[0]:
+        if option not in self._legal(at, guess.states[at]):
             # An earlier secret may have used it up, as with a card in another hand: swap the two.
             holders = [other for other in self._hidden if other < at and options[other] == option]
             if holders:
@@ -144,7 +160,7 @@ class Worlds:
         # Late secrets are the likelier culprits, since less has been checked against them.
         back = int(len(self._hidden) * self._random.random() ** 2)
         at = self._hidden[-1 - back]
-        return at, self._any_option(guess.states[at])
+        return at, self._any_option(at, guess.states[at])
 
     def _likely_changes(self, guess: _Guess) -> Iterator[tuple[int, int]]:
         """A value that has just come to light probably belongs in a secret, or must leave one."""
@@ -163,6 +179,22 @@ class Worlds:
             latest_first.sort(key=lambda at: self._concerns[at] != decider)
         else:
             holding = [at for at in latest_first if guess.options[at] in named]
-            yield from ((at, self._any_option(guess.states[at])) for at in holding)
+            yield from ((at, self._any_option(at, guess.states[at])) for at in holding)
         for at in latest_first:
             yield from ((at, new) for new in dict.fromkeys(named) if new != guess.options[at])
+
+
+def _any_value(of: Type, old: Words, draw: random.Random) -> Words:
+    """A set or a list mostly keeps its size."""
+    inner = core(of)
+    if inner is None:
+        return old
+    low, high = bounds(inner)
+    if isinstance(of, SetOf):
+        members = range(low, high + 1)
+        size = join_words(old).bit_count() or draw.randint(1, len(members))
+        return split_words(sum(1 << member for member in draw.sample(members, size)), len(old))
+    if isinstance(of, ListOf):
+        size = old[0] or draw.randint(0, of.capacity)
+        return size, *(draw.randint(low, high) for _ in range(size)), *old[1 + size :]
+    return (draw.randint(low, high),)

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from ruleplay.analysis.native_cache import once
 from ruleplay.diagnostics.record import diagnostic, error
 from ruleplay.diagnostics.suggestions import suggestion
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine import stream
+from ruleplay.model.inputs import SiteKind
 from ruleplay.model.values import Data
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
@@ -26,11 +28,11 @@ def parse_bot(name: str) -> tuple[str, int]:
     """The kind of a bot and its strength. Raises `UsageError` for what names no bot."""
     kind, colon, strength = name.partition(":")
     if kind not in KINDS:
-        raise error("bad-request.bot", None, name=name, hint=suggestion(kind, KINDS))
+        raise error("bad-request.bot", None, name=name, hint=suggestion(kind, KINDS) or "")
     if not colon:
         return kind, DEFAULT_STRENGTH
     if kind != "mcts":
-        raise error("bad-request.bot", None, name=name, hint="Only mcts has a strength.")
+        raise error("bad-request.bot", None, name=name, hint=Phrase("bots/no-strength"))
     if not re.fullmatch("[0-9]{1,7}", strength) or not 1 <= int(strength) <= MOST_STRENGTH:
         raise error("bad-request.bot-strength", None, name=name, most=MOST_STRENGTH)
     return kind, int(strength)
@@ -62,7 +64,7 @@ class Bot:
     def choose(self, play: Play) -> Data:
         """One of the options of the decision that a play waits for. The play stays as it is."""
         site = play.site
-        if site is None or site.kind != "decision":
+        if site is None or site.kind is not SiteKind.DECISION:
             raise error("bad-request.no-decision", None)
         return site.data(self.option(play))
 
@@ -105,7 +107,8 @@ def _solver(play: Play) -> "Solver":
             solver = solved[0] = Solver(play, "best")
     except Unsolvable as refusal:
         found = refusal.diagnostics[0]
-        raise Unsolvable(diagnostic("unsolvable.bot", found.span, found.message)) from None
+        because = Phrase(found.key, **found.facts)
+        raise Unsolvable(diagnostic("unsolvable.bot", found.span, because)) from None
     return solver
 
 
@@ -113,7 +116,7 @@ def play_on(play: Play, bots: Sequence[Bot]) -> None:
     """Plays to the end or to the limit of turns, with a bot for each seat."""
     play.bots = tuple(bot.name for bot in bots)
     while site := play.site:
-        if site.kind == "decision":
+        if site.kind is SiteKind.DECISION:
             play.answer(bots[play.subject].option(play))
         else:
             play.step()

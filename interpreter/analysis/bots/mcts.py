@@ -73,7 +73,8 @@ class Searcher:
         for step in steps if self._worlds else ():
             assert self._worlds
             self._worlds.see(self._sight.seen(step))
-        self._key, self._last, self._inputs = key, play.last, self._inputs + len(steps)
+        self._inputs += sum(not step.givens for step in steps)
+        self._key, self._last = key, play.last
 
 
 class _Node:

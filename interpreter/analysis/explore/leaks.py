@@ -6,15 +6,14 @@ Native twins only give suspects. The Python executor confirms each against the v
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable
 from functools import lru_cache
-from typing import NamedTuple
 
-from ruleplay.analysis.bots.information_sets import Sight, Step
+from ruleplay.analysis.bots.information_sets import Sight, Step, step_from
 from ruleplay.analysis.explore.findings import Finding, Findings, play_after
 from ruleplay.analysis.explore.leak_sampling import Suspect, Twins
 from ruleplay.diagnostics.record import diagnostic
-from ruleplay.diagnostics.words import listing
-from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Failure, Note, Position
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import INPUTS, State
+from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime import history, refusals
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
@@ -26,11 +25,6 @@ _MOST_DIFFERENCES = 2
 Inputs = tuple[int, ...]
 
 
-class _Move(NamedTuple):
-    step: Step
-    turns: int
-
-
 class LeakSearch:
     """Compares games by all that a seat sees of them. A budget is a number of inputs."""
 
@@ -39,7 +33,9 @@ class LeakSearch:
         seats = range(len(game.players))
         self._sights = [Sight(game.compiled, game.executor, seat) for seat in seats]
         self._first = play_after(game, ()).position
-        self._move = lru_cache(maxsize=1 << 14)(self._work_out_move)
+        self._move = lru_cache(maxsize=1 << 14)(
+            lambda state, option: step_from(game.executor, state, option, self._options(state)[0])
+        )
 
     def compare_all(self, budget: int) -> bool:
         """Follows every set of games that look alike to a seat. False if there are too many."""
@@ -53,7 +49,7 @@ class LeakSearch:
                     budget -= 1
                     if move := self._move(state, option):
                         group = following[self._looks(seat, move)]
-                        group.setdefault(move.step.after, (*inputs, option))
+                        group.setdefault(move.after, (*inputs, option))
                 if budget < 0:
                     return False
             for group in following.values():
@@ -85,36 +81,27 @@ class LeakSearch:
             move, its_move = self._move(real, option), self._move(twin, its_option)
             if not move or not its_move or self._looks(seat, move) != self._looks(seat, its_move):
                 return False
-            real, twin = move.step.after, its_move.step.after
+            real, twin = move.after, its_move.after
         return self._leaks(seat, (real, (*shared, *suspect.real)), (twin, (*shared, *suspect.twin)))
 
     def _options(self, state: State) -> tuple[list[int], list[int]]:
         waits = self._executor.stop(state).op in INPUTS
         return self._executor.options(state) if waits else ([], [])
 
-    def _work_out_move(self, state: State, option: int) -> _Move | None:
-        """None if it is illegal, or breaks down: other searches report that."""
-        if option not in self._options(state)[0]:
-            return None
-        executor, notes = self._executor, list[Note]()
-        try:
-            position = executor.answer(Position(state), option, notes.append)
-            position = executor.pass_turns(position, DEFAULT_MAX_TURNS, notes.append)
-        except Failure:
-            return None
-        return _Move(Step(state, option, notes, 0, position.state), position.turns)
-
-    def _looks(self, seat: int, move: _Move) -> Hashable:
+    def _looks(self, seat: int, move: Step) -> Hashable:
         """All that a seat sees of a move, but for the options that it is then offered."""
-        seen = self._sights[seat].seen(move.step)
-        active = move.step.after[self._game.compiled.active_address]
+        seen = self._sights[seat].seen(move)
+        active = move.after[self._game.compiled.active_address]
         then = seen.then._replace(options=None) if seen.then else None
         return seen._replace(then=then), move.turns, active
 
     def _leaks(self, seat: int, one: tuple[State, Inputs], other: tuple[State, Inputs]) -> bool:
         """Whether a seat has different options in two games that look alike; reports it if so."""
         stop = self._executor.stop(one[0])
-        if stop.op not in INPUTS or self._game.compiled.sites[stop.data[0]].kind != "decision":
+        if (
+            stop.op not in INPUTS
+            or self._game.compiled.sites[stop.data[0]].kind is not SiteKind.DECISION
+        ):
             return False
         is_theirs = self._executor.args(one[0])[0] == seat
         if not is_theirs or self._choices(one[0]) == self._choices(other[0]):
@@ -136,21 +123,22 @@ def _explained(one: Play, other: Play) -> Finding:
         [history.heading(game, moment) for moment in history.moments(play.last)]
         for play in (one, other)
     ]
-    differences = [f'"{a}" against "{b}"' for a, b in zip(*lines, strict=True) if a != b]
+    differences = [
+        Phrase("explore/against", one=a, other=b) for a, b in zip(*lines, strict=True) if a != b
+    ]
     if len(differences) > _MOST_DIFFERENCES:
-        differences[_MOST_DIFFERENCES:] = ["more"]
+        differences[_MOST_DIFFERENCES:] = [Phrase("explore/more")]
     player = one.game.players[one.subject]
-    found = diagnostic(
-        "leak.options",
-        site.span,
-        f"The two games below differ only in what {player} has not seen: {listing(differences)}. "
-        f"In the first {player} can choose {refusals.options_text(site, one.legal)}; "
-        f"in the second {refusals.options_text(other_site, other.legal)}.",
+    because = Phrase(
+        "explore/look-alike",
         player=player,
-        name=site.name,
+        differences=differences,
+        first=refusals.options_text(site, one.legal),
+        second=refusals.options_text(other_site, other.legal),
     )
+    found = diagnostic("leak.options", site.span, because, player=player, name=site.name)
     for play, at, rival in ((one, site, other), (other, other_site, one)):
         for option in (option for option in rival.legal if option not in play.legal):
             rule = refusals.refusing_rule(game, play.last, at, option)
-            found = found.also(rule.span if rule else None, "this depends on the secret")
+            found = found.also(rule.span if rule else None, Phrase("explore/depends-on-secret"))
     return Finding(found, (one, other))
