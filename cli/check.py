@@ -9,7 +9,8 @@ from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics import limits, report
-from ruleplay.diagnostics.record import Diagnostic, RuleplayError, UsageError, counted
+from ruleplay.diagnostics.record import Diagnostic, RuleplayError, UsageError
+from ruleplay.diagnostics.words import say
 
 _ONLY_WITH_DEEP = {
     "count": "--games",
@@ -66,7 +67,7 @@ def command(
     for name, flag in _ONLY_WITH_DEEP.items():
         given = click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT
         if given and not is_deep:
-            raise click.UsageError(f"{flag} works only with --deep.")
+            raise click.UsageError(say("check/only-deep", flag=flag))
     lists: dict[str, list[object]] = {"diagnostics": []}
     lists |= {"explored": [], "untried": [], "never_fired": []} if is_deep else {}
     saved: list[Path] = []
@@ -84,25 +85,24 @@ def command(
             output.diagnostics(found)
         if is_deep and stack and not _errors(found):
             from ruleplay.cli import deep
+            from ruleplay.render.figures import exploration
 
             explored = deep.explored(stack, choices.setup, count, max_states, seed)
             found += [finding.diagnostic for finding in explored.findings]
             if as_json:
-                lists["diagnostics"] += deep.diagnostics_json(explored)
-                lists["explored"] += deep.runs_json(game, explored)
-                lists["untried"] += deep.untried_json(game, explored)
-                lists["never_fired"] += deep.never_fired_json(explored)
+                for key, entries in exploration.document(game, explored).items():
+                    lists[key] += entries
             else:
                 deep.show(explored)
             for path in deep.save_traces(explored, traces, len(saved)) if traces else ():
                 saved.append(path)
-                output.say(f"saved {path}", err=as_json)
+                output.say(say("check/saved", file=path), err=as_json)
         errors = _errors(found)
         status = max(status, int(errors > 0))
         if not as_json:
-            counts = [(errors, "error"), (len(found) - errors, "warning")]
-            summary = ", ".join(counted(*some) for some in counts if some[0])
-            output.say(f"{game}: {summary or 'ok'}")
+            counts = {"check/errors": errors, "check/warnings": len(found) - errors}
+            summary = ", ".join(say(key, count=n) for key, n in counts.items() if n)
+            output.say(f"{game}: {summary or say('check/ok')}")
     if as_json:
         output.document({"ok": status == 0, **lists})
     raise SystemExit(status)

@@ -6,14 +6,17 @@ from pathlib import Path
 import attrs
 import click
 
+from ruleplay.analysis.simulation.contenders import Request, Variations, check_count, in_full
+from ruleplay.analysis.variations import spelled, values_given
 from ruleplay.cli import output
-from ruleplay.cli.contenders import Contenders
-from ruleplay.cli.faults import with_run_command
-from ruleplay.cli.flags import Choices, game_flags, json_flag
+from ruleplay.cli.flags import Choices, Origin, game_flags, json_flag, parse_value
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
 from ruleplay.cli.saving import file_flag
 from ruleplay.cli.workers import crew_for
+from ruleplay.diagnostics.spans import Source
+from ruleplay.diagnostics.words import say
+from ruleplay.runtime.game import Game
 from ruleplay.sources.output_names import check_name
 from ruleplay.sources.writing import write_atomically
 
@@ -55,30 +58,64 @@ def command(
         from ruleplay.analysis.simulation.summary import whole_rounds
         from ruleplay.render.figures import comparison as figures
 
-        field = Contenders(games_named, choices, vary)
-        matches = [attrs.evolve(plan.match(one.game), counting=False) for one in field.all]
+        named = _named(games_named, choices, bool(vary))
+        names, origins = [name for name, _ in named], [origin for _, origin in named]
+        games, skipped = [one.choices.load(str(one.game)) for one in origins], []
+        if vary:
+            varied = Variations(games[0], (_request(text, games[0]) for text in vary))
+            skipped = varied.skipped
+            for name, game in varied.games.items():
+                names.append(name)
+                games.append(game)
+                origins.append(Origin(games_named[0], choices._replace(setup=game.setup)))
+        matches = [attrs.evolve(plan.match(game), counting=False) for game in games]
         skill_games = whole_rounds(plan.skill_games, lcm(*(len(m.game.players) for m in matches)))
         try:
             with crew_for(plan, plan.games, matches[0].native) as crew:
                 sums = sums_of(matches, plan.games, crew)
             if skill_games:
                 skilled = [match.against_random(SKILL_BOT) for match in matches]
-                with crew_for(plan, skill_games, native=False, label="skill") as crew:
+                with crew_for(plan, skill_games, native=False, label=say("progress/skill")) as crew:
                     sums.add(sums_of(skilled, skill_games, crew, skill=True))
         except FaultInComparison as broken:
-            origin = field.all[broken.place].origin
-            raise with_run_command(broken.fault, origin, plan.max_turns) from None
-    report = figures.Report(
-        [one.name for one in field.all],
-        matches,
-        plan.games,
-        skill_games,
-        comparison_of(sums, matches, plan.games),
-        field.skipped,
-    )
+            raise plan.with_run_command(broken.fault, origins[broken.place]) from None
+    comparison = comparison_of(sums, matches, plan.games)
+    report = figures.Report(names, matches, plan.games, skill_games, comparison, skipped)
     if not as_json:
         output.say("\n".join(figures.lines(report)))
     if csv_file:
         write_atomically(csv_file, figures.spreadsheet(report))
     if as_json:
         output.document(figures.document(report))
+
+
+def _named(games: tuple[str, ...], choices: Choices, varying: bool) -> list[tuple[str, Origin]]:
+    """The sets of rules that the arguments name. The others are held against the first."""
+    first, unchanged = games[0], say("compare/unchanged")
+    if len(games) > 1:
+        if varying:
+            raise click.UsageError(say("compare/vary-one"))
+        check_count(len(games))
+        return [(game, Origin(in_full(game, first), choices)) for game in games]
+    if varying:
+        return [(unchanged, Origin(first, choices))]
+    settings = choices.setup.settings.items()
+    changes = [*choices.house_rules, *(f"{n}={spelled(v)}" for n, (v, _) in settings)]
+    if not changes:
+        raise click.UsageError(say("compare/nothing-named"))
+    plain = Choices((), choices.setup._replace(settings={}))
+    return [(unchanged, Origin(first, plain)), (", ".join(changes), Origin(first, choices))]
+
+
+def _request(text: str, game: Game) -> Request:
+    """What one `--vary` says."""
+    name, equals, rest = text.partition("=")
+    name = Source("--vary", name.strip()).text
+    if equals and (option := game.compiled.options.get(name)):
+        return Request(name, values_given(option, parse_value(rest, "--vary")))
+    given = [part.strip() for part in rest.split(",")] if equals else []
+    if name != "players":
+        return Request(name, given)
+    if not all(part.isdecimal() and len(part) < 10 for part in given):
+        raise click.BadParameter(say("compare/player-counts"), param_hint="--vary")
+    return Request(name, list(map(int, given)))

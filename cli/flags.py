@@ -48,16 +48,6 @@ def parse_value(text: str, flag: str) -> values.Data:
         raise click.BadParameter(say("flags/unreadable", text=text), param_hint=flag) from None
 
 
-def spelled(data: object) -> str:
-    """A value as `--set` takes it."""
-    if isinstance(data, tuple):
-        return f"[{','.join(map(spelled, data))}]"
-    if isinstance(data, str):
-        return data if data.isidentifier() and data not in values.CONSTANTS else values.quote(data)
-    words = [word for word, value in values.CONSTANTS.items() if value is data]
-    return words[0] if words else str(data)
-
-
 def _setting(text: str) -> tuple[str, tuple[object, None]]:
     name, equals, value = text.partition("=")
     if not equals:

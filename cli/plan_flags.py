@@ -3,12 +3,24 @@
 import functools
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import attrs
 import click
 
-from ruleplay.cli.flags import SEEDS, Command, WideRange, bots_flag, engine_flag, max_turns_flag
+from ruleplay.cli.flags import (
+    SEEDS,
+    Command,
+    Origin,
+    WideRange,
+    bots_flag,
+    engine_flag,
+    max_turns_flag,
+)
+from ruleplay.cli.shell import command_line
 from ruleplay.diagnostics.limits import MOST_GAMES, MOST_WORKERS
+from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.play import Play
+from ruleplay.runtime.play import GameFault, Play
 
 if TYPE_CHECKING:
     from ruleplay.analysis.simulation.matches import Match
@@ -34,6 +46,16 @@ class Plan(NamedTuple):
         from ruleplay.analysis.simulation.matches import Match
 
         return Match.of(start, self.bots, self.seed, self.max_turns, self.engine)
+
+    def with_run_command(self, fault: GameFault, origin: Origin) -> RuleplayError:
+        """The fault of one of those games, with the command that shows it alone."""
+        from ruleplay.render.figures.rerun import run_flags
+
+        flags = run_flags(fault.play, *origin.choices, origin.trace, origin.turn, self.max_turns)
+        line = command_line("run", *filter(None, [origin.game]), *flags)
+        found = fault.diagnostics[0]
+        advice = *found.advice, Phrase("simulate/to-see-it", command=line)
+        return RuleplayError(attrs.evolve(found, advice=advice))
 
 
 def plan_flags(command: Command) -> Command:

@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from ruleplay.cli import output
-from ruleplay.cli.faults import with_run_command
 from ruleplay.cli.flags import Origin, json_flag, origin_flags
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
 from ruleplay.cli.saving import file_flag
 from ruleplay.cli.workers import crew_for
+from ruleplay.diagnostics.words import say
 from ruleplay.runtime.play import GameFault
 from ruleplay.sources.output_names import check_name
 from ruleplay.sources.writing import write_atomically
@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Play many games: who wins, how long it takes, and what happens."""
     if csv_file and html_file and os.path.realpath(csv_file) == os.path.realpath(html_file):
-        raise click.UsageError("--csv and --html name the same file.")
+        raise click.UsageError(say("simulate/same-file"))
     check_name(csv_file, ".csv", origin.inputs)
     check_name(html_file, ".html", origin.inputs)
     try:
@@ -41,10 +41,10 @@ def command(
                 simulation = simulation_of(match, plan.games, crew)
             if plan.skill_games:
                 games = whole_rounds(plan.skill_games, len(match.game.players))
-                with crew_for(plan, games, native=False, label="skill") as crew:
+                with crew_for(plan, games, native=False, label=say("progress/skill")) as crew:
                     skill = skill_of(match, SKILL_BOT, games, crew)
     except GameFault as fault:
-        raise with_run_command(fault, origin, plan.max_turns) from None
+        raise plan.with_run_command(fault, origin) from None
     report = figures.Report(match, simulation, skill)
     if not as_json:
         output.say("\n".join(figures.lines(report)))

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import click
 
 from ruleplay.analysis.coverage import Coverage, coverage
-from ruleplay.cli import gaps, output
+from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.diagnostics import report
 from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.words import say
+from ruleplay.render.figures import gaps
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.transcript import body_lines
 from ruleplay.sources.layers import Stack
@@ -128,7 +129,7 @@ def _show_game(outcome: Outcome) -> None:
 
 def _show_coverage(covered: Coverage) -> None:
     if covered.gaps:
-        gaps.show(say("test/gaps"), covered.gaps)
+        output.say(gaps.listed(say("test/gaps"), covered.gaps))
     output.say(say("test/coverage", reached=covered.reached, count=covered.total))
 
 

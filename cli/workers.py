@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ruleplay.cli.plan_flags import Plan
+from ruleplay.diagnostics.words import say
 
 if TYPE_CHECKING:
     from ruleplay.analysis.simulation.batches import Crew
@@ -34,13 +35,13 @@ def crew_for(plan: Plan, games: int, native: bool, label: str = "") -> Iterator[
             from tqdm import tqdm
 
             tqdm.monitor_interval = 0  # No thread of its own, since workers may be forked.
-            bar = tqdm(desc=label, total=games, unit=" games", leave=False, delay=0.3, miniters=1)
+            unit = " " + say("progress/games")
+            bar = tqdm(desc=label, total=games, unit=unit, leave=False, delay=0.3, miniters=1)
             progress = stack.enter_context(bar).update
         try:
             yield Crew(executor, workers, progress)
         except BrokenExecutor:
-            advice = "If memory ran out, try fewer --workers."
-            raise click.ClickException(f"A worker was ended from outside. {advice}") from None
+            raise click.ClickException(say("simulate/worker-ended")) from None
 
 
 def _processes(workers: int) -> Executor:

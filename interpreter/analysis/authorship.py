@@ -6,7 +6,6 @@ from ruleplay.diagnostics.spans import Source
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import GameFault
 from ruleplay.runtime.transcript import BREAKDOWN, body_lines, header_lines, trace_text
-from ruleplay.syntax import tree as syntax
 from ruleplay.traces import seal
 from ruleplay.traces.read import read_trace
 from ruleplay.traces.rejudge.other_rules import Changes
@@ -19,12 +18,11 @@ def made_by_bots(source: Source) -> bool:
         return seal.is_intact(source.text)
     try:
         script = read_trace(source)
-        turns = sum(isinstance(line, syntax.TurnHeading) for line in script.steps)
         try:
             old = start_for(script, Game(script.stack(), script.setup))
             # A game that breaks down before its first input names no bots.
             bots = [Bot(name) for name in seat_names(old.game, old.bots or "random")]
-            play, last_word = old.game.start(old.seed, old.index, turns), ""
+            play, last_word = old.game.start(old.seed, old.index, script.turns), ""
             play_on(play, bots)
         except GameFault as fault:
             play, last_word = fault.play, str(BREAKDOWN)
@@ -47,5 +45,5 @@ def _told(source: Source) -> tuple[list[str], list[str]]:
     if found.stop:
         raise RuleplayError(found.stop.diagnostic)
     play, game = found.play, found.play.game.compiled
-    rules = [layer.source.text.rstrip("\n") for layer in game.rules.stack]
+    rules = [layer.source.text.rstrip("\n") for layer in play.game.stack]
     return [*header_lines(play, None, True), *rules], [*body_lines(game, play.last)]

@@ -5,6 +5,7 @@ from threading import RLock
 from typing import TYPE_CHECKING, TypeVar, cast
 from weakref import WeakKeyDictionary
 
+from ruleplay.model.compiled import NoteKind
 from ruleplay.runtime.game import Game
 
 if TYPE_CHECKING:
@@ -29,14 +30,14 @@ def once(game: Game, what: Hashable, make: Callable[[], _T]) -> _T:
 
 def event_names(game: Game) -> list[str]:
     """The events that can fire, in the order of the file. Others only mark fields."""
-    firing = {note.name for note in game.compiled.notes if note.kind == "event"}
+    firing = {note.name for note in game.compiled.notes if note.kind is NoteKind.EVENT}
     return [name for name in game.compiled.events if name in firing]
 
 
 def field_names(game: Game) -> list[str]:
     """The fields, if anything can land on one."""
     compiled = game.compiled
-    if compiled.fields and any(note.kind == "land" for note in compiled.notes):
+    if compiled.fields and any(note.kind is NoteKind.LAND for note in compiled.notes):
         return [str(name) for name in compiled.fields.members]
     return []
 
@@ -48,9 +49,9 @@ def counters(game: Game) -> "Counters":
     events, fields = event_names(game), field_names(game)
     found = {}
     for number, note in enumerate(game.compiled.notes):
-        if note.kind == "event":
+        if note.kind is NoteKind.EVENT:
             found[number] = Counter(events.index(note.name))
-        elif note.kind == "land":
+        elif note.kind is NoteKind.LAND:
             found[number] = Counter(len(events), len(fields))
     return found
 

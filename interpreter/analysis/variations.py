@@ -1,12 +1,31 @@
-"""The values of an option that are worth trying."""
+"""The variants of a game, and the values of an option that are worth trying."""
 
 from collections.abc import Iterator
 
 from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import Diagnostic
+from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import values
 from ruleplay.model.attributes import OptionValue
-from ruleplay.model.types import NONE, Kind, ListOf, Optional, Plain, SetOf, bounds, core
+from ruleplay.model.setup import Setup
+from ruleplay.model.types import NONE, TRUTH, Kind, ListOf, Optional, Plain, SetOf, bounds, core
 from ruleplay.model.values import Data
+from ruleplay.runtime.game import Game
+from ruleplay.sources.layers import Stack
+
+
+def each_variant(stack: Stack, setup: Setup) -> Iterator[Game]:
+    """With marks: the chosen variant, or else each in turn."""
+    first = Game(stack, setup, marks=True)
+    yield first
+    for variant in [] if setup.variant else [*first.compiled.tree.variants][1:]:
+        yield Game(stack, setup._replace(variant=variant), marks=True)
+
+
+def listed_values(option: OptionValue) -> list[Data]:
+    """All values of an option that is a choice among words, or yes or no."""
+    of = option.type
+    return list(of.members) if isinstance(of, Kind) and (option.of_words or of is TRUTH) else []
 
 
 def worth_trying(option: OptionValue) -> list[Data]:
@@ -44,3 +63,18 @@ def values_given(option: OptionValue, given: Data) -> list[Data]:
         several = given and all(isinstance(item, tuple) for item in given)
         return list(given) if several else [given]
     return list(given)
+
+
+def why_refused(found: Diagnostic) -> Text:
+    """In the words of the rules, if they have some."""
+    return found.because or Phrase(found.key, **found.facts)
+
+
+def spelled(data: object) -> str:
+    """A value as `--set` takes it."""
+    if isinstance(data, tuple):
+        return f"[{','.join(map(spelled, data))}]"
+    if isinstance(data, str):
+        return data if data.isidentifier() and data not in values.CONSTANTS else values.quote(data)
+    words = [word for word, value in values.CONSTANTS.items() if value is data]
+    return words[0] if words else str(data)

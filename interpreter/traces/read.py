@@ -48,6 +48,11 @@ class Script(NamedTuple):
         return lines[0] if lines else None
 
     @property
+    def turns(self) -> int:
+        """How many have a heading."""
+        return sum(isinstance(line, syntax.TurnHeading) for line in self.steps)
+
+    @property
     def setup(self) -> Setup:
         """The variant, players and options that the header asks for."""
         game, chosen, seating = (

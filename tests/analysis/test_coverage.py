@@ -129,6 +129,35 @@ def test_an_example_that_fails_covers_nothing():
     assert measured(text_with(more="roll die: 6\nexpect A wins")).reached == 0
 
 
+UNREACHED = """\
+define idle = 3
+define for_an_example = die + 1
+procedure spare:
+  active.coins = 1
+event nowhere:
+  on landing: active.coins = 3
+example "It":
+  players A, B
+  roll die: 1
+  expect for_an_example is 2
+"""
+
+
+def test_what_nothing_reaches_is_a_gap(tmp_path):
+    said = [
+        "definition idle is never used",
+        "procedure spare is never used",
+        "event nowhere is never set off",
+    ]
+    text = text_with(*EXAMPLES) + UNREACHED
+    found = measured(text)
+    assert [str(gap.what) for gap in found.gaps] == said and found.total - found.reached == 3
+    (tmp_path / "game.rules").write_text(text)
+    flags = "--deep", "--json", "--games", 50, "--max-states", 10
+    explored = json.loads(run_cli("check", *flags, tmp_path / "game.rules").stdout)
+    assert [gap["message"] for gap in explored["never_fired"]][-3:] == said
+
+
 def test_a_house_rule_is_measured_by_its_own_lines(tmp_path):
     (tmp_path / "base.rules").write_text(text_with("quiet"))
     house = tmp_path / "house.rules"

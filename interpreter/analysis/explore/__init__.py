@@ -7,21 +7,23 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from ruleplay.analysis.coverage import Gap, Point, gaps, marks_of
+from ruleplay.analysis.coverage import Gap, Point, gaps, marks_of, unreached
 from ruleplay.analysis.explore.exhaustive import Sweep, sweep
 from ruleplay.analysis.explore.findings import Finding, Findings
 from ruleplay.analysis.explore.leaks import LeakSearch
-from ruleplay.analysis.explore.options import Untried, with_other_options
+from ruleplay.analysis.explore.options import Untried, either, with_other_options
 from ruleplay.analysis.explore.sampling import Sample, sample
 from ruleplay.analysis.explore.traps import trap_of_unfinished
-from ruleplay.compiler.compose import compose, player_counts, variants_to_try
+from ruleplay.analysis.variations import each_variant
 from ruleplay.diagnostics.record import warning
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Op
 from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.observation import has_secrets
 from ruleplay.runtime.play import GameFault
 from ruleplay.sources.layers import Stack
+from ruleplay.traces.examples.runner import run_examples
 
 _SHARE_OF_AN_OPTION = 5
 """A game with another value of an option gets this fraction of the random games."""
@@ -78,6 +80,14 @@ class _Case(NamedTuple):
     usual: Game | None = None
 
 
+class _Opening(Phrase):
+    """A clause at the beginning of a sentence."""
+
+    def __str__(self) -> str:
+        clause = super().__str__()
+        return clause[0].upper() + clause[1:]
+
+
 def explore(
     stack: Stack,
     setup: Setup,
@@ -110,7 +120,9 @@ def explore(
         return Exploration(found, runs, {}, untried)
     never_fired = _never_fired(stack, setup, runs, reached)
     certain = [
-        Finding(warning("never-fired", gap.point.span, what=gap.what[0].upper() + gap.what[1:]))
+        Finding(
+            warning("never-fired", gap.point.span, what=_Opening(gap.what.key, **gap.what.facts))
+        )
         for gap in never_fired
         if never_fired[gap]
     ]
@@ -120,8 +132,9 @@ def explore(
 def _cases(
     stack: Stack, setup: Setup, games: int, findings: Findings, untried: list[Untried]
 ) -> Iterator[_Case]:
-    for variant in variants_to_try(stack, setup.variant):
-        seatings = [setup.players] if setup.players else player_counts(compose(stack, variant))
+    for first in each_variant(stack, setup):
+        variant = first.variant
+        seatings = [setup.players] if setup.players else first.compiled.tree.player_counts
         smaller: tuple[Game, ...] = ()
         for players in seatings:
             game = Game(stack, setup._replace(variant=variant, players=players), marks=True)
@@ -133,8 +146,7 @@ def _cases(
             yield _Case(other, max(1, games // _SHARE_OF_AN_OPTION), (usual,), usual)
         if others and len(smaller) > 1:
             counts = (str(len(game.players)) for game in smaller if game is not usual)
-            more = f"other values of options where the number of players is {' or '.join(counts)}"
-            untried.append(Untried(None, more))
+            untried.append(Untried(None, Phrase("untried/other-counts", counts=either(counts))))
 
 
 def _with_its_option(finding: Finding, setup: Setup) -> Finding:
@@ -143,7 +155,7 @@ def _with_its_option(finding: Finding, setup: Setup) -> Finding:
     for play in finding.plays[:1]:
         for name in play.game.setup.settings.keys() - setup.settings.keys():
             option = play.game.compiled.options[name]
-            found = found.also(option.node.name.span, f"set to {option.text}")
+            found = found.also(option.declared.head, Phrase("explore/set-to", value=option.text))
     return finding._replace(diagnostic=found)
 
 
@@ -179,7 +191,9 @@ def _never_fired(
 ) -> dict[Gap, bool]:
     """A gap is certain if all states were visited wherever its code is part of the game. Code that
     is part of none may only be waiting for other values of the options."""
-    points: set[Point] = set()
+    trees = [run.game.compiled.tree for run in runs]
+    # A definition may be there for the examples alone.
+    points = unreached(trees) and unreached(trees, run_examples(stack, setup))
     present: set[Point] = set()
     sampled: set[Point] = set()
     for run in runs:
@@ -194,5 +208,5 @@ def _never_fired(
     has_options = any(run.game.compiled.options for run in runs)
     return {
         gap: not narrowed and gap.point not in sampled and (gap.point in present or not has_options)
-        for gap in gaps(stack, points - reached)
+        for gap in gaps(trees, points - reached)
     }

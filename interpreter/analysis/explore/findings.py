@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.machine.executor import NO_LIMIT_OF_TURNS
+from ruleplay.model.compiled import NoteKind
 from ruleplay.runtime import history
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import Moment
@@ -79,7 +80,7 @@ def fault_finding(fault: GameFault) -> Finding:
     while play.last.kind == "turn" and play.last.previous:
         play.last = play.last.previous
     notes, told = play.game.compiled.notes, play.last.told
-    changes = [at for at, note in enumerate(told) if notes[note[0]].kind == "change"]
+    changes = [at for at, note in enumerate(told) if notes[note[0]].kind is NoteKind.CHANGE]
     if len(changes) > _CHANGES_BEFORE_A_FAULT:
         play.last = play.last._replace(told=told[: changes[_CHANGES_BEFORE_A_FAULT]])
     return Finding(fault.diagnostics[0], (play,))

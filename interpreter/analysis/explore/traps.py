@@ -15,15 +15,16 @@ from ruleplay.analysis.explore.findings import Finding, fault_finding, play_afte
 from ruleplay.analysis.solver.states import ENDED, FAILS, UNEXPLORED, StateSpace, batches_for
 from ruleplay.diagnostics.record import Diagnostic, diagnostic, warning
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine import stream
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Position
 from ruleplay.machine.instructions import INPUTS, Program
 from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.results import ENDING, UNFINISHED
+from ruleplay.model.compiled import NoteKind
 from ruleplay.runtime import history
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import GameFault, Play
-from ruleplay.syntax import tree as syntax
 
 _STATES_OF_A_TRAP = 200_000
 _TURNS_TO_TRY = 200_000
@@ -120,14 +121,14 @@ def trap_of_unfinished(game: Game, seed: int, indices: list[int], longest: int) 
         if proven.diagnostic.code != "never-ends" or proven.length <= first:
             return proven
         turn = play.turns - (play.last.kind == "turn")
-        because = f"It seems to be so since turn {turn}: no random game ended after that."
+        because = Phrase("explore/hopeless-since", turn=turn)
         worded = diagnostic("never-ends", _ending_of(game), because)
         return proven._replace(diagnostic=_with_causes(worded, play))
     if deepest.can_end:
         return None
-    facts = {"games": f"{games:,}", "turns": f"{turns:,}"}
     key = "never-ends.likely" if first else "never-ends.likely-from-start"
-    return Finding(_with_causes(warning(key, _ending_of(game), **facts), play), (play,))
+    likely = warning(key, _ending_of(game), games=games, turns=turns)
+    return Finding(_with_causes(likely, play), (play,))
 
 
 def _first(steps: Iterator[_Step], holds: Callable[[_Step], bool]) -> int | None:
@@ -170,8 +171,8 @@ def _explained(play: Play) -> Finding:
 
 def _ending_of(game: Game) -> Span:
     """The first statement that would end the game."""
-    endings = (note.span for note in game.compiled.notes if note.kind == "end")
-    return next(endings, game.compiled.rules.all(syntax.Turn)[0].span)
+    endings = (note.span for note in game.compiled.notes if note.kind is NoteKind.END)
+    return next(endings, game.compiled.tree.turn.span)
 
 
 def _with_causes(found: Diagnostic, play: Play) -> Diagnostic:
@@ -185,6 +186,7 @@ def _with_causes(found: Diagnostic, play: Play) -> Diagnostic:
     last_step = history.moments(onward.last)[inputs[-1] :] if inputs else []
     effects = [effect for moment in last_step for effect in history.effects(game, moment)]
     for effect in effects[::-1][:_MOST_CAUSES]:
-        label = f"it begins in turn {last_step[0].position.turns}, with {effect.text(game)}"
+        turn = last_step[0].position.turns
+        label = Phrase("explore/trap-begins", turn=turn, effect=effect.text(game))
         found = found.also(effect.note.span, label)
     return found

@@ -8,7 +8,7 @@ import attrs
 
 from ruleplay.analysis import native_cache
 from ruleplay.analysis.bots.bot import Bot, play_on, restarted, seat_names
-from ruleplay.diagnostics.record import diagnostic
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.playouts import PythonPlayouts, Recorder
 from ruleplay.machine.results import Played
 from ruleplay.runtime.arguments import SEEDS, TURNS, check_engine, whole_number
@@ -120,7 +120,7 @@ class Match:
             self._played(index)
         except GameFault as fault:
             found = fault.diagnostics[0]
-            where = diagnostic("bad-request.which-game", None, index=index, seed=self.seed).message
+            where = Phrase("simulate/which-game", index=index, seed=self.seed)
             named = GameFault(attrs.evolve(found, advice=(*found.advice, where)))
             named.play = fault.play
             raise named from None

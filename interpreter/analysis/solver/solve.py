@@ -10,6 +10,7 @@ from ruleplay.analysis.solver.solution import Solution, best_strategy, outcome
 from ruleplay.analysis.solver.states import StateSpace, batches_for
 from ruleplay.diagnostics.limits import DEFAULT_MAX_STATES, MOST_STATES
 from ruleplay.diagnostics.record import RuleplayError, diagnostic
+from ruleplay.diagnostics.words import say
 from ruleplay.machine.executor import NO_LIMIT_OF_TURNS
 from ruleplay.machine.instructions import State
 from ruleplay.runtime.arguments import check_engine, refusal
@@ -80,7 +81,7 @@ class Solver:
         if not space.complete:
             reason = "depth" if space.batches == batches else "memory"
             key = f"unsolvable.{'states' if len(space) > max_states else reason}"
-            raise Unsolvable(diagnostic(key, None, limit=max_states, depth=f"{batches:,}"))
+            raise Unsolvable(diagnostic(key, None, limit=max_states, depth=batches))
         try:
             self.strategy = best_strategy(space, self._players) if play == "best" else None
         except TooMuchWork:
@@ -106,7 +107,7 @@ class Solver:
 
 def _check_request(play: str, max_states: int, engine: str) -> None:
     if play not in ("random", "best"):
-        raise refusal("play", play, '"random" or "best"')
+        raise refusal("play", play, say("solve/plays"))
     check_engine(engine)
     if not isinstance(max_states, int) or not 1 <= max_states <= MOST_STATES:
-        raise refusal("max_states", max_states, f"a number from 1 to {MOST_STATES:,}")
+        raise refusal("max_states", max_states, say("solve/state-limits", most=MOST_STATES))

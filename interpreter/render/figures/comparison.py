@@ -151,7 +151,7 @@ def document(report: Report) -> dict[str, object]:
             }
             for place, name in enumerate(report.names)
         ],
-        "skipped": [{"name": name, "reason": reason} for name, reason in report.skipped],
+        "skipped": [{"name": name, "reason": str(reason)} for name, reason in report.skipped],
     }
 
 
