@@ -15,11 +15,11 @@ from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
 from ruleplay.runtime import arguments
-from ruleplay.runtime.game import Game
 from ruleplay.sources.layers import Stack, open_stack
 from ruleplay.syntax.parser import parse_values
 
 if TYPE_CHECKING:
+    from ruleplay.runtime.game import Game
     from ruleplay.runtime.play import Play
 
 Command = Callable[..., Any]
@@ -35,8 +35,10 @@ class Choices(NamedTuple):
         """The files of a game with the house rules."""
         return open_stack(game, self.house_rules)
 
-    def load(self, game: str) -> Game:
+    def load(self, game: str) -> "Game":
         """A game with all the choices."""
+        from ruleplay.runtime.game import Game  # `check` starts sooner without it.
+
         return Game(self.stack(game), self.setup)
 
 

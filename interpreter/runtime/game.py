@@ -42,7 +42,7 @@ class Game:
     @property
     def variant(self) -> str | None:
         """The variant being played, if the game has any."""
-        return self.compiled.rules.variant
+        return self.compiled.tree.variant
 
     @property
     def players(self) -> tuple[str, ...]:

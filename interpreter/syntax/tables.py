@@ -38,8 +38,8 @@ class _Rows(dict[int, Row]):
         self._lines = lines
 
     def __missing__(self, state: int) -> Row:
-        row: Row
-        _, row, finished = json.loads(self._lines[state])
+        _, shifts, finished = json.loads(self._lines[state])
+        row: Row = shifts
         for rule, before in finished:
             row |= dict.fromkeys(before.split(), ~rule)
         self[state] = row

@@ -13,12 +13,12 @@ def test_the_tables_match_the_grammar():
     assert not stale, "Run `make tables`."
 
 
-def test_a_check_loads_no_large_library_and_leaves_no_file(tmp_path, monkeypatch):
+def test_a_check_loads_nothing_needless_and_leaves_no_file(tmp_path, monkeypatch):
     for name in ("XDG_CACHE_HOME", "HOME"):
         monkeypatch.setenv(name, str(tmp_path))
     command = [sys.executable, "-X", "importtime", "-m", "ruleplay.cli", "check", "pig"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.stdout == "pig: ok\n"
-    large = ("lark", "babel", "numpy", "llvmlite")
+    large = ("lark", "babel", "numpy", "llvmlite", "ruleplay.runtime.play")
     assert [name for name in large if f" {name}\n" in done.stderr] == []
     assert list(tmp_path.iterdir()) == []
