@@ -75,8 +75,9 @@ def unreached(games: Sequence[CheckedGame], examples: Iterable[Outcome] = ()) ->
         running = {name for name, fields in game.events.items() if fields}
         running.update(watch.name for watch in game.triggers)
         events = [one for one in game.declarations.values() if one.sort == "event"]
-        for used in (*game.bodies, *(event for event in events if event.name in running)):
-            points.pop(used.span, None)
+        used = [event.span for event in events if event.name in running]
+        for span in (*used, *(body.span for body in game.bodies)):
+            points.pop(span, None)
     return set(points.values())
 
 

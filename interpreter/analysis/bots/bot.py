@@ -13,6 +13,7 @@ from ruleplay.machine import stream
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.values import Data
 from ruleplay.runtime.game import Game
+from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import Play
 
 if TYPE_CHECKING:
@@ -126,7 +127,7 @@ def restarted(play: Play, seed: int, index: int, max_turns: int) -> Play:
     """A copy that goes on with another random stream and another limit of turns."""
     play = play.copy()
     play.seed, play.index, play.max_turns = seed, index, max_turns
-    while play.last.kind == "turn" and play.turns > max_turns and play.last.previous:
+    while play.last.kind is MomentKind.TURN and play.turns > max_turns and play.last.previous:
         play.last = play.last.previous
     play.release()
     return play

@@ -9,7 +9,7 @@ from ruleplay.machine.instructions import INPUTS, Op, State
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.model.inputs import Site
 from ruleplay.model.types import Type, width
-from ruleplay.runtime.history import UNSEEN, Moment
+from ruleplay.runtime.history import UNSEEN, Moment, MomentKind
 from ruleplay.runtime.observation import among, observe, own_decision, place_audience
 
 
@@ -65,14 +65,14 @@ def steps_of(moments: Sequence[Moment]) -> Iterator[Step]:
         assert run[0].previous
         before, after = run[0].previous.position, run[-1].position
         notes = [note for moment in run for note in moment.told]
-        givens = [moment for moment in run if moment.kind == "given"]
+        givens = [moment for moment in run if moment.kind is MomentKind.GIVEN]
         turns = after.turns - before.turns
         yield Step(before.state, run[0].option, notes, after.state, turns, givens)
 
 
 def _begins_a_step(moment: Moment) -> bool:
-    after_given = moment.previous and moment.previous.kind == "given"
-    return moment.kind == "input" or (moment.kind == "given" and not after_given)
+    after_given = moment.previous and moment.previous.kind is MomentKind.GIVEN
+    return moment.kind is MomentKind.INPUT or (moment.kind is MomentKind.GIVEN and not after_given)
 
 
 def step_from(
@@ -124,7 +124,7 @@ class Sight:
 
     def _seen(self, step: Step, site: Site | None, subject: int) -> Seen:
         game = self._compiled
-        whole = Moment(None, "input", Position(()), step.notes, site, subject, step.option)
+        whole = Moment(None, MomentKind.INPUT, Position(()), step.notes, site, subject, step.option)
         seen = observe(game, whole, self._seat)
         effects = tuple(
             ((note.attribute, note.name) if revealed else note.attribute, told[1:])

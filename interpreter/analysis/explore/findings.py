@@ -8,7 +8,7 @@ from ruleplay.machine.executor import NO_LIMIT_OF_TURNS
 from ruleplay.model.compiled import NoteKind
 from ruleplay.runtime import history
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.history import Moment
+from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import GameFault, Play
 
 _INPUTS_WITH_EFFECTS = 12
@@ -63,7 +63,9 @@ def _weakness(finding: Finding) -> tuple[bool, int, int]:
 
 def inputs_of(play: Play) -> list[int]:
     """The machine's numbers for all inputs so far."""
-    return [moment.option for moment in history.moments(play.last) if moment.kind == "input"]
+    return [
+        moment.option for moment in history.moments(play.last) if moment.kind is MomentKind.INPUT
+    ]
 
 
 def play_after(game: Game, inputs: Iterable[int]) -> Play:
@@ -77,7 +79,7 @@ def play_after(game: Game, inputs: Iterable[int]) -> Play:
 def fault_finding(fault: GameFault) -> Finding:
     """Its play stops at the last input: an endless loop would fill pages after that."""
     play = fault.play.copy()
-    while play.last.kind == "turn" and play.last.previous:
+    while play.last.kind is MomentKind.TURN and play.last.previous:
         play.last = play.last.previous
     notes, told = play.game.compiled.notes, play.last.told
     changes = [at for at, note in enumerate(told) if notes[note[0]].kind is NoteKind.CHANGE]
@@ -89,7 +91,7 @@ def fault_finding(fault: GameFault) -> Finding:
 def abridged(play: Play) -> Play:
     """For a short trace: the same inputs, with the effects of only the last few."""
     moments = history.moments(play.last)
-    inputs = [at for at, moment in enumerate(moments) if moment.kind == "input"]
+    inputs = [at for at, moment in enumerate(moments) if moment.kind is MomentKind.INPUT]
     first_told = inputs[-_INPUTS_WITH_EFFECTS] if len(inputs) > _INPUTS_WITH_EFFECTS else 0
     last: Moment | None = None
     for at, moment in enumerate(moments):

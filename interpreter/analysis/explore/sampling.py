@@ -13,6 +13,7 @@ from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.results import ENDING, TURNS, UNFINISHED, Counter
 from ruleplay.runtime import history
 from ruleplay.runtime.game import Game
+from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import GameFault
 
 _TURNS_A_GAME = 500
@@ -87,7 +88,7 @@ def _loop_with_inputs(fault: GameFault) -> Finding | None:
     need go no further than to where it could no longer end."""
     play = fault.play
     moments = history.moments(play.last)
-    last_turn = sum(m.kind == "input" and m.position.turns == play.turns for m in moments)
+    last_turn = sum(m.kind is MomentKind.INPUT and m.position.turns == play.turns for m in moments)
     if fault.diagnostics[0].code != "endless-loop" or last_turn < _INPUTS_OF_A_LONG_TURN:
         return None
     return trap_after(play.game, inputs_of(play)[:-last_turn]).finding

@@ -24,6 +24,7 @@ from ruleplay.machine.results import ENDING, UNFINISHED
 from ruleplay.model.compiled import NoteKind
 from ruleplay.runtime import history
 from ruleplay.runtime.game import Game
+from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import GameFault, Play
 
 _STATES_OF_A_TRAP = 200_000
@@ -120,7 +121,7 @@ def trap_of_unfinished(game: Game, seed: int, indices: list[int], longest: int) 
         proven = next(filter(None, sooner), deepest.finding)
         if proven.diagnostic.code != "never-ends" or proven.length <= first:
             return proven
-        turn = play.turns - (play.last.kind == "turn")
+        turn = play.turns - (play.last.kind is MomentKind.TURN)
         because = Phrase("explore/hopeless-since", turn=turn)
         worded = diagnostic("never-ends", _ending_of(game), because)
         return proven._replace(diagnostic=_with_causes(worded, play))
@@ -161,10 +162,10 @@ def _explained(play: Play) -> Finding:
     except GameFault as fault:
         if onward.turns == play.turns:
             return Finding(fault.diagnostics[0], (play,))
-        while onward.last.kind == "input":
+        while onward.last.kind is MomentKind.INPUT:
             onward.undo()
         return Finding(fault.diagnostics[0], (onward,))
-    begun = any(moment.kind == "input" for moment in history.moments(play.last))
+    begun = any(moment.kind is MomentKind.INPUT for moment in history.moments(play.last))
     key = "never-ends" if begun else "never-ends.from-start"
     return Finding(_with_causes(diagnostic(key, _ending_of(play.game)), play), (play,))
 
@@ -178,10 +179,18 @@ def _ending_of(game: Game) -> Span:
 def _with_causes(found: Diagnostic, play: Play) -> Diagnostic:
     """Marks the lines that made the last changes before the game was lost for good."""
     game = play.game.compiled
-    inputs = [at for at, moment in enumerate(history.moments(play.last)) if moment.kind == "input"]
+    inputs = [
+        at
+        for at, moment in enumerate(history.moments(play.last))
+        if moment.kind is MomentKind.INPUT
+    ]
     onward = play.copy()
     with suppress(GameFault):  # A roll can settle it, though only a forced move then shows that.
-        while len(onward.legal) == 1 and onward.turns == play.turns and onward.last.kind == "input":
+        while (
+            len(onward.legal) == 1
+            and onward.turns == play.turns
+            and onward.last.kind is MomentKind.INPUT
+        ):
             onward.answer(onward.legal[0])
     last_step = history.moments(onward.last)[inputs[-1] :] if inputs else []
     effects = [effect for moment in last_step for effect in history.effects(game, moment)]

@@ -6,9 +6,10 @@ cancel out, and a far smaller difference shows than between independent samples.
 
 from collections import Counter
 from collections.abc import Sequence
+from enum import StrEnum, auto
 from fractions import Fraction
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from attrs import frozen
@@ -21,22 +22,39 @@ from ruleplay.machine.instructions import Ending
 from ruleplay.machine.results import ENDING, SCORES, TURNS, UNFINISHED, WINNERS
 from ruleplay.runtime.play import GameFault
 
-_RARE_ENDINGS = {"draws": Ending.DRAW.value, "losses": Ending.LOSS.value, "unfinished": UNFINISHED}
-_ORDER = ("turns", "wins", *_RARE_ENDINGS, "score", "skill")
+
+class Quantity(StrEnum):
+    """What is compared, in the order of the report."""
+
+    TURNS = auto()
+    WINS = auto()
+    DRAWS = auto()
+    LOSSES = auto()
+    UNFINISHED = auto()
+    SCORE = auto()
+    SKILL = auto()
+
+
+_RARE_ENDINGS = {
+    Quantity.DRAWS: Ending.DRAW.value,
+    Quantity.LOSSES: Ending.LOSS.value,
+    Quantity.UNFINISHED: UNFINISHED,
+}
+_ORDER = list(Quantity)
 _NEGLIGIBLE = 1 / 20
 """A difference is stated if unfinished games can move it by at most this part of its interval."""
 
 
 class Measure(NamedTuple):
-    """`name` is turns, wins, draws, losses, unfinished, score or skill."""
+    """Wins and scores are those of a seat."""
 
-    name: str
+    name: Quantity
     seat: int | None = None
 
     @property
     def is_share(self) -> bool:
         """Whether its values lie from 0 to 1."""
-        return self.name not in ("turns", "score")
+        return self.name not in (Quantity.TURNS, Quantity.SCORE)
 
 
 @frozen
@@ -50,7 +68,7 @@ class Figure:
     interval: tuple[float, float] | None = None
     """All intervals of a comparison hold together, at 95 %. That of a share holds however the
     unfinished games would have ended; turns and scores have none then."""
-    doubt: Doubt | Literal["cut-off"] | None = None
+    doubt: Doubt | None = None
     """Unless it is the cut-off, the interval comes from the range that the rules allow."""
 
     @property
@@ -164,7 +182,7 @@ def _batch(matches: Sequence[Match], skill: bool, games: range) -> Sums:
         unfinished = int(stopped.sum())
         is_open = unfinished or first_stopped.any()
         for measure, own in series.items():
-            key, is_cut = (measure, place), measure.name != "unfinished"
+            key, is_cut = (measure, place), measure.name != Quantity.UNFINISHED
             sums.values[key], sums.unfinished[key] = _moments(own), unfinished * is_cut
             if place and measure in first:
                 gains = own - first[measure]
@@ -182,15 +200,15 @@ def _series(
     """Each measure, game by game."""
     if skill is not None:
         bot_seats = np.arange(skill.start, skill.stop) % seats
-        return {Measure("skill"): results[WINNERS] >> bot_seats & 1}
+        return {Measure(Quantity.SKILL): results[WINNERS] >> bot_seats & 1}
     finished = results[ENDING] != UNFINISHED
-    found = {Measure("turns"): results[TURNS] * finished}
+    found = {Measure(Quantity.TURNS): results[TURNS] * finished}
     for seat in range(seats):
-        found[Measure("wins", seat)] = results[WINNERS] >> seat & 1
+        found[Measure(Quantity.WINS, seat)] = results[WINNERS] >> seat & 1
     for name, ending in _RARE_ENDINGS.items():
         found[Measure(name)] = (results[ENDING] == ending).astype(np.int64)
     for seat, scores in enumerate(results[SCORES:]):
-        found[Measure("score", seat)] = scores * finished
+        found[Measure(Quantity.SCORE, seat)] = scores * finished
     return found
 
 
@@ -210,8 +228,11 @@ def _worth_showing(sums: Sums, count: int) -> list[Measure]:
         return [sums.value(measure, place) for place in range(count)]
 
     def says_something(measure: Measure) -> bool:
-        if measure == Measure("wins", 1) and (Measure("wins", 2), 0) not in sums.values:
-            pairs = zip(values(Measure("wins", 0)), values(measure), strict=True)
+        if (
+            measure == Measure(Quantity.WINS, 1)
+            and (Measure(Quantity.WINS, 2), 0) not in sums.values
+        ):
+            pairs = zip(values(Measure(Quantity.WINS, 0)), values(measure), strict=True)
             return any(one is None or other != 1 - one for one, other in pairs)
         if measure.name in _RARE_ENDINGS:
             return any(values(measure))
@@ -235,14 +256,14 @@ def _figure(
         return None
     if not _is_compared(sums, measure, place):
         is_cut = key in sums.least or (sums.unfinished[key] and not measure.is_share)
-        return Figure(float(value), doubt="cut-off" if is_cut else None)
+        return Figure(float(value), doubt=Doubt.CUT_OFF if is_cut else None)
     before, after = sums.values[measure, 0], sums.values[key]
     least, most = sums.least[key], sums.most[key]
     difference = (after.total - before.total) / after.games
     if measure.is_share:
         low, high = least.interval((-1, 1), comparisons)[0], most.interval((-1, 1), comparisons)[1]
         if most.mean - least.mean > _NEGLIGIBLE * (high - low):
-            return Figure(float(value), None, (low, high), "cut-off")
+            return Figure(float(value), None, (low, high), Doubt.CUT_OFF)
         return Figure(float(value), difference, (low, high))
     # A change that touches few games leaves skewed differences. But rules whose own sample is
     # beyond doubt have shown how far their values reach, which is far less than they allow.

@@ -1,9 +1,9 @@
 """Figures from samples, with their confidence intervals."""
 
 from collections import Counter
+from enum import StrEnum
 from math import sqrt
 from statistics import NormalDist
-from typing import Literal
 
 from attrs import field, frozen
 
@@ -15,7 +15,15 @@ Cochran's rule."""
 _SKEWNESS_OF_A_LONG_TAIL = 3
 """The lengths of ordinary games stay below it."""
 
-Doubt = Literal["constant", "skewed"]
+
+class Doubt(StrEnum):
+    """Why a mean tells less than it seems to."""
+
+    CONSTANT = "constant"
+    SKEWED = "skewed"
+    CUT_OFF = "cut-off"
+
+
 """Why a sample does not show how far its mean may be off."""
 
 
@@ -94,10 +102,10 @@ class Moments:
     def doubt(self) -> Doubt | None:
         """If there is one, games that are too rare for the sample may well decide the mean."""
         if self.min == self.max:
-            return "constant"
+            return Doubt.CONSTANT
         is_long = abs(self._skewness) > _SKEWNESS_OF_A_LONG_TAIL
         fewest = _FEWEST_IN_A_LONG_TAIL if is_long else _FEWEST_IN_A_SHORT_TAIL
-        return "skewed" if self.games < fewest * self._skewness**2 else None
+        return Doubt.SKEWED if self.games < fewest * self._skewness**2 else None
 
     def interval(self, limits: tuple[int, int], comparisons: int = 1) -> tuple[float, float]:
         """Of the mean of a number that cannot leave the limits.

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from ruleplay.analysis.simulation.estimates import Distribution, bins
-from ruleplay.diagnostics.record import counted
 from ruleplay.render.figures import simulation, tables
 from ruleplay.render.templating import render
 
@@ -27,7 +26,7 @@ def page(report: simulation.Report) -> str:
     return render(
         "simulation.html",
         average=tables.average,
-        counted=counted,
+        percent=tables.percent,
         mean_cells=simulation.mean_cells,
         share_cells=simulation.share_cells,
         report=report,

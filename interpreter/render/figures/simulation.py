@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ruleplay.analysis.simulation.estimates import Distribution, Share, bins
+from ruleplay.analysis.simulation.estimates import Distribution, Doubt, Share, bins
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.analysis.simulation.summary import Simulation, Skill
-from ruleplay.diagnostics.record import counted
+from ruleplay.diagnostics.words import Phrase, number, say
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
-from ruleplay.render.figures.tables import Cell, average, decimals
+from ruleplay.render.figures.tables import Cell, average, decimals, percent
 
 _BARS, _BAR_WIDTH = 12, 40
 _FIELDS_SHOWN = 5
@@ -30,9 +30,9 @@ class Report(NamedTuple):
     def outcomes(self) -> list[tuple[str, Share]]:
         """The wins of each seat, and any other way in which games ended."""
         found = self.simulation
-        wins = [(f"{name} wins", won) for name, won in zip(self.players, found.wins, strict=True)]
-        others = {"Draw": found.draws, "Lost": found.losses, "Unfinished": found.unfinished}
-        return wins + [(label, share) for label, share in others.items() if share.count]
+        seats = zip(self.players, found.wins, strict=True)
+        wins = [(say("figures/wins", name=name), won) for name, won in seats]
+        return wins + [(say(f"figures/{key}"), s) for key, s in _not_won(found).items() if s.count]
 
     def scores(self) -> list[tuple[str, Distribution]]:
         """By player."""
@@ -43,41 +43,40 @@ class Report(NamedTuple):
         if not self.skill:
             return []
         seats = zip(self.players, self.skill.by_seat, strict=True)
-        rows = [(f"as {name}", share) for name, share in seats if len(self.players) > 1]
-        return [(f"{self.skill.bot} wins", self.skill.wins), *rows]
+        rows = [(say("simulation/as", name=name), share) for name, share in seats]
+        overall = say("figures/wins", name=self.skill.bot), self.skill.wins
+        return [overall, *rows] if len(rows) > 1 else [overall]
 
     def means(self) -> list[tuple[str, Distribution]]:
         """The length and the scores."""
-        found = [("Turns", self.simulation.turns)] if self.simulation.turns else []
-        return found + [(f"Score of {name}", spread) for name, spread in self.scores()]
+        found = [(say("measure/turns"), self.simulation.turns)] if self.simulation.turns else []
+        return found + [(say("measure/score", name=name), spread) for name, spread in self.scores()]
+
+    def if_finished(self, name: str) -> str:
+        """The name of a mean that leaves out unfinished games."""
+        return (
+            say("simulation/if-finished", name=name) if self.simulation.unfinished.count else name
+        )
 
     @property
-    def if_finished(self) -> str:
-        """What follows the name of a mean that leaves out unfinished games."""
-        return ", if finished" if self.simulation.unfinished.count else ""
-
-    @property
-    def until_stopped(self) -> str:
-        """What follows the name of a mean that counts only a part of some games."""
-        return ", until it ended or was stopped" if self.simulation.unfinished.count else ""
+    def in_a_game(self) -> str:
+        """Over what a mean count is taken."""
+        cut_off = self.simulation.unfinished.count
+        return say("simulation/until-stopped" if cut_off else "simulation/in-a-game")
 
     def cautions(self) -> Iterator[str]:
         """What keeps the figures from telling all."""
-        limit = counted(self.match.max_turns, "turn")
+        limit = self.match.max_turns
         if self.simulation.unfinished.count:
-            yield (
-                f"An unfinished game was stopped after {limit}, and might yet have gone to "
-                "anybody. Turns and scores leave it out, so they are not the means of the whole "
-                "game. A higher --max-turns may tell more."
-            )
+            yield say("caution/unfinished", count=limit)
         if self.skill and self.skill.unfinished.count:
-            games = counted(self.skill.unfinished.count, "game")
-            yield f"For skill, {games} stopped unfinished after {limit}, which counts as no win."
+            games = Phrase("figures/games", count=self.skill.unfinished.count)
+            yield say("caution/skill-unfinished", games=games, count=limit)
         doubts = {spread.doubt: spread.games for _, spread in self.means()}
-        if "constant" in doubts:
-            yield f"Where every game gave one value, {tables.exceptions(doubts['constant'])}."
-        if "skewed" in doubts:
-            yield tables.TOO_SKEWED
+        if Doubt.CONSTANT in doubts:
+            yield say("caution/same-value", percent=tables.exceptions(doubts[Doubt.CONSTANT]))
+        if Doubt.SKEWED in doubts:
+            yield say("caution/skewed")
 
     @property
     def random_share(self) -> float | None:
@@ -87,69 +86,77 @@ class Report(NamedTuple):
         return sum(map(float, self.simulation.wins)) / len(self.players)
 
 
+def _not_won(found: Simulation) -> dict[str, Share]:
+    return {"draws": found.draws, "losses": found.losses, "unfinished": found.unfinished}
+
+
 def share_cells(share: Share) -> tuple[str, str]:
     """A share and its interval, in percent."""
     low, high = (100 * end for end in share.interval)
     places = decimals((low, high))
-    return f"{100 * share.value:.{places}f} %", f"{low:.{places}f} to {high:.{places}f} %"
+    interval = tables.between(f"{low:.{places}f}", f"{high:.{places}f}")
+    return percent(share.value, places), say("figures/percent", number=interval)
 
 
 def mean_cells(spread: Distribution) -> tuple[str, str, str]:
     """A mean, its interval, and how the games spread round it."""
-    if spread.doubt == "constant":  # Most such values cannot vary, and would only look uncertain.
-        return str(spread.min), "", "the same in every game"
-    places, (low, high) = decimals(spread.interval), spread.interval
+    # Most such values cannot vary, and would only look uncertain.
+    if spread.doubt is Doubt.CONSTANT:
+        return str(spread.min), "", say("doubt/constant")
+    places = decimals(spread.interval)
+    mean, low, high, sd = (f"{n:z.{places}f}" for n in (spread.mean, *spread.interval, spread.sd))
+    rest = say(
+        "simulation/spread", sd=sd, median=spread.percentile(50), min=spread.min, max=spread.max
+    )
     return (
-        f"{spread.mean:z.{places}f}",
-        f"{low:z.{places}f} to {high:z.{places}f}",
-        f"sd {spread.sd:.{places}f}, median {spread.percentile(50)}, "
-        f"from {spread.min} to {spread.max}{', too skewed' if spread.doubt else ''}",
+        mean,
+        tables.between(low, high),
+        f"{rest}, {say('doubt/skewed')}" if spread.doubt else rest,
     )
 
 
 def span_of(first: int, last: int) -> str:
     """A bin of a histogram."""
-    return str(first) if first == last else f"{first} to {last}"
+    return str(first) if first == last else tables.between(first, last)
 
 
 def lines(report: Report) -> Iterator[str]:
     """For a terminal."""
     found = report.simulation
-    yield f"{report.match.game.title}: {counted(found.games, 'game')}"
+    yield say("simulation/title", title=report.match.game.title, count=found.games)
     yield ", ".join(tables.conditions(report.match)) + "\n"
-    rows: list[tuple[str, ...]] = [("", "", "95 % interval", "")]
+    rows: list[tuple[str, ...]] = [("", "", say("simulation/interval"), "")]
     rows += [(label, *share_cells(share)) for label, share in report.outcomes()]
-    rows += [(name + report.if_finished, *mean_cells(spread)) for name, spread in report.means()]
+    rows += [(report.if_finished(name), *mean_cells(spread)) for name, spread in report.means()]
     yield from aligned(rows, "<><<")
     if sum(share.count for _, share in report.outcomes()) > found.games:
-        yield "Some wins were shared. Each counts for every winner, so the sum is over 100 %."
+        yield say("caution/shared-wins")
     yield from map(tables.paragraph, report.cautions())
     if report.skill:
         yield from _skill_lines(report, report.skill)
     if found.turns and found.turns.min < found.turns.max:
-        yield f"\nLength in turns{report.if_finished}"
+        yield "\n" + report.if_finished(say("simulation/length"))
         yield from _histogram(found.turns)
     if found.events:
-        yield f"\nEvents in a game{report.until_stopped}"
+        yield "\n" + say("simulation/events", in_a_game=report.in_a_game)
         yield from aligned([("", name, average(n)) for name, n in found.events.items()], "<<>")
     if found.landings:
-        elsewhere = "--csv, --html and --json have every field"
-        yield f"\nLandings in a game{report.until_stopped} ({elsewhere})"
+        yield "\n" + say("simulation/landings", in_a_game=report.in_a_game)
         ranked = sorted(found.landings.items(), key=lambda item: -item[1])
         ends = {"most": ranked[:_FIELDS_SHOWN], "fewest": ranked[_FIELDS_SHOWN:][::-1]}
-        for label, items in ends.items():
+        for end, items in ends.items():
             if items:
                 said = (f"{name} ({average(count)})" for name, count in items[:_FIELDS_SHOWN])
-                yield f"  {label + ':':7} {', '.join(said)}"
-    yield f"\n{found.games_per_second:,.{0 if found.games_per_second >= 10 else 2}f} games a second"
+                yield f"  {Phrase(f'simulation/{end}'):7} {', '.join(said)}"
+    speed = number(found.games_per_second, 0 if found.games_per_second >= 10 else 2)
+    yield "\n" + say("simulation/speed", speed=speed)
 
 
 def _skill_lines(report: Report, skill: Skill) -> Iterator[str]:
-    games = counted(skill.wins.games, "game")
-    yield f"\nSkill: {skill.bot} against random, over all seats, in {games}"
+    yield "\n" + say("simulation/skill", bot=skill.bot, count=skill.wins.games)
     rows = [("", label, *share_cells(share)) for label, share in report.skill_rows()]
     if report.random_share is not None:
-        rows.append(("", "random would win", f"{100 * report.random_share:.1f} %", ""))
+        rows.append(("", say("simulation/random-share"), percent(report.random_share), ""))
     yield from aligned(rows, "<<><")
 
 
@@ -157,8 +164,8 @@ def _histogram(spread: Distribution) -> Iterator[str]:
     found = bins(spread, _BARS, spread.min, spread.max)
     most, rows = max(games for _, _, games in found), []
     for first, last, games in found:
-        share = f"{100 * games / spread.games:.1f} %"
-        share = "<0.1 %" if games and share == "0.0 %" else share
+        is_tiny = 0 < 2_000 * games < spread.games
+        share = "<" + percent(0.001) if is_tiny else percent(games / spread.games)
         label = span_of(max(first, spread.min), min(last, spread.max))
         rows.append(("", label, share, "#" * round(_BAR_WIDTH * games / most)))
     return aligned(rows, "<>><")
@@ -167,7 +174,7 @@ def _histogram(spread: Distribution) -> Iterator[str]:
 def document(report: Report) -> dict[str, object]:
     """For `--json`."""
     found, match, skill = report.simulation, report.match, report.skill
-    others = {"draws": found.draws, "losses": found.losses, "unfinished": found.unfinished}
+    others = _not_won(found)
     return {
         "games": found.games,
         "wins": [share.value for share in found.wins],
@@ -197,14 +204,14 @@ def document(report: Report) -> dict[str, object]:
     }
 
 
-def _doubt(spread: Distribution) -> str | None:
-    return "cut-off" if spread.cut_off else spread.doubt
+def _doubt(spread: Distribution) -> Doubt | None:
+    return Doubt.CUT_OFF if spread.cut_off else spread.doubt
 
 
 def _spread(spread: Distribution | None) -> dict[str, object]:
     if spread is None:
         keys = "mean", "sd", "interval", "min", "median", "max"
-        return {**dict.fromkeys(keys), "doubt": "cut-off", "counts": []}
+        return {**dict.fromkeys(keys), "doubt": Doubt.CUT_OFF, "counts": []}
     return {
         "mean": spread.mean,
         "sd": spread.sd,
@@ -228,8 +235,7 @@ def _rows(report: Report) -> Iterator[tuple[Cell, ...]]:
     found = report.simulation
     yield "games", None, None, found.games
     shares = [("wins", name, won) for name, won in zip(report.players, found.wins, strict=True)]
-    shares += [("draws", "", found.draws), ("losses", "", found.losses)]
-    shares.append(("unfinished", "", found.unfinished))
+    shares += [(measure, "", share) for measure, share in _not_won(found).items()]
     if report.skill:
         seats = zip(report.players, report.skill.by_seat, strict=True)
         shares += [("skill", "", report.skill.wins), *(("skill", *seat) for seat in seats)]
@@ -241,6 +247,6 @@ def _rows(report: Report) -> Iterator[tuple[Cell, ...]]:
         yield f"{measure}_sd", name, None, spread.sd
         for value, games in spread.counts.items():
             yield f"{measure}_count", name, value, games
-    cut = "cut-off" if found.unfinished.count else None
+    cut = Doubt.CUT_OFF if found.unfinished.count else None
     for measure, means in (("event", found.events), ("landings", found.landings)):
         yield from ((measure, name, None, mean, None, None, cut) for name, mean in means.items())

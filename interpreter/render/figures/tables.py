@@ -4,21 +4,17 @@ import csv
 import io
 import textwrap
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from math import floor, log10
 from pathlib import PurePath
 
 from ruleplay.analysis.simulation.estimates import Share
 from ruleplay.analysis.simulation.matches import Match
-from ruleplay.diagnostics.record import counted
 from ruleplay.diagnostics.report import printable
+from ruleplay.diagnostics.words import number, say
 from ruleplay.runtime.play import Play
 
 Cell = str | int | float | None
-
-TOO_SKEWED = (
-    "Too skewed: a few games decide the mean, so its interval allows for any value that the rules "
-    "do. More --games narrow it; for a score, so does declaring a narrower range."
-)
 
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
@@ -31,13 +27,22 @@ def decimals(interval: tuple[float, float] | None, fewest: int = 1) -> int:
 
 def average(value: float) -> str:
     """A mean count, which may be tiny without being 0."""
-    return f"{value:,.2f}" if value >= 0.1 or not value else f"{value:.{1 - floor(log10(value))}f}"
+    return number(value, 2) if value >= 0.1 or not value else f"{value:.{1 - floor(log10(value))}f}"
 
 
 def exceptions(games: int) -> str:
-    """What so many games that were all alike leave open."""
-    share = average(100 * Share(0, games).interval[1])
-    return f"up to {share} % of all games may still differ, by any amount"
+    """The percentage that may differ from so many games that were all alike."""
+    return average(100 * Share(0, games).interval[1])
+
+
+def percent(share: float, places: int = 1) -> str:
+    """`12.5 %`."""
+    return say("figures/percent", number=f"{100 * share:.{places}f}")
+
+
+def between(low: object, high: object) -> str:
+    """`3 to 5`."""
+    return say("figures/range", low=low, high=high)
 
 
 def paragraph(text: str) -> str:
@@ -49,24 +54,34 @@ def conditions(match: Match) -> list[str]:
     """Whatever sets a match apart from its plain game."""
     game, bots = match.game, match.lineups[0]
     compiled = game.compiled
-    found = [f"variant {game.variant}"] if game.variant else []
-    found += [f"with {PurePath(layer.source.name).stem}" for layer in compiled.rules.stack[1:]]
+    found = [say("figures/variant", name=game.variant)] if game.variant else []
+    found += [
+        say("conditions/with", name=PurePath(file.source.name).stem)
+        for file in compiled.tree.files[1:]
+    ]
     found += [
         f"{name} = {option.text}"
         for name, option in compiled.options.items()
         if option.words != option.default
     ]
-    found.append(counted(len(game.players), "player"))
+    found.append(say("figures/players", count=len(game.players)))
     if isinstance(match.start, Play) and match.start.result:
-        found.append("from a game that is already over")
+        found.append(say("conditions/over"))
     elif isinstance(match.start, Play):
-        found.append(f"from turn {match.start.turns}" if match.start.turns else "from the set-up")
-    return [*found, play_of(bots), f"seed {match.seed}"]
+        found.append(
+            say(
+                "conditions/turn" if match.start.turns else "conditions/set-up",
+                turn=match.start.turns,
+            )
+        )
+    return [*found, play_of(bots), say("conditions/seed", seed=match.seed)]
 
 
 def play_of(bots: Sequence[str]) -> str:
     """`random play`, `mcts against random`."""
-    return f"{bots[0]} play" if len(set(bots)) == 1 else " against ".join(bots)
+    if len(set(bots)) == 1:
+        return say("figures/play", bot=bots[0])
+    return reduce(lambda one, other: say("conditions/against", one=one, other=other), bots)
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
