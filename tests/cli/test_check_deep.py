@@ -1,5 +1,5 @@
 """`ruleplay check --deep`: what it explores and how it reports. For what it finds, see
-tests/analysis/test_broken_games.py."""
+tests/analysis/explore/test_broken_games.py."""
 
 import json
 import signal
@@ -13,7 +13,7 @@ from ruleplay import replay
 from tests.analysis.small_games import ONE_ROLL
 from tests.helpers import ROOT, run_cli
 
-BROKEN = ROOT / "tests" / "analysis" / "broken"
+BROKEN = ROOT / "tests" / "analysis" / "explore" / "broken"
 
 
 @pytest.fixture

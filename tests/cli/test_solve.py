@@ -7,7 +7,7 @@ import sys
 import pexpect
 import pytest
 
-from tests.analysis.graph_games import STREAK
+from tests.analysis.solver.graph_games import STREAK
 from tests.helpers import run_cli
 
 

@@ -18,7 +18,7 @@ import pytest
 
 from ruleplay import load, replay
 from ruleplay.analysis.explore.findings import inputs_of
-from ruleplay.cli.flags import spelled
+from ruleplay.analysis.variations import spelled
 from ruleplay.runtime.play import GameFault
 from ruleplay.sources import loader
 from ruleplay.sources.layers import open_stack

@@ -9,7 +9,7 @@ from ruleplay.analysis.solver import elimination, equations, strategy_iteration
 from ruleplay.analysis.solver.components import matrix_of
 from ruleplay.analysis.solver.solution import best_strategy, outcome
 from ruleplay.analysis.solver.states import StateSpace
-from tests.analysis.graph_games import (
+from tests.analysis.solver.graph_games import (
     Node,
     always_ends,
     lopsided_nodes,

@@ -9,7 +9,7 @@ from ruleplay.machine.assemble import assemble
 from ruleplay.machine.builder import Builder
 from ruleplay.machine.executor import Failure, Position
 from ruleplay.machine.instructions import Instruction, Op
-from tests.analysis.graph_games import Node, program_of
+from tests.analysis.solver.graph_games import Node, program_of
 from tests.machine.generated import generated_program
 
 

@@ -9,7 +9,7 @@ from ruleplay.analysis.solver import best_play
 from ruleplay.analysis.solver import solution as exact
 from ruleplay.analysis.solver.solve import Solver, Unsolvable, solve
 from ruleplay.runtime.play import GameFault
-from tests.analysis.graph_games import PATIENT, STREAK
+from tests.analysis.solver.graph_games import PATIENT, STREAK
 from tests.helpers import game_from
 
 NINE_DIGITS = 5.1e-10
