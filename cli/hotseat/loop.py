@@ -15,7 +15,7 @@ from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.render.terminal.text import Ink
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment
-from ruleplay.runtime.observation import observe
+from ruleplay.runtime.observation import deals_in_secret, observe
 from ruleplay.runtime.play import Play
 from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.rejudge.other_rules import was_forced
@@ -57,7 +57,7 @@ class Referee:
         self._curtain = Curtain(play, self._people, self._pause)
         sites = play.game.compiled.sites
         self._only_luck = all(site.kind is not SiteKind.DECISION for site in sites)
-        self._real_cards = not any(site.kind is SiteKind.DEAL and site.secret for site in sites)
+        self._real_cards = not deals_in_secret(play.game.compiled)
         """Secret cards cannot be typed in, and open ones from the same pack then neither."""
         self._dealing: tuple[Site, int] | None = None
         """The deals that the people have left to ruleplay, and in which turn."""

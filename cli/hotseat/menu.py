@@ -15,7 +15,7 @@ from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind, SetOf, core
 from ruleplay.render.palette import spoken
 from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
-from ruleplay.runtime import history, refusals
+from ruleplay.runtime import history, observation, refusals
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime.view import members
 from ruleplay.syntax.parser import parse_values
@@ -127,11 +127,7 @@ class Menu:
         play, site = self._play, self._site
         if site.kind is not SiteKind.DECISION or site.secret or len(self.numbered) > _MOST_PREVIEWS:
             return False
-        if any(attribute.secret for attribute in play.game.compiled.attributes):
-            return False
-        backwards = reversed(history.moments(play.last))
-        lately = takewhile(lambda moment: moment.position.turns >= play.turns - 1, backwards)
-        return not any(moment.site and moment.site.secret for moment in lately)
+        return observation.is_all_in_view(play.game.compiled, play.last)
 
     def _preview(self, option: int) -> str | None:
         """Empty if the option says it all, and None if it leads to too much for a line."""

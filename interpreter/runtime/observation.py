@@ -10,10 +10,11 @@ from ruleplay.machine.instructions import PC, Op, State
 from ruleplay.model import values
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.compiled import Compiled, Note, NoteKind
-from ruleplay.model.inputs import Site
+from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.types import width
 from ruleplay.runtime import history
 from ruleplay.runtime.history import UNSEEN, Moment, MomentKind, Slot
+from ruleplay.runtime.secret_reasons import withheld
 
 Audience = int
 """A set of seats, as bits."""
@@ -53,6 +54,23 @@ def note_audience(note: Note, told: Told) -> Audience:
     return NOBODY if told[2:middle] == told[middle:] else place_audience(note.attribute, told[1])
 
 
+def deals_in_secret(game: Compiled) -> bool:
+    """Whether there is a deal that not everyone sees."""
+    return any(site.kind is SiteKind.DEAL and site.secret for site in game.sites)
+
+
+def is_all_in_view(game: Compiled, last: Moment) -> bool:
+    """Whether everyone sees all that the next input can depend on, or reveal."""
+    if any(attribute.secret for attribute in game.attributes):
+        return False
+    moment: Moment | None = last
+    while moment and moment.position.turns >= last.position.turns - 1:
+        if moment.site and input_audience(moment.site, moment.subject) != EVERYONE:
+            return False
+        moment = moment.previous
+    return True
+
+
 def among(audience: Audience, seat: int | None) -> bool:
     """Whether a seat is in an audience."""
     return seat is None or bool(audience >> seat & 1)
@@ -80,7 +98,8 @@ def observe(game: Compiled, moment: Moment, seat: int | None) -> Moment:
             way = ways.pop(note.span, ()) if ways and note.kind is NoteKind.CHANGE else ()
             if note_audience(note, one) >> seat & 1:
                 told += *way, one
-    told += _reasons(game, moment, seat)
+    if waiting := own_decision(game, moment.position.state, seat):
+        told += reasons(game, moment, waiting)
     site, subject, given = moment.site, moment.subject, moment.given
     option = UNSEEN if site and not among(input_audience(site, subject), seat) else moment.option
     arranged = moment.arranged
@@ -91,11 +110,9 @@ def observe(game: Compiled, moment: Moment, seat: int | None) -> Moment:
     return Moment(None, moment.kind, turns, told, site, subject, option, given, arranged)
 
 
-def _reasons(game: Compiled, moment: Moment, seat: int) -> list[Told]:
+def reasons(game: Compiled, moment: Moment, site: Site, knows_all: bool = False) -> list[Told]:
     """What the rules said of the options of the waiting decision, for the seat that makes it. Only
     the notes at the very end count: an earlier decision may have had no option, and been passed."""
-    if (site := own_decision(game, moment.position.state, seat)) is None:
-        return []
     found = []
     for one in reversed(moment.told):
         note = game.notes[one[0]]
@@ -103,6 +120,9 @@ def _reasons(game: Compiled, moment: Moment, seat: int) -> list[Told]:
             found += [one] * (site.span in (note.span, *note.calls[-1:]))
         elif note.kind is not NoteKind.MARK:
             break
+    if found and not knows_all and has_secrets(game):
+        hidden = withheld(game, site.span)
+        found = [one for one in found if game.notes[one[0]].span not in hidden]
     return found[::-1]
 
 

@@ -14,16 +14,16 @@ from ruleplay.model.compiled import Compiled, Note, NoteKind
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.runtime.endless_loops import with_cycle
 from ruleplay.runtime.history import Moment, chance_name
-from ruleplay.runtime.observation import observe, own_decision
+from ruleplay.runtime.observation import reasons
 
 MOST_TOLD_BEFORE_A_FAULT = 400
 
 
-def refusing_rule(game: Compiled, moment: Moment, site: Site, option: int | None) -> Note | None:
+def refusing_rule(
+    game: Compiled, moment: Moment, site: Site, option: int | None, knows_all: bool = False
+) -> Note | None:
     """The `must` or `prefer` that took an option away, as the player who decides is told."""
-    seats, state = range(len(game.players)), moment.position.state
-    deciding = [seat for seat in seats if own_decision(game, state, seat) is site]
-    told = [one for seat in deciding for one in observe(game, moment, seat).told]
+    told = reasons(game, moment, site, knows_all)
     found = (_against(game, game.notes[number], args, option) for number, *args in reversed(told))
     return next(filter(None, found), None)
 
@@ -83,7 +83,8 @@ def explain(
     shown: str,
     span: Span | None,
 ) -> Diagnostic:
-    """The refusal of a value, with the sentence of the rule behind it."""
+    """The refusal of a value, with the sentence of the rule behind it. With a span it is for the
+    reader of a trace, who sees every secret; otherwise it is for the player."""
     options = options_text(site, legal)
     if site.kind is not SiteKind.DECISION:
         name = chance_name(site, subject)
@@ -92,7 +93,7 @@ def explain(
             key = "illegal-move.gone"
         found = diagnostic(key, span, name=name, value=shown, options=options)
     else:
-        rule = refusing_rule(game, moment, site, option)
+        rule = refusing_rule(game, moment, site, option, knows_all=span is not None)
         if rule is None:
             because = cited(Phrase("refusal/no-option", sentence=site.sentence), site.span)
         else:

@@ -139,6 +139,6 @@ def _explained(one: Play, other: Play) -> Finding:
     found = diagnostic("leak.options", site.span, because, player=player, name=site.name)
     for play, at, rival in ((one, site, other), (other, other_site, one)):
         for option in (option for option in rival.legal if option not in play.legal):
-            rule = refusals.refusing_rule(game, play.last, at, option)
+            rule = refusals.refusing_rule(game, play.last, at, option, knows_all=True)
             found = found.also(rule.span if rule else None, Phrase("explore/depends-on-secret"))
     return Finding(found, (one, other))

@@ -67,7 +67,9 @@ class Story:
                     continue
                 option = probe.site.option(asked.value)
                 if asked.refused:
-                    rule = refusals.refusing_rule(self._game, probe.last, probe.site, option)
+                    rule = refusals.refusing_rule(
+                        self._game, probe.last, probe.site, option, knows_all=True
+                    )
                     told = self._input(probe.site, probe.subject, option, asked.span.text)
                     told = told._replace(
                         kind=LineKind.REFUSAL, because=rule.sentence if rule else ""

@@ -95,7 +95,7 @@ class ExampleFollower(Follower):
             if site.parts[1:]:
                 options = refusals.options_text(site, play.legal)
             raise error("example-failed.allowed", line.span, options=options)
-        rule = refusals.refusing_rule(game, play.last, site, option)
+        rule = refusals.refusing_rule(game, play.last, site, option, knows_all=True)
         if line.rule and (rule is None or rule.name != line.rule.text):
             actual = Phrase("expect/no-option")
             if rule:

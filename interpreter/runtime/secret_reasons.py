@@ -1,0 +1,97 @@
+"""Which rules a player's refusal must not cite, since that would give a secret away.
+
+An option is put down to the first rule that refuses it. Once one has looked at a secret, which of
+the rest that is can depend on the secret, even where the options do not.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ruleplay.diagnostics.spans import Span
+from ruleplay.model import tree
+from ruleplay.model.compiled import Compiled
+
+
+@lru_cache(maxsize=256)
+def withheld(game: Compiled, head: Span) -> frozenset[Span]:
+    """The `must`s and `prefer`s of a decision. Its own place stands for all of its plan."""
+    nodes = [*game.tree.nodes()]
+    plans = [node for node in nodes if isinstance(node, tree.Plan)]
+    found: set[Span] = set()
+    for decision in (one for one in nodes if isinstance(one, tree.Decision) and one.head == head):
+        unseen = _Chooser(game, nodes, decision).cannot_see
+        lines = tuple(line for rule in decision.rules for line in rule.body)
+        own_plans = [plan for plan in plans if decision in _reached(plan.body)]
+        # Offers come first, then each `must`, then each `prefer`, and last the plan.
+        hidden_offer = unseen(decision.parts)
+        first = 0 if hidden_offer else next((i for i, x in enumerate(lines) if unseen(x)), None)
+        late: set[Span] = set()
+        if first is not None:
+            late = {n.span for n in tree.walk(lines[first:]) if isinstance(n, tree.Must)}
+            late |= {n.span for n in tree.walk(lines) if isinstance(n, tree.Prefer)}
+        if own_plans and (first is not None or any(unseen(plan.body) for plan in own_plans)):
+            found |= {*late, head}
+        elif hidden_offer or len(late) > 1:
+            found |= late
+    return frozenset(found)
+
+
+def _reached(
+    root: object, sources: dict[tree.Local, list[tree.Node]] | None = None
+) -> Iterator[tree.Node]:
+    """With the bodies that are used, and what the locals were worked out from."""
+    waiting, known = [root], set[object]()
+    while waiting:
+        for node in tree.walk(waiting.pop()):
+            yield node
+            if isinstance(node, tree.Use | tree.Perform) and node.body not in known:
+                known.add(node.body)
+                waiting.append(node.body.lines)
+            elif sources and isinstance(node, tree.Read) and node.local not in known:
+                known.add(node.local)
+                waiting.append((node.local.value, *sources.get(node.local, ())))
+
+
+class _Chooser:
+    """In doubt, a value counts as one that this player cannot see."""
+
+    def __init__(self, game: Compiled, nodes: list[tree.Node], decision: tree.Decision) -> None:
+        self._players = game.players
+        self._sources = sources = defaultdict[tree.Local, list[tree.Node]](list)
+        self._chosen_by: dict[tree.Local, tree.Expr] = {}
+        for node in nodes:
+            match node:
+                case tree.Let():
+                    sources[node.local].append(node.value)
+                case tree.Comprehension():
+                    sources[node.local].append(node.source)
+                case tree.Use() | tree.Perform() | tree.Later():
+                    for local, value in zip(node.body.parameters, node.arguments, strict=False):
+                        sources[local].append(value)
+                case tree.Decision():
+                    self._chosen_by |= dict.fromkeys(node.choices, node.chooser.value)
+        self._self = self._who(decision.chooser.value)
+
+    def cannot_see(self, root: object) -> bool:
+        """Whether a piece of the rules depends on somebody else's secret."""
+        return any(map(self._is_hidden, _reached(root, self._sources)))
+
+    def _is_hidden(self, node: tree.Node) -> bool:
+        if isinstance(node, tree.Get) and node.attribute.secret:
+            return node.attribute.owner is not self._players or self._who(node.owner) != self._self
+        if isinstance(node, tree.Read) and node.local.secret:
+            return self._who(self._chosen_by[node.local]) != self._self
+        return isinstance(node, tree.Read) and node.local.changes
+
+    def _who(self, player: tree.Node, via: tuple[tree.Local, ...] = ()) -> object:
+        """Equal only for two that are sure to be one player."""
+        player = tree.bare(player) if isinstance(player, tree.Expr) else player
+        if isinstance(player, tree.Read) and not player.local.changes and player.local not in via:
+            local = player.local
+            sources = filter(None, (*self._sources[local], local.value))
+            meant = {self._who(one, (*via, local)) for one in sources}
+            return meant.pop() if len(meant) == 1 else local
+        if isinstance(player, tree.Use) and not player.arguments:
+            return player.body
+        return tree.Active if isinstance(player, tree.Active) else player
