@@ -102,6 +102,13 @@ class Effect(NamedTuple):
         return line
 
 
+def backwards(last: Moment | None) -> Iterator[Moment]:
+    """The chain from its end."""
+    while last:
+        yield last
+        last = last.previous
+
+
 def moments(last: Moment) -> list[Moment]:
     """The chain from its beginning."""
     return since(None, last)
@@ -110,11 +117,17 @@ def moments(last: Moment) -> list[Moment]:
 def since(earlier: Moment | None, last: Moment) -> list[Moment]:
     """The chain from just after an earlier moment of it."""
     chain = []
-    moment: Moment | None = last
-    while moment and moment is not earlier:
+    for moment in backwards(last):
+        if moment is earlier:
+            break
         chain.append(moment)
-        moment = moment.previous
     return chain[::-1]
+
+
+def turn_after(last: Moment, seat: int) -> Moment:
+    """The beginning of the next turn, before anything has run in it."""
+    begun = last.position._replace(turns=last.position.turns + 1)
+    return Moment(last, MomentKind.TURN, begun, [], None, seat)
 
 
 def last_shared(one: Moment | None, other: Moment | None) -> Moment | None:

@@ -1,7 +1,8 @@
 """What each seat observes. Whatever shows a game to a player, or to a bot, takes it from here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ruleplay.diagnostics.words import say
 from ruleplay.machine.executor import Note as Told
@@ -50,8 +51,12 @@ def note_audience(note: Note, told: Told) -> Audience:
     """Of a note that shows something. That a statement changed nothing, nobody sees."""
     if note.kind is NoteKind.REVEAL or note.attribute is None:
         return EVERYONE
-    middle = len(told) // 2 + 1
-    return NOBODY if told[2:middle] == told[middle:] else place_audience(note.attribute, told[1])
+    return NOBODY if is_idle(told[2:]) else place_audience(note.attribute, told[1])
+
+
+def is_idle(words: Sequence[object]) -> bool:
+    """Whether the old words of a change are the same as the new ones, which follow them."""
+    return words[: len(words) // 2] == words[len(words) // 2 :]
 
 
 def deals_in_secret(game: Compiled) -> bool:
@@ -63,12 +68,9 @@ def is_all_in_view(game: Compiled, last: Moment) -> bool:
     """Whether everyone sees all that the next input can depend on, or reveal."""
     if any(attribute.secret for attribute in game.attributes):
         return False
-    moment: Moment | None = last
-    while moment and moment.position.turns >= last.position.turns - 1:
-        if moment.site and input_audience(moment.site, moment.subject) != EVERYONE:
-            return False
-        moment = moment.previous
-    return True
+    turn = last.position.turns
+    lately = takewhile(lambda moment: moment.position.turns >= turn - 1, history.backwards(last))
+    return all(input_audience(m.site, m.subject) == EVERYONE for m in lately if m.site)
 
 
 def among(audience: Audience, seat: int | None) -> bool:

@@ -151,9 +151,7 @@ class Play:
 
     def undo(self) -> None:
         """Takes back the last input."""
-        moment: Moment | None = self.last
-        while moment and moment.kind is not MomentKind.INPUT:
-            moment = moment.previous
+        moment = next((m for m in history.backwards(self.last) if m.site), None)
         if moment is None or moment.previous is None:
             raise RuleplayError(diagnostic("bad-request.undo", None))
         self.last = moment.previous
@@ -179,11 +177,11 @@ class Play:
         game, state = self.game.compiled, self.position.state
         self._check_seat(seat)
         seen = {(a, i): a.words(state, i) for a, i in observation.places_seen(game, seat)}
-        moment: Moment | None = self.last
-        while moment and seat is not None:
+        for moment in history.backwards(self.last) if seat is not None else ():
             shown = observation.changes(game, observation.observe(game, moment, seat))
             seen |= {p: words for p, words, revealed in shown if revealed and p not in seen}
-            moment = None if moment.kind is MomentKind.INPUT else moment.previous
+            if moment.site:
+                break
         return {
             attribute.path(index, quoted=False): values.decode(attribute.type, words)
             for (attribute, index), words in seen.items()
@@ -252,10 +250,7 @@ class Play:
         if not 0 <= turn <= whole:
             key = "bad-request.turn" if whole >= 0 else "bad-request.set-up"
             raise error(key, None, turn=turn, whole=whole)
-        moment = self.last
-        while moment.previous and moment.position.turns > turn:
-            moment = moment.previous
-        return moment
+        return next(m for m in history.backwards(self.last) if m.position.turns <= turn)
 
     def legal_option(self, value: object, span: Span | None, text: str | None = None) -> int:
         """The machine's number for a value, or else the refusal with its reason."""
@@ -342,10 +337,7 @@ class Play:
             position = moment.position
             if executor.stop(position.state).op is not Op.TURN:
                 break
-            begun = position._replace(turns=position.turns + 1)
-            draft = Moment(
-                moment, MomentKind.TURN, begun, [], None, executor.args(position.state)[0]
-            )
+            draft = history.turn_after(moment, executor.args(position.state)[0])
             moment = self._run(draft, partial(executor.begin_turn, position))
         return moment
 

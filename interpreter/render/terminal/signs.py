@@ -14,7 +14,6 @@ from ruleplay.model.types import TRUTH, Kind, ListOf, Plain, SetOf, Type, core
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials, spoken
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
 from ruleplay.runtime.view import Standing, is_on_board, members
-from ruleplay.syntax import tree as syntax
 
 
 class Token(NamedTuple):
@@ -143,13 +142,11 @@ class Signs:
 
 def _event_signs(game: Compiled, palette: Palette) -> dict[str, tuple[Paint, str]]:
     """For the events worth a mark: not those that only give their fields some attribute."""
-    shown = {}
-    for event in game.rules.all(syntax.Event):
-        name = event.name.text
-        body = {type(line) for line in event.body} - {syntax.Sentence}
-        acts = not body or syntax.OnMove in body
-        if name in palette.events and acts and palette.look(EVENT, name).symbol != "":
-            shown[name] = palette.events[name]
+    shown = {
+        name: paint
+        for name, paint in palette.events.items()
+        if palette.look(EVENT, name).symbol != "" and name not in game.outline.only_furnish
+    }
     letters = (sign.lower() for sign in initials(list(shown)))
     return {
         name: (paint, paint.sign or letter)

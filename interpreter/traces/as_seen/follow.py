@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ruleplay.diagnostics.record import Diagnostic
+from ruleplay.diagnostics.record import diagnostic
 from ruleplay.machine.executor import Failure, Position
 from ruleplay.machine.executor import Note as Told
 from ruleplay.machine.instructions import (
@@ -27,7 +27,7 @@ from ruleplay.model.compiled import NoteKind
 from ruleplay.model.types import Type, core, width
 from ruleplay.runtime import history
 from ruleplay.runtime.history import UNSEEN, Effect, EffectKind, Moment, MomentKind
-from ruleplay.runtime.observation import among, input_audience, place_audience, places_seen
+from ruleplay.runtime.observation import among, input_audience, is_idle, place_audience, places_seen
 from ruleplay.runtime.play import Play, Result
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.as_seen.symbolic import (
@@ -38,7 +38,20 @@ from ruleplay.traces.as_seen.symbolic import (
     Undecided,
     Value,
 )
-from ruleplay.traces.divergence import DivergenceKind
+from ruleplay.traces.divergence import Divergence, DivergenceKind
+
+NO_LINE = 0
+"""A line's number would tell how many lines above it are hidden."""
+
+
+def unseen(key: str = "hidden-value.answer") -> Divergence:
+    """Where nothing more can be said without a secret."""
+    return Divergence(DivergenceKind.UNSEEN, NO_LINE, diagnostic(key, None))
+
+
+def last_waiting(play: Play, last: Moment) -> Moment:
+    """An input is taken with the turns that begin after it, or not at all."""
+    return next(m for m in history.backwards(last) if not m.position.turns or play.at(m).site)
 
 
 class Given(NamedTuple):
@@ -74,7 +87,7 @@ class Course(NamedTuple):
     inputs: tuple[Input | Given, ...] = ()
     taken: tuple[tuple[Moment, int], ...] = ()
     """Under other rules: each moment that came of one of the inputs, with its index."""
-    stop: tuple[DivergenceKind, Diagnostic] | None = None
+    stop: Divergence | None = None
 
 
 def shape_of(of: Type) -> object:
@@ -148,8 +161,7 @@ class Blind:
             position = position._replace(drawn=position.drawn + (not forced))
             draft = Moment(course.last, MomentKind.INPUT, position, [], site, play.subject, shown)
         else:
-            position = position._replace(turns=position.turns + 1)
-            draft = Moment(course.last, MomentKind.TURN, position, [], None, play.subject)
+            draft = history.turn_after(course.last, play.subject)
         last, memory = self._run(draft, stop.targets[0], memory, seen)
         return course._replace(last=last, memory=memory)
 
@@ -215,7 +227,9 @@ class Blind:
             if numbers is not None or note.kind is NoteKind.VIA:
                 self._told.append((number, *(numbers or ())))
             return
-        if not self._may_be_seen(number) or _is_idle(note.kind, args):
+        if not self._may_be_seen(number) or (
+            note.kind is not NoteKind.REVEAL and is_idle(args[1:])
+        ):
             return
         held, expected = note.attribute, self._expected
         owner = known.one_of(args[0], range(held.count if held else 1))
@@ -239,11 +253,6 @@ class Blind:
                 text = expected.pop(0)._replace(via=()).text(self._game) if expected else ""
                 if text != effect.text(self._game):
                     raise Cases
-
-
-def _is_idle(kind: NoteKind, args: Sequence[Value]) -> bool:
-    middle = len(args) // 2 + 1
-    return kind is not NoteKind.REVEAL and args[1:middle] == args[middle:]
 
 
 def _endings(of: Type, old: Words, expected: list[Effect]) -> set[Words]:

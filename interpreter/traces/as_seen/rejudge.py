@@ -5,7 +5,7 @@ from functools import reduce
 
 import attrs
 
-from ruleplay.diagnostics.record import Diagnostic, diagnostic
+from ruleplay.diagnostics.record import diagnostic
 from ruleplay.machine.executor import Failure
 from ruleplay.machine.instructions import (
     NOWHERE,
@@ -13,11 +13,20 @@ from ruleplay.machine.instructions import (
 )
 from ruleplay.model.inputs import Site
 from ruleplay.runtime import history, refusals
-from ruleplay.runtime.history import UNSEEN, Moment, MomentKind
+from ruleplay.runtime.history import UNSEEN, MomentKind
 from ruleplay.runtime.play import Play
-from ruleplay.traces.as_seen.follow import Blind, Course, Given, Input, shape_of
+from ruleplay.traces.as_seen.follow import (
+    NO_LINE,
+    Blind,
+    Course,
+    Given,
+    Input,
+    last_waiting,
+    shape_of,
+    unseen,
+)
 from ruleplay.traces.as_seen.symbolic import Facts, Undecided, Value
-from ruleplay.traces.divergence import DivergenceKind
+from ruleplay.traces.divergence import Divergence, DivergenceKind
 
 
 class OtherRules(Blind):
@@ -35,28 +44,23 @@ class OtherRules(Blind):
         except Failure as failure:
             if failure.fault != NOWHERE:
                 found = self._game.faults[failure.fault].explain(failure.values)
-                return self._stopped(course, DivergenceKind.FAULT, found)
+                return self._stopped(course, Divergence(DivergenceKind.FAULT, NO_LINE, found))
         except Undecided:
             pass
-        return self._stopped(course, DivergenceKind.UNSEEN, diagnostic("hidden-value.answer", None))
+        return self._stopped(course, unseen())
 
-    def _stopped(self, course: Course, kind: DivergenceKind, why: Diagnostic) -> Course:
-        """An input is taken with the turns that begin after it, or not at all."""
-        last = course.last
-        if kind is DivergenceKind.UNSEEN and course.memory and self._op(course) is Op.TURN:
+    def _stopped(self, course: Course, stop: Divergence) -> Course:
+        if stop.kind is DivergenceKind.UNSEEN and course.memory and self._op(course) is Op.TURN:
             # Whatever happens in it, another player's turn is a difference.
-            turn, seat = last.position.turns + 1, self._start.at(last).subject
+            begun = history.turn_after(course.last, self._start.at(course.last).subject)
+            turn, seat = begun.position.turns, begun.subject
             turns = (m for m in history.moments(self._played.last) if m.kind is MomentKind.TURN)
             if any(m.position.turns == turn and m.subject != seat for m in turns):
-                begun = Moment(
-                    last, MomentKind.TURN, last.position._replace(turns=turn), [], None, seat
-                )
-                return course._replace(last=begun, stop=(kind, why))
-        at = course.at
-        while last.previous and last.position.turns and not self._start.at(last).site:
-            at -= any(moment is last for moment, _ in course.taken[-1:])
-            last = last.previous
-        return course._replace(last=last, at=at, stop=(kind, why))
+                return course._replace(last=begun, stop=stop)
+        last = last_waiting(self._start, course.last)
+        undone = history.since(last, course.last)
+        at = course.at - any(one is taken for one in undone for taken, _ in course.taken[-1:])
+        return course._replace(last=last, at=at, stop=stop)
 
     def _step(self, course: Course) -> Course | None:
         if not course.memory:
@@ -85,9 +89,9 @@ class OtherRules(Blind):
             return self._next(course, self._only(op, words))
         if not site:
             over = diagnostic("surplus-input", None, result=play.standing)
-            return course._replace(stop=(DivergenceKind.SURPLUS, over))
+            return course._replace(stop=Divergence(DivergenceKind.SURPLUS, NO_LINE, over))
         missing = diagnostic("unexpected-input", None, head=play.head, waiting="")
-        return course._replace(stop=(DivergenceKind.MISSING, missing))
+        return course._replace(stop=Divergence(DivergenceKind.MISSING, NO_LINE, missing))
 
     def _take(self, course: Course, site: Site, given: Input) -> Course:
         known, op, words = self._known, self._op(course), self._args(course.memory)[1:]
@@ -111,7 +115,7 @@ class OtherRules(Blind):
         number = option if seen and isinstance(option, int) else None
         why = refusals.explain(self._game, course.last, site, subject, [], number, shown, None)
         why = attrs.evolve(why, advice=(), reasons=why.reasons * (number is not None))
-        return course._replace(stop=(DivergenceKind.ILLEGAL, why))
+        return course._replace(stop=Divergence(DivergenceKind.ILLEGAL, NO_LINE, why))
 
     def _taken(self, course: Course) -> Course:
         return course._replace(at=course.at + 1, taken=(*course.taken, (course.last, course.at)))

@@ -16,10 +16,19 @@ from ruleplay.runtime import history, observation
 from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.syntax import tree as syntax
-from ruleplay.traces.as_seen.follow import Course, Given, Input, OwnRules, Seen
+from ruleplay.traces.as_seen.follow import (
+    NO_LINE,
+    Course,
+    Given,
+    Input,
+    OwnRules,
+    Seen,
+    last_waiting,
+    unseen,
+)
 from ruleplay.traces.as_seen.rejudge import OtherRules
 from ruleplay.traces.as_seen.symbolic import Knowledge, TooHard, Undecided
-from ruleplay.traces.divergence import Divergence, DivergenceKind
+from ruleplay.traces.divergence import DivergenceKind
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.lines import InputLine, value_of
 from ruleplay.traces.read import open_trace, read_trace
@@ -36,8 +45,6 @@ from ruleplay.traces.replay import (
 
 _BUDGET, _BUDGET_A_MOMENT = 400_000, 5_000
 """Instructions. Only the search that leaves secrets unknown gets more for a longer game."""
-_NO_LINE = 0
-"""A line's number would tell how many lines above it are hidden."""
 
 
 def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
@@ -72,16 +79,10 @@ def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
             moment for moment in history.moments(play.last) if moment.kind is not MomentKind.GIVEN
         ]
         last = kept[sum(not given for _, _, given in seen[: max(reached, 1)]) - 1]
-        while last.previous and last.position.turns and not play.at(last).site:
-            last = last.previous
-        play, broken = play.at(last), True
+        play, broken = play.at(last_waiting(play, last)), True
     if broken and changes:
         raise error("hidden-value.answer", None)
-    slip = (
-        Divergence(DivergenceKind.UNSEEN, _NO_LINE, diagnostic("hidden-value.slip", None))
-        if broken
-        else None
-    )
+    slip = unseen("hidden-value.slip") if broken else None
     verified = Replay(
         play, slip, slip, play.turns if broken or play.result else found.turns, seen=True
     )
@@ -224,12 +225,11 @@ def _compared(
             ours.note_line(one.moment, line)
     for moment, at in judged.taken:
         theirs.note_line(moment, lines[at])
-    kind, why = judged.stop or (DivergenceKind.UNSEEN, None)
-    ending = (
-        Divergence(kind, judged.at + 1, why) if why and kind is not DivergenceKind.UNSEEN else None
-    )
+    stop = judged.stop
+    is_open = stop is not None and stop.kind is DivergenceKind.UNSEEN
+    ending = attrs.evolve(stop, line=judged.at + 1) if stop and not is_open else None
     parting = find_parting(ours, theirs, ending, True, seat)
-    if why and kind is DivergenceKind.UNSEEN and parting and not _is_whose_turn(parting):
+    if is_open and parting and not _is_whose_turn(parting):
         # The other rules might yet catch up. It counts only as far as both wait for one input.
         parting, waits = None, [(m.previous, at) for m, at in judged.taken if at < judged.at]
         for waiting, at in reversed([*waits, (judged.last, judged.at)]):
@@ -239,9 +239,8 @@ def _compared(
                 if ours.play.head == theirs.play.head:
                     parting = find_parting(ours, theirs, None, True, seat)
                     break
-    stop = Divergence(kind, _NO_LINE, why) if why else None
     turns = play.turns if play.result or stop else min(verified.turns, play.turns)
-    parting = parting and attrs.evolve(parting, line=_NO_LINE)
+    parting = parting and attrs.evolve(parting, line=NO_LINE)
     return Replay(play, stop, stop, turns, verified, parting, seen=True)
 
 
@@ -275,7 +274,7 @@ def _agreed(answers: list[Replay], seat: int) -> Replay | None:
         if not parting or not any(moment is parting.other.moment for moment in shared):
             return None
         play = play.at(shared[-1])
-        stop = Divergence(DivergenceKind.UNSEEN, _NO_LINE, diagnostic("hidden-value.answer", None))
+        stop = unseen()
     elif stop and len({one.stop and one.stop.diagnostic.because for one in answers}) > 1:
         stop = attrs.evolve(stop, diagnostic=attrs.evolve(stop.diagnostic, reasons=()))
     if parting and len({(p.recorded.rule, p.other.rule) for a in answers if (p := a.parting)}) > 1:

@@ -178,7 +178,7 @@ def _untrue(play: Play, condition: syntax.Node) -> RuleplayError:
 
 def _last_change(play: Play, facts: dict[str, str]) -> Text:
     """The rule that last changed one of the attributes that a condition names."""
-    for moment in reversed(history.moments(play.last)):
+    for moment in history.backwards(play.last):
         if moment.kind is MomentKind.GIVEN:
             break
         for effect in reversed([*history.effects(play.game.compiled, moment)]):

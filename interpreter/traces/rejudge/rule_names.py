@@ -26,10 +26,9 @@ def sentence_over(game: CheckedGame, span: Span) -> str:
     """The sentence just above the statement that begins at a place, if there is one."""
     inner = (part for node in game.nodes() for part in vars(node).values())
     for block in (*(body.lines for body in game.bodies), *inner):
-        for index, line in enumerate(block) if isinstance(block, tuple) else ():
+        above: list[str] = []
+        for line in block if isinstance(block, tuple) else ():
             if isinstance(line, tree.Node) and line.span == span:
-                first = index
-                while first and isinstance(block[first - 1], tree.Sentence):
-                    first -= 1
-                return " ".join(sentence.text for sentence in block[first:index])
+                return " ".join(above)
+            above = [*above, line.text] if isinstance(line, tree.Sentence) else []
     return ""

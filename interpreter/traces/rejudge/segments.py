@@ -73,11 +73,9 @@ class Stretch:
 
     def line_near(self, moment: Moment, number: int = ITSELF) -> int | None:
         """The line that tells something, or else the last one before it that tells an input."""
-        line = self.follower.line_of(moment, number)
-        earlier: Moment | None = moment
-        while earlier and not line:
-            line = self.follower.line_of(earlier) if earlier.kind is not MomentKind.TURN else None
-            earlier = earlier.previous
+        earlier = (one for one in history.backwards(moment) if one.kind is not MomentKind.TURN)
+        lines = filter(None, map(self.follower.line_of, earlier))
+        line = self.follower.line_of(moment, number) or next(lines, None)
         return line.span.line if line else None
 
 
