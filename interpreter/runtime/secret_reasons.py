@@ -53,6 +53,29 @@ def _reached(
                 waiting.append((node.local.value, *sources.get(node.local, ())))
 
 
+def _causes(node: tree.Node) -> list[tree.Node]:
+    """What decides the changes that a statement makes, or that are made inside it."""
+    match node:
+        case tree.Assign() | tree.ChangeList() | tree.Deal():
+            return [node]
+        case tree.If():
+            return [branch.condition for branch in node.branches]
+        case tree.Repeat():
+            return [*filter(None, (node.count, node.condition))]
+        case tree.ForEach():
+            return [node.items]
+    return []
+
+
+def _changed_in(statement: tree.Node) -> set[tree.Local]:
+    changes = (tree.Assign, tree.ChangeList, tree.Deal)
+    found = (one for one in tree.walk(statement) if isinstance(one, changes))
+    places = tuple(one.places if isinstance(one, tree.Assign) else one.place for one in found)
+    return {
+        one.local for one in tree.walk(places) if isinstance(one, tree.Read) and one.local.changes
+    }
+
+
 class _Chooser:
     """In doubt, a value counts as one that this player cannot see."""
 
@@ -61,6 +84,8 @@ class _Chooser:
         self._sources = sources = defaultdict[tree.Local, list[tree.Node]](list)
         self._chosen_by: dict[tree.Local, tree.Expr] = {}
         for node in nodes:
+            for local in _changed_in(node) if (causes := _causes(node)) else ():
+                sources[local] += causes
             match node:
                 case tree.Let():
                     sources[node.local].append(node.value)
@@ -82,7 +107,7 @@ class _Chooser:
             return node.attribute.owner is not self._players or self._who(node.owner) != self._self
         if isinstance(node, tree.Read) and node.local.secret:
             return self._who(self._chosen_by[node.local]) != self._self
-        return isinstance(node, tree.Read) and node.local.changes
+        return False
 
     def _who(self, player: tree.Node, via: tuple[tree.Local, ...] = ()) -> object:
         """Equal only for two that are sure to be one player."""

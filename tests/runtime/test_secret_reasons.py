@@ -4,6 +4,7 @@ import pytest
 
 import ruleplay
 from ruleplay.runtime.observation import observe
+from ruleplay.runtime.secret_reasons import withheld
 from tests.helpers import game_from
 
 HEAD = """
@@ -57,11 +58,14 @@ def reasons(text):
         HEAD.replace("  bid:", "  let strong = rival.card is high\n  bid:")
         + careful("strong")
         + NEVER,
+        HEAD.replace("  bid:", "  let weak = yes\n  if rival.card is high: weak = no\n  bid:")
+        + careful("weak")
+        + NEVER,
         HEAD + careful("rival.card is high") + NEVER.replace("must", "prefer"),
         HEAD + careful("rival.card is high") + "  otherwise: must amount < 3\n",
         HEAD.replace("1 to 3", "[1, 2, 3] where amount < 3 or rival.card is high") + NEVER,
     ],
-    ids=["direct", "definition", "player", "let", "prefer", "one rule", "offer"],
+    ids=["direct", "definition", "player", "let", "changed", "prefer", "one rule", "offer"],
 )
 def test_no_rule_is_cited_if_a_secret_decides_which(text):
     assert reasons(text) == {"It is not among the options."}
@@ -81,3 +85,9 @@ def test_the_reader_of_a_whole_trace_is_told_the_rule():
     play.apply(2)
     found = ruleplay.replay(play.trace().replace("bid: 2", "bid: 3"))
     assert found.stop.diagnostic.because.startswith("Be careful.")
+
+
+@pytest.mark.parametrize("name", ["colour-capers", "kuhn-poker", "mau-mau"])
+def test_the_shipped_games_with_secrets_give_every_reason(name):
+    game = ruleplay.load(name).compiled
+    assert [site.name for site in game.sites if withheld(game, site.span)] == []
