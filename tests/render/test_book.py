@@ -12,7 +12,7 @@ from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from ruleplay.syntax import tree as syntax
 from tests.helpers import run_cli, stack_from
-from tests.render.samples import HOSTILE_SENTENCE, hostile_rules
+from tests.render.samples import HOSTILE_SENTENCE, board_rules, hostile_rules
 
 LOTTERY = """
     game "Lottery"
@@ -249,3 +249,23 @@ def test_a_house_rule_has_its_title_once_and_says_what_differs():
     assert "base game new Nines. A 9 reverses the direction of play. Components" in words(page)
     changed = words(book("kalah", "empty-capture"))
     assert "changed Capturing. A last seed in an empty pit of yours always goes" in changed
+
+
+@pytest.mark.parametrize(
+    ("condition", "printed"),
+    [
+        ("luck is not 6", False),
+        ("luck is not 5", True),
+        ("not (mercy or luck >= 6)", False),
+        ("count(players) > luck", True),
+    ],
+)
+def test_the_options_settle_a_condition_unless_it_counts_the_players(condition, printed):
+    rules = LOTTERY.replace("if mercy and", f"if {condition} and")
+    assert ("The ninth try" in words(book_page(stack_from(rules), Setup()))) == printed
+
+
+def test_an_event_keeps_its_sentences_though_no_move_sets_it_off():
+    pit = 'event pit:\n  "A pit."\n  on landing:\n    "You lose."\n    opponents win'
+    page = book_page(stack_from(board_rules("track 1 to 3\n2: pit", pit)), Setup())
+    assert "Pit A pit. You lose. On field 2." in words(page)
