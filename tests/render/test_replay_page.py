@@ -117,7 +117,7 @@ def test_a_rejudged_page_says_where_the_trace_can_no_longer_be_followed():
     page = replay_page(replay(trace, options={"first_roll": "compulsory"}))
     assert "The courses part in turn 1" in page
     assert "The trace cannot be followed at its line 4." in page
-    assert "You must roll at least once before you hold." in page
+    assert 'cannot act: hold. You must roll at least once before you hold.",""]' in page
 
 
 def test_a_rejudged_game_that_ends_earlier_names_its_winner():

@@ -7,7 +7,7 @@ import re
 
 from markupsafe import Markup
 
-from ruleplay.diagnostics.words import say
+from ruleplay.diagnostics.words import Phrase, joined, say
 from ruleplay.render.replay.frames import Film, Numbering
 from ruleplay.render.replay.sentences import Reason
 from ruleplay.render.replay.steps import Line, LineKind, Step, ending_reason, steps_of
@@ -71,12 +71,21 @@ def _steps(course: Replay, seat: int | None) -> list[Step]:
     if play.result or stop is None:
         lines.append(Line(LineKind.CLOSING, play.outcome(), ending_reason(game, play.last, seat)))
     if stop:
-        # The reason ends in the path of a rule file, which is no business of the page's readers.
-        because = re.sub(r" ?\([^()]*:\d+\)$", "", stop.diagnostic.because)
         text = say("replay/stops-at" if stop.line else "replay/stops", line=stop.line)
-        why = "" if stop.message == text else f"{stop.message} {because}".strip()
+        found = stop.diagnostic
+        untold = found.key == "hidden-value.slip"
+        why = "" if untold else joined([found.message, *map(_uncited, found.reasons)])
         lines.append(Line(LineKind.CLOSING, text, Reason(why)))
     return steps
+
+
+def _uncited(reason: object) -> object:
+    """Without the path of a rule file, which is no business of the page's readers."""
+    if not isinstance(reason, Phrase):
+        return reason
+    if reason.key == "refusal/cited":
+        return reason.facts["sentence"]
+    return Phrase(reason.key, **{name: _uncited(fact) for name, fact in reason.facts.items()})
 
 
 def _parting(played: list[Step], judged: list[Step]) -> int | None:
