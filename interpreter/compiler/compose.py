@@ -18,13 +18,20 @@ Key = tuple[str, str]
 _N = TypeVar("_N", bound=syntax.Node)
 _SORTS: dict[type, str] = {
     syntax.ProductKind: "kind",
+    syntax.SheetKind: "kind",
+    syntax.TableKind: "kind",
+    syntax.OwnAbility: "ability",
+    syntax.SharedAbility: "ability",
+    syntax.RoundSetup: "setup",
+    syntax.RoundEnding: "ending",
+    syntax.SecretTeams: "teams",
     syntax.Dice: "die",
     syntax.WordOption: "option",
     syntax.Definition: "define",
 }
 _REMOVABLE = (
     *("allow", "always", "board", "define", "die", "event", "kind", "option"),
-    *("phase", "procedure", "require", "rule", "setup"),
+    *("phase", "procedure", "require", "rule", "setup", "ability", "ending", "team"),
 )
 
 
@@ -37,6 +44,13 @@ def keyed(node: syntax.Node) -> Iterator[tuple[Key, syntax.Node]]:
             yield (sort, die.text), syntax.Dice(die.span, (die,), node.faces, node.doc)
     elif isinstance(node, syntax.Attribute | syntax.Pieces):
         yield ("attribute", f"{node.owner.name.text}.{node.name.text}"), node
+    elif isinstance(node, syntax.OwnAbility):
+        yield (sort, f"{node.name.text} of {node.card.text}"), node
+    elif isinstance(node, syntax.SharedAbility):
+        which = (
+            f" where {' '.join(node.condition.span.whole_text.split())}" if node.condition else ""
+        )
+        yield (sort, f"{node.name.text} of each {node.variable.text}{which}"), node
     elif isinstance(name, syntax.Integer):
         yield (sort, str(name.value)), node
     else:

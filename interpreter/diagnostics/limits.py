@@ -18,6 +18,9 @@ LINKS = 100
 PLAYERS = 16
 MEMBERS = 4_000
 """Of a kind, a board or a set."""
+CARDS = 5_000
+"""Of one kind, in all piles together."""
+ABILITY_DEPTH = 20
 FACES = 1_000
 LIST_ITEMS = 256
 OPTIONS = 65_536

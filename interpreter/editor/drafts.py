@@ -16,7 +16,7 @@ from ruleplay.diagnostics.spans import Source
 from ruleplay.syntax import lalr
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.lalr import States
-from ruleplay.syntax.lexer import CLOSER, CLOSERS, GOES_ON, Token, tokens_of
+from ruleplay.syntax.lexer import CLOSER, CLOSERS, GOES_ON, OPERATORS, Token, tokens_of
 from ruleplay.syntax.parser import parse_tokens
 from ruleplay.syntax.tables import keywords, tables
 
@@ -96,7 +96,7 @@ def _logical_lines(source: Source) -> Iterator[list[Token]]:
         if not row:
             continue
         if line:
-            goes_on = brackets > 0 or line[-1].type in GOES_ON
+            goes_on = brackets > 0 or line[-1].type in GOES_ON | OPERATORS
             hangs = row[0].column > line[0].column or row[0].type in CLOSERS
             if not (goes_on and hangs):
                 yield line

@@ -1,5 +1,6 @@
 """What a game's declarations give it: attributes, options, and events on fields."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from ruleplay.diagnostics.spans import Span
@@ -15,6 +16,17 @@ ACTIVE_ADDRESS = 1
 Words = tuple[int, ...]
 
 
+class Sight(StrEnum):
+    """Who sees a place, in the words of a rule file."""
+
+    ALL = "seen by all"
+    OWNER = "seen by owner"
+    OTHERS = "seen by others"
+    TEAM = "seen by team"
+    NOBODY = "face down"
+    TOP = "top face up"
+
+
 class Attribute:
     """A declared attribute of the table, of the turn, or of each member of a kind."""
 
@@ -27,7 +39,12 @@ class Attribute:
         """Whether its range is the same under all options."""
         self.owner = owner
         self.type = of
-        self.secret = bool(node.secret)
+        self.sight = Sight.OWNER if node.secret else Sight.ALL
+        self.size_hidden = bool(node.secret)
+        """Whether those who do not see a set, a list or a pile cannot count it either."""
+        self.per_round = node.owner.article == "the" and node.owner.name.text == "round"
+        self.refill: tuple[Attribute, int] | None = None
+        """The pile that refills this one, and how many cards stay on top of that."""
         self.per_turn = node.owner.article == "the" and node.owner.name.text == "turn"
         self.count = len(owner) if owner else 1
         self.start: list[Words] = []
@@ -38,6 +55,11 @@ class Attribute:
         """Whether some `move` moves it."""
         self.seats: Words | None = None
         """The seat to which each owner belongs, if it is a player or one of their pieces."""
+
+    @property
+    def secret(self) -> bool:
+        """Whether anything of it is hidden from anybody."""
+        return self.sight is not Sight.ALL
 
     def words(self, state: State, index: int = 0) -> Words:
         """One owner's value in a state."""
@@ -52,6 +74,8 @@ class Attribute:
         if self.owner is None:
             return self.name
         member = self.owner.members[index]
+        if isinstance(member, int) and self.owner.name != "Field":
+            return f"{self.owner.name.lower()}({member}).{self.name}"
         text = self.owner.texts[index] if quoted else member
         return f"{'field ' if isinstance(member, int) else ''}{text}.{self.name}"
 

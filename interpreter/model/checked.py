@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
+from ruleplay.model.aims import Aim
 from ruleplay.model.attributes import Attribute, OptionValue, Placed, Words
 from ruleplay.model.board import Board, FieldName
 from ruleplay.model.declarations import Declaration, RuleFile
@@ -25,6 +26,16 @@ class Die(NamedTuple):
     span: Span
     written_out: bool = False
     """Whether its faces are the same under all options."""
+
+
+class Standings(NamedTuple):
+    """What else tells how a game has ended. Each has a value for every seat, or is empty. An END
+    gives them in this order, after the scores."""
+
+    tie_breaks: tuple[tuple[tree.Expr, ...], ...]
+    final_places: tuple[tree.Expr, ...]
+    """None for a player who has neither finished nor dropped out."""
+    teams: tuple[tree.Expr, ...]
 
 
 class ExampleLine(NamedTuple):
@@ -64,9 +75,18 @@ class CheckedGame(NamedTuple):
     next_seat: tree.Expr
     """Who follows the active player in the order of play."""
     turns_to_miss: Attribute | None
+    team: Attribute | None
+    """Each player's, in a game with teams."""
     triggers: tuple[tree.Watch, ...]
     invariants: tuple[tree.Watch, ...]
+    round_setups: tuple[tree.Body, ...]
+    round_endings: tuple[tree.Body, ...]
+    round_number: Attribute | None
+    aim: Aim
     scores: tuple[tree.Expr, ...]
+    standings: Standings
+    hidden_rolls: dict[tree.Roll, tree.Get | None]
+    """Those whose faces go only into secrets, each with that secret if it is plain which."""
     example_lines: dict[tree.Node, ExampleLine]
     """By the line, or the part of one, as it was parsed."""
     bodies: tuple[tree.Body, ...]

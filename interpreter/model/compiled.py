@@ -26,6 +26,13 @@ class NoteKind(StrEnum):
     CHANGE = auto()  # the owner's index, the old words, the new words
     DEALT = auto()  # the same, for a deal's target
     REVEAL = auto()  # the owner's index or 0, and the words
+    SHOW = auto()  # as REVEAL, and then the seats that see it, as a set
+    # In the following, a position counts from the top, from 1; it is 0 for a card taken by name.
+    MOVED = auto()  # the pile's owner, the position, `target`'s owner, the position there, the card
+    SEEN = auto()  # the pile's owner, a position, its card, and who sees that besides the usual
+    SHUFFLED = auto()  # the pile's owner
+    RESET = auto()  # the pile's owner; it has its first cards again
+    ABILITY = auto()  # the card, of `type`, whose ability `name` is done
     VIA = auto()  # a field that a move enters
     LAND = auto()  # the field where it ends
     EVENT = auto()
@@ -46,6 +53,7 @@ class Mark(StrEnum):
     PROCEDURE = auto()
     DEFINITION = auto()
     EVENT = auto()
+    ABILITY = auto()
     RULE = auto()
     ALLOW = auto()
     VARIANT = auto()
@@ -72,6 +80,7 @@ class Note(NamedTuple):
     type: Type | None = None
     calls: tuple[Span, ...] = ()
     """The lines that led here through procedures and events, outermost first."""
+    target: Attribute | None = None
 
 
 class Fault(NamedTuple):

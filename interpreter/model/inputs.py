@@ -62,6 +62,9 @@ class Site(NamedTuple):
     """The word for choosing nothing; it is the last option."""
     attribute: Attribute | None = None
     """Where a deal goes; the machine's first arg is the index of its owner."""
+    seen_like: Attribute | None = None
+    """The secret that a roll goes into, with its owner as the first arg. Any other secret roll is
+    seen by the seat that is the first arg, and by nobody if that is -1."""
 
     @property
     def combinations(self) -> int:

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 
@@ -11,6 +12,7 @@ class Fact(Enum):
 
     ACTIVE = auto()
     DICE = auto()
+    TURN_NUMBER = auto()
 
 
 class Summary:
@@ -19,8 +21,8 @@ class Summary:
     def __init__(self, root: object) -> None:
         self.reads: set[Attribute | Fact] = set()
         self.writes: set[Attribute | Fact] = set()
-        self.rolls: set[tree.Roll | tree.Deal] = set()
-        self.shows: set[tree.Expr] = set()
+        self.rolls: set[tree.Node] = set()
+        self.shows: set[tree.Node] = set()
         self.runs: set[tree.Body] = set()
         self.puts_off: set[tree.Body] = set()
         for node in tree.walk(root):
@@ -28,13 +30,17 @@ class Summary:
             match node:
                 case tree.Get() | tree.Active() | tree.Face():
                     self.reads.update(_facts(node))
-                case tree.Roll() | tree.Deal():
+                case tree.TurnNumber():
+                    self.reads.add(Fact.TURN_NUMBER)
+                case tree.Roll() | tree.Deal() | cards.Draw():
                     self.rolls.add(node)
-                case tree.Reveal():
-                    self.shows.update(node.places)
+                case cards.Show():
+                    self.shows.update(node.shown)
                 case tree.Later():
                     self.puts_off.add(node.body)
-                case tree.Use() | tree.Perform() if node.body not in self.runs:
+                case tree.Use() | tree.Perform() | cards.Do() if (
+                    node.body and node.body not in self.runs
+                ):
                     self.runs.add(node.body)
                     for name, found in vars(summary_of(node.body)).items():
                         vars(self)[name] |= found
@@ -60,6 +66,12 @@ def written_by(node: tree.Node) -> list[Attribute | Fact]:
             return _facts(node.piece)
         case tree.Roll():
             return [Fact.DICE]
+        case cards.Shuffle():
+            return _facts(*node.piles)
+        case cards.Draw():
+            return _facts(node.source, node.target, node.refill or node.source)
+        case cards.Put():
+            return _facts(node.source, node.target)
     return []
 
 

@@ -72,6 +72,9 @@ class Role(Enum):
     SCORE = auto()
     EVENTS = auto()  # all that can happen when one sort of piece passes, or lands
     LATER = auto()
+    ABILITY = auto()
+    ROUND_SETUP = auto()
+    ROUND_ENDING = auto()
 
 
 class Body:
@@ -222,6 +225,12 @@ class NextSeat(Expr):
     seat: Expr
     backwards: bool
     play_reversed: Expr | None
+    among: Expr | None
+    """The players who are still in, in a game that players can leave."""
+
+
+class TurnNumber(Expr):
+    pass
 
 
 class NumberedField(Expr):
@@ -286,8 +295,19 @@ class Comprehension(Items):
     value: Expr
 
 
+class Repeated(Items):
+    """Each item so many times."""
+
+    source: Items
+    count: Expr
+
+
 class Subsets(Items):
     whole: Expr
+
+
+class Chained(Items):
+    parts: tuple[Items, ...]
 
 
 class Between(Items):
@@ -326,6 +346,8 @@ class ChangeList(Node):
 
 class Roll(Node):
     dice: tuple[Items, ...]
+    viewer: Expr | None = None
+    """The player who rolls secretly."""
 
 
 class Deal(Node):
@@ -335,10 +357,6 @@ class Deal(Node):
     dealt: Local
     value: Expr
     """What was dealt, made to fit the place."""
-
-
-class Reveal(Node):
-    places: tuple[Expr, ...]
 
 
 class Move(Node):
@@ -494,6 +512,7 @@ class Phase(Node):
 class Scope(Enum):
     """What an `end` leaves."""
 
+    ROUND = "round"
     TURN = "turn"
     PHASE = "phase"
     LOOP = "loop"

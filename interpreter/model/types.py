@@ -34,6 +34,9 @@ class Kind:
         self.members = tuple(members)
         self.texts = tuple(texts or map(str, members))
         """How a trace writes each member."""
+        self.titles: dict[Member, str] = {}
+        self.sentences: dict[Member, str] = {}
+        """What is printed on the members of a card table."""
         self.index = {member: place for place, member in enumerate(members)}
 
     def __repr__(self) -> str:
@@ -70,7 +73,36 @@ class ListOf(NamedTuple):
     capacity: int
 
 
-Type = Plain | Optional | SetOf | ListOf
+class PileOf(NamedTuple):
+    """The type of an attribute only. `piles.py` says how it lies in slots."""
+
+    item: Plain
+    capacity: int
+    all_different: bool
+    shuffled: bool
+
+    @property
+    def cell_bits(self) -> int:
+        """A cell holds a card plus 1."""
+        return (bounds(self.item).high + 1).bit_length()
+
+    @property
+    def cell_mask(self) -> int:
+        """The bits of the first cell in a word."""
+        return (1 << self.cell_bits) - 1
+
+    @property
+    def cells_a_word(self) -> int:
+        """How many cells share one."""
+        return WORD_BITS // self.cell_bits
+
+    @property
+    def cell_words(self) -> int:
+        """How many words the cells take."""
+        return -(-self.capacity // self.cells_a_word)
+
+
+Type = Plain | Optional | SetOf | ListOf | PileOf
 
 TRUTH = Kind("Truth", (False, True), ("no", "yes"))
 
@@ -87,6 +119,9 @@ def words_for(bit_count: int) -> int:
 
 def width(of: Type) -> int:
     """How many slots a value takes."""
+    if isinstance(of, PileOf):
+        cards = bounds(of.item).high + 1
+        return 1 + of.cell_words + of.shuffled * (words_for(cards) if of.all_different else cards)
     if isinstance(of, SetOf):
         return words_for(bounds(of.item).high + 1) if of.item else 1
     return 1 + of.capacity if isinstance(of, ListOf) else 1
@@ -100,8 +135,8 @@ def blank(of: Type) -> tuple[int, ...]:
 
 
 def core(of: Type | None) -> Plain | None:
-    """The plain type inside an optional value, a set or a list."""
-    if isinstance(of, SetOf | ListOf):
+    """The plain type inside an optional value, a set, a list or a pile."""
+    if isinstance(of, SetOf | ListOf | PileOf):
         return of.item
     return of.inner if isinstance(of, Optional) else of
 
@@ -134,6 +169,8 @@ def spell(of: Type | None) -> str:
         return f"set of {spell(of.item)}"
     if isinstance(of, ListOf):
         return f"list of up to {of.capacity} {spell(of.item)}"
+    if isinstance(of, PileOf):
+        return f"pile of {spell(of.item)}"
     return of.name if of else "..."
 
 
@@ -142,9 +179,9 @@ def describe(of: Type) -> Phrase:
     inner = core(of)
     if inner is None:
         return Phrase("type/none" if isinstance(of, Optional) else "type/empty")
-    if isinstance(of, SetOf | ListOf):
+    if isinstance(of, SetOf | ListOf | PileOf):
         items = Phrase("type/numbers") if isinstance(inner, Number) else inner.name
-        return Phrase("type/set" if isinstance(of, SetOf) else "type/list", items=items)
+        return Phrase(f"type/{spell(of).split()[0]}", items=items)
     if inner is TRUTH or isinstance(inner, Number):
         return Phrase("type/truth" if inner is TRUTH else "type/number")
     vowel = inner.name[0] in "AEIOUaeiou"

@@ -7,6 +7,7 @@ from numbers import Integral
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import bits, join_words, split_words
+from ruleplay.model import piles
 from ruleplay.model.types import (
     NONE,
     TRUTH,
@@ -15,6 +16,7 @@ from ruleplay.model.types import (
     Member,
     Number,
     Optional,
+    PileOf,
     SetOf,
     Type,
     core,
@@ -30,8 +32,11 @@ CONSTANTS: dict[str, Data] = {"yes": True, "no": False, "none": None}
 
 
 def decode(of: Type, words: Sequence[int]) -> Data:
-    """From slots to data."""
+    """From slots to data. A pile is given from the top down, with None for an undecided card."""
     inner = core(of)
+    if isinstance(of, PileOf):
+        cells = piles.cells(of, words)
+        return tuple(None if card is None else decode(of.item, (card,)) for card in cells)
     if isinstance(of, SetOf):
         return frozenset(decode(inner, (bit,)) for bit in bits(join_words(list(words))) if inner)
     if isinstance(of, ListOf):
@@ -44,6 +49,9 @@ def decode(of: Type, words: Sequence[int]) -> Data:
 def show(of: Type, words: Sequence[int]) -> str:
     """From slots to text."""
     inner = core(of)
+    if isinstance(of, PileOf):
+        cells = piles.cells(of, words)
+        return f"[{', '.join('?' if card is None else show(of.item, (card,)) for card in cells)}]"
     if isinstance(of, SetOf):
         return "{" + show_members(of, join_words(list(words))) + "}"
     if isinstance(of, ListOf):
@@ -131,6 +139,8 @@ def path_text(node: syntax.Node) -> str:
         return f"{path_text(node.owner)}.{node.name.text}"
     if isinstance(node, syntax.Index):
         return f"{path_text(node.owner)}[{literal(node.position)}]"
+    if isinstance(node, syntax.Call):
+        return f"{node.name.text}({literal(node.arguments[0])})"
     if isinstance(node, syntax.FieldNumber):
         return f"field {node.number.value}"
     return str(literal(node))

@@ -17,6 +17,14 @@ from ruleplay.syntax.tables import tables
 CLOSER = {"(": ")", "[": "]", "{": "}"}
 CLOSERS = frozenset(CLOSER.values())
 GOES_ON = frozenset({",", "and", "or"})
+OPERATORS = frozenset({"+", "-", "*", "/", "=", "+=", "-=", "<", "<=", ">", ">="})
+"""After one of these a line goes on only in a row that is indented further."""
+_UNFINISHED = GOES_ON | OPERATORS
+_VERBS = frozenset({"do", "draw", "put", "show", "shuffle"})
+_AFTER_A_NAME = (
+    *(["without", "events"], ["wins"], ["win"]),
+    *(["plays", "next"], ["misses", "a", "turn"]),
+)
 STRAY = "STRAY"
 """The type of a character that is no part of the language."""
 MIXED, BETWEEN = "_MIXED", "_BETWEEN"
@@ -69,7 +77,7 @@ def tokens_of(text: str, line: int = 1, carried_files: bool = False) -> list[Tok
 
 
 def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[Token]]:
-    """The tokens of each line that has any. It goes on inside brackets and after `, and or`."""
+    """The tokens of each line that has any. It goes on inside brackets and after an operator."""
     line: list[Token] = []
     depth = 0
     for number in range(first, len(source.lines) + 1):
@@ -79,6 +87,10 @@ def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[T
         if len(text) > limits.LINE:
             within_limit(len(text), limits.LINE, _LENGTH, source.line_span(number))
         tokens = tokens_of(text, number, start == "trace_file")
+        dangling = line and depth <= 0 and line[-1].type in OPERATORS
+        if dangling and tokens and tokens[0].column <= line[0].column:
+            yield line
+            line, depth = [], 0
         for token in tokens:
             if token.type in CLOSER:
                 depth += 1
@@ -90,13 +102,22 @@ def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[T
         line += tokens
         if len(line) > limits.LINE:
             break
-        if line and depth <= 0 and line[-1].type not in GOES_ON:
-            yield [line[0]._replace(type="SENTENCE")] if _is_sentence(line) else line
+        if line and depth <= 0 and line[-1].type not in _UNFINISHED:
+            yield [line[0]._replace(type="SENTENCE")] if _is_sentence(line) else _named(line)
             line, depth = [], 0
     if line:
         yield line
     if len(line) > limits.LINE:
         within_limit(len(line), limits.LINE, _LENGTH, token_span(source, line[0]))
+
+
+def _named(line: list[Token]) -> list[Token]:
+    """In `draw without events` the verb is a game's own name, which one token of look-ahead cannot
+    tell."""
+    for at in range(max(0, len(line) - 4), len(line) - 1):
+        if line[at].type in _VERBS and [token.type for token in line[at + 1 :]] in _AFTER_A_NAME:
+            line[at] = line[at]._replace(type="NAME")
+    return line
 
 
 def _is_sentence(line: list[Token]) -> bool:

@@ -84,6 +84,23 @@ def _slug(span: Span, *parts: str | syntax.Name) -> syntax.Name:
     return syntax.Name(span, "".join(p if isinstance(p, str) else p.text for p in parts))
 
 
+def _phrase(span: Span, *parts: str | syntax.Name) -> syntax.Name:
+    return syntax.Name(span, " ".join(p if isinstance(p, str) else p.text for p in parts))
+
+
+def _remove_ability(span: Span, sort: syntax.Name, *name: syntax.Name) -> syntax.Remove:
+    place = name[0].span._replace(end_column=name[1].span.end_column)
+    return syntax.Remove(span, sort, syntax.Name(place, f"{name[0].text} of {name[1].text}"))
+
+
+def _counted(span: Span, verb: syntax.Name, counts: syntax.Nodes, *places: syntax.Node) -> object:
+    """`deal (n) from ...` looks like a use of something called `deal`."""
+    sort = {"deal": syntax.Deal, "draw": syntax.Draw, "show": syntax.ShowTop}.get(verb.text)
+    if sort is None or counts[1:]:
+        raise error("syntax.counted", span)
+    return sort(span, counts[0], *places)
+
+
 def _short_definition(
     span: Span,
     name: syntax.Name,
@@ -127,6 +144,10 @@ _BUILDERS: dict[str, Callable[..., object]] = {
 _BUILDERS |= {
     "integer": _integer,
     "slug": _slug,
+    "phrase": _phrase,
+    "cell": lambda span, row, column: syntax.Name(span, f"{row.text}.{column.text}"),
+    "remove_ability": _remove_ability,
+    "counted": _counted,
     "lines": _lines,
     "trace_lines": _lines,
     "roll_lines": _roll_lines,

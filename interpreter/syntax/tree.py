@@ -121,6 +121,11 @@ class ListType(Node):
     item: Node
 
 
+class PileType(Node):
+    capacity: Node | None
+    item: Name
+
+
 # Statements
 
 
@@ -169,6 +174,44 @@ class Deal(Node):
     count: Node | None
     stock: Node
     place: Node
+
+
+class Draw(Node):
+    count: Node | None
+    stock: Node
+    place: Node
+
+
+class SecretRoll(Node):
+    player: Node
+    dice: Nodes
+
+
+class Shuffle(Node):
+    piles: Nodes
+
+
+class Put(Node):
+    cards: Node
+    source: Node | None
+    end: str
+    target: Node
+
+
+class Show(Node):
+    places: Nodes
+    viewers: Node
+
+
+class ShowTop(Node):
+    count: Node
+    pile: Node
+    viewers: Node
+
+
+class Do(Node):
+    call: Node
+    card: Node
 
 
 class Reveal(Node):
@@ -221,6 +264,15 @@ class MissesTurn(Node):
     player: Node
 
 
+class DropsOut(Node):
+    player: Node
+    this_round: str | None
+
+
+class Finishes(Node):
+    player: Node
+
+
 class ChangeDirection(Node):
     pass
 
@@ -236,6 +288,15 @@ class GoTo(Node):
 class Part(Node):
     """`name from ...` in a decision."""
 
+    variable: Name
+    options: Node
+    condition: Node | None
+
+
+class Several(Node):
+    """`3 gifts from ...` in a decision."""
+
+    count: Node
     variable: Name
     options: Node
     condition: Node | None
@@ -430,6 +491,95 @@ class ProductKind(Node):
     doc: Doc
 
 
+class SheetKind(Node):
+    name: Name
+    file: Text
+    doc: Doc
+
+
+class Column(Node):
+    name: Name
+    type: Node | None
+
+
+class Row(Node):
+    name: Name
+    cells: Nodes
+
+
+class TableKind(Node):
+    name: Name
+    columns: tuple[Column, ...]
+    doc: Doc
+    rows: tuple[Row, ...]
+
+
+class AddRow(Node):
+    name: Name
+    cells: tuple[FieldValue, ...] | None
+
+
+class RemoveRows(Node):
+    names: tuple[Name, ...]
+
+
+class SetCell(Node):
+    row: Name
+    column: Name
+    value: Node
+
+
+class ChangeKind(Node):
+    name: Name
+    body: Nodes
+
+
+class Ability(Node):
+    name: Name
+    parameters: Parameters
+    kind: Name
+    depth: Integer | None
+    doc: Doc
+
+
+class OwnAbility(Node):
+    name: Name
+    card: Name
+    body: Nodes
+
+
+class SharedAbility(Node):
+    name: Name
+    variable: Name
+    condition: Node | None
+    body: Nodes
+
+
+class Aim(Node):
+    phrases: tuple[Name, ...]
+    doc: Doc
+
+
+class Team(Node):
+    name: Name
+    seats: Nodes | None
+    doc: Doc
+
+
+class SecretTeams(Node):
+    doc: Doc
+
+
+class RoundSetup(Node):
+    name: Name
+    body: Nodes
+
+
+class RoundEnding(Node):
+    name: Name
+    body: Nodes
+
+
 class Dice(Node):
     names: tuple[Name, ...]
     faces: Nodes
@@ -463,6 +613,7 @@ class Always(Node):
 
 class Score(Node):
     value: Node
+    tie_breaks: Nodes
     doc: Doc
 
 
@@ -476,8 +627,9 @@ class Attribute(Node):
     secret: str | None
     name: Name
     type: Node
-    start: Node | None
-    doc: Doc
+    start: Node | None = None
+    phrases: tuple[Name, ...] | None = None
+    doc: Doc = None
 
 
 class Pieces(Node):
@@ -676,7 +828,20 @@ class SetChangeLine(Node):
 
 class RevealLine(Node):
     place: Node
+    viewers: tuple[Name | Text, ...] | None
     value: Node
+
+
+class PileLine(Node):
+    """Such as `stock is shuffled`."""
+
+    place: Node
+    state: Name
+
+
+class AbilityLine(Node):
+    name: Name
+    card: Node
 
 
 class Given(Node):

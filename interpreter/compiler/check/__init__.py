@@ -4,17 +4,19 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ruleplay.compiler.check import chance, movement, names, turns  # noqa: F401 (they register themselves)
-from ruleplay.compiler.check.attributes import declare_attributes
+from ruleplay.compiler.check import chance, implied, movement, names, piles, standings, turns  # noqa: F401 (they register themselves)
+from ruleplay.compiler.check.abilities import check_ability_names
+from ruleplay.compiler.check.attributes import declare_attributes, lay_out, start_values
 from ruleplay.compiler.check.boards import declare_board, furnish
-from ruleplay.compiler.check.builtins import seat_after
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.decisions import refuse_unknown_decisions
 from ruleplay.compiler.check.declarations import check_options, declare_dice, declare_names
 from ruleplay.compiler.check.definitions import scores
 from ruleplay.compiler.check.examples import example_lines
+from ruleplay.compiler.check.hidden_rolls import hidden_rolls
 from ruleplay.compiler.check.later import check_put_off
 from ruleplay.compiler.check.looks import declare_looks
+from ruleplay.compiler.check.pile_types import declare_piles
 from ruleplay.compiler.check.triggers import declare_triggers, invariants
 from ruleplay.compiler.compose import Rules, declaration, player_counts, variants_of
 from ruleplay.diagnostics.record import RuleplayError
@@ -22,6 +24,7 @@ from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.declarations import RuleFile
 from ruleplay.model.setup import Setting
+from ruleplay.model.types import PileOf, blank
 from ruleplay.sources.layers import Layer
 from ruleplay.syntax import tree as syntax
 
@@ -38,12 +41,18 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
     (turn,) = ctx.rules.all(syntax.Turn)
     turns.declare_phases(ctx)
     declare_triggers(ctx)
-    setups = tuple(turns.setup_of(ctx, node) for node in ctx.rules.all(syntax.Setup))
+    check_ability_names(ctx)
+    turns.refuse_endless_round(ctx)
+    setups, round_setups, round_endings = (
+        turns.bodies_of(ctx, sort) for sort in turns.OUTSIDE_TURNS
+    )
     always, body = invariants(ctx), turns.turn_of(ctx, turn)
     check_put_off(ctx)
     points: tuple[tree.Expr, ...] = ()
     with ctx.findings.gathering():
         points = scores(ctx, turn.span) if ctx.rules.all(syntax.Score) else ()
+    ranking = standings.standings(ctx, turn.span)
+    aim = standings.aim_of(ctx)
     refuse_unknown_decisions(ctx)
     checked_lines = example_lines(ctx, lines)
     ctx.findings.forget_unknown(ctx.broken)
@@ -67,11 +76,18 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
         setups=setups,
         turn=body,
         after_turn=turns.after_turn(ctx, turn.span),
-        next_seat=seat_after(ctx, tree.Active(turn.span, ctx.players), turn.span),
-        turns_to_miss=turns.turns_to_miss(ctx),
+        next_seat=standings.seat_after(ctx, tree.Active(turn.span, ctx.players), turn.span),
+        turns_to_miss=ctx.brought.get(implied.TURNS_TO_MISS),
+        team=ctx.brought.get(implied.TEAM),
         triggers=tuple(trigger.watch for trigger in ctx.triggers),
         invariants=always,
+        round_setups=round_setups,
+        round_endings=round_endings,
+        round_number=ctx.brought.get(implied.ROUND_NUMBER),
+        aim=aim,
         scores=points,
+        standings=ranking,
+        hidden_rolls=hidden_rolls(ctx, (*(one.watch for one in ctx.triggers), *always)),
         example_lines=checked_lines,
         bodies=tuple(ctx.instances.values()),
         references=ctx.references,
@@ -100,8 +116,19 @@ def _declare(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes)
         declare_dice(ctx)
         declare_board(ctx)
         check_options(ctx, settings)
-        declare_attributes(ctx, lines)
-        furnish(ctx)
+        _attributes(ctx, lines)
         declare_looks(ctx)
         return
     raise RuleplayError(*ctx.findings.in_order())
+
+
+def _attributes(ctx: Checker, lines: syntax.Nodes) -> None:
+    declared = declare_attributes(ctx, lines)
+    placed = furnish(ctx) | implied.seated_teams(ctx)
+    for attribute, node in sorted(declared, key=lambda pair: pair[0] not in placed):
+        if not isinstance(attribute.type, PileOf):
+            with ctx.findings.gathering():
+                start_values(ctx, attribute, node, placed.get(attribute, {}))
+            attribute.start = attribute.start or [blank(attribute.type)] * attribute.count
+    declare_piles(ctx, [pair for pair in declared if isinstance(pair[0].type, PileOf)])
+    lay_out(ctx)

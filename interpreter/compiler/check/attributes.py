@@ -1,86 +1,127 @@
 """Declares the attributes, and gives each its slots and its first values."""
 
-from ruleplay.compiler.check.builtins import PLAY_REVERSED
+from functools import partial
+
+from ruleplay.compiler.check import implied
 from ruleplay.compiler.check.constants import constant, resolve_type
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.declarations import declare
 from ruleplay.compiler.check.survey import Survey, survey
-from ruleplay.compiler.check.turns import TURNS_TO_MISS
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, unknown, within_limit
-from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
-from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute, Words
-from ruleplay.model.types import TRUTH, Kind, Number, Optional, blank, width
+from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute, Sight, Words
+from ruleplay.model.types import TRUTH, Kind, Number, Optional, PileOf, SetOf, Type, blank, width
 from ruleplay.syntax import tree as syntax
 
-_MOST_MISSED_TURNS = 100
 _SLOTS_A_STEP = 20
+_PHRASES = (*Sight, "size hidden", "anew each round", "refilled from PILE")
 
 
-def declare_attributes(ctx: Checker, givens: syntax.Nodes) -> None:
+def declare_attributes(
+    ctx: Checker, givens: syntax.Nodes
+) -> list[tuple[Attribute, syntax.Attribute]]:
     """An attribute that nothing changes gets no slots: it becomes a table of constants."""
     assigned, moved = ctx.survey.assigned() | Survey(givens).assigned(), ctx.survey.moved()
-    address = ACTIVE_ADDRESS + 1
-    nodes = ctx.rules.all(syntax.Attribute)
-    # Some statements bring an attribute with them, so that traces and pictures show it.
-    if misses := ctx.survey.all(syntax.MissesTurn):
-        nodes.append(_turns_to_miss(misses[0].span))
-        assigned.add(f".{TURNS_TO_MISS}")
-    if reversals := ctx.survey.all(syntax.ChangeDirection):
-        nodes.append(_play_reversed(reversals[0].span))
-        assigned.add(PLAY_REVERSED)
-    for node in nodes:
+    brought, declared = implied.attributes(ctx), []
+    for node in (*ctx.rules.all(syntax.Attribute), *brought):
         ctx.broken.add(node.name.text)
         with ctx.findings.gathering():
             attribute = _attribute(ctx, node)
             ctx.broken.discard(node.name.text)
-            ctx.budget.spend(
-                attribute.count * width(attribute.type) // _SLOTS_A_STEP, node.name.span
-            )
+            declared.append((attribute, node))
             name = f".{attribute.name}" if attribute.owner else attribute.name
-            attribute.is_piece = name in moved and attribute.type in (
-                ctx.fields,
-                Optional(ctx.fields),
-            )
-            if name in assigned:
-                attribute.address = address
-                address += attribute.count * width(attribute.type)
-                what = Phrase("size/size-of-the-games-state")
-                within_limit(address, limits.KEPT_SLOTS, what, node.name.span)
+            of = attribute.type
+            attribute.is_piece = name in moved and of in (ctx.fields, Optional(ctx.fields))
+            if node in brought:
+                ctx.brought[attribute.name] = attribute
+            if name in assigned or brought.get(node) or isinstance(of, PileOf):
+                attribute.address = 0  # `lay_out` gives the real one, once all sizes are known
+            ctx.budget.spend(attribute.count * width(of) // _SLOTS_A_STEP, node.name.span)
+            _read_phrases(ctx, attribute, node)
+    return declared
 
 
-def _play_reversed(span: Span) -> syntax.Attribute:
-    owner, name = syntax.Owner(span, "the", syntax.Name(span, "table")), PLAY_REVERSED
-    return syntax.Attribute(
-        span, owner, None, syntax.Name(span, name), syntax.Name(span, "Truth"), None, None
-    )
+def lay_out(ctx: Checker) -> None:
+    """Gives what changes its place in the state."""
+    address = ACTIVE_ADDRESS + 1
+    for attribute in ctx.attributes:
+        if attribute.address is not None:
+            attribute.address = address
+            address += attribute.count * width(attribute.type)
+            what = Phrase("size/size-of-the-games-state")
+            within_limit(address, limits.KEPT_SLOTS, what, attribute.head)
 
 
-def _turns_to_miss(span: Span) -> syntax.Attribute:
-    owner = syntax.Owner(span, "each", syntax.Name(span, "player"))
-    count = syntax.Range(span, syntax.Integer(span, 0), syntax.Integer(span, _MOST_MISSED_TURNS))
-    return syntax.Attribute(span, owner, None, syntax.Name(span, TURNS_TO_MISS), count, None, None)
+def _read_phrases(ctx: Checker, attribute: Attribute, node: syntax.Attribute) -> None:
+    """Those after its type. `piles.py` reads where a pile is refilled from."""
+    pile, said = isinstance(attribute.type, PileOf), node.secret and node.name
+    attribute.size_hidden &= not pile
+    for phrase in node.phrases or ():
+        text, span = phrase.text, phrase.span
+        if (text == Sight.TOP or text.startswith("refilled from ")) and not pile:
+            raise error("misplaced.only-piles", span, text=text)
+        if text in tuple(Sight):
+            if said:
+                raise error("duplicate.sight", span, name=attribute.name)
+            attribute.sight, said = Sight(text), phrase
+        elif text == "size hidden":
+            attribute.size_hidden = True
+        elif text == "anew each round":
+            attribute.per_round = True
+        elif not text.startswith("refilled from "):
+            hint = suggestion(text, _PHRASES)
+            raise error("unknown-name.phrase", span, name=text, hint=hint, phrases=_PHRASES)
+    of_a_team = attribute.owner is not None and attribute.owner is implied.teams(ctx)
+    if attribute.sight is Sight.OWNER and of_a_team:
+        attribute.sight = Sight.TEAM
+    span = said.span if isinstance(said, syntax.Name) else node.span
+    if attribute.sight is Sight.TEAM and not implied.teams(ctx):
+        raise error("incomplete.teams", span)
+    personal = attribute.sight in (Sight.OWNER, Sight.OTHERS, Sight.TEAM)
+    if personal and not (attribute.seats or of_a_team):
+        if not node.secret:
+            raise error("misplaced.no-owner", span, name=attribute.name)
+        attribute.sight = Sight.NOBODY
+    if attribute.size_hidden and not attribute.secret:
+        raise error("no-effect.size-hidden", node.name.span, name=attribute.name)
+
+
+def _type(ctx: Checker, node: syntax.Node) -> Type:
+    """The size of a pile waits until all cards are counted."""
+    if not isinstance(node, syntax.PileType):
+        return resolve_type(ctx, node)
+    item = resolve_type(ctx, syntax.SetType(node.span, node.item))
+    assert isinstance(item, SetOf) and item.item
+    return PileOf(item.item, 1, all_different=True, shuffled=False)
+
+
+def _owners(ctx: Checker, word: syntax.Name) -> Kind:
+    """A kind of numbers can own something too."""
+    kinds = {kind.name.lower(): kind for kind in ctx.kinds}
+    if word.text in kinds:
+        return kinds[word.text]
+    for name, resolve in ctx.types.items():
+        if name.lower() == word.text and isinstance(of := resolve(), Number) and of != Number():
+            within_limit(of.high - of.low + 1, limits.MEMBERS, Phrase("size/members"), word.span)
+            return ctx.once((_owners, name), partial(Kind, name, range(of.low, of.high + 1)))
+    if word.text == "field":
+        raise error("no-board", word.span)
+    raise unknown("kind", word.text, word.span, kinds)
 
 
 def _attribute(ctx: Checker, node: syntax.Attribute) -> Attribute:
     word, name = node.owner.name, node.name
-    kinds = {kind.name.lower(): kind for kind in ctx.kinds}
     if node.owner.article == "the":
-        if word.text not in ("table", "turn"):
+        if word.text not in ("table", "turn", "round"):
             raise error("unknown-name.owner", node.owner.span)
-        attribute = Attribute(node, None, resolve_type(ctx, node.type))
+        attribute = Attribute(node, None, _type(ctx, node.type))
         declare(ctx, name.text, attribute, name.span)
     else:
-        if word.text not in kinds:
-            raise (
-                error("no-board", word.span)
-                if word.text == "field"
-                else unknown("kind", word.text, word.span, kinds)
-            )
-        owner = kinds[word.text]
-        attribute = Attribute(node, owner, resolve_type(ctx, node.type))
+        owner = _owners(ctx, word)
+        attribute = Attribute(node, owner, _type(ctx, node.type))
         if isinstance(ctx.members.get((owner, name.text)), Attribute) or (owner, name.text) == (
             ctx.die_kind,
             "face",
@@ -96,9 +137,11 @@ def _attribute(ctx: Checker, node: syntax.Attribute) -> Attribute:
     return attribute
 
 
-def start_values(ctx: Checker, attribute: Attribute, placed: dict[int, Words]) -> None:
+def start_values(
+    ctx: Checker, attribute: Attribute, node: syntax.Attribute, placed: dict[int, Words]
+) -> None:
     """Works out an attribute's first values. `placed` has those that the board gives."""
-    node, of, owner = attribute.node, attribute.type, attribute.owner
+    of = attribute.type
     if node.start is None:
         needs_one = (isinstance(of, Kind) and of is not TRUTH) or (
             isinstance(of, Number) and blank(of) != (0,)
@@ -108,14 +151,28 @@ def start_values(ctx: Checker, attribute: Attribute, placed: dict[int, Words]) -
                 "incomplete.start", node.name.span, name=attribute.name, type=node.type.span.text
             )
         found = [blank(of)] * attribute.count
-    elif owner and owner.name.lower() in survey(node.start).words():
-        found = []
-        for index in range(len(owner)):
-            with ctx.inside():
-                ctx.bind(
-                    owner.name.lower(), tree.Literal(node.span, owner, (index,)), node.owner.span
-                )
-                found.append(constant(ctx, node.start, of)[1])
     else:
-        found = [constant(ctx, node.start, of)[1]] * attribute.count
+        found = [words for _, words in for_each_owner(ctx, attribute, node.start, of)]
     attribute.start = [placed.get(index, words) for index, words in enumerate(found)]
+
+
+def for_each_owner(
+    ctx: Checker,
+    attribute: Attribute,
+    start: syntax.Node,
+    of: Type | None,
+    hint: Type | None = None,
+) -> list[tuple[Type, Words]]:
+    """A start value, which may name its owner by the kind's word."""
+    owner = attribute.owner
+    if not owner or owner.name.lower() not in survey(start).words():
+        return [constant(ctx, start, of, hint)] * attribute.count
+    found = []
+    for index, member in enumerate(owner.members):
+        value = tree.Literal(start.span, owner, (index,))
+        if owner not in ctx.kinds:
+            value = tree.Literal(start.span, Number(int(member), int(member)), (int(member),))
+        with ctx.inside():
+            ctx.bind(owner.name.lower(), value, attribute.span)
+            found.append(constant(ctx, start, of, hint))
+    return found

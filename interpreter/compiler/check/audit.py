@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from ruleplay.compiler.check.abilities import body_of
 from ruleplay.compiler.check.blocks import procedure
 from ruleplay.compiler.check.constants import constant_number
 from ruleplay.compiler.check.context import Checker, Plan, read
@@ -66,7 +67,7 @@ def audit(ctx: Checker, game: CheckedGame, usual_players: Kind | None) -> Audit:
     )
 
 
-_RUN_ON_DEMAND = (syntax.Definition, syntax.Procedure, syntax.OnMove, syntax.Board)
+_RUN_ON_DEMAND = (syntax.Definition, syntax.Procedure, syntax.OnMove, syntax.Board, syntax.Ability)
 
 
 def _only_watches(event: syntax.Event) -> bool:
@@ -94,6 +95,8 @@ def check_alone(ctx: Checker, node: syntax.Node, parts: Sequence[syntax.Node]) -
                 use_definition(ctx, part, given, span, None)
             elif isinstance(part, syntax.Procedure):
                 procedure(ctx, part, given, span, quiet=True)
+            elif isinstance(part, syntax.Ability):
+                body_of(ctx, part, span)
             elif isinstance(part, syntax.Board):
                 board = Board(partial(constant_number, ctx), ctx.rules.refuse_rivals)
                 for line in part.body:

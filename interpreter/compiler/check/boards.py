@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ruleplay.compiler.check.attributes import start_values
 from ruleplay.compiler.check.constants import constant, constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.declarations import declare_kind, declare_members, give
@@ -15,7 +14,7 @@ from ruleplay.machine.instructions import join_words, split_words
 from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute, Placed, Words
 from ruleplay.model.board import DIRECTIONS, Board, Field, FieldName, names_in
-from ruleplay.model.types import NONE, Kind, Number, Optional, SetOf, blank, core, width
+from ruleplay.model.types import NONE, Kind, Number, Optional, SetOf, core, width
 from ruleplay.syntax import tree as syntax
 
 _FIELDS_A_STEP = 2
@@ -288,8 +287,8 @@ class _Furnishing:
                 )
 
 
-def furnish(ctx: Checker) -> None:
-    """The events on the fields, and then the first values of all attributes."""
+def furnish(ctx: Checker) -> dict[Attribute, dict[int, Words]]:
+    """Puts the events on the fields, and gives the first values that the board has for attributes."""
     placed: dict[Attribute, dict[int, Words]] = {}
     if ctx.board and ctx.fields:
         furnishing = _Furnishing(ctx, ctx.board)
@@ -302,7 +301,4 @@ def furnish(ctx: Checker) -> None:
         for attribute, found in furnishing.values.items():
             placed[attribute] = {ctx.fields.index[name]: words for name, words in found.items()}
     ctx.events_placed = True
-    for attribute in sorted(ctx.attributes, key=lambda attribute: attribute not in placed):
-        with ctx.findings.gathering():
-            start_values(ctx, attribute, placed.get(attribute, {}))
-        attribute.start = attribute.start or [blank(attribute.type)] * attribute.count
+    return placed

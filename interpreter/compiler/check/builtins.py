@@ -7,6 +7,7 @@ from ruleplay.compiler.check.collections import as_set, everything
 from ruleplay.compiler.check.constants import constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import (
+    collect,
     convert,
     exact,
     is_collection,
@@ -15,24 +16,36 @@ from ruleplay.compiler.check.convert import (
     members,
     mismatch,
     number_of,
+    one_or_many,
     plain,
+    size_of,
     value_of,
 )
-from ruleplay.compiler.check.definitions import scores
-from ruleplay.compiler.check.places import load, owned
+from ruleplay.compiler.check.implied import has_rounds
+from ruleplay.compiler.check.operators import number
+from ruleplay.compiler.check.standings import leaders, opponents, remaining, seat_after
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import WORD_BITS, bits, join_words
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
-from ruleplay.model.attributes import Attribute
 from ruleplay.model.tree import Expr, Items, range_of
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Optional, SetOf, Type, bounds, core
 from ruleplay.syntax import tree as syntax
 
-VALUES = ("active", "players", "opponents", "leaders", "dice", "empty", *geometry.VALUES)
-PLAY_REVERSED = "play_reversed"
+VALUES = (
+    "active",
+    "players",
+    "opponents",
+    "remaining",
+    "leaders",
+    "turn_number",
+    "dice",
+    "empty",
+    *geometry.VALUES,
+)
 _MOST_IN_SUBSETS = 16
 _HIGHEST_SUMMED_BY_TABLE = 23
 
@@ -42,14 +55,20 @@ def named_value(ctx: Checker, node: syntax.Name) -> Expr | None:
     name, span = node.text, node.span
     if name in ("active", "opponents"):
         ctx.refuse_if_static(span)
-        active = tree.Active(span, ctx.players)
-        return active if name == "active" else _made(ctx, span, SetOf(ctx.players), name, active)
+        return tree.Active(span, ctx.players) if name == "active" else opponents(ctx, span)
+    if name == "remaining":
+        return remaining(ctx, span)
+    if name == "turn_number":
+        ctx.refuse_if_static(span)
+        return tree.TurnNumber(span, Number(0, limits.NUMBER))
+    if name == "round_number" and not has_rounds(ctx):
+        raise error("never-ends.round", span)
     if name in ("players", "dice"):
         return everything(ctx.players if name == "players" else ctx.die_kind, span)
     if name == "empty":
         return tree.Literal(span, SetOf(None), (0,))
     if name == "leaders":
-        return _made(ctx, span, SetOf(ctx.players), name, *scores(ctx, span))
+        return leaders(ctx, span)
     of = ctx.types[name]() if name in ctx.types else None
     if isinstance(of, Kind | Number) and 0 <= bounds(of).low <= bounds(of).high <= limits.MEMBERS:
         return everything(of, span)
@@ -59,19 +78,6 @@ def named_value(ctx: Checker, node: syntax.Name) -> Expr | None:
 def _made(ctx: Checker, span: Span, of: Type, name: str, *arguments: Expr | Items) -> Expr:
     """What `lower/builtins.py` emits under that name."""
     return ctx.fold(tree.Builtin(span, of, name, arguments), *arguments)
-
-
-def direction(ctx: Checker, span: Span) -> Expr | None:
-    """Where the game keeps whether play is reversed, if it ever can be."""
-    meanings = (symbol for symbol, _ in ctx.symbols.get(PLAY_REVERSED, ()))
-    return next((owned(one, None, span) for one in meanings if isinstance(one, Attribute)), None)
-
-
-def seat_after(ctx: Checker, seat: Expr, span: Span, backwards: bool = False) -> Expr:
-    """The next seat in the direction of play, or against it."""
-    turned = direction(ctx, span) if len(ctx.players) != 2 else None
-    following = tree.NextSeat(span, ctx.players, seat, backwards, turned and load(ctx, turned))
-    return ctx.fold(following, seat)
 
 
 def _neighbour(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
@@ -95,7 +101,10 @@ def _counted(ctx: Checker, node: syntax.Call) -> Expr | Items:
 
 
 def _any(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
-    return _made(ctx, node.span, TRUTH, "any", _counted(ctx, node))
+    things = _counted(ctx, node)
+    if isinstance(things, cards.Cards):
+        return tree.Compare(node.span, TRUTH, ">", size_of(things), number(0, node.span))
+    return _made(ctx, node.span, TRUTH, "any", things)
 
 
 def _all(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
@@ -107,6 +116,8 @@ def _all(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
 
 def _count(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
     things = _counted(ctx, node)
+    if isinstance(things, cards.Cards):
+        return size_of(things).but(span=node.span)
     size = _made(ctx, node.span, Number(), "count", things)
     if size.constant:
         return exact(size)
@@ -149,6 +160,9 @@ def _end(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr:
     """`first` or `last` of a collection; none if it is empty."""
     hint = core(wanted)
     found = ctx.expression(node.arguments[0], SetOf(hint) if isinstance(hint, Kind) else None)
+    if isinstance(found, cards.Cards):
+        position = number(1, node.span) if node.name.text == "first" else size_of(found)
+        return cards.CardAt(node.span, Optional(core(found.item)), found.pile, position)
     if node.name.text == "first" and isinstance(found, Expr) and isinstance(found.type, SetOf):
         item = found.type.item
         if item is None or bounds(item).high < WORD_BITS:
@@ -157,9 +171,9 @@ def _end(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr:
 
 
 def _abs(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
-    number = number_of(ctx, node.arguments[0])
-    low, high = range_of(number)
-    return _made(ctx, node.span, Number(0, max(-low, high)), "abs", number)
+    value = number_of(ctx, node.arguments[0])
+    low, high = range_of(value)
+    return _made(ctx, node.span, Number(0, max(-low, high)), "abs", value)
 
 
 def _subsets(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Items:
@@ -176,11 +190,12 @@ def _subsets(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Items:
 
 
 def _copies(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr:
-    times = constant_number(ctx, node.arguments[0])
+    count = number_of(ctx, node.arguments[0])
     things = value_of(ctx, node.arguments[1], SetOf(core(wanted)))
     of, words = things.type, things.constant
-    if words is None:
-        raise error("not-constant", things.span, text=things.span.text)
+    if words is None or not (count.constant or ctx.scene.static):
+        return collect(ctx, _repeated(count, one_or_many(things), node.span), ListOf(None, 1))
+    times = constant_number(ctx, node.arguments[0])
     if isinstance(of, SetOf):
         words = tuple(bits(join_words(words)))
     elif isinstance(of, ListOf):
@@ -191,6 +206,11 @@ def _copies(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr:
     items = [word for word in words for _ in range(times)]
     made = ListOf(core(of) if items else None, len(items))
     return tree.Literal(node.span, made, (len(items), *items), (things,))
+
+
+def _repeated(count: Expr, items: Items, span: Span) -> Items:
+    most = max(0, range_of(count).high) * items.most
+    return tree.Repeated(span, items.item, most, False, items, count)
 
 
 Function = Callable[[Checker, syntax.Call, Type | None], Expr | Items]

@@ -1,4 +1,4 @@
-"""Rolls, deals and the showing of secrets."""
+"""Rolls and deals."""
 
 from ruleplay.compiler.check.context import Checker, checks, read
 from ruleplay.compiler.check.convert import (
@@ -7,6 +7,7 @@ from ruleplay.compiler.check.convert import (
     mismatch,
     number_of,
     one_or_many,
+    typed,
     value_of,
 )
 from ruleplay.compiler.check.places import place_of, refuse_to_store
@@ -18,8 +19,8 @@ from ruleplay.model.types import ListOf, SetOf, bounds, core
 from ruleplay.syntax import tree as syntax
 
 
-@checks(syntax.Roll)
-def _roll(ctx: Checker, node: syntax.Roll) -> tree.Roll:
+@checks(syntax.Roll, syntax.SecretRoll)
+def _roll(ctx: Checker, node: syntax.Roll | syntax.SecretRoll) -> tree.Roll:
     ctx.refuse_in_plan(Phrase("unplannable/roll"), node.span)
     dice = []
     for part in node.dice:
@@ -27,7 +28,8 @@ def _roll(ctx: Checker, node: syntax.Roll) -> tree.Roll:
         if core(found.item) is not ctx.die_kind:
             raise mismatch(found.item, ctx.die_kind, part.span)
         dice.append(mapped(found, lambda die: convert(ctx, die, ctx.die_kind)))
-    return tree.Roll(node.span, tuple(dice))
+    viewer = typed(ctx, node.player, ctx.players) if isinstance(node, syntax.SecretRoll) else None
+    return tree.Roll(node.span, tuple(dice), viewer)
 
 
 @checks(syntax.Deal)
@@ -48,18 +50,3 @@ def _deal(ctx: Checker, node: syntax.Deal) -> tree.Deal:
     value = convert(ctx, read(dealt), (to.item or to) if isinstance(to, SetOf | ListOf) else to)
     refuse_to_store(ctx, place, place.span)
     return tree.Deal(node.span, count, stock, place, dealt, value)
-
-
-@checks(syntax.Reveal)
-def _reveal(ctx: Checker, node: syntax.Reveal) -> tree.Reveal:
-    ctx.refuse_in_plan(Phrase("unplannable/secret"), node.span)
-    places = []
-    for part in node.places:
-        place = value_of(ctx, part) if part.span.text in ctx.scene.names else place_of(ctx, part)
-        if not (
-            (isinstance(place, tree.Read) and (place.local.secret or place.local.changes))
-            or (isinstance(place, tree.Get) and place.attribute.secret)
-        ):
-            raise error("no-effect.reveal", part.span, text=part.span.text)
-        places.append(place)
-    return tree.Reveal(node.span, tuple(places))

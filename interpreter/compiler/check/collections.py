@@ -13,6 +13,7 @@ from ruleplay.compiler.check.convert import (
     number_of,
     plain,
     set_type,
+    stored,
     typed,
     value_of,
 )
@@ -21,6 +22,7 @@ from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import split_words
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr, Items, range_of
 from ruleplay.model.types import (
@@ -197,5 +199,9 @@ def item_of(ctx: Checker, items: Expr, node: syntax.Index) -> tree.Index:
 
 @checks(syntax.Index)
 def _index(ctx: Checker, node: syntax.Index, wanted: Type | None) -> Expr:
-    item = item_of(ctx, value_of(ctx, node.owner, ListOf(core(wanted), limits.LIST_ITEMS)), node)
+    hint = ListOf(core(wanted), limits.LIST_ITEMS)
+    found = ctx.expression(node.owner, hint)
+    if isinstance(found, cards.Cards):
+        return cards.CardAt(node.span, found.item, found.pile, number_of(ctx, node.position))
+    item = item_of(ctx, stored(ctx, found, hint), node)
     return ctx.fold(item, item.items, item.position)

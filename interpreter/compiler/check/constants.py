@@ -44,6 +44,8 @@ def resolve_type(ctx: Checker, node: syntax.Node) -> Type:
         if capacity < 1:
             raise error("empty.range", node.capacity.span, low=1, high=capacity)
         return ListOf(_plain_type(ctx, node.item), capacity)
+    if isinstance(node, syntax.PileType):
+        raise error("misplaced.pile-type", node.span)
     if not isinstance(node, syntax.Name):
         raise error("not-a-type", node.span, text=node.span.text)
     if node.text in ctx.types:

@@ -59,6 +59,8 @@ class Circumstances(NamedTuple):
     quiet: bool = False
     landings: tuple[Attribute, ...] = ()
     plan: Plan | None = None
+    abilities: tuple[str, ...] = ()
+    """Those that are being done, outermost first."""
     ruled_out: bool = False
     """In a plan: whether this is in a branch that can never be taken."""
 
@@ -133,6 +135,8 @@ class Checker:
         self.looks: Looks = {}
         self.phases: list[str] = []
         self.triggers: list[Trigger] = []
+        self.brought: dict[str, Attribute] = {}
+        """The attributes that some statement or declaration brings with it, by name."""
 
         self.instances: dict[Hashable, tree.Body] = {}
         self.put_off: list[Callable[[], None]] = []

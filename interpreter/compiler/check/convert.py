@@ -8,6 +8,7 @@ from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import sort_named
 from ruleplay.diagnostics.words import Phrase, Text
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr, Items
 from ruleplay.model.types import (
@@ -68,7 +69,11 @@ def is_collection(value: Expr) -> bool:
 
 def value_of(ctx: Checker, node: syntax.Node, wanted: Type | None = None) -> Expr:
     """An expression as a stored value. A die's name gives its face unless a die is wanted."""
-    found: Expr | Items = ctx.check(node, wanted)
+    return stored(ctx, ctx.check(node, wanted), wanted)
+
+
+def stored(ctx: Checker, found: Expr | Items, wanted: Type | None) -> Expr:
+    """The same for an expression that is checked already."""
     if isinstance(found, Items):
         return collect(ctx, found, wanted)
     if isinstance(found, tree.NamedDie) and core(wanted) is not ctx.die_kind:
@@ -192,6 +197,11 @@ def one_or_many(found: Expr | Items) -> Items:
     return members(found)
 
 
+def size_of(pile: cards.Cards) -> Expr:
+    """How many cards it has."""
+    return cards.PileSize(pile.span, Number(0, pile.most), pile.pile)
+
+
 def items_of(ctx: Checker, node: syntax.Node, wanted: Type | None = None) -> Items:
     """An expression that must be a collection."""
     return members(ctx.check(node, wanted))
@@ -221,7 +231,7 @@ def collect(ctx: Checker, items: Items, wanted: Type | None, exactly: bool = Fal
         sort = goal
     as_set = isinstance(wanted, SetOf) or (items.distinct and not isinstance(wanted, ListOf))
     capacity = wanted.capacity if exactly and isinstance(wanted, ListOf) else items.most
-    of: Type = ListOf(sort, max(1, min(capacity, limits.LIST_ITEMS)))
+    of: Type = ListOf(sort, max(1, capacity if exactly else min(capacity, limits.LIST_ITEMS)))
     if as_set or isinstance(items.item, SetOf):
         of = set_type(sort, span)
     each = of if isinstance(items.item, SetOf) else sort

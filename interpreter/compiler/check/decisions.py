@@ -12,10 +12,13 @@ from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_li
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import named
 from ruleplay.diagnostics.words import Phrase
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
+from ruleplay.model.attributes import Sight
 from ruleplay.model.inputs import Domain
+from ruleplay.model.summary import Summary
 from ruleplay.model.tree import Expr
-from ruleplay.model.types import ListOf, Optional, SetOf, Type, core, join, width
+from ruleplay.model.types import ListOf, Optional, PileOf, SetOf, Type, core, join, width
 from ruleplay.syntax import tree as syntax
 
 
@@ -86,7 +89,7 @@ def _part(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.P
     for source in sources:
         offers.append(_offer(ctx, variable, source, sort))
         sort = join(sort or offers[-1].local.type, offers[-1].local.type)
-    assert sort and not isinstance(sort, Optional | ListOf)
+    assert sort and not isinstance(sort, Optional | ListOf | PileOf)
     domain = Domain(variable.text, sort)
     if width(sort) > 1 or domain.size > limits.OPTIONS:
         raise error("limit.options", variable.span, name=variable.text, limit=limits.OPTIONS)
@@ -202,7 +205,20 @@ def _prefer(ctx: Checker, node: syntax.Prefer) -> tree.Prefer:
 def _plan(ctx: Checker, node: syntax.Plan) -> tree.Plan:
     ctx.refuse_in_plan(Phrase("unplannable/another-plan"), node.span)
     body = block(ctx, node.body, plan=Plan(node.span))
+    _refuse_hidden_cards(ctx, node.span, body)
     return tree.Plan(node.span, body, block(ctx, node.otherwise))
+
+
+def _refuse_hidden_cards(ctx: Checker, span: Span, body: tree.Lines) -> None:
+    """A plan may count a pile that is not seen by all, but not look into it."""
+    for node in tree.walk((body, *(used.lines for used in Summary(body).runs))):
+        if isinstance(node, cards.Cards | cards.CardAt | cards.PileSize):
+            pile = node.pile.attribute
+            top = isinstance(node, cards.CardAt) and node.position.constant == (1,)
+            counted = isinstance(node, cards.PileSize) and not pile.size_hidden
+            if pile.secret and not counted and not (top and pile.sight is Sight.TOP):
+                problem = error("misplaced.in-plan", node.span, what=Phrase("unplannable/secret"))
+                raise problem.also(span, Phrase("label/inside-this-plan"))
 
 
 def _admit_to_plan(ctx: Checker, node: syntax.Decision, chooser: Expr) -> None:

@@ -115,6 +115,10 @@ def declare_names(ctx: Checker, settings: Mapping[str, Setting]) -> None:
     declare_kind(ctx, ctx.die_kind, span)
     seats = len(ctx.players)
     give(ctx, ctx.players, "seat", Number(1, seats), lambda: [(seat + 1,) for seat in range(seats)])
+    if teams := [team.name for team in rules.all(syntax.Team)]:
+        kind = Kind("Team", [name.text for name in teams])
+        declare_kind(ctx, kind, teams[0].span)
+        declare_members(ctx, kind, [name.span for name in teams])
     for declared in rules.all(syntax.Definition, syntax.Procedure):
         assert isinstance(declared, syntax.Definition | syntax.Procedure)
         first = ctx.callables.setdefault(declared.name.text, declared)

@@ -35,7 +35,9 @@ def stand_in(of: Type) -> Type:
 
 
 def check_count(
-    declared: syntax.Definition | syntax.Procedure | syntax.Event, given: int, span: Span
+    declared: syntax.Definition | syntax.Procedure | syntax.Event | syntax.Ability,
+    given: int,
+    span: Span,
 ) -> None:
     """A use must have one value for each parameter."""
     names = [parameter.name.text for parameter in declared.parameters or ()]
@@ -131,25 +133,28 @@ def _use(body: Body, arguments: tuple[Expr, ...], span: Span) -> Expr:
     return tree.Use(span, first.value.type, body, arguments).but(folded=first.value.known)
 
 
-def score_of(ctx: Checker, player: Expr, span: Span) -> Expr:
-    """One player's score."""
+def score_of(ctx: Checker, player: Expr, span: Span, rank: int = 0) -> Expr:
+    """One player's score; from rank 1 on, a tie-break."""
     scene, declared = ctx.scene, next(iter(ctx.rules.all(syntax.Score)), None)
     if declared is None:
         raise error("incomplete.score", span)
-    if "score" in scene.procedures:
+    if ("tie-break" if rank else "score") in scene.procedures:
         raise error("recursion", span, name="score")
-    key = (declared, signature(ctx, [player]), bool(scene.static))
+    key = (declared, rank, signature(ctx, [player]), bool(scene.static))
     if key not in ctx.instances:
         body = Body(Role.SCORE, "score", declared.span, syntax.doc_of(declared))
-        with ctx.filling(key, body, procedures=(*scene.procedures, "score")):
+        with ctx.filling(
+            key, body, procedures=(*scene.procedures, "tie-break" if rank else "score")
+        ):
             body.parameters = (
                 ctx.declare(tree.Local("player", declared.span, ctx.players, player)),
             )
-            body.lines = (tree.Case(declared.span, None, number_of(ctx, declared.value)),)
+            value = number_of(ctx, (declared.value, *declared.tie_breaks)[rank])
+            body.lines = (tree.Case(declared.span, None, value),)
     return _use(ctx.used(key, span), (player,), span)
 
 
-def scores(ctx: Checker, span: Span) -> tuple[Expr, ...]:
+def scores(ctx: Checker, span: Span, rank: int = 0) -> tuple[Expr, ...]:
     """Each seat's score."""
     seats = [tree.Literal(span, ctx.players, (seat,)) for seat in range(len(ctx.players))]
-    return tuple(score_of(ctx, seat, span) for seat in seats)
+    return tuple(score_of(ctx, seat, span, rank) for seat in seats)

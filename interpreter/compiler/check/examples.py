@@ -7,13 +7,15 @@ from ruleplay.compiler.check.assignments import assign, target_of
 from ruleplay.compiler.check.collections import selected
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import condition, face, items_of, typed, value_of
-from ruleplay.compiler.check.turns import winners_of
+from ruleplay.compiler.check.piles import arrange
+from ruleplay.compiler.check.places import any_place
+from ruleplay.compiler.check.turns import players_in
 from ruleplay.compiler.compose import variants_of
 from ruleplay.diagnostics.record import RuleplayError, unknown
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.checked import ExampleLine
-from ruleplay.model.types import Kind
+from ruleplay.model.types import Kind, PileOf
 from ruleplay.syntax import tree as syntax
 
 _WRITTEN_OUT = (
@@ -62,19 +64,31 @@ def _given_place(ctx: Checker, node: syntax.Node) -> tree.Expr:
     return tree.Active(node.span, ctx.players) if name == "active" else target_of(ctx, node)
 
 
+def _given(ctx: Checker, node: syntax.Assign) -> tree.Node:
+    """A card is in exactly one pile, so a line for a pile moves it there."""
+    first = node.places[0]
+    piles = (one.name for one in ctx.attributes if isinstance(one.type, PileOf))
+    named = (first.name if isinstance(first, syntax.Member) else first).span.text in piles
+    if named and len(node.places) == len(node.values) == 1:
+        place = any_place(ctx, first)
+        if isinstance(place, tree.Get) and isinstance(place.type, PileOf):
+            return arrange(ctx, place, node.values[0], node.span)
+    return assign(ctx, node, _given_place)
+
+
 def _line(ctx: Checker, line: syntax.Node) -> ExampleLine | None:
     match line:
         case syntax.Given(variable=syntax.Name() as variable, among=syntax.Node() as among):
             with ctx.inside():
                 items = selected(ctx, items_of(ctx, among), variable, None)
-                given = assign(ctx, line.assignment, _given_place)
+                given = _given(ctx, line.assignment)
             return ExampleLine((tree.ForEach(line.span, items, (given,)),))
         case syntax.Given():
-            return ExampleLine((assign(ctx, line.assignment, _given_place),))
+            return ExampleLine((_given(ctx, line.assignment),))
         case syntax.Expect():
             return ExampleLine((), condition(ctx, line.condition))
         case syntax.ExpectEnding(ending=syntax.Win() as ending):
-            return ExampleLine((), winners_of(ctx, ending))
+            return ExampleLine((), players_in(ctx, ending.winners))
         case syntax.ExpectDecision():
             return ExampleLine((), typed(ctx, line.player, ctx.players))
     return None

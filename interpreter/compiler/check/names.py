@@ -1,10 +1,18 @@
 """Expressions that name something: locals, declarations, attributes and definitions."""
 
-from ruleplay.compiler.check import builtins
+from ruleplay.compiler.check import builtins, implied
 from ruleplay.compiler.check.context import Checker, checks
-from ruleplay.compiler.check.convert import face
+from ruleplay.compiler.check.convert import face, typed
 from ruleplay.compiler.check.definitions import arguments_for, score_of, use_definition
-from ruleplay.compiler.check.places import load, local_named, no_such_member, owned, owner_of
+from ruleplay.compiler.check.places import (
+    contents,
+    load,
+    local_named,
+    no_such_member,
+    owned,
+    owner_of,
+)
+from ruleplay.compiler.check.standings import members_of
 from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.suggestions import nearest
 from ruleplay.diagnostics.words import Phrase
@@ -16,7 +24,7 @@ from ruleplay.syntax import tree as syntax
 
 
 @checks(syntax.Name, syntax.Text)
-def _name(ctx: Checker, node: syntax.Name | syntax.Text, wanted: Type | None) -> Expr:
+def _name(ctx: Checker, node: syntax.Name | syntax.Text, wanted: Type | None) -> Expr | Items:
     name, span, goal = node.text, node.span, core(wanted)
     if name in ctx.scene.names:
         local, place = local_named(ctx, name, span), ctx.references[span]
@@ -39,7 +47,7 @@ def _name(ctx: Checker, node: syntax.Name | syntax.Text, wanted: Type | None) ->
     if meanings:
         symbol, ctx.references[span] = meanings[0]
         if isinstance(symbol, Attribute):
-            return load(ctx, owned(symbol, None, span))
+            return contents(ctx, owned(symbol, None, span))
         return (symbol if isinstance(symbol, tree.Literal) else symbol()).but(span=span)
     declared = ctx.callables.get(name)
     if isinstance(declared, syntax.Definition):
@@ -71,16 +79,18 @@ def _unknown_value(ctx: Checker, node: syntax.Name, goal: Type | None) -> Rulepl
 
 
 @checks(syntax.Member)
-def _member(ctx: Checker, node: syntax.Member, wanted: Type | None) -> Expr:
+def _member(ctx: Checker, node: syntax.Member, wanted: Type | None) -> Expr | Items:
     owner, kind = owner_of(ctx, node)
     member = ctx.members.get((kind, node.name.text))
     if isinstance(member, Attribute):
-        return load(ctx, owned(member, owner, node.span))
+        return contents(ctx, owned(member, owner, node.span))
     if member:
         of, rows = member
         return ctx.fold(tree.Table(node.span, of, rows(), owner))
     if kind is ctx.players and node.name.text == "score":
         return score_of(ctx, owner, node.span)
+    if node.name.text == "members" and kind is implied.teams(ctx):
+        return members_of(ctx, owner, node.span)
     if kind is ctx.die_kind and node.name.text == "face":
         return face(ctx, owner, wanted).but(span=node.span)
     if kind is ctx.die_kind and owner.constant:
@@ -101,6 +111,9 @@ def _call(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr | Items:
         return use_definition(ctx, declared, arguments, node.span, wanted)
     if name in builtins.FUNCTIONS:
         return builtins.call(ctx, node, wanted)
+    for kind in (kind for kind, _ in ctx.members if kind not in ctx.kinds):
+        if kind.name.lower() == name and not (declared or node.arguments[1:]):
+            return typed(ctx, node.arguments[0], ctx.types[kind.name]()).but(span=node.span)
     if declared:
         raise error("misplaced.procedure", node.name.span, name=name)
     raise unknown("definition", name, node.name.span, [*ctx.callables, *builtins.FUNCTIONS])

@@ -8,9 +8,13 @@ from ruleplay.compiler.check.convert import (
     convert,
     face,
     is_collection,
+    mapped,
     mismatch,
     number_of,
+    one_or_many,
     plain,
+    size_of,
+    stored,
     value_of,
 )
 from ruleplay.diagnostics import limits
@@ -18,6 +22,7 @@ from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_li
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Op
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr, Items, range_of
 from ruleplay.model.types import (
@@ -27,6 +32,7 @@ from ruleplay.model.types import (
     ListOf,
     Number,
     Optional,
+    PileOf,
     SetOf,
     Type,
     core,
@@ -83,6 +89,8 @@ def _arithmetic(ctx: Checker, node: syntax.Arithmetic, wanted: Type | None) -> E
 
 def calculate(ctx: Checker, left: Expr, operator: str, right: syntax.Node, span: Span) -> Expr:
     """Arithmetic on numbers, or a set with something added or taken away."""
+    if isinstance(left.type, ListOf) and operator == "+":
+        return _joined(ctx, left, value_of(ctx, right, left.type), span)
     if not (isinstance(left.type, SetOf) and operator in "+-"):
         left = convert(ctx, left, Number())
         return arithmetic(ctx, span, _ARITHMETIC[operator], left, number_of(ctx, right))
@@ -93,6 +101,21 @@ def calculate(ctx: Checker, left: Expr, operator: str, right: syntax.Node, span:
     if operator == "-":
         return ctx.fold(tree.Without(span, left.type, left, other), left, other)
     return ctx.fold(tree.Union(span, both, (left, other)), left, other)
+
+
+def _joined(ctx: Checker, left: Expr, right: Expr, span: Span) -> Expr:
+    """A list with a thing, or several, at its end."""
+    parts = [
+        one_or_many(side) for side in (left, right) if core(side.type) or not is_collection(side)
+    ]
+    if not parts:
+        return left
+    parts = [mapped(part, lambda item: plain(ctx, item)[0]) for part in parts]
+    item = join(parts[0].item, parts[-1].item)
+    if item is None:
+        raise mismatch(right.type, left.type, right.span)
+    chained = tree.Chained(span, item, sum(part.most for part in parts), False, tuple(parts))
+    return collect(ctx, chained, ListOf(None, 1))
 
 
 def arithmetic(ctx: Checker, span: Span, op: Op, left: Expr, right: Expr) -> Expr:
@@ -141,6 +164,8 @@ def _compare(ctx: Checker, node: syntax.Compare, _wanted: Type | None) -> Expr:
     operator = node.operator
     if operator.endswith("in"):
         holds = _membership(ctx, node)
+    elif operator.startswith("is") and (pile := _pile_asked_if_empty(ctx, node)):
+        holds = tree.Compare(node.span, TRUTH, "is", size_of(pile), number(0, node.right.span))
     elif operator.startswith("is"):
         holds = _equal(ctx, *_sides(ctx, node), node.span)
     else:
@@ -150,6 +175,23 @@ def _compare(ctx: Checker, node: syntax.Compare, _wanted: Type | None) -> Expr:
         order = "<" if operator in ("<", ">=") else ">"
         holds = ctx.fold(tree.Compare(node.span, TRUTH, order, left, right), left, right)
     return negated(ctx, holds, node.span) if "not" in operator or "=" in operator else holds
+
+
+def _pile_asked_if_empty(ctx: Checker, node: syntax.Compare) -> cards.Cards | None:
+    """That needs no look at its cards."""
+    piles = (one.name for one in ctx.attributes if isinstance(one.type, PileOf))
+    name = node.left.name if isinstance(node.left, syntax.Member) else node.left
+    if node.right.span.text != "empty" or name.span.text not in piles:
+        return None
+    found, other = ctx.expression(node.left), ctx.expression(node.right)
+    return (
+        found if isinstance(found, cards.Cards) and vars(other).get("type") == SetOf(None) else None
+    )
+
+
+def _among(ctx: Checker, node: syntax.Node, hint: Type | None) -> Expr:
+    found = ctx.expression(node, hint)
+    return stored(ctx, found, SetOf(None) if isinstance(found, cards.Cards) else hint)
 
 
 def _needs_context(ctx: Checker, node: syntax.Node) -> bool:
@@ -192,12 +234,12 @@ def _equal(ctx: Checker, left: Expr, right: Expr, span: Span) -> Expr:
 def _membership(ctx: Checker, node: syntax.Compare) -> Expr:
     right, span = node.right, node.span
     if _needs_context(ctx, node.left) and not isinstance(right, syntax.Range):
-        among = value_of(ctx, right)
+        among = _among(ctx, right, None)
         return contains(ctx, value_of(ctx, node.left, core(among.type)), among, span)
     item = _side(ctx, node.left, None)
     if isinstance(item, tree.NamedDie) and not isinstance(right, syntax.Range):
         shown = face(ctx, item, None)
-        among = value_of(ctx, right, SetOf(core(shown.type)))
+        among = _among(ctx, right, SetOf(core(shown.type)))
         return contains(ctx, item if core(among.type) is ctx.die_kind else shown, among, span)
     sort = core(item.type)
     numeric = sort is ctx.die_kind or not isinstance(sort, Kind)
@@ -205,5 +247,5 @@ def _membership(ctx: Checker, node: syntax.Compare) -> Expr:
         item = convert(ctx, item, Number())
         low, high = number_of(ctx, right.first), number_of(ctx, right.last)
         return ctx.fold(tree.Within(span, TRUTH, item, low, high), low, high)
-    among = value_of(ctx, right, SetOf(sort) if isinstance(sort, Kind) else None)
+    among = _among(ctx, right, SetOf(sort) if isinstance(sort, Kind) else None)
     return contains(ctx, item, among, span)

@@ -1,15 +1,17 @@
 """What can change: attributes and variables."""
 
 from ruleplay.compiler.check.context import Checker
-from ruleplay.compiler.check.convert import plain, value_of
+from ruleplay.compiler.check.convert import convert, plain, value_of
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import help_for
 from ruleplay.diagnostics.words import Phrase
+from ruleplay.machine.instructions import Op
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.tree import Expr
-from ruleplay.model.types import Kind, Number, describe
+from ruleplay.model.types import Kind, Number, PileOf, describe
 from ruleplay.syntax import tree as syntax
 
 
@@ -18,6 +20,14 @@ def owned(attribute: Attribute, owner: Expr | None, span: Span) -> tree.Get:
     return tree.Get(
         span, attribute.type, attribute, owner or tree.Literal(span, Number(0, 0), (0,))
     )
+
+
+def contents(ctx: Checker, place: Expr) -> Expr | tree.Items:
+    """What a place stands for in an expression. A pile is no value, but its cards."""
+    if not (isinstance(place, tree.Get) and isinstance(place.type, PileOf)):
+        return load(ctx, place)
+    ctx.refuse_if_static(place.span)
+    return cards.Cards(place.span, place.type.item, place.type.capacity, False, place)
 
 
 def load(ctx: Checker, place: Expr) -> Expr:
@@ -46,8 +56,17 @@ def owner_of(ctx: Checker, node: syntax.Member) -> tuple[Expr, Kind]:
     """The thing before the dot."""
     name = node.name.text
     kinds = [kind for kind, member in ctx.members if member == name]
-    hint = ctx.die_kind if name == "face" else kinds[0] if len(kinds) == 1 else None
+    named = [kind for kind in kinds if kind in ctx.kinds or kind is ctx.label_kind]
+    hint = ctx.die_kind if name == "face" else named[0] if len(named) == len(kinds) == 1 else None
     owner, sort = plain(ctx, value_of(ctx, node.owner, hint))
+    if isinstance(sort, Number) and len(kinds) == len(named) + 1:
+        sort = next(kind for kind in kinds if kind not in named)
+        span, low, high = owner.span, int(sort.members[0]), int(sort.members[-1])
+        number, first = (
+            convert(ctx, owner, Number(low, high)),
+            tree.Literal(span, Number(low, low), (low,)),
+        )
+        owner = ctx.fold(tree.Arithmetic(span, sort, Op.SUB, number, first), number)
     if not isinstance(sort, Kind):
         raise error(
             "unknown-name.attribute", node.name.span, owner=describe(sort), name=name, hint=""
@@ -76,8 +95,24 @@ def local_named(ctx: Checker, name: str, span: Span) -> Expr:
     return meaning.but(span=span)
 
 
+def pile_of(ctx: Checker, node: syntax.Node) -> tree.Get:
+    """What must be a pile."""
+    found = ctx.expression(node)
+    if not isinstance(found, cards.Cards):
+        raise error("type-mismatch.no-pile", node.span, text=node.span.text)
+    return found.pile
+
+
 def place_of(ctx: Checker, node: syntax.Node) -> Expr:
     """What an assignment changes."""
+    place = any_place(ctx, node)
+    if isinstance(place.type, PileOf):
+        raise error("not-changeable.pile", node.span, text=node.span.text)
+    return place
+
+
+def any_place(ctx: Checker, node: syntax.Node) -> Expr:
+    """The same, or a pile."""
     if isinstance(node, syntax.Name):
         if node.text in ctx.scene.names:
             place = local_named(ctx, node.text, node.span)

@@ -106,8 +106,8 @@ class _Probe(Checker):
                     check_alone(self, node, [node])
                 case syntax.OnMove():
                     check_alone(self, parent, [node])
-                case syntax.Setup():
-                    turns.setup_of(self, node)
+                case syntax.Setup() | syntax.RoundSetup() | syntax.RoundEnding():
+                    turns.bodies_of(self, type(node))
                 case syntax.Turn():
                     turns.turn_of(self, node)
                 case syntax.Score():

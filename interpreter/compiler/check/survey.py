@@ -35,6 +35,10 @@ class Survey:
         pieces = [move.piece for move in self.all(syntax.MoveTo)]
         return set(map(_name_of, pieces + [move.piece for move in self.all(syntax.MoveAlong)]))
 
+    def shuffled(self) -> set[str]:
+        """The same for the piles that are shuffled."""
+        return {_name_of(pile) for line in self.all(syntax.Shuffle) for pile in line.piles}
+
     def assigned(self) -> set[str]:
         """The same for all that is changed."""
         places = [place for line in self.all(syntax.Assign) for place in line.places]

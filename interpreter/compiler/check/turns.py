@@ -1,28 +1,30 @@
 """The course of a game: set-up, turns, phases and the end."""
 
-from ruleplay.compiler.check.assignments import update
+from ruleplay.compiler.check import implied
 from ruleplay.compiler.check.blocks import lines_of, settle
-from ruleplay.compiler.check.builtins import direction
 from ruleplay.compiler.check.collections import as_set
 from ruleplay.compiler.check.context import Checker, checks
 from ruleplay.compiler.check.convert import convert, typed, value_of
-from ruleplay.compiler.check.operators import arithmetic, negated, number
-from ruleplay.compiler.check.places import owned
+from ruleplay.compiler.check.standings import members_of
 from ruleplay.compiler.check.survey import survey
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import RuleplayError, error, within_limit
+from ruleplay.diagnostics.record import diagnostic, error, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import named, sort_named
 from ruleplay.diagnostics.words import Phrase
-from ruleplay.machine.instructions import Ending, Op
+from ruleplay.machine.instructions import Ending
 from ruleplay.model import tree
-from ruleplay.model.attributes import Attribute
 from ruleplay.model.summary import Fact
 from ruleplay.model.tree import Body, Role, Scope
-from ruleplay.model.types import Number, SetOf, core
+from ruleplay.model.types import Optional, SetOf, core
 from ruleplay.syntax import tree as syntax
 
-TURNS_TO_MISS = "turns_to_miss"
+_Block = syntax.Setup | syntax.RoundSetup | syntax.RoundEnding
+OUTSIDE_TURNS: dict[type[_Block], Role] = {
+    syntax.Setup: Role.SETUP,
+    syntax.RoundSetup: Role.ROUND_SETUP,
+    syntax.RoundEnding: Role.ROUND_ENDING,
+}
 
 
 def declare_phases(ctx: Checker) -> None:
@@ -37,12 +39,23 @@ def declare_phases(ctx: Checker) -> None:
             within_limit(len(ctx.phases), limits.PHASES, Phrase("size/phases"), node.span)
 
 
-def setup_of(ctx: Checker, node: syntax.Setup) -> Body:
-    """One `setup`."""
-    body = Body(Role.SETUP, node.name.text, node.span, syntax.doc_of(node))
-    with ctx.filling(node, body, in_setup=True, assigned=survey(node).assigned()):
-        body.lines = lines_of(ctx, node.body)
-    return body
+def bodies_of(ctx: Checker, sort: type[_Block]) -> tuple[Body, ...]:
+    """The blocks of one sort that run outside any turn, and so set off nothing."""
+    bodies = []
+    for node in ctx.rules.all(sort):
+        bodies.append(Body(OUTSIDE_TURNS[sort], node.name.text, node.span, syntax.doc_of(node)))
+        with ctx.filling(node, bodies[-1], in_setup=True, assigned=survey(node).assigned()):
+            bodies[-1].lines = lines_of(ctx, node.body)
+    return tuple(bodies)
+
+
+def refuse_endless_round(ctx: Checker) -> None:
+    """What is there for each round needs a statement that ends one."""
+    heads = [one.head for one in ctx.attributes if one.per_round and one.name not in ctx.brought]
+    for sort in (syntax.RoundSetup, syntax.RoundEnding):
+        heads += map(syntax.head_of, ctx.rules.all(sort))
+    if heads and not implied.has_rounds(ctx):
+        ctx.findings.add(diagnostic("never-ends.round", heads[0]))
 
 
 def turn_of(ctx: Checker, node: syntax.Turn) -> Body:
@@ -50,22 +63,21 @@ def turn_of(ctx: Checker, node: syntax.Turn) -> Body:
     body = Body(Role.TURN, "", node.span, syntax.doc_of(node))
     per_turn = [one for one in ctx.attributes if one.per_turn and one.address is not None]
     with ctx.filling(node, body, lasting=True, assigned=survey(node).assigned()):
-        body.lines = settle(ctx, [Fact.ACTIVE, *per_turn], node.span) + lines_of(ctx, node.body)
+        body.lines = settle(ctx, [Fact.ACTIVE, Fact.TURN_NUMBER, *per_turn], node.span) + lines_of(
+            ctx, node.body
+        )
     return body
 
 
 def after_turn(ctx: Checker, span: Span) -> tree.Lines:
     """A `when` that ends the turn cuts short the look at the others, so all get another."""
     lines = tuple((one.watch.body, *(body.lines for body in one.body.runs)) for one in ctx.triggers)
-    if any(isinstance(one, tree.Leave) and one.scope is Scope.TURN for one in tree.walk(lines)):
+    if any(
+        isinstance(one, tree.Leave) and one.scope in (Scope.TURN, Scope.ROUND)
+        for one in tree.walk(lines)
+    ):
         return settle(ctx, (fact for one in ctx.triggers for fact in one.condition.reads), span)
     return ()
-
-
-def turns_to_miss(ctx: Checker) -> Attribute | None:
-    """The attribute that `misses a turn` brings with it."""
-    attribute = ctx.members.get((ctx.players, TURNS_TO_MISS))
-    return attribute if isinstance(attribute, Attribute) else None
 
 
 @checks(syntax.Phase)
@@ -89,7 +101,7 @@ def _refuse_outside_turn(ctx: Checker, node: syntax.Node, in_when_too: bool) -> 
 @checks(syntax.End)
 def _end(ctx: Checker, node: syntax.End) -> tree.Leave:
     scene, scope = ctx.scene, Scope(node.scope)
-    if scope in (Scope.TURN, Scope.PHASE):
+    if scope in (Scope.ROUND, Scope.TURN, Scope.PHASE):
         _refuse_outside_turn(ctx, node, in_when_too=scope is Scope.PHASE)
     inside = {
         Scope.PHASE: scene.around.in_phase,
@@ -114,32 +126,12 @@ def _plays_next(ctx: Checker, node: syntax.PlaysNext) -> tree.PlaysNext:
     return tree.PlaysNext(node.span, typed(ctx, node.player, ctx.players))
 
 
-@checks(syntax.ChangeDirection)
-def _change_direction(ctx: Checker, node: syntax.ChangeDirection) -> tree.Assign:
-    place = direction(ctx, node.span)
-    if place is None:
-        raise RuleplayError()  # The game has its own use for the name, which is reported already.
-    return update(ctx, place, node.span, lambda old: negated(ctx, old, node.span))
-
-
-@checks(syntax.MissesTurn)
-def _misses_turn(ctx: Checker, node: syntax.MissesTurn) -> tree.Assign:
-    attribute, span = turns_to_miss(ctx), node.span
-    assert attribute
-    place = owned(attribute, typed(ctx, node.player, ctx.players), span)
-    one = number(1, span)
-    return update(
-        ctx,
-        place,
-        span,
-        lambda old: arithmetic(ctx, span, Op.ADD, convert(ctx, old, Number()), one),
-    )
-
-
-def winners_of(ctx: Checker, node: syntax.Win) -> tree.Expr:
-    """The winners as a set."""
-    everyone = SetOf(ctx.players)
-    named = value_of(ctx, node.winners, everyone)
+def players_in(ctx: Checker, node: syntax.Node) -> tree.Expr:
+    """A player, a team or several players, as a set."""
+    everyone, teams = SetOf(ctx.players), implied.teams(ctx)
+    named = value_of(ctx, node, everyone)
+    if teams and named.type in (teams, Optional(teams)):
+        return members_of(ctx, convert(ctx, named, teams), node.span)
     if core(named.type) is not ctx.players:
         convert(ctx, named, ctx.players)
     return convert(ctx, as_set(ctx, named, everyone), everyone)
@@ -147,7 +139,7 @@ def winners_of(ctx: Checker, node: syntax.Win) -> tree.Expr:
 
 @checks(syntax.Win)
 def _win(ctx: Checker, node: syntax.Win) -> tree.EndGame:
-    return tree.EndGame(node.span, Ending.WIN, winners_of(ctx, node))
+    return tree.EndGame(node.span, Ending.WIN, players_in(ctx, node.winners))
 
 
 @checks(syntax.NoWinner)

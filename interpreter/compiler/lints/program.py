@@ -71,9 +71,11 @@ def _never_equal(game: CheckedGame, node: tree.Compare) -> Iterator[Diagnostic]:
 
 
 def _roll_in_secret(game: CheckedGame, place: tree.Expr, value: tree.Node) -> Iterator[Diagnostic]:
-    """A roll does not become secret by being kept in a secret."""
+    """A roll that the rules also use openly does not become secret by being kept in a secret."""
     place = place.items if isinstance(place, tree.Index) else place
     if isinstance(place, tree.Get) and place.attribute.secret:
         named = (core(node.type) for node in tree.walk(value) if isinstance(node, tree.Literal))
-        if any(isinstance(sort, Kind) and sort.name == "Die" for sort in named):
+        rolls = (node for node in game.nodes() if isinstance(node, tree.Roll))
+        openly = (roll for roll in rolls if not (roll.viewer or roll in game.hidden_rolls))
+        if any(isinstance(sort, Kind) and sort.name == "Die" for sort in named) and any(openly):
             yield warning("leak.roll", value.span, name=place.attribute.name)

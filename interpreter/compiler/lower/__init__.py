@@ -6,6 +6,7 @@ from ruleplay.compiler.lower import (  # noqa: F401 (they register themselves)
     chance,
     decisions,
     movement,
+    piles,
     plans,
 )
 from ruleplay.compiler.lower.context import Emitter
@@ -50,4 +51,8 @@ def _lay_out(ctx: Emitter, game: CheckedGame) -> None:
     layout.phases = {n.name: code.label() for n in game.turn.lines if isinstance(n, tree.Phase)}
     waiting = (body.name for body in game.bodies if body.role is tree.Role.LATER)
     layout.queues = {phase: Queue(ctx) for phase in dict.fromkeys(waiting)}
+    layout.hidden_rolls = game.hidden_rolls
+    lines_too = (*game.nodes(), *tree.walk(tuple(lines)))
+    if any(isinstance(node, tree.TurnNumber) for node in lines_too):
+        (layout.turn_number,) = code.keep()
     layout.held = {watch.span: code.keep(subjects(watch)) for watch in game.triggers}

@@ -6,6 +6,7 @@ from typing import TypeVar
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.context import ROUND_WORK, Emitter, Operands, emits
 from ruleplay.compiler.lower.jump_tables import jump_by_table, leading_tests
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.compiled import Mark
 from ruleplay.model.tree import Lines
@@ -21,7 +22,9 @@ def run_lines(ctx: Emitter, lines: Lines) -> None:
     cases: list[int] = []
     for at, line in enumerate(lines):
         if isinstance(line, tree.Sentence):
-            text = f"{ctx.scene.sentence} {line.text}" if after_sentence else line.text
+            text = (
+                f"{ctx.scene.sentence} {line.text}" if after_sentence else spoken_by(ctx, line.text)
+            )
             ctx.scene = ctx.scene._replace(sentence=text)
         elif ctx.marks and not isinstance(line, tree.Settle):
             if may_have_left:
@@ -42,6 +45,11 @@ def run_lines(ctx: Emitter, lines: Lines) -> None:
     code.enter(end)
 
 
+def spoken_by(ctx: Emitter, text: str) -> str:
+    """A sentence, after the title of the card whose ability it belongs to."""
+    return ": ".join(filter(None, [ctx.scene.card, text]))
+
+
 def _lone_ifs(lines: Lines, first: int) -> Iterator[tree.Expr]:
     """The conditions of `if`s in a row that ask about locals which no block between can change."""
     for at in range(first, len(lines)):
@@ -59,13 +67,13 @@ def _lone_ifs(lines: Lines, first: int) -> Iterator[tree.Expr]:
 def _may_change(node: tree.Node) -> bool:
     if isinstance(node, tree.Read):
         return node.local.changes
-    return isinstance(node, tree.Get | tree.Face | tree.Use | tree.Items)
+    return isinstance(node, tree.Get | tree.Face | tree.Use | tree.Items | tree.TurnNumber)
 
 
 def _may_leave(line: tree.Node) -> bool:
     """By its own words, not by the `when`s or the events that it sets off."""
     match line:
-        case tree.Leave() | tree.GoTo() | tree.EndGame() | tree.Perform():
+        case tree.Leave() | tree.GoTo() | tree.EndGame() | tree.Perform() | cards.Do():
             return True
         case tree.Decision(otherwise=(_, *_)):
             return True
@@ -79,7 +87,7 @@ def run_block(ctx: Emitter, lines: Lines, what: Mark = Mark.BRANCH, **changes: o
     """Statements in a scene of their own. `what` is their sort for coverage."""
     with ctx.inside(**changes):
         first = next((line for line in lines if not isinstance(line, tree.Sentence)), None)
-        if first:
+        if first and not isinstance(first, cards.Ability):
             ctx.mark(first.span, what)
         run_lines(ctx, lines)
 
@@ -121,13 +129,19 @@ def in_turn(ctx: Emitter, choices: Sequence[_C], what: Mark | None = None) -> It
                 yield choices[at]
                 at += 1
         else:
-            if at and what:
+            if at and what and not _is_ability(choices[at]):
                 ctx.mark(choices[at].span, what)
             condition = choices[at].condition
             code.jump_unless(ctx.word(condition) if condition else 1, rest)
             yield choices[at]
             at += 1
         code.current = rest
+
+
+def _is_ability(choice: tree.Node) -> bool:
+    return isinstance(choice, tree.Branch) and isinstance(
+        next(iter(choice.body), None), cards.Ability
+    )
 
 
 @emits(tree.ForEach)

@@ -1,6 +1,6 @@
 """The built-in functions, by name. Many take either a stored collection or items."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ruleplay.compiler.lower import bitsets
@@ -103,19 +103,41 @@ def _neighbour(ctx: Emitter, node: Builtin, member: Expr) -> Operand:
     return ctx.code.op(Op.MOD, moved, len(member.type))
 
 
-def _opponents(ctx: Emitter, _node: Builtin, active: Expr) -> Operand:
-    assert isinstance(active.type, Kind)
-    everyone = (1 << len(active.type)) - 1
-    return ctx.code.op(Op.XOR, everyone, ctx.code.op(Op.SHL, 1, ctx.word(active)))
+def _seats(ctx: Emitter, _node: Builtin, *truths: Expr) -> Operand:
+    """The set of the seats whose truth holds."""
+    return _set_of(ctx, map(ctx.word, truths))
 
 
-def _leaders(ctx: Emitter, _node: Builtin, *scores: Expr) -> Operand:
-    code, points = ctx.code, list(map(ctx.word, scores))
+def _set_of(ctx: Emitter, truths: Iterable[Operand]) -> Operand:
+    return ctx.code.fold(Op.OR, [ctx.code.op(Op.SHL, one, at) for at, one in enumerate(truths)])
+
+
+def _first_filled(ctx: Emitter, _node: Builtin, one: Expr, other: Expr) -> Operand:
+    word = ctx.word(one)
+    return ctx.code.select(word, word, ctx.word(other))
+
+
+def _leaders(ctx: Emitter, _node: Builtin, among: Expr, *scores: Expr) -> Operand:
+    code, seats = ctx.code, (ctx.word(among),)
+    points = [
+        code.select(bitsets.has(code, seats, at), ctx.word(score), NONE)
+        for at, score in enumerate(scores)
+    ]
     best = points[0]
     for score in points[1:]:
         best = code.select(code.op(Op.LT, best, score), score, best)
-    leading = (code.op(Op.EQ, score, best) for score in points)
-    return code.fold(Op.OR, [code.op(Op.SHL, leads, seat) for seat, leads in enumerate(leading)])
+    return _set_of(ctx, (code.op(Op.EQ, score, best) for score in points))
+
+
+def _free_place(ctx: Emitter, node: Builtin, own: Expr, *taken: Expr) -> Operand:
+    """The best or the worst that nobody has, for a player who has none yet."""
+    code, words, places = ctx.code, list(map(ctx.word, taken)), range(1, len(taken) + 1)
+    found: Operand = NONE
+    for place in reversed(places) if node.name == "best-place" else places:
+        gone = code.fold(Op.OR, [code.op(Op.EQ, word, place) for word in words])
+        found = code.select(gone, found, place)
+    held = ctx.word(own)
+    return code.select(code.op(Op.EQ, held, NONE), found, held)
 
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -130,7 +152,10 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": _abs,
     "after": _neighbour,
     "before": _neighbour,
-    "opponents": _opponents,
+    "seats": _seats,
+    "first-filled": _first_filled,
+    "best-place": _free_place,
+    "worst-place": _free_place,
     "leaders": _leaders,
 }
 
@@ -142,12 +167,30 @@ def _builtin(ctx: Emitter, node: Builtin) -> Operands:
 
 @emits(tree.NextSeat)
 def _next_seat(ctx: Emitter, node: tree.NextSeat) -> Operands:
+    code, seat = ctx.code, ctx.word(node.seat)
+    if node.among is None:
+        return (_one_seat_on(ctx, node, seat),)
+    among, at = (code.snapshot(ctx.word(node.among)),), code.variable(seat)
+    with code.when(among[0]):
+        top, found = code.enter(code.label()), code.label()
+        code.put(at, _one_seat_on(ctx, node, at))
+        code.branch(bitsets.has(code, among, at), found, top, found)
+    return (at,)
+
+
+def _one_seat_on(ctx: Emitter, node: tree.NextSeat, seat: Operand) -> Operand:
     assert isinstance(node.type, Kind)
-    code, seat, seats = ctx.code, ctx.word(node.seat), len(node.type)
+    code, seats = ctx.code, len(node.type)
     if seats == 2:
-        return (code.op(Op.XOR, seat, 1),)
+        return code.op(Op.XOR, seat, 1)
     turned = ctx.word(node.play_reversed) if node.play_reversed else 0
     back = code.op(Op.XOR, turned, int(node.backwards))
     end, wrapped = code.select(back, 0, seats - 1), code.select(back, seats - 1, 0)
     moved = code.op(Op.ADD, seat, code.select(back, -1, 1))
-    return (code.select(code.op(Op.EQ, seat, end), wrapped, moved),)
+    return code.select(code.op(Op.EQ, seat, end), wrapped, moved)
+
+
+@emits(tree.TurnNumber)
+def _turn_number(ctx: Emitter, _node: tree.TurnNumber) -> Operands:
+    assert ctx.layout.turn_number
+    return (ctx.layout.turn_number,)

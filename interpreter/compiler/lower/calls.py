@@ -3,12 +3,14 @@ copies would swell the program becomes a subroutine."""
 
 from itertools import groupby
 
-from ruleplay.compiler.lower.blocks import bind, in_turn, run_block, run_lines
-from ruleplay.compiler.lower.context import Emitter, Operands, emits
+from ruleplay.compiler.lower.blocks import bind, in_turn, run_block, run_lines, spoken_by
+from ruleplay.compiler.lower.context import SEARCH_WORK, Emitter, Operands, emits
+from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.builder import Subroutine
 from ruleplay.machine.instructions import Slot
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
-from ruleplay.model.compiled import Mark
+from ruleplay.model.compiled import Mark, NoteKind
 from ruleplay.model.tree import Body, Role
 from ruleplay.model.types import width
 
@@ -20,13 +22,38 @@ _MOST_COPIED = 2_000
 
 @emits(tree.Perform)
 def _perform(ctx: Emitter, node: tree.Perform) -> None:
-    code, body, scene = ctx.code, node.body, ctx.scene
-    arguments = [ctx.value(argument) for argument in node.arguments]
+    _enter(ctx, node.body, [ctx.value(argument) for argument in node.arguments], node.span)
+
+
+@emits(cards.Do)
+def _do(ctx: Emitter, node: cards.Do) -> None:
+    arguments, kind = [ctx.value(argument) for argument in node.arguments], node.arguments[0].type
+    if node.body is None:
+        fault = ctx.fault(
+            "limit.ability", node.span, ("card", kind), name=node.name, depth=node.depth
+        )
+        return ctx.code.fail(fault, *arguments[0])
+    ctx.spend(SEARCH_WORK, node.span)
+    ctx.code.emit(ctx.note(NoteKind.ABILITY, node.span, node.name, type=kind), *arguments[0])
+    with ctx.inside(repeats=1):
+        _enter(ctx, node.body, arguments, node.span)
+
+
+@emits(cards.Ability)
+def _ability(ctx: Emitter, node: cards.Ability) -> None:
+    with ctx.inside(card=node.card):
+        ctx.scene = ctx.scene._replace(sentence=spoken_by(ctx, node.text))
+        ctx.mark(node.head, Mark.ABILITY)
+        run_lines(ctx, node.body)
+
+
+def _enter(ctx: Emitter, body: Body, arguments: list[Operands], span: Span) -> None:
+    code, scene = ctx.code, ctx.scene
     if scene.plan or not _is_worth_calling(ctx, body):
         before = code.size
         for parameter, words in zip(body.parameters, arguments, strict=True):
             bind(ctx, parameter, words)
-        with ctx.inside(calls=(*scene.calls, node.span)):
+        with ctx.inside(calls=(*scene.calls, span)):
             _run(ctx, body)
         ctx.inlined[body].append(code.size - before)
         return
@@ -38,6 +65,8 @@ def _perform(ctx: Emitter, node: tree.Perform) -> None:
 
 
 def _is_worth_calling(ctx: Emitter, body: Body) -> bool:
+    if body.role is Role.ABILITY:
+        return body.uses > 1 or bool(ctx.inlined[body])
     copies = ctx.inlined[body]
     size = copies[0] if copies else body.weight
     return size >= _SMALLEST_CALLED and size * max(body.uses - 1, len(copies)) > _MOST_COPIED
@@ -51,7 +80,7 @@ def _subroutine(ctx: Emitter, body: Body) -> tuple[Subroutine, list[tuple[Slot, 
         known = parameter.value and parameter.value.constant
         slots.append(tuple(code.temporary() for _ in range(0 if known else width(parameter.type))))
         ctx.locals[parameter] = known or slots[-1]
-    with code.aside(routine.entry), ctx.inside(calls=(), sentence=""):
+    with code.aside(routine.entry), ctx.inside(calls=(), sentence="", card=""):
         _run(ctx, body)
         code.leave(routine)
     return routine, slots
@@ -59,9 +88,12 @@ def _subroutine(ctx: Emitter, body: Body) -> tuple[Subroutine, list[tuple[Slot, 
 
 def _run(ctx: Emitter, body: Body) -> None:
     if body.role is Role.EVENTS:
-        with ctx.inside(active=None):
+        with ctx.inside(active=None, card=""):
             run_lines(ctx, body.lines)
         return
+    if body.role is Role.ABILITY:
+        with ctx.inside():
+            return run_lines(ctx, body.lines)
     after = ctx.code.label()
     run_block(ctx, body.lines, Mark.PROCEDURE, procedure_end=after)
     ctx.code.enter(after)

@@ -1,11 +1,10 @@
-"""Rolls, deals and the showing of secrets."""
+"""Rolls and deals."""
 
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.assignments import without_item
 from ruleplay.compiler.lower.collections import append, each_member
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
 from ruleplay.compiler.lower.places import Place, load, place_of, store
-from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, Operand, split_words
 from ruleplay.model import tree
 from ruleplay.model.compiled import NoteKind
@@ -19,21 +18,28 @@ def _roll(ctx: Emitter, node: tree.Roll) -> None:
         which = ctx.code.snapshot(die[0])
         for index in [which] if isinstance(which, int) else range(len(ctx.layout.dice)):
             with ctx.code.when(ctx.code.op(Op.EQ, which, index)):
-                _roll_one(ctx, index, node.span)
+                _roll_one(ctx, index, node)
 
     for dice in node.dice:
         ctx.emit(dice, roll)
 
 
-def _roll_one(ctx: Emitter, index: int, span: Span) -> None:
+def _roll_one(ctx: Emitter, index: int, node: tree.Roll) -> None:
     (name, sort, faces, *_), slot = ctx.layout.dice[index]
     low, high = bounds(sort)
-    site = ctx.site(Site(SiteKind.ROLL, name, span, ctx.scene.sentence, (Domain(name, sort),)))
+    into = ctx.layout.hidden_rolls.get(node)
+    secret = bool(node.viewer) or node in ctx.layout.hidden_rolls
+    viewer = into.owner if into else node.viewer
+    subject = ctx.word(viewer) if viewer else -secret
+    site = Site(SiteKind.ROLL, name, node.span, ctx.scene.sentence, (Domain(name, sort),), secret)
+    number = ctx.site(site._replace(seen_like=into.attribute if into else None))
     if len(set(faces)) == len(faces):
         mask = split_words(sum(1 << face - low for face in faces), words_for(high - low + 1))
-        outcome = ctx.code.stop(Op.CHANCE, site, 0, *mask)
+        outcome = ctx.code.stop(Op.CHANCE, number, subject, *mask)
     else:
-        outcome = ctx.code.stop(Op.WEIGHTED, site, 0, *map(faces.count, range(low, high + 1)))
+        outcome = ctx.code.stop(
+            Op.WEIGHTED, number, subject, *map(faces.count, range(low, high + 1))
+        )
     ctx.code.put(slot, ctx.code.op(Op.ADD, outcome, low))
 
 
@@ -94,15 +100,3 @@ def _take(ctx: Emitter, node: tree.Deal, stock: Place, owner: Operand) -> Operan
     dealt = code.op(Op.ADD, code.stop(Op.WEIGHTED, site, owner, *weights), low)
     store(ctx, stock, without_item(ctx, load(ctx, stock), dealt), span)
     return dealt
-
-
-@emits(tree.Reveal)
-def _reveal(ctx: Emitter, node: tree.Reveal) -> None:
-    for shown in node.places:
-        if isinstance(shown, tree.Get):
-            place = place_of(ctx, shown)
-            note = ctx.note(NoteKind.REVEAL, node.span, attribute=shown.attribute, type=shown.type)
-            ctx.code.emit(note, place.owner, *load(ctx, place))
-        else:
-            note = ctx.note(NoteKind.REVEAL, node.span, shown.span.text, type=shown.type)
-            ctx.code.emit(note, 0, *ctx.value(shown))

@@ -150,6 +150,25 @@ def _comprehension(ctx: Emitter, node: tree.Comprehension, visit: Visit) -> None
     ctx.emit(node.source, look)
 
 
+@emits(tree.Repeated)
+def _repeated(ctx: Emitter, node: tree.Repeated, visit: Visit) -> None:
+    count = ctx.code.snapshot(ctx.word(node.count))
+
+    def counted(item: Operands) -> None:
+        with ctx.counting(tree.range_of(node.count).high, node.span):
+            visit(item)
+
+    ctx.emit(
+        node.source, lambda item: bitsets.count_up(ctx.code, 1, count, lambda _: counted(item))
+    )
+
+
+@emits(tree.Chained)
+def _chained(ctx: Emitter, node: tree.Chained, visit: Visit) -> None:
+    for part in node.parts:
+        ctx.emit(part, visit)
+
+
 @emits(tree.Subsets)
 def _subsets(ctx: Emitter, node: tree.Subsets, visit: Visit) -> None:
     code = ctx.code

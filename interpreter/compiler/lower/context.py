@@ -40,6 +40,8 @@ class Scene(NamedTuple):
     active: Slot | None = None
     """Whom `active` means, where that is not the player whose turn it is."""
     sentence: str = ""
+    card: str = ""
+    """The title of the card whose ability this is. Its sentences begin with that."""
     calls: tuple[Span, ...] = ()
     block_end: int = 0
     loop_end: int = 0
@@ -58,6 +60,9 @@ class Layout:
     def __init__(self, code: Builder) -> None:
         (self.active,) = code.keep()
         self.next_player, self.outcome, self.winners = code.variables(3)
+        self.round_is_over = code.variables(1)[0]
+        self.turn_number: Slot | None = None
+        self.hidden_rolls: dict[tree.Roll, tree.Get | None] = {}
         self.turn_end, self.game_end = code.label(), code.label()
         self.attributes: dict[Attribute, list[tuple[Slot, ...]]] = {}
         """For each word of an attribute, its slot for each owner."""

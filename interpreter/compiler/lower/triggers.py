@@ -31,7 +31,7 @@ def _look(
             then(index, ctx.word(watch.condition))
 
     calls = (*ctx.scene.calls, span) if span else ()
-    with ctx.inside(active=None, sentence=watch.doc, calls=calls):
+    with ctx.inside(active=None, card="", sentence=watch.doc, calls=calls):
         if watch.subject:
             bitsets.count_up(ctx.code, 0, subjects(watch) - 1, visit)
         else:

@@ -1,5 +1,7 @@
 """The course of a game: set-up, turns, phases and the end."""
 
+from functools import partial
+
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.blocks import run_block, run_lines
 from ruleplay.compiler.lower.context import ROUND_WORK, TURN_WORK, Emitter, emits
@@ -13,7 +15,7 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.compiled import Mark, NoteKind
 from ruleplay.model.tree import Scope
-from ruleplay.model.types import blank
+from ruleplay.model.types import PileOf, blank
 
 _MOST_FILLED_ONE_BY_ONE = 64
 _NOBODY_CHOSEN = -1
@@ -28,20 +30,27 @@ def write_game(ctx: Emitter, game: CheckedGame) -> None:
         code.put(slot, die.faces[0])
     for setup in game.setups:
         run_block(ctx, setup.lines, Mark.SETUP)
+    round_start = code.enter(code.label())
+    for setup in game.round_setups:
+        code.put(layout.active, layout.next_player)
+        run_block(ctx, setup.lines, Mark.SETUP)
     take_as_given(ctx, game.triggers, game.turn.span)
     check_invariants(ctx, game.invariants)
     _turns(ctx, game)
+    _between_rounds(ctx, game)
+    code.jump(round_start)
     finish_queues(ctx)
     code.current = layout.game_end
     check_invariants(ctx, game.invariants)
-    points = [ctx.word(score) for score in game.scores]
+    tie_breaks, places, teams = game.standings
+    points = [ctx.word(value) for row in (game.scores, *tie_breaks, places, teams) for value in row]
     code.close(Instruction(Op.END, NOWHERE, (layout.outcome, layout.winners, *points)))
 
 
-def _reset(ctx: Emitter, attribute: Attribute) -> None:
+def _reset(ctx: Emitter, attribute: Attribute, everything: bool = False) -> None:
     for word, column in enumerate(ctx.layout.attributes[attribute]):
         starts = tuple(start[word] for start in attribute.start)
-        if attribute.per_turn or any(starts):
+        if everything or attribute.per_turn or any(starts):
             _fill(ctx, column, starts)
 
 
@@ -59,11 +68,14 @@ def _turns(ctx: Emitter, game: CheckedGame) -> None:
     code, layout = ctx.code, ctx.layout
     top = code.enter(code.label())
     code.put(layout.active, layout.next_player)
+    _skip_who_is_out(ctx, game)
     if game.turns_to_miss:
         _skip_missed_turns(ctx, game.turns_to_miss, game.next_seat)
     begin = code.label()
     code.close(Instruction(Op.TURN, NOWHERE, (layout.active,), targets=(begin,)), begin)
     code.spend(TURN_WORK, ctx.fault("endless-loop.turns", game.turn.span))
+    if layout.turn_number:
+        code.put(layout.turn_number, code.op(Op.ADD, layout.turn_number, 1))
     start = code.gap()
     with ctx.inside():
         run_lines(ctx, game.turn.lines)
@@ -74,17 +86,48 @@ def _turns(ctx: Emitter, game: CheckedGame) -> None:
     for attribute in layout.attributes:
         if attribute.per_turn:
             _reset(ctx, attribute)
-    chosen = any(isinstance(node, tree.PlaysNext) for node in game.nodes())
+    nodes = list(game.nodes())
+    chosen = any(isinstance(node, tree.PlaysNext) for node in nodes)
+    rounds = any(isinstance(node, tree.Leave) and node.scope is Scope.ROUND for node in nodes)
     in_order = code.op(Op.EQ, layout.next_player, _NOBODY_CHOSEN) if chosen else 1
-    following = ctx.word(game.next_seat)
+    # Whoever is out is passed over when the turn begins, since a new round may let them in again.
+    following = ctx.word(game.next_seat.but(among=None))
     code.put(layout.next_player, code.select(in_order, following, layout.next_player))
-    code.jump(top)
+    code.jump_unless(layout.round_is_over if rounds else 0, top)
     with code.filling(start):
+        code.put(layout.round_is_over, 0)
         if chosen:
             code.put(layout.next_player, _NOBODY_CHOSEN)
         # A phase can be left before its `let`, and a later one may still use the name.
         for of, slots in layout.lasting:
             code.put_all(slots, blank(of))
+
+
+def _between_rounds(ctx: Emitter, game: CheckedGame) -> None:
+    """The endings of one round, and what begins anew for the next."""
+    code, span = ctx.code, game.turn.span
+    for ending in game.round_endings:
+        run_block(ctx, ending.lines, Mark.SETUP)
+    for attribute in ctx.layout.attributes:
+        if attribute.per_round and isinstance(attribute.type, PileOf):
+            _reset(ctx, attribute, everything=True)
+            note = ctx.note(NoteKind.RESET, attribute.span, attribute=attribute)
+            bitsets.count_up(code, 0, attribute.count - 1, partial(code.emit, note))
+        elif attribute.per_round:
+            for owner, words in enumerate(attribute.start):
+                store(ctx, Place(attribute, owner), words, attribute.span)
+    if game.round_number:
+        place = Place(game.round_number)
+        store(ctx, place, (code.op(Op.ADD, load(ctx, place)[0], 1),), span)
+
+
+def _skip_who_is_out(ctx: Emitter, game: CheckedGame) -> None:
+    code, active = ctx.code, ctx.layout.active
+    if isinstance(game.next_seat, tree.NextSeat) and game.next_seat.among:
+        among = ctx.value(game.next_seat.among)
+        ctx.ensure(among[0], "no-option.player", game.turn.span)
+        with code.when(code.negate(bitsets.has(code, among, active))):
+            code.put(active, ctx.word(game.next_seat))
 
 
 def _skip_missed_turns(ctx: Emitter, attribute: Attribute, next_seat: tree.Expr) -> None:
@@ -111,9 +154,12 @@ def _phase(ctx: Emitter, node: tree.Phase) -> None:
 
 @emits(tree.Leave)
 def _leave(ctx: Emitter, node: tree.Leave) -> None:
-    if node.scope is Scope.TURN:
+    if node.scope is Scope.ROUND:
+        ctx.code.put(ctx.layout.round_is_over, 1)
+    if node.scope in (Scope.TURN, Scope.ROUND):
         ctx.code.emit(ctx.note(NoteKind.JUMP, node.span))
     ends = {
+        Scope.ROUND: ctx.layout.turn_end,
         Scope.TURN: ctx.layout.turn_end,
         Scope.PHASE: ctx.scene.phase_end,
         Scope.LOOP: ctx.scene.loop_end,

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ruleplay.diagnostics.spans import Source
 from ruleplay.model import tree
+from ruleplay.model.card_nodes import Show
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.compiled import Compiled, Note
 from ruleplay.model.inputs import Site
@@ -45,7 +46,7 @@ def _shown_at_once(block: tree.Lines) -> set[tree.Decision]:
         if isinstance(line, tree.Decision) and line.secret and not line.otherwise:
             waiting.append(line)
         elif not isinstance(line, tree.Sentence):
-            places = line.places if isinstance(line, tree.Reveal) else ()
+            places = line.shown if isinstance(line, Show) and not line.viewers else ()
             told = {place.local for place in places if isinstance(place, tree.Read)}
             shown.update(decision for decision in waiting if told.issuperset(decision.choices))
             waiting = []

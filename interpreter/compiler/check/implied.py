@@ -1,0 +1,101 @@
+"""Some statements and declarations bring an attribute with them, so that traces and pictures show
+it. A game without them keeps its small state."""
+
+from collections.abc import Sequence
+
+from ruleplay.compiler.check.constants import constant
+from ruleplay.compiler.check.context import Checker
+from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.spans import Span
+from ruleplay.model import values
+from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.types import Kind, Number, SetOf
+from ruleplay.syntax import tree as syntax
+
+TURNS_TO_MISS = "turns_to_miss"
+PLAY_REVERSED = "play_reversed"
+FINAL_PLACE = "final_place"
+OUT_OF_ROUND = "out_of_round"
+ROUND_NUMBER = "round_number"
+TEAM = "team"
+_MOST_MISSED_TURNS = 100
+
+
+def attributes(ctx: Checker) -> dict[syntax.Attribute, bool]:
+    """Each with whether the game changes it without being told to."""
+    found, survey = {}, ctx.survey
+
+    def bring(span: Span, owner: str, name: str, of: syntax.Node | str, **more: object) -> None:
+        who = syntax.Owner(span, "the" if owner == "table" else "each", syntax.Name(span, owner))
+        of = syntax.Name(span, of) if isinstance(of, str) else of
+        node = syntax.Attribute(span, who, None, syntax.Name(span, name), of, None, None, None)
+        found[node.but(**more)] = name != TEAM
+
+    def numbers(span: Span, low: int, high: int) -> syntax.Node:
+        return syntax.Range(span, syntax.Integer(span, low), syntax.Integer(span, high))
+
+    for span in _first(survey.all(syntax.MissesTurn)):
+        bring(span, "player", TURNS_TO_MISS, numbers(span, 0, _MOST_MISSED_TURNS))
+    for span in _first(survey.all(syntax.ChangeDirection)):
+        bring(span, "table", PLAY_REVERSED, "Truth")
+    drops = survey.all(syntax.DropsOut)
+    for span in _first([*survey.all(syntax.Finishes), *(d for d in drops if not d.this_round)]):
+        places = syntax.OptionalType(span, numbers(span, 1, len(ctx.players)))
+        bring(span, "player", FINAL_PLACE, places)
+    for span in _first([drop for drop in drops if drop.this_round]):
+        bring(
+            span, "player", OUT_OF_ROUND, "Truth", phrases=(syntax.Name(span, "anew each round"),)
+        )
+    if has_rounds(ctx) and not _declares(ctx, ROUND_NUMBER):
+        for span in _first([name for name in survey.names() if name.text == ROUND_NUMBER]):
+            rounds = numbers(span, 1, limits.NUMBER)
+            bring(span, "table", ROUND_NUMBER, rounds, start=syntax.Integer(span, 1))
+    for span in _first(ctx.rules.all(syntax.Team)):
+        secret = "secret" if ctx.rules.all(syntax.SecretTeams) else None
+        bring(
+            span,
+            "player",
+            TEAM,
+            syntax.OptionalType(span, syntax.Name(span, "Team")),
+            secret=secret,
+        )
+    return found
+
+
+def _first(nodes: Sequence[syntax.Node]) -> list[Span]:
+    return [node.span for node in nodes[:1]]
+
+
+def _declares(ctx: Checker, name: str) -> bool:
+    own = (node.name.text for node in ctx.rules.all(syntax.Attribute))
+    return name in ctx.symbols or name in ctx.callables or name in own
+
+
+def has_rounds(ctx: Checker) -> bool:
+    """Whether some statement ends one."""
+    return any(node.scope == "round" for node in ctx.survey.all(syntax.End))
+
+
+def teams(ctx: Checker) -> Kind | None:
+    """The kind whose members are the teams."""
+    found = ctx.types["Team"]() if ctx.rules.all(syntax.Team) else None
+    return found if isinstance(found, Kind) else None
+
+
+def seated_teams(ctx: Checker) -> dict[Attribute, dict[int, Words]]:
+    """Who is in which team when the game begins. Seats that nobody takes are passed over."""
+    for line in ctx.rules.all(syntax.SecretTeams) if not teams(ctx) else ():
+        raise error("incomplete.teams", line.span)
+    attribute, seated = ctx.brought.get(TEAM), dict[int, Words]()
+    for number, team in enumerate(ctx.rules.all(syntax.Team) if attribute else ()):
+        listed = syntax.SetOf(team.span, team.seats)
+        seats = values.decode(*constant(ctx, listed, SetOf(Number(1, limits.PLAYERS))))
+        assert isinstance(seats, frozenset) and attribute
+        taken = [seat for seat in range(len(ctx.players)) if seat + 1 in seats]
+        if not taken and attribute.address is None:
+            raise error("empty.team", team.name.span, name=team.name.text)
+        for seat in taken:
+            if seated.setdefault(seat, (number,)) != (number,):
+                raise error("duplicate.seat", team.span, seat=seat + 1)
+    return {attribute: seated} if attribute else {}

@@ -1,0 +1,184 @@
+"""Instructions for one owner's pile, in place in the state. `model/piles.py` has the layout."""
+
+import copy
+from collections.abc import Callable
+
+from ruleplay.compiler.lower import bitsets
+from ruleplay.compiler.lower.context import Emitter
+from ruleplay.machine.instructions import WORD_BITS, Op, Operand, Slot
+from ruleplay.model import tree
+from ruleplay.model.attributes import Attribute
+from ruleplay.model.types import PileOf, width
+
+
+class Pile:
+    """A cell is counted from the bottom, from 0, and holds a card plus 1, or 0 if undecided."""
+
+    def __init__(self, ctx: Emitter, attribute: Attribute, owner: Operand) -> None:
+        assert isinstance(attribute.type, PileOf)
+        self.attribute, self.of, self.owner = attribute, attribute.type, ctx.code.snapshot(owner)
+        self._code, self._stride = ctx.code, attribute.count
+        self._slots = [slot for column in ctx.layout.attributes[attribute] for slot in column]
+        self._bag = 1 + self.of.cell_words
+
+    @classmethod
+    def at(cls, ctx: Emitter, place: tree.Get) -> "Pile":
+        """Whose it is is settled now."""
+        return cls(ctx, place.attribute, ctx.word(place.owner))
+
+    def copied(self) -> "Pile":
+        """As it is now, for a loop that may change it."""
+        twin = copy.copy(self)
+        twin._slots = list(self._code.copy([self._word(at) for at in range(width(self.of))]))
+        twin._stride, twin.owner = 1, 0
+        return twin
+
+    def _index(self, word: Operand) -> Operand:
+        return self._code.op(Op.ADD, self._code.op(Op.MUL, word, self._stride), self.owner)
+
+    def _word(self, word: Operand) -> Operand:
+        return self._code.snapshot(self._code.load(self._slots, self._index(word)))
+
+    def _set_word(self, word: Operand, value: Operand) -> None:
+        self._code.store(self._slots, self._index(word), value)
+
+    def _locate(self, cell: Operand) -> tuple[Operand, Operand]:
+        """Its word, and its first bit there."""
+        code, of = self._code, self.of
+        if of.cell_words == 1:
+            return 1, code.op(Op.MUL, cell, of.cell_bits)
+        word, place = (code.op(op, cell, of.cells_a_word) for op in (Op.DIV, Op.MOD))
+        return code.op(Op.ADD, word, 1), code.op(Op.MUL, place, of.cell_bits)
+
+    @property
+    def length(self) -> Operand:
+        """How many cards it has now."""
+        return self._word(0)
+
+    def cell(self, at: Operand) -> Operand:
+        """What a cell holds."""
+        word, bit = self._locate(at)
+        return self._code.op(
+            Op.AND, self._code.op(Op.SHR, self._word(word), bit), self.of.cell_mask
+        )
+
+    def fill(self, at: Operand, card: Operand) -> None:
+        """Writes a card into a cell that holds 0, or that card already."""
+        code, (word, bit) = self._code, self._locate(at)
+        held = code.op(Op.SHL, code.op(Op.ADD, card, 1), bit)
+        self._set_word(word, code.op(Op.OR, self._word(word), held))
+
+    def add(self, card: Operand, under: bool) -> None:
+        """The caller has made sure that there is room."""
+        code, of, length = self._code, self.of, self.length
+        self._set_word(0, code.op(Op.ADD, length, 1))
+        if not under:
+            return self.fill(length, card)
+        highest, carry = (
+            (of.cells_a_word - 1) * of.cell_bits,
+            code.variable(code.op(Op.ADD, card, 1)),
+        )
+
+        def shift(word: Operand) -> None:
+            old = self._word(word)
+            moved = code.op(Op.SHL, code.op(Op.AND, old, (1 << highest) - 1), of.cell_bits)
+            self._set_word(word, code.op(Op.OR, moved, carry))
+            code.put(carry, code.op(Op.SHR, old, highest))
+
+        bitsets.count_up(code, 1, self._locate(length)[0], shift)
+
+    def remove(self, at: Operand) -> None:
+        """Takes a cell out. Those above it move down."""
+        code, of, last = self._code, self.of, self._code.op(Op.SUB, self.length, 1)
+        first, bit = self._locate(at)
+        old, below = self._word(first), code.op(Op.SUB, code.op(Op.SHL, 1, bit), 1)
+        above = code.op(Op.SHL, code.op(Op.SHR, code.op(Op.SHR, old, bit), of.cell_bits), bit)
+        self._set_word(first, code.op(Op.OR, code.op(Op.AND, old, below), above))
+        self._set_word(0, last)
+
+        def shift(word: Operand) -> None:
+            old, lower = self._word(word), code.op(Op.SUB, word, 1)
+            highest = (of.cells_a_word - 1) * of.cell_bits
+            carry = code.op(Op.SHL, code.op(Op.AND, old, of.cell_mask), highest)
+            self._set_word(lower, code.op(Op.OR, self._word(lower), carry))
+            self._set_word(word, code.op(Op.SHR, old, of.cell_bits))
+
+        if of.cell_words > 1:
+            bitsets.count_up(code, code.op(Op.ADD, first, 1), self._locate(last)[0], shift)
+
+    def clear(self, words: range) -> None:
+        """Zeroes some of its words."""
+        bitsets.count_up(self._code, words[0], words[-1], lambda word: self._set_word(word, 0))
+
+    def shuffle(self) -> None:
+        """Empties the cells into the bag."""
+        code = self._code
+
+        def empty(at: Operand) -> None:
+            with code.when(cell := self.cell(at)):
+                self.change_bag(code.op(Op.SUB, cell, 1), 1)
+
+        bitsets.count_up(code, 0, code.op(Op.SUB, self.length, 1), empty)
+        self.clear(range(1, self._bag))
+
+    def _in_bag(self, card: Operand) -> tuple[Operand, Operand]:
+        """The word that counts a card, and what one of them adds to it."""
+        code = self._code
+        if not self.of.all_different:
+            return code.op(Op.ADD, card, self._bag), 1
+        if width(self.of) == self._bag + 1:
+            return self._bag, code.op(Op.SHL, 1, card)
+        word, bit = (code.op(op, card, WORD_BITS) for op in (Op.DIV, Op.MOD))
+        return code.op(Op.ADD, word, self._bag), code.op(Op.SHL, 1, bit)
+
+    def change_bag(self, card: Operand, by: int) -> None:
+        """Puts one in, or takes one out."""
+        word, one = self._in_bag(card)
+        self._set_word(word, self._code.op(Op.ADD if by > 0 else Op.SUB, self._word(word), one))
+
+    def bag_has(self, card: Operand) -> Operand:
+        """Not 0 if it does."""
+        if not self.of.shuffled:
+            return 0
+        word, one = self._in_bag(card)
+        return self._code.op(Op.AND, self._word(word), one if self.of.all_different else -1)
+
+    def bag_words(self) -> list[Operand]:
+        """A set, or a count for each card."""
+        return [self._word(word) for word in range(self._bag, width(self.of))]
+
+    def each_card(self, visit: Callable[[Operand], None]) -> None:
+        """From the top down, with the bag's cards, which this uses up, for the undecided cells."""
+        code, length, least = self._code, self.length, self._code.variable(0)
+
+        def step(depth: Operand) -> None:
+            card = code.variable(code.op(Op.SUB, self.cell(code.op(Op.SUB, length, depth)), 1))
+            with code.when(code.op(Op.LT, card, 0) if self.of.shuffled else 0):
+                top, found = code.enter(code.label()), code.label()
+                code.jump_if(self.bag_has(least), found)
+                code.put(least, code.op(Op.ADD, least, 1))
+                code.jump(top, found)
+                code.put(card, least)
+                if self.of.shuffled:
+                    self.change_bag(least, -1)
+            visit(code.snapshot(card))
+
+        bitsets.count_up(code, 1, length, step)
+
+    def find(self, card: Operand) -> Slot:
+        """The highest cell with a card; or else an undecided one, which gives it up from the bag;
+        or else -1."""
+        code, after = self._code, self._code.label()
+        at = code.variable(self.length)
+        wanted = code.variable(code.op(Op.ADD, card, 1))
+        top, missing = code.enter(code.label()), code.label()
+        code.put(at, code.op(Op.SUB, at, 1))
+        code.jump_if(code.op(Op.LT, at, 0), missing)
+        code.branch(code.op(Op.EQ, self.cell(at), wanted), after, top, missing)
+        if self.of.shuffled:
+            code.jump_unless(self.bag_has(card), after)
+            self.change_bag(card, -1)
+            code.put_all((at, wanted), (self.length, 0))
+            code.jump(top)
+        code.enter(after)
+        return at
