@@ -66,7 +66,7 @@ class Op(Enum):
     CHANCE = auto()  # the same, uniformly at random; a says whom or what it concerns
     WEIGHTED = auto()  # an index into the args after a, which are weights with a sum below 2**31
     TURN = auto()  # a turn of seat a is about to begin; goes on at targets[0]
-    END = auto()  # a is an Ending, b the winners as bits, and any other args the seats' scores
+    END = auto()  # a is an Ending, b the winners as bits, and any others as `Scoring` reads them
 
     # Only a builder's blocks end with these. The assembler turns them into the others.
     CALL = auto()  # runs the subroutine at targets[0], then targets[1]; `out` is the return address

@@ -10,7 +10,7 @@ from ruleplay.machine.flow import reachable
 from ruleplay.machine.instructions import Ending, Op, Program
 
 ENDING, WINNERS, TURNS, SCORED, SCORES = range(5)
-"""The columns of a game's result. The seats' scores follow from SCORES on, if SCORED is 1."""
+"""The columns of a game's result. An END's further args follow from SCORES on, if SCORED is 1."""
 
 UNFINISHED = len(Ending)
 """In place of an Ending: the game reached its limit of turns."""
@@ -37,6 +37,11 @@ Counters = Mapping[int, Counter]
 """By the note's number. Several notes may share places."""
 
 
+def ends(results: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+    """The args of the games' ENDs, each with an entry for every game."""
+    return [results[ENDING], results[WINNERS], *results[SCORES:]]
+
+
 def places(counters: Counters) -> int:
     """How many places the counters need."""
     return max(
@@ -45,6 +50,6 @@ def places(counters: Counters) -> int:
 
 
 def score_columns(program: Program) -> int:
-    """The most scores that the game's ENDs give."""
+    """The most args that the game's ENDs have after the winners."""
     ends = (program.blocks[number][-1] for number in reachable(program.blocks, [0]))
     return max((len(end.args) - 2 for end in ends if end.op is Op.END), default=0)

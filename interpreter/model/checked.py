@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
-from ruleplay.model.aims import Aim
+from ruleplay.model.aims import Scoring
 from ruleplay.model.attributes import Attribute, OptionValue, Placed, Words
 from ruleplay.model.board import Board, FieldName
 from ruleplay.model.declarations import Declaration, RuleFile
@@ -82,7 +82,7 @@ class CheckedGame(NamedTuple):
     round_setups: tuple[tree.Body, ...]
     round_endings: tuple[tree.Body, ...]
     round_number: Attribute | None
-    aim: Aim
+    scoring: Scoring
     scores: tuple[tree.Expr, ...]
     standings: Standings
     hidden_rolls: dict[tree.Roll, tree.Get | None]

@@ -116,7 +116,7 @@ class Compiled:
         self.sites, self.notes, self.faults = sites, notes, faults
         self.players, self.options, self.attributes = tree.players, tree.options, tree.attributes
         self.board, self.fields = tree.board, tree.fields
-        self.events, self.looks = tree.events, tree.looks
+        self.events, self.looks, self.scoring = tree.events, tree.looks, tree.scoring
         self.dice = {die.name: (die.type, die.faces) for die in tree.dice}
         self.active_address = ACTIVE_ADDRESS
         self.routines = {

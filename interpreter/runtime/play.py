@@ -49,6 +49,10 @@ class Result:
     ending: str
     winners: tuple[int, ...]
     scores: tuple[int, ...] | None
+    places: tuple[int, ...] | None = attrs.field(default=None, eq=False)
+    """By seat, from 1; None if all have lost."""
+    teams: tuple[str | None, ...] | None = attrs.field(default=None, eq=False)
+    """By seat; None in a game without teams."""
 
 
 @attrs.frozen
@@ -120,8 +124,15 @@ class Play:
         executor, state = self.game.executor, self.position.state
         if not state or executor.stop(state).op is not Op.END:
             return None
-        ending, winners, *scores = executor.args(state)
-        return Result(Ending(ending).name.lower(), tuple(bits(winners)), tuple(scores) or None)
+        end, scoring = executor.args(state), self.game.compiled.scoring
+        names = dict(enumerate(scoring.team_names))
+        return Result(
+            Ending(end[0]).name.lower(),
+            tuple(bits(end[1])),
+            tuple(scoring.scores(end)) or None,
+            tuple(filter(None, scoring.places(end))) or None,
+            tuple(map(names.get, scoring.teams(end))) or None,
+        )
 
     @property
     def turns(self) -> int:

@@ -107,6 +107,7 @@ class _Search:
         self._addresses = [array.ctypes.data for array in (self._row, self._results, self._frames)]
         self._slots = self._row.data
         self._score_scale = 0
+        self._last_score = SCORES + self._players * bool(game.compiled.scoring.score_rows)
 
     def choose(self, worlds: Sequence[State], options: Sequence[int], key: int) -> int:
         """The best of the options, over states that the player cannot tell apart."""
@@ -186,13 +187,13 @@ class _Search:
         if self._slots[PC] != BROKEN:
             first = batch_number * batch
             played = self._playouts.run(seed, first, batch, _HORIZON, row, results, None, frames)
-        columns = self._results[:, :played].tolist()
+        columns = self._results[: self._last_score, :played].tolist()
         self._turns_left -= sum(columns[TURNS]) + (batch - played) * _TURNS_A_PLAYOUT
         rewards = [(batch - played) / max(2, players)] * players
         for ending, winners in zip(columns[ENDING], columns[WINNERS], strict=True):
             for seat, share in _shares(ending, winners, players):
                 rewards[seat] += share
-        if any(columns[SCORED]):
+        if columns[SCORES:] and any(columns[SCORED]):
             scores = [sum(column) for column in columns[SCORES:]]
             others = [(sum(scores) - score) / max(1, players - 1) for score in scores]
             margins = [score - rest for score, rest in zip(scores, others, strict=True)]

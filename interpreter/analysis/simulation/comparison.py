@@ -19,7 +19,8 @@ from ruleplay.analysis.simulation.batches import Crew
 from ruleplay.analysis.simulation.estimates import Doubt, Moments, Share
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.machine.instructions import Ending
-from ruleplay.machine.results import ENDING, SCORES, TURNS, UNFINISHED, WINNERS
+from ruleplay.machine.results import ENDING, TURNS, UNFINISHED, WINNERS, ends
+from ruleplay.model.aims import Scoring
 from ruleplay.runtime.play import GameFault
 
 
@@ -172,7 +173,7 @@ def _batch(matches: Sequence[Match], skill: bool, games: range) -> Sums:
             sums.broken, games = (games[results.shape[1]], place), games[: results.shape[1]]
         if sums.broken:
             continue
-        series = _series(results, len(match.game.players), games if skill else None)
+        series = _series(results, match.game.compiled.scoring, games if skill else None)
         if not place:
             first_results, first = results, series
         elif not skill:
@@ -195,9 +196,10 @@ def _batch(matches: Sequence[Match], skill: bool, games: range) -> Sums:
 
 
 def _series(
-    results: NDArray[np.int64], seats: int, skill: range | None
+    results: NDArray[np.int64], scoring: Scoring, skill: range | None
 ) -> dict[Measure, NDArray[np.int64]]:
     """Each measure, game by game."""
+    seats = scoring.seats
     if skill is not None:
         bot_seats = np.arange(skill.start, skill.stop) % seats
         return {Measure(Quantity.SKILL): results[WINNERS] >> bot_seats & 1}
@@ -207,7 +209,7 @@ def _series(
         found[Measure(Quantity.WINS, seat)] = results[WINNERS] >> seat & 1
     for name, ending in _RARE_ENDINGS.items():
         found[Measure(name)] = (results[ENDING] == ending).astype(np.int64)
-    for seat, scores in enumerate(results[SCORES:]):
+    for seat, scores in enumerate(scoring.scores(ends(results))):
         found[Measure(Quantity.SCORE, seat)] = scores * finished
     return found
 

@@ -115,7 +115,7 @@ def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
 
 def _tallied(match: Match, games: range) -> tuple[Tally, int | None]:
     """The sums, and the index of a game that broke down."""
-    tally = Tally.of(match.play(games))
+    tally = Tally.of(match.play(games), match.game.compiled.scoring)
     return tally, games[tally.games] if tally.games < len(games) else None
 
 

@@ -8,7 +8,8 @@ from attrs import Factory, define
 from numpy.typing import NDArray
 
 from ruleplay.analysis.simulation.estimates import Distribution, Moments
-from ruleplay.machine.results import ENDING, SCORED, SCORES, TURNS, UNFINISHED, WINNERS, Played
+from ruleplay.machine.results import ENDING, SCORED, TURNS, UNFINISHED, WINNERS, Played, ends
+from ruleplay.model.aims import Scoring
 
 MOST_VALUES = 1 << 14
 _WIDEST_COUNTED_RANGE = 1 << 16
@@ -73,7 +74,7 @@ class Tally:
     """By the counter's place."""
 
     @classmethod
-    def of(cls, played: Played) -> "Tally":
+    def of(cls, played: Played, scoring: Scoring) -> "Tally":
         """The sums over one batch."""
         results = played.results
         endings = _counted(results[ENDING])
@@ -82,7 +83,7 @@ class Tally:
             turns = turns[results[ENDING] != UNFINISHED]
         scores = {
             seat: Histogram.of(column[results[SCORED] != 0])
-            for seat, column in enumerate(results[SCORES:])
+            for seat, column in enumerate(scoring.scores(ends(results)))
         }
         winners, notes = _counted(results[WINNERS]), Counter(_nonzero(played.counts))
         return cls(results.shape[1], endings, winners, Histogram.of(turns), scores, notes)

@@ -23,6 +23,7 @@ from ruleplay.analysis.solver.equations import EPSILON, GOOD_ERROR, WORST_ERROR,
 from ruleplay.analysis.solver.markov import flow
 from ruleplay.analysis.solver.states import ENDED, StateSpace, ranges
 from ruleplay.machine.instructions import Ending, Op
+from ruleplay.model.aims import Scoring
 
 _STATES_A_BATCH = 1 << 14
 
@@ -71,14 +72,14 @@ class _Figures(NamedTuple):
     turns_error: float
 
 
-def best_strategy(space: StateSpace, players: int) -> Strategy:
+def best_strategy(space: StateSpace, scoring: Scoring) -> Strategy:
     """Each player wants their own chance to win, less the other's, to be as high as it can be.
 
     Among moves that are equal in that they want the same of the scores, unless endless play could
     then stand in for a win. Raises `TooMuchWork` if best play cannot be told from other play.
     """
     ended = np.flatnonzero(space.movers == ENDED)
-    ends = _ends(space, ended, players)
+    ends = _ends(space, ended, scoring)
 
     matrix = _matrix(space)
     used, wins = best_play(matrix, space.movers, _margins(ends.wins), lambda: _weights(space))
@@ -96,12 +97,12 @@ def best_strategy(space: StateSpace, players: int) -> Strategy:
     return Strategy(used, wins, scores)
 
 
-def outcome(space: StateSpace, players: int, strategy: Strategy | None = None) -> Solution:
+def outcome(space: StateSpace, scoring: Scoring, strategy: Strategy | None = None) -> Solution:
     """The solution under a strategy, or else under random play.
 
     Raises `TooMuchWork` if the chances cannot be had to within `WORST_ERROR`.
     """
-    used = None if strategy is None else strategy.used
+    players, used = scoring.seats, None if strategy is None else strategy.used
     matrix = _matrix(space, used)
     turns = space.moves.turns if used is None else space.moves.turns[used]
     costs = matrix_of(matrix.indptr, matrix.indices, matrix.data * turns, len(space))
@@ -113,7 +114,7 @@ def outcome(space: StateSpace, players: int, strategy: Strategy | None = None) -
 
     found = flow(matrix, costs)
     final = numbers[found.final]
-    table = _quantities(space, final, players)
+    table = _quantities(space, final, scoring)
     events = players + 3
     finite = not table[events - 1].any()
     means = np.array([(row * found.arrivals).sum() for row in table])
@@ -164,15 +165,15 @@ def _knows_turns(figures: _Figures, share: float) -> bool:
     return figures.turns_error <= share * max(1.0, figures.turns) < math.inf
 
 
-def _quantities(space: StateSpace, final: NDArray[np.intp], players: int) -> Vector:
+def _quantities(space: StateSpace, final: NDArray[np.intp], scoring: Scoring) -> Vector:
     """By final state: who wins; whether it is a draw, a loss, or endless; and any scores."""
     ended = space.movers[final] == ENDED
-    endings, wins, scores = _ends(space, final[ended], players)
+    endings, wins, scores = _ends(space, final[ended], scoring)
     rows = [*wins, endings == Ending.DRAW.value, endings == Ending.LOSS.value, ~ended[ended]]
     rows += [] if scores is None else list(scores)
     table = np.zeros((len(rows), len(final)))
     table[:, ended] = rows
-    table[players + 2] = ~ended
+    table[scoring.seats + 2] = ~ended
     return table
 
 
@@ -225,14 +226,14 @@ def _weights(space: StateSpace) -> NDArray[Any]:
     return weights.astype(object)
 
 
-def _ends(space: StateSpace, numbers: NDArray[np.intp], players: int) -> _Ends:
-    table = np.zeros((2 + players, len(numbers)), np.int64)
-    scored = False
+def _ends(space: StateSpace, numbers: NDArray[np.intp], scoring: Scoring) -> _Ends:
+    table = np.zeros((scoring.width, len(numbers)), np.int64)
     for first in range(0, len(numbers), _STATES_A_BATCH):
         for _, members, args in space.stops(
             space.columns(numbers[first : first + _STATES_A_BATCH])
         ):
             table[: len(args), first + members] = args
-            scored |= len(args) > 2
-    wins = table[1] >> np.arange(players)[:, None] & 1
-    return _Ends(table[0], wins, table[2:] if scored else None)
+    wins = table[1] >> np.arange(scoring.seats)[:, None] & 1
+    return _Ends(
+        table[0], wins, np.array(scoring.scores(list(table))) if scoring.score_rows else None
+    )

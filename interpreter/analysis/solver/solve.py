@@ -61,7 +61,7 @@ class Solver:
         start = position.start() if isinstance(position, Game) else position.copy()
         start.max_turns = NO_LIMIT_OF_TURNS
         start.release()
-        self._players = len(start.game.players)
+        self._scoring = start.game.compiled.scoring
         if play == "best":
             check_best_play(start.game)
         batches = batches_for(max_states)
@@ -83,14 +83,14 @@ class Solver:
             key = f"unsolvable.{'states' if len(space) > max_states else reason}"
             raise Unsolvable(diagnostic(key, None, limit=max_states, depth=batches))
         try:
-            self.strategy = best_strategy(space, self._players) if play == "best" else None
+            self.strategy = best_strategy(space, self._scoring) if play == "best" else None
         except TooMuchWork:
             raise Unsolvable(diagnostic("unsolvable.close", None)) from None
 
     def solution(self) -> Solution:
         """What the game comes to."""
         try:
-            return outcome(self.space, self._players, self.strategy)
+            return outcome(self.space, self._scoring, self.strategy)
         except TooMuchWork:
             raise Unsolvable(diagnostic("unsolvable.rounding", None)) from None
 

@@ -52,7 +52,7 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
     with ctx.findings.gathering():
         points = scores(ctx, turn.span) if ctx.rules.all(syntax.Score) else ()
     ranking = standings.standings(ctx, turn.span)
-    aim = standings.aim_of(ctx)
+    scoring = standings.scoring(ctx)
     refuse_unknown_decisions(ctx)
     checked_lines = example_lines(ctx, lines)
     ctx.findings.forget_unknown(ctx.broken)
@@ -84,7 +84,7 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
         round_setups=round_setups,
         round_endings=round_endings,
         round_number=ctx.brought.get(implied.ROUND_NUMBER),
-        aim=aim,
+        scoring=scoring,
         scores=points,
         standings=ranking,
         hidden_rolls=hidden_rolls(ctx, (*(one.watch for one in ctx.triggers), *always)),

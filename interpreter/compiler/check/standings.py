@@ -9,12 +9,13 @@ from ruleplay.compiler.check.convert import convert, typed
 from ruleplay.compiler.check.definitions import scores
 from ruleplay.compiler.check.operators import arithmetic, negated, number
 from ruleplay.compiler.check.places import load, owned
+from ruleplay.compiler.check.survey import survey
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.machine.instructions import Op
 from ruleplay.model import tree
-from ruleplay.model.aims import Aim, Company, Goal
+from ruleplay.model.aims import Aim, Company, Goal, Scoring
 from ruleplay.model.checked import Standings
 from ruleplay.model.tree import Expr
 from ruleplay.model.types import NONE, TRUTH, Number, Optional, SetOf
@@ -107,6 +108,20 @@ def standings(ctx: Checker, span: Span) -> Standings:
                 tie_breaks.append(scores(ctx, span, rank + 1))
     places, teams = (_of_each_seat(ctx, name, span) for name in (implied.FINAL_PLACE, implied.TEAM))
     return Standings(tuple(tie_breaks), places, teams)
+
+
+def scoring(ctx: Checker) -> Scoring:
+    """How to read what `standings` reports."""
+    declared, teams = next(iter(ctx.rules.all(syntax.Score)), None), implied.teams(ctx)
+    names = survey(declared.value).words() if declared else ()
+    return Scoring(
+        len(ctx.players),
+        aim_of(ctx),
+        score_rows=1 + len(declared.tie_breaks) if declared else 0,
+        has_leavers=implied.FINAL_PLACE in ctx.brought,
+        team_names=tuple(map(str, teams.members)) if teams else (),
+        score_is_shared=bool(declared) and "player" not in names,
+    )
 
 
 def aim_of(ctx: Checker) -> Aim:

@@ -331,5 +331,5 @@ class OwnRules(Blind):
         if result:
             winners = sum(1 << seat for seat in result.winners)
             numbers = Ending[result.ending.upper()].value, winners, *(result.scores or ())
-            for value, number in zip(self._args(course.memory), numbers, strict=True):
+            for value, number in zip(self._args(course.memory), numbers, strict=False):
                 self._known.learn(value, number)

@@ -9,6 +9,7 @@ from ruleplay.analysis.solver import elimination, equations, strategy_iteration
 from ruleplay.analysis.solver.components import matrix_of
 from ruleplay.analysis.solver.solution import best_strategy, outcome
 from ruleplay.analysis.solver.states import StateSpace
+from ruleplay.model.aims import Scoring
 from tests.analysis.solver.graph_games import (
     Node,
     always_ends,
@@ -23,12 +24,14 @@ from tests.analysis.solver.graph_games import (
     with_best_moves_only,
 )
 
+TWO = Scoring(2)
 FIRST, SECOND = Node("end", winners=1), Node("end", winners=2)
 
 
 def solved(nodes, best):
     space = StateSpace(program_of(nodes), 1000)
-    return outcome(space, 2, best_strategy(space, 2) if best else None)
+    scoring = Scoring(2, score_rows=int(any(node.scores for node in nodes)))
+    return outcome(space, scoring, best_strategy(space, scoring) if best else None)
 
 
 def assert_within_bounds(found, nodes):
@@ -73,7 +76,7 @@ def test_best_play_against_trying_all_strategies(generate, seeds, monkeypatch):
         for shortcuts in (8, 0):
             monkeypatch.setattr(strategy_iteration, "_WARM_UP_SWEEPS", shortcuts)
             monkeypatch.setattr(strategy_iteration, "_HASTY_ROUNDS", shortcuts)
-            assert_within_bounds(outcome(space, 2, best_strategy(space, 2)), expected)
+            assert_within_bounds(outcome(space, TWO, best_strategy(space, TWO)), expected)
 
 
 @seeds(15)
@@ -100,7 +103,7 @@ def test_floats_alone_are_right_or_refuse(generate, seeds, largest_factored, mon
         values = means(nodes, margin_of_wins)[0], values_by_trying_all_strategies(nodes)[0]
         for best, value in enumerate(values):
             try:
-                found = outcome(space, 2, best_strategy(space, 2) if best else None)
+                found = outcome(space, TWO, best_strategy(space, TWO) if best else None)
             except elimination.TooMuchWork:
                 assert generate is lopsided_nodes
             else:
