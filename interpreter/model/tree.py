@@ -479,6 +479,7 @@ class Decision(Node):
     way_out: str | None
     otherwise: Lines
     choices: tuple[Local, ...]
+    way_out_if: Expr | None
 
 
 class Must(Node):

@@ -311,6 +311,7 @@ class WayOut(Node):
     """`or stop`: a word for choosing nothing."""
 
     word: Name
+    condition: Node | None
 
 
 class Decision(Node):

@@ -160,6 +160,8 @@ def _decide(ctx: Checker, node: syntax.Decision, otherwise: syntax.Nodes | None)
     with ctx.inside():
         if "chooser" not in ctx.scene.names and "chooser" not in ctx.symbols:
             ctx.declare(chooser)
+        wanted = last.condition if isinstance(last, syntax.WayOut) else None
+        way_out_if = condition(ctx, wanted) if wanted else None
         sources, judges = _all_sources(ctx, node), _rules_of(ctx, node)
         parts = tuple([_part(ctx, *source) for source in sources])
         size, spare = prod(part.domain.size for part in parts), bool(way_out)
@@ -169,7 +171,7 @@ def _decide(ctx: Checker, node: syntax.Decision, otherwise: syntax.Nodes | None)
         for rule in judges:
             body = block(ctx, rule.body, in_rule=True, assigned=frozenset())
             rules.append(tree.Rule(rule.span, rule.name.text, rule.name.span, body))
-    if way_out and otherwise:
+    if way_out and otherwise and not way_out_if:
         raise error("no-effect.otherwise", otherwise[0].span, word=way_out)
     if way_out and any(isinstance(part.domain.type, SetOf) for part in parts):
         raise error("misplaced.way-out-of-sets", last.span)
@@ -184,6 +186,7 @@ def _decide(ctx: Checker, node: syntax.Decision, otherwise: syntax.Nodes | None)
         way_out,
         block(ctx, otherwise),
         (),
+        way_out_if,
     )
 
 

@@ -16,6 +16,7 @@ _NAMED = (
     *(syntax.Pieces, syntax.Board, syntax.Event, syntax.Definition, syntax.Procedure),
     *(syntax.Rule, syntax.Allow, syntax.Always, syntax.Require, syntax.Setup, syntax.Variant),
     *(syntax.Parameter, syntax.Let, syntax.Decision, syntax.Phase, syntax.AddPhase),
+    *(syntax.Ability, syntax.Team, syntax.RoundSetup, syntax.RoundEnding),
 )
 _DECLARING: dict[type, tuple[str, ...]] = {
     **dict.fromkeys(_NAMED, ("name",)),
@@ -28,7 +29,7 @@ _DECLARING: dict[type, tuple[str, ...]] = {
     syntax.Seating: ("names",),
 }
 """The parts of each node that give something its name."""
-_NO_USE = (syntax.SetOption, syntax.Remove, syntax.Look)
+_NO_USE = (syntax.SetOption, syntax.Remove, syntax.Look, syntax.OwnAbility, syntax.SharedAbility)
 _MOST_POINTED = 100
 
 

@@ -38,7 +38,9 @@ def declare_piles(ctx: Checker, declared: list[tuple[Attribute, syntax.Attribute
             raise problem.also(other.head, Phrase("label/it-is-declared-here"))
         capacity = constant_number(ctx, node.type.capacity) if node.type.capacity else pack.total()
         if capacity < max(1, *map(len, starts[attribute])):
-            raise error("list-full.pile", node.type.span, name=attribute.name, count=max(capacity, 0))
+            raise error(
+                "list-full.pile", node.type.span, name=attribute.name, count=max(capacity, 0)
+            )
         attribute.refill = _refill(attribute, node, alike)
         is_shuffled = attribute.name in shuffled or attribute.refill is not None
         of = PileOf(item, min(capacity, pack.total()), max(pack.values()) == 1, is_shuffled)

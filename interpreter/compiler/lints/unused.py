@@ -20,6 +20,8 @@ def unused(game: CheckedGame, audit: Audit) -> Iterator[Diagnostic]:
         if one.sort == "kind":
             members = next((kind.texts for kind in game.kinds if kind.name == one.name), ())
             named.append(("kind", one.head, [one.name, one.name.lower(), *members]))
+        elif one.sort == "ability" and one.name.isidentifier():
+            named.append(("ability", one.head, [one.name]))
         elif one.sort == "event" and one.name not in audit.placed:
             yield warning("unused.event", one.head, name=one.name)
     for attribute in game.attributes:

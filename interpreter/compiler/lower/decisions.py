@@ -125,13 +125,16 @@ def _decision(ctx: Emitter, node: tree.Decision) -> None:
     )
     if node.way_out:
         way_out = bitsets.single(code, len(legal), site.combinations)
+        if node.way_out_if:
+            offered = ctx.word(node.way_out_if)
+            way_out = tuple(code.select(offered, word, 0) for word in way_out)
         legal = bitsets.combine(code, Op.OR, legal, way_out)
-    else:
+    if node.way_out_if or not node.way_out:
         with code.when(code.negate(bitsets.occupied(code, legal))):
             _without_options(ctx, node, chooser)
     if plan:
         plan.choices.append((code.current, ctx.note(NoteKind.DEAD_END, span, site.name)))
-        if node.way_out:
+        if node.way_out and not node.way_out_if:
             plan.ways_out[first_block] = code.current
     rest: Operand = code.stop(Op.DECIDE, ctx.site(site), chooser, *legal)
     nothing = code.op(Op.EQ, rest, site.combinations) if node.way_out else 0

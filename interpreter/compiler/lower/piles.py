@@ -160,7 +160,10 @@ class _Transfer:
         at = pile.find(card)
         with ctx.code.when(ctx.code.op(Op.LT, at, 0)):
             fault = ctx.fault(
-                "nothing-to-deal.missing", self._span, ("card", pile.of.item), name=pile.attribute.name
+                "nothing-to-deal.missing",
+                self._span,
+                ("card", pile.of.item),
+                name=pile.attribute.name,
             )
             ctx.code.fail(fault, card)
         self._move(at, 0, card)

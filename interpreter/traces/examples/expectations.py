@@ -88,7 +88,8 @@ class ExampleFollower(Follower):
         site, (value, span) = play.site, value_of(line.line)
         assert site
         option = site.option(value)
-        if option is None and not isinstance(value, int):
+        parts = value if isinstance(value, tuple) and len(value) == len(site.parts) else (value,)
+        if option is None and not all(isinstance(part, int) for part in parts):
             play.legal_option(value, span, span.text)  # a slip of the pen must not pass as refused
         if option in play.legal:
             options = Phrase("expect/all", items=[*map(site.text, play.legal)])
