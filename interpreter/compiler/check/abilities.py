@@ -20,7 +20,7 @@ from ruleplay.syntax import tree as syntax
 
 _Block = syntax.OwnAbility | syntax.SharedAbility
 _WEIGHT = 200
-"""What a use counts as. Its real work is counted as the game runs, since it may come round again."""
+"""What a use counts as. It may come round again, so its real work is counted as the game runs."""
 
 
 def _declared(ctx: Checker, name: syntax.Name) -> tuple[syntax.Ability, Kind]:

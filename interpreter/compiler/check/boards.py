@@ -288,7 +288,7 @@ class _Furnishing:
 
 
 def furnish(ctx: Checker) -> dict[Attribute, dict[int, Words]]:
-    """Puts the events on the fields, and gives the first values that the board has for attributes."""
+    """Puts the events on the fields, and gives the board's first values for attributes."""
     placed: dict[Attribute, dict[int, Words]] = {}
     if ctx.board and ctx.fields:
         furnishing = _Furnishing(ctx, ctx.board)
