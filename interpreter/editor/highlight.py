@@ -11,6 +11,8 @@ from typing import ClassVar
 from pygments.lexer import RegexLexer, bygroups
 from pygments.token import Token
 
+from ruleplay.model.aims import Company, Goal
+from ruleplay.model.attributes import Sight
 from ruleplay.syntax.tables import grammar
 
 _GRAMMAR = re.sub(r"(?m)^//.*", "", grammar())
@@ -21,23 +23,41 @@ def _quoted_words(pattern: str) -> list[str]:
 
 
 def _any_of(words: Iterable[str]) -> str:
-    return rf"\b(?:{'|'.join(words)})(?!{_LETTER})".replace(" ", r"[ \t]+")
+    """A space stands for any gap, except in a look-behind, which must have one width."""
+    pattern = rf"\b(?:{'|'.join(words)})(?!{_LETTER})"
+    return re.sub(r" (?!\))", lambda _: r"[ \t]+", pattern)
 
 
 KEYWORDS = _quoted_words(r'"[a-z_]+"')
 RESERVED = _quoted_words(r"(?m)^!reserved:.*(?:\n +\|.*)*")
 _CONSTANTS = _quoted_words(r"(?m)^!constant:.*")
-_NAMING = _quoted_words(r'[:|] "[a-z_]+" (?:names?|slug)\b')
+_NAMING = _quoted_words(r'[:|] (?!"add")"[a-z_]+" (?:names?|slug)\b')
 """Keywords that begin a line and are followed by a name."""
 
 _PHRASES = (
-    *("add phase", "change board", "use board", "go to phase", "end (?:turn|phase|procedure)"),
+    *("add phase", "change board", "use board", "go to phase", "change kind"),
+    *("end (?:round|turn|phase|procedure)", "ends in a draw", "drops out(?: for the round)?"),
+    *("the round has", "each team has", "teams are secret", "secretly rolls", "pile of(?: up to)?"),
+    *(r"remove (?:ability|team|ending)(?= \w+(?: of \w+)?$)", "of each"),
+    *(r"(?<=[0-9] )deep", r"(?<=: )seats(?= [0-9])", r"(?<=[\w)\]] )finishes(?=\s*(?:#|$))"),
+    rf"(?<=[\w)\]] )under(?= (?!(?:{'|'.join(RESERVED)})\b)\w)",
+    *(rf"(?<=, ){words}" for words in (*Sight, "size hidden", "anew each round", "refilled from")),
+    *("but its top", r"(?<=, )then(?= [-\w(])"),
+    rf"players play(?:,? (?:{'|'.join([*Goal, *Company])}))+",
     *("in order", "in rows", "ends in a", "misses a turn", "later in", "first if", "then until"),
     "play changes direction",
     *("deal from", "for each", "each field", "has secret", "up to", "remove (?:link|fields)"),
     *(r"field(?= \d)", r"(?:variant|index|bots)(?= \w)", "expect game", r"move(?= \w+\.)"),
 )
 """Keywords that their neighbours would otherwise pass off as names."""
+_VERBS = ("do", "draw", "put", "show", "shuffle")
+"""They are keywords where they begin a statement that goes on."""
+_ONLY_IN_PLACE = {
+    *_VERBS,
+    *("ability", "are", "deep", "drops", "ending", "finishes", "out", "pile", "rolls", "round"),
+    *("seats", "team", "teams", "under"),
+}
+"""Games like these words as names, so only the phrases and the beginnings of lines colour them."""
 _BEFORE_A_NAME = (
     *(r"[,=+*/<>-] ", r"[,.(\[{-]", r"\bis ", r"\bnot ", r"\bin ", r"\bfrom ", r"\bto ", r"\bby "),
     *(r"\bif ", r"\band ", r"\bor ", r"\bwhere ", r"\bfor ", r"\broll ", r"\bchooses ", r"\bhas "),
@@ -50,7 +70,20 @@ _TEXT = r'"(?:[^"\\\n]|\\.)*"?'
 _AFTER_A_NAME = (
     rf"[.(\[]|-\w|[ \t]*(?:[\])}}=+*/<>]|-[ =]|{_any_of(['is', 'in', 'not in', 'from', 'if'])})"
 )
-_SOFT = "".join(f"(?<!{before})" for before in _BEFORE_A_NAME) + _any_of(KEYWORDS)
+_SOFT = "".join(f"(?<!{before})" for before in _BEFORE_A_NAME) + _any_of(
+    word for word in KEYWORDS if word not in _ONLY_IN_PLACE
+)
+_SAID_OF_A_NAME = (
+    "without",
+    "wins?",
+    "plays",
+    "misses",
+    "drops",
+    "finishes",
+    "secretly",
+    "chooses",
+)
+_OPERAND = rf'[ \t]+(?!{_any_of([*_SAID_OF_A_NAME, *RESERVED])})(?:{_LETTER}|[{{"])'
 
 _ROLES = {
     "space": (Token.Whitespace, None),
@@ -81,12 +114,20 @@ _PATTERNS: tuple[tuple[str, ...], ...] = (
         rf"(?:^|(?<=refuse))([ \t]*)(?!{_any_of(KEYWORDS)})({_NAME})([ \t]+)({_NAME})(?=:)",
         *("space", "name", "space", "declared"),
     ),
+    (
+        rf"(?:^|(?<=:))([ \t]*)({_any_of(_VERBS)})(?={_OPERAND}|(?:[ \t]*\(.*\))? from\b)",
+        *("space", "keyword"),
+    ),
+    (
+        rf"(?:^|(?<=^replace ))([ \t]*)({_any_of(['round (?:setup|ending)'])})([ \t]+)({_NAME})",
+        *("space", "keyword", "space", "declared"),
+    ),
     (f"({_any_of(_PHRASES)})", "keyword"),
     (r"^(score)(?=[ \t]*=)", "keyword"),
     (rf"^([ \t]*)({_NAME})(?=:.*\bchooses\b)(?<!\botherwise)", "space", "declared"),
     (
         rf"(?:^|(?<=^replace ))([ \t]*)({_any_of(_NAMING)})([ \t]+)"
-        rf"(?!{_any_of(RESERVED)})({_NAME}(?:-{_LETTER}+)*)",
+        rf"(?!{_any_of([*RESERVED, *_SAID_OF_A_NAME])})({_NAME}(?:-{_LETTER}+)*)",
         *("space", "keyword", "space", "declared"),
     ),
     (rf"(?<!-)({_any_of(_CONSTANTS)})", "constant"),

@@ -1,6 +1,7 @@
 import random
 import re
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,10 @@ from tests.helpers import SHIPPED_FILES, shipped_id
 
 # Written apart from the formatter's own reading of a file, so that the two check each other.
 PIECE = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*|->|[-+<>]=|\w+|\S')
+
+
+MARKET = Path(__file__).with_name("market.rules")
+OPERATORS = ("+", "-", "*", "/", "=", "+=", "-=", "<", "<=", ">", ">=")
 
 
 def formatted(text):
@@ -32,6 +37,7 @@ def scrambled(text, rng, remarks):
     """The same tokens with other indentation, spaces, line breaks and line ends."""
     unit = rng.choice(" \t")
     rows, margins, pieces, brackets = [], {0: ""}, [], 0
+    kept_breaks = set()
 
     def line_break():
         if not remarks:
@@ -48,29 +54,36 @@ def scrambled(text, rng, remarks):
             continue
         pieces += PIECE.findall(row)
         code = [piece for piece in pieces if piece[0] != "#"]
-        if code[-1] in (",", "and", "or") or sum((p in "([{") - (p in ")]}") for p in code):
+        open_brackets = sum((p in "([{") - (p in ")]}") for p in code)
+        if code[-1] in OPERATORS and not open_brackets:
+            kept_breaks.add(len(pieces))
+        if code[-1] in (",", "and", "or", *OPERATORS) or open_brackets:
             continue
         margins = {outer: margin for outer, margin in margins.items() if outer <= indent}
         line = margins.setdefault(indent, margins[max(margins)] + unit * rng.randint(1, 5))
-        for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
+        for count, (piece, following) in enumerate(
+            zip(pieces, [*pieces[1:], None], strict=True), 1
+        ):
             line += piece
             brackets += (piece in "([{") - (piece in ")]}")
             if following is None:
                 break
             may_break = (brackets or piece in (",", "and", "or")) and following[0] != "#"
-            if piece[0] == "#" or (may_break and rng.random() < 0.2):
+            if count in kept_breaks:
+                line += "\n" + margins[indent] + unit * rng.randint(1, 5)
+            elif piece[0] == "#" or (may_break and rng.random() < 0.2):
                 line += ("\n" if piece[0] == "#" else line_break()) + unit * rng.randrange(9)
             else:
                 apart = PIECE.findall(piece + following) == [piece, following]
                 line += rng.choice([" ", "   ", "\t", "" if apart else " "])
         rows.append(line + (line_break() if remarks and pieces[-1][0] != "#" else " \n"))
-        pieces = []
+        pieces, kept_breaks = [], set()
     result = "".join(rows).replace("\n", rng.choice(["\n", "\r\n"]))
     result = unicodedata.normalize(rng.choice(["NFC", "NFD"]), result)
     return rng.choice(["", "\ufeff", "\n\n"]) + result.rstrip() + rng.choice(["", "\n\n"])
 
 
-@pytest.mark.parametrize("path", SHIPPED_FILES, ids=shipped_id)
+@pytest.mark.parametrize("path", [*SHIPPED_FILES, MARKET], ids=shipped_id)
 def test_a_shipped_file_keeps_its_tree_and_comments_however_it_is_laid_out(path):
     original = path.read_text(encoding="utf-8")
     expected, canonical = tree(original), formatted(original)
@@ -154,6 +167,36 @@ CASES = {
     "placements part at semicolons": (
         f"board b:\n  1: {LONG}; 2: {LONG}; 3: {LONG}; 4: {LONG}",
         f"board b:\n  1: {LONG}; 2: {LONG}; 3: {LONG}\n  4: {LONG}",
+    ),
+    "a line that its author broke at an operator breaks at the loosest": (
+        f"define d = {LONG} *\n {LONG} + f({LONG}, -{LONG})",
+        f"define d = {LONG} * {LONG} +\n    f({LONG}, -{LONG})",
+    ),
+    "a short one is joined": ("turn:\n if a >=\n  b: c +=\n   1", "turn:\n  if a >= b: c += 1"),
+    "after an operator a comment keeps the next row further in": (
+        "turn:\n if a:\n  c = a + # why\n   b",
+        "turn:\n  if a:\n    c = a +  # why\n        b",
+    ),
+    "phrases keep their words apart": (
+        "the table has s:pile  of C,face   down,refilled\tfrom d\nremove ability  a  of  b",
+        "the table has s: pile of C, face down, refilled from d\nremove ability a of b",
+    ),
+    "a count in brackets is no call": (
+        "turn: draw(n+1)from a to b",
+        "turn: draw (n + 1) from a to b",
+    ),
+    "a card table stands in columns": (
+        'kind C with n, s, text: T:\n a:-1,{x,y},"A, b" # one\n\n # two\n 赤赤:100,\n  {},""',
+        'kind C with n, s, text: T:\n  a:     -1, {x, y}, "A, b"  # one\n\n  # two\n'
+        '  赤赤: 100, {},     ""',
+    ),
+    "each table has its own columns, and a long row stays whole": (
+        f'kind C with n, text: T:\n a: 1, "{LONG * 4}"\nkind D with n: T:\n long: 10',
+        f'kind C with n, text: T:\n  a: 1, "{LONG * 4}"\n\nkind D with n: T:\n  long: 10',
+    ),
+    "a row with a comment inside stays out of the columns": (
+        "kind C with n, m: T:\n long: 1, # why\n 2\n b: 3, 4",
+        "kind C with n, m: T:\n  long: 1,  # why\n      2\n  b: 3, 4",
     ),
     "what cannot break stays long": (f"define d = {' + '.join([LONG] * 4)}",) * 2,
     "text does not become a sentence": (f'setup s: "{LONG * 4}"',) * 2,

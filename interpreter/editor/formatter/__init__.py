@@ -5,12 +5,13 @@ know about a token it learns from the spans of the syntax tree, so new grammar n
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Source
+from ruleplay.editor.formatter.card_tables import aligned
 from ruleplay.editor.formatter.spacing import Word, logical_words
 from ruleplay.editor.formatter.wrapping import fits, wrap
 from ruleplay.model.setup import Setup
@@ -43,7 +44,7 @@ def format_rules(source: Source) -> str:
     """The text in the canonical layout. Raises an error if it cannot be parsed."""
     tree = parse_rules(source)
     lines = _set_apart([part for line in _read(source, tree) for part in _unfold(line)])
-    text = "".join(f"{row}\n" for line in lines for row in _rows(line))
+    text = "".join(f"{row}\n" for line in _in_columns(lines) for row in _rows(line))
     if text != source.text and not _says_the_same(source, tree, Source(source.name, text)):
         raise error("unformattable", source.line_span())
     return text
@@ -105,6 +106,16 @@ def _set_apart(lines: list[_Line]) -> list[_Line]:
         line._replace(after_blank=n > 0 and blank[n] and line.depth <= lines[n - 1].depth)
         for n, line in enumerate(lines)
     ]
+
+
+def _in_columns(lines: list[_Line]) -> list[_Line]:
+    """Comments and blank lines do not end a card table."""
+    lines, worded = list(lines), [n for n, line in enumerate(lines) if line.words]
+    for is_table, run in groupby(worded, lambda n: lines[n].words[0].begins_cell):
+        rows = list(run) if is_table else []
+        for n, words in zip(rows, aligned([lines[n].words for n in rows]), strict=True):
+            lines[n] = lines[n]._replace(words=words)
+    return lines
 
 
 def _rows(line: _Line) -> Iterator[str]:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from ruleplay.diagnostics.spans import Source
 from ruleplay.syntax import tree as syntax
-from ruleplay.syntax.lexer import CLOSER, CLOSERS, GOES_ON, Token, logical_lines
+from ruleplay.syntax.lexer import CLOSER, CLOSERS, GOES_ON, OPERATORS, Token, logical_lines
 
 _OPENERS = frozenset(CLOSER)
 _HUGS_LEFT = CLOSERS | frozenset(",;:.")
@@ -30,6 +31,8 @@ class Word(NamedTuple):
     """Whether a space stands before it."""
     begins_block: bool
     """Whether it is the first of a block that stands on its colon's line."""
+    begins_cell: bool
+    """Whether it is the first of a cell in a card table. A card's name is one."""
     break_cost: int | None
     """How much a line break after it tears apart; None if there can be none."""
     comment: str
@@ -48,13 +51,17 @@ class _Landmarks:
         self.signs: set[Place] = set()
         self.blocks: set[Place] = set()
         self.parameters: set[Place] = set()
+        self.rows: set[Place] = set()
         for node in syntax.walk(tree):
             _, line, column, end_line, end_column = node.span
             self.starts[line, column] += 1
             self.ends[end_line, end_column] += 1
             if isinstance(node, syntax.Name):
                 self.name_ends.add((end_line, end_column))
-                self.glued.update((line, inside) for inside in range(column + 1, end_column))
+                if " " not in node.text:  # A phrase such as `face down` is one name too.
+                    self.glued.update((line, inside) for inside in range(column + 1, end_column))
+            elif isinstance(node, syntax.Row):
+                self.rows.add((line, column))
             elif isinstance(node, syntax.Minus):
                 self.signs.add((line, column))
             elif isinstance(node, syntax.Parameter):
@@ -77,14 +84,23 @@ def logical_words(source: Source, tree: syntax.RuleFile) -> Iterator[list[Word]]
     """The words of each logical line of a file that parses."""
     marks = _Landmarks(tree)
     for tokens in logical_lines(source, "rule_file"):
-        words, brackets, nesting, in_parameters = [], 0, 0, False
-        for left, token, right in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
+        words, nesting, in_parameters = [], 0, False
+        depths = list(accumulate((t.type in _OPENERS) - (t.type in CLOSERS) for t in tokens))
+        places = list(zip([None, *tokens], tokens, [*tokens[1:], None], depths, strict=False))
+        # A line breaks at its operators only if its author has broken it at one.
+        at_operators = any(
+            token.type in OPERATORS and right and right.line > token.line and not brackets
+            for _, token, right, brackets in places
+        )
+        is_row, begins_cell = _start(tokens[0]) in marks.rows, True
+        for left, token, right, brackets in places:
             line, column = _start(token)
-            brackets += (token.type in _OPENERS) - (token.type in CLOSERS)
             nesting += marks.starts[line, column] - marks.ends[_end(token)]
             cost = None
             if right and token.type in GOES_ON:
                 cost = nesting
+            elif right and at_operators and token.type in OPERATORS and not brackets:
+                cost = nesting if marks.spaced(token, right) else None
             elif right and brackets and (token.type in _OPENERS or marks.spaced(token, right)):
                 cost = nesting + (right.type not in _CLAUSES) * _AWKWARD
             opens_parameter = right is not None and _start(right) in marks.parameters
@@ -105,11 +121,13 @@ def logical_words(source: Source, tree: syntax.RuleFile) -> Iterator[list[Word]]
                     begins_block=bool(left and left.type == ":")
                     and (line, column) in marks.blocks
                     and stands_alone,
+                    begins_cell=is_row and begins_cell,
                     break_cost=cost,
                     comment=rest.strip(),
                     comments_below=tuple(filter(None, below)),
                 )
             )
+            begins_cell = token.type in (":", ",") and not brackets
         yield words
 
 

@@ -13,7 +13,7 @@ _ROW_COST = 6
 def fits(words: Sequence[Word], margin: str) -> bool:
     """Whether the words can stand in one row. A comment at its end may stick out."""
     commented = any(word.comment or word.comments_below for word in words[:-1])
-    return not commented and len(margin) + columns(_joined(words)) <= WIDTH
+    return not commented and len(margin) + columns(joined(words)) <= WIDTH
 
 
 def wrap(words: Sequence[Word], margin: str, hanging: str) -> Iterator[str]:
@@ -23,7 +23,7 @@ def wrap(words: Sequence[Word], margin: str, hanging: str) -> Iterator[str]:
         if word.comment or word.comments_below or end == len(words):
             piece = words[start:end]
             for row in [piece] if fits(piece, margin) else _best_rows(piece, margin, hanging):
-                yield margin + _joined(row) + (f"  {row[-1].comment}" if row[-1].comment else "")
+                yield margin + joined(row) + (f"  {row[-1].comment}" if row[-1].comment else "")
                 margin = hanging
             yield from (hanging + comment for comment in word.comments_below)
             start = end
@@ -55,5 +55,6 @@ def _best_rows(words: Sequence[Word], margin: str, hanging: str) -> Iterator[Seq
         start = end
 
 
-def _joined(words: Sequence[Word]) -> str:
+def joined(words: Sequence[Word]) -> str:
+    """In one row, without comments."""
     return "".join(" " * word.spaced + word.text for word in words).lstrip(" ")

@@ -1,4 +1,4 @@
-// Steps through the films that render/replay/film.py writes. Text only ever enters the page as
+// Steps through the films that render/replay/frames.py writes. Text only ever enters the page as
 // textContent, or as a copy of markup that the template has escaped.
 "use strict";
 
