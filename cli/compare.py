@@ -7,7 +7,7 @@ import attrs
 import click
 
 from ruleplay.analysis.simulation.contenders import Request, Variations, check_count, in_full
-from ruleplay.analysis.variations import spelled, values_given
+from ruleplay.analysis.variations import settable, spelled, values_given
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, Origin, game_flags, json_flag, parse_value
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
@@ -111,7 +111,7 @@ def _request(text: str, game: Game) -> Request:
     """What one `--vary` says."""
     name, equals, rest = text.partition("=")
     name = Source("--vary", name.strip()).text
-    if equals and (option := game.compiled.options.get(name)):
+    if equals and (option := settable(game, name)):
         return Request(name, values_given(option, parse_value(rest, "--vary")))
     given = [part.strip() for part in rest.split(",")] if equals else []
     if name != "players":

@@ -45,5 +45,5 @@ def _told(source: Source) -> tuple[list[str], list[str]]:
     if found.stop:
         raise RuleplayError(found.stop.diagnostic)
     play, game = found.play, found.play.game.compiled
-    rules = [layer.source.text.rstrip("\n") for layer in play.game.stack]
+    rules = [text for layer in play.game.stack for text in layer.texts]
     return [*header_lines(play, None, True), *rules], [*body_lines(game, play.last)]

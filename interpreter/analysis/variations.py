@@ -3,12 +3,23 @@
 from collections.abc import Iterator
 
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import Diagnostic
+from ruleplay.diagnostics.record import Diagnostic, unknown
 from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import values
 from ruleplay.model.attributes import OptionValue
 from ruleplay.model.setup import Setup
-from ruleplay.model.types import NONE, TRUTH, Kind, ListOf, Optional, Plain, SetOf, bounds, core
+from ruleplay.model.types import (
+    NONE,
+    TRUTH,
+    Kind,
+    ListOf,
+    Number,
+    Optional,
+    Plain,
+    SetOf,
+    bounds,
+    core,
+)
 from ruleplay.model.values import Data
 from ruleplay.runtime.game import Game
 from ruleplay.sources.layers import Stack
@@ -20,6 +31,23 @@ def each_variant(stack: Stack, setup: Setup) -> Iterator[Game]:
     yield first
     for variant in [] if setup.variant else [*first.compiled.tree.variants][1:]:
         yield Game(stack, setup._replace(variant=variant), marks=True)
+
+
+def settable(game: Game, name: str) -> OptionValue | None:
+    """An option, or a cell such as `forge.cost`. A column with nothing below 0 stays so."""
+    checked = game.compiled.tree
+    card, _, heading = name.partition(".")
+    if not heading or not checked.columns:
+        return checked.options.get(name)
+    columns = {one.name: one for one in checked.columns if card in one.kind.index}
+    if not columns:
+        raise unknown("card", card, None, (c for one in checked.columns for c in one.kind.texts))
+    if heading not in columns:
+        raise unknown("used-column", heading, None, columns)
+    cell = checked.options.get(name) or columns[heading].cell(card)
+    if cell.type == Number() and min(columns[heading].rows)[0] >= 0:
+        return cell._replace(type=Number(0))
+    return cell
 
 
 def listed_values(option: OptionValue) -> list[Data]:

@@ -115,6 +115,7 @@ class Rules:
         self.settings: dict[str, syntax.SetOption] = {}
         self.board_choice: syntax.Name | None = None
         self.board_changes: dict[str, list[syntax.ChangeBoard]] = {}
+        self.kind_changes: dict[str, list[syntax.Node]] = {}
         self.removed: dict[Key, Span] = {}
         self.changed: dict[Key, Span] = {}
         """Where a variant or a house rule last replaced, removed or set each thing."""
@@ -160,6 +161,8 @@ class Rules:
             self._existing(("board", node.name.text), node.name.span)
             self.board_changes.setdefault(node.name.text, []).append(node)
             self._added_to.setdefault(("board", node.name.text), []).append(node.name.span)
+        elif isinstance(node, syntax.ChangeKind):
+            self._change_kind(node)
         elif isinstance(node, syntax.UseBoard):
             self._claim(("choice-of-board", ""), node.span)
             self.board_choice = node.name
@@ -226,8 +229,39 @@ class Rules:
             self.declarations[key] = new
         if key[0] == "board":
             self.board_changes.pop(key[1], None)
+        elif key[0] == "kind":
+            for change in self.kind_changes.pop(key[1], ()):
+                for name in change.names if isinstance(change, syntax.RemoveRows) else ():
+                    self.removed.pop(("card", name.text), None)
         elif key[0] == "option":
             self.settings.pop(key[1], None)
+
+    def _change_kind(self, node: syntax.ChangeKind) -> None:
+        """Which cards there are is known only once the table is read."""
+        key = ("kind", node.name.text)
+        kind = self._existing(key, node.name.span)
+        members = getattr(kind, "members", ())
+        if isinstance(kind, syntax.ProductKind) or any(type(m) is not syntax.Name for m in members):
+            raise error("bad-table.no-table", node.name.span, name=node.name.text)
+        self._added_to.setdefault(key, []).append(node.name.span)
+        self.kind_changes.setdefault(node.name.text, []).extend(node.body)
+        for change in node.body:
+            if isinstance(change, syntax.SetCell):
+                self._claim_cell(f"{change.row.text}.{change.column.text}", change.span)
+            elif isinstance(change, syntax.AddRow):
+                self._claim(("card", change.name.text), change.name.span)
+                self.removed.pop(("card", change.name.text), None)
+            elif isinstance(change, syntax.RemoveRows):
+                for name in change.names:
+                    self._claim(("card", name.text), name.span)
+                    self.removed["card", name.text] = name.span
+
+    def _claim_cell(self, name: str, span: Span) -> None:
+        card = ("card", name.partition(".")[0])
+        self.refuse_rivals(self.removed.get(card), span, _called(card))
+        self._added_to.setdefault(card, []).append(span)
+        self._claim(("cell", name), span)
+        self.settings.pop(name, None)
 
     def _set_turn(self, body: syntax.Nodes, changed_at: Span) -> None:
         key = ("turn", "")
@@ -246,12 +280,16 @@ class Rules:
 
     def _set(self, node: syntax.SetOption) -> None:
         name = node.name.text
-        self._existing(("option", name), node.name.span)
+        if "." not in name:
+            self._existing(("option", name), node.name.span)
         earlier = self.settings.get(name)
         if not earlier or [v.span.text for v in earlier.values] != [
             v.span.text for v in node.values
         ]:
-            self._claim(("option", name), node.span)
+            if "." in name:
+                self._claim_cell(name, node.span)
+            else:
+                self._claim(("option", name), node.span)
         self.settings[name] = node
 
 

@@ -1,6 +1,15 @@
 """The stated limits. Each is far above any real game; input past one is refused by name."""
 
 RULE_FILE_BYTES = 1_000_000
+SHEETS = 16
+"""That one rule file names."""
+SHEET_BYTES = 5_000_000
+SHEET_UNPACKED_BYTES = 30_000_000
+SHEET_ROWS = 20_000
+SHEET_CELLS = 500_000
+"""In the rectangle from A1 to the farthest cell that holds something."""
+SHEET_CHARACTERS = 2_000_000
+SHEET_ROW_CHARACTERS = 50_000
 TRACE_BYTES = 20_000_000
 LINE = 100_000
 """Characters in a line, and words and signs in one that goes on over several."""

@@ -9,6 +9,7 @@ from ruleplay.model import tree
 from ruleplay.model.aims import Scoring
 from ruleplay.model.attributes import Attribute, OptionValue, Placed, Words
 from ruleplay.model.board import Board, FieldName
+from ruleplay.model.columns import Column
 from ruleplay.model.declarations import Declaration, RuleFile
 from ruleplay.model.looks import Looks
 from ruleplay.model.types import Kind, Plain
@@ -61,6 +62,9 @@ class CheckedGame(NamedTuple):
     kinds: tuple[Kind, ...]
     players: Kind
     options: dict[str, OptionValue]
+    """With the cells of card tables that the caller sets."""
+    columns: tuple[Column, ...]
+    """Those of card tables that are used."""
     attributes: tuple[Attribute, ...]
     dice: tuple[Die, ...]
     board: Board | None

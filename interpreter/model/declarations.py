@@ -11,6 +11,8 @@ class RuleFile(NamedTuple):
     source: Source
     title: str | None
     doc: str
+    sheets: tuple[Source, ...] = ()
+    """The card tables that it reads."""
 
 
 class Declaration(NamedTuple):

@@ -76,7 +76,8 @@ def load(
 ) -> Game:
     """Reads a shipped game or a rule file. Raises `RuleplayError` if anything is wrong.
 
-    `texts` has rule files by name. With it, these and the shipped games are all that is read.
+    `texts` has rule files and .csv tables by name.
+    With it, these and the shipped games are all that is read.
     """
     settings = {name: (value, None) for name, value in (options or {}).items()}
     if isinstance(house_rules, str | os.PathLike):
@@ -98,7 +99,7 @@ def _loader(texts: object) -> Loader:
         raise refusal("texts", type(texts), Phrase("argument/texts"))
     for name, text in texts.items():
         # Without the suffix, a text could have the name of a shipped game, and be passed over.
-        named = isinstance(name, str) and name.endswith(SUFFIX) and name.isprintable()
+        named = isinstance(name, str) and name.endswith((SUFFIX, ".csv")) and name.isprintable()
         if not named or not isinstance(text, str):
             raise refusal("texts", {name: type(text)}, Phrase("argument/texts"))
     return MemoryLoader(texts)

@@ -156,7 +156,8 @@ def trace_text(
     lines += ["", *body] if body and body[0] else body
     lines += ["", *comments.left_over(play.last), f"# {last_word or play.outcome()}"]
     for layer in game.tree.files if with_rules else ():
-        lines += ["", f"file {values.quote(_file_name(layer.source, with_rules))}:"]
-        text = layer.source.text.removesuffix("\n")
-        lines += [f"  | {line}" if line else "  |" for line in text.split("\n")]
+        for word, source in (("file", layer.source), *(("sheet", one) for one in layer.sheets)):
+            lines += ["", f"{word} {values.quote(_file_name(source, with_rules))}:"]
+            text = source.text.removesuffix("\n")
+            lines += [f"  | {line}" if line else "  |" for line in text.split("\n")]
     return "\n".join(lines) + "\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, within_limit
@@ -11,6 +11,9 @@ from ruleplay.diagnostics.words import Phrase
 from ruleplay.sources.loader import DISK, SUFFIX, Loader, Reference, shipped_name
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.parser import parse_rules
+
+if TYPE_CHECKING:
+    from ruleplay.sources.sheets import Sheet
 
 
 class Layer(NamedTuple):
@@ -21,6 +24,24 @@ class Layer(NamedTuple):
     ancestors: tuple[Source, ...]
     loader: Loader = DISK
     """Finds the files that it names."""
+    sheets: tuple["Sheet", ...] = ()
+    """One for each of `sheet_kinds`, once they are read."""
+
+    @property
+    def sheet_kinds(self) -> list[syntax.SheetKind]:
+        """Its lines that name a table, in whatever variant."""
+        nodes = [n for top in self.tree.declarations for n in getattr(top, "changes", [top])]
+        nodes = [node.declaration if isinstance(node, syntax.Replace) else node for node in nodes]
+        return [node for node in nodes if isinstance(node, syntax.SheetKind)]
+
+    def sheet(self, node: syntax.SheetKind) -> "Sheet":
+        """The table that one of them names."""
+        return self.sheets[self.sheet_kinds.index(node)] if self.sheets else self.loader.sheet(node)
+
+    @property
+    def texts(self) -> list[str]:
+        """All that it says, its tables included."""
+        return [source.text.rstrip("\n") for source in (self.source, *self.sheets)]
 
     @property
     def extends(self) -> syntax.Extends | None:
@@ -46,6 +67,9 @@ def stack_of(
 ) -> Stack:
     """A file, after all that it extends."""
     layer = Layer(source, parse_rules(source), (), loader)
+    for node in layer.sheet_kinds[limits.SHEETS :]:
+        raise error("limit", node.span, what=Phrase("table/sheets"), limit=limits.SHEETS)
+    layer = layer._replace(sheets=tuple(map(loader.sheet, layer.sheet_kinds)))
     extends = layer.extends
     if extends is None:
         return (layer,)
@@ -62,12 +86,23 @@ def stack_of(
     return (*below, layer._replace(ancestors=tuple(lower.source for lower in below)))
 
 
-def recorded_stack(sources: Iterable[Source]) -> Stack:
+def recorded_stack(sources: Iterable[Source], sheets: Iterable["Sheet"] = ()) -> Stack:
     """The files that a trace carries. They are in order already, so none is looked for."""
     stack: Stack = ()
+    waiting = iter(sheets)
     for source in sources:
-        stack += (Layer(source, parse_rules(source), tuple(layer.source for layer in stack)),)
+        layer = Layer(source, parse_rules(source), tuple(layer.source for layer in stack))
+        tables = [next(waiting, None) for _ in layer.sheet_kinds]
+        for node, sheet in zip(layer.sheet_kinds, tables, strict=True):
+            if not sheet or sheet.name != sheet_name(node.file.text):
+                raise error("bad-table.not-carried", node.file.span, file=node.file.text)
+        stack += (layer._replace(sheets=tuple(filter(None, tables))),)
     return stack
+
+
+def sheet_name(path: str) -> str:
+    """What a trace calls a table: without the folders of whatever system."""
+    return path.replace("\\", "/").rpartition("/")[2]
 
 
 def with_house_rule(
@@ -89,7 +124,7 @@ def with_house_rule(
         )
     ancestors: tuple[Source, ...] = (base.source,)
     for layer in layers:
-        same = next((known for known in stack if known.source.text == layer.source.text), None)
+        same = next((known for known in stack if known.texts == layer.texts), None)
         if same is None:
             stack += (layer._replace(ancestors=ancestors),)
         ancestors += ((same or layer).source,)

@@ -1,9 +1,10 @@
-"""Finds rule files: among the shipped games, on disk or in memory."""
+"""Finds rule files and their tables: among the shipped games, on disk or in memory."""
 
 import os
 from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error
@@ -11,6 +12,10 @@ from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.sources import reading
+from ruleplay.syntax import tree as syntax
+
+if TYPE_CHECKING:
+    from ruleplay.sources.sheets import Sheet
 
 SUFFIX = ".rules"
 
@@ -75,12 +80,33 @@ class Loader:
                 hints.append(Phrase("source/house-rules" if game else "source/games", names=known))
             hint = Phrase("list/sentences", sentences=hints)
             raise error("missing-file", span, name=text, hint=hint)
-        inside = self._rule_files(path)
+        inside = self._files(path)
         inside = [*filter(_is_game, inside)] or inside
         if len(inside) == 1:
             meant = Path(text, inside[0].name)
             raise error("unreadable-file.folder", span, file=path, inside=meant)
         return self._read(path, os.path.normpath(path))
+
+    def sheet(self, node: syntax.SheetKind) -> "Sheet":
+        """The table that a line names. It must lie in or under the folder of that line's file."""
+        from ruleplay.sources import sheets
+
+        source, text, span = node.span.source, node.file.text.replace("\\", "/"), node.file.span
+        if self is not DISK and shipped_name(source):
+            return DISK.sheet(node)
+        folder = source.path.parent if source.path else Path()
+        path, name = folder / text, os.path.normpath(Path(source.name).parent / text)
+        inside = os.path.abspath(self.identity(folder))
+        if not Path(os.path.abspath(self.identity(path))).is_relative_to(inside):
+            raise error("bad-table.outside", span, file=text)
+        if path.suffix.lower() not in (known := sheets.TEXT_SUFFIXES + sheets.WORKBOOK_SUFFIXES):
+            raise error("bad-table.format", span, file=text)
+        if not self._has(path):
+            beside = (other for suffix in known for other in self._files(path.parent, suffix))
+            hint = suggestion(text, [(Path(text).parent / one.name).as_posix() for one in beside])
+            raise error("missing-file.table", span, name=text, hint=hint)
+        tab = node.tab.text if node.tab else None
+        return sheets.sheet_of(self._bytes(path, name), path, name, node.name.text, tab, span)
 
     def identity(self, path: Path) -> str:
         """The same for all the paths of one file."""
@@ -89,7 +115,7 @@ class Loader:
     def _hint(self, text: str, folder: Path, shipped: list[str]) -> Text:
         if self._has(Path(text)):
             return Phrase("source/own-folder", folder=folder)
-        beside = self._rule_files((folder / text).parent)
+        beside = self._files((folder / text).parent)
         nearby = [str(Path(text).parent / other.name) for other in beside]
         if text + SUFFIX in nearby:
             return Phrase("hint/did-you-mean", name=text + SUFFIX)
@@ -98,11 +124,14 @@ class Loader:
     def _has(self, path: Path) -> bool:
         return os.path.lexists(path)
 
-    def _rule_files(self, folder: Path) -> list[Path]:
-        return sorted(folder.glob(f"*{SUFFIX}")) if os.path.isdir(folder) else []
+    def _files(self, folder: Path, suffix: str = SUFFIX) -> list[Path]:
+        return sorted(folder.glob(f"*{suffix}")) if os.path.isdir(folder) else []
 
     def _read(self, path: Path, name: str) -> Source:
         return reading.read(path, name=name)
+
+    def _bytes(self, path: Path, name: str) -> bytes:
+        return reading.read_bytes(path, limits.SHEET_BYTES, name)
 
 
 DISK = Loader()
@@ -124,6 +153,13 @@ class UnsavedLoader(Loader):
         reading.check_size(text.encode(errors="replace"), limits.RULE_FILE_BYTES, name)
         return Source(name, text, path)
 
+    def _bytes(self, path: Path, name: str) -> bytes:
+        text = self._texts.get(self.identity(path))
+        if text is None:
+            return super()._bytes(path, name)
+        reading.check_size(content := text.encode(errors="replace"), limits.SHEET_BYTES, name)
+        return content
+
 
 class MemoryLoader(UnsavedLoader):
     """Has texts by their paths, and the shipped games. It reads no other file."""
@@ -134,6 +170,7 @@ class MemoryLoader(UnsavedLoader):
     def _has(self, path: Path) -> bool:
         return self.identity(path) in self._texts
 
-    def _rule_files(self, folder: Path) -> list[Path]:
+    def _files(self, folder: Path, suffix: str = SUFFIX) -> list[Path]:
         within = Path(self.identity(folder))
-        return sorted(path for path in map(Path, self._texts) if path.parent == within)
+        paths = map(Path, self._texts)
+        return sorted(path for path in paths if (path.parent, path.suffix) == (within, suffix))

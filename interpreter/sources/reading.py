@@ -19,15 +19,21 @@ def read(path: Path, limit: int = limits.RULE_FILE_BYTES, name: str | None = Non
     """A text file."""
     name = name or str(path)
     try:
+        return Source(name, decoded(read_bytes(path, limit, name)), path)
+    except UnicodeDecodeError as problem:
+        line = problem.object[: problem.start].decode(problem.encoding).count("\n") + 1
+        raise error("not-utf8", None, file=name, line=line) from None
+
+
+def read_bytes(path: Path, limit: int, name: str) -> bytes:
+    """Any file."""
+    try:
         if path.exists() and not path.is_file():
             raise error("unreadable-file.special", None, file=name)
         with path.open("rb") as file:
             content = file.read(limit + 1)
         check_size(content, limit, name)
-        return Source(name, decoded(content), path)
-    except UnicodeDecodeError as problem:
-        line = problem.object[: problem.start].decode(problem.encoding).count("\n") + 1
-        raise error("not-utf8", None, file=name, line=line) from None
+        return content
     except (OSError, ValueError) as problem:
         cause = getattr(problem, "strerror", None) or str(problem)
         raise error("unreadable-file", None, file=name, cause=cause) from None

@@ -89,6 +89,17 @@ def keywords() -> frozenset[str]:
     return frozenset(filter(str.isalpha, tables().literals))
 
 
+def is_usable_name(text: str) -> bool:
+    """Whether a rule file can declare it: it may be a keyword, but not a reserved one."""
+    return is_plain_name(text) or text in keywords() - _reserved()
+
+
+@cache
+def _reserved() -> frozenset[str]:
+    rule = re.findall(r"(?m)^!reserved:.*(?:\n +\|.*)*", _text_of("words.lark"))
+    return frozenset(re.findall(r'"(\w+)"', rule[0]))
+
+
 def is_plain_name(text: str) -> bool:
     """Whether a text is one name, and no keyword."""
     return text not in keywords() and re.fullmatch(tables().patterns["NAME"], text) is not None

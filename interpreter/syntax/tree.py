@@ -495,6 +495,8 @@ class ProductKind(Node):
 class SheetKind(Node):
     name: Name
     file: Text
+    tab: Text | None
+    columns: tuple["Column", ...] | None
     doc: Doc
 
 
@@ -787,6 +789,10 @@ class RollBy(Node):
 
 class FileHeading(Node):
     name: Text
+
+
+class SheetHeading(FileHeading):
+    pass
 
 
 class FileLine(Node):

@@ -1,7 +1,7 @@
 """Reads a trace or an example into what game it is of, and the lines to follow."""
 
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, within_limit
@@ -14,6 +14,9 @@ from ruleplay.sources import loader, reading
 from ruleplay.sources.layers import Stack, recorded_stack, stack_of, with_house_rule
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.parser import check_version, parse_trace
+
+if TYPE_CHECKING:
+    from ruleplay.sources.sheets import Sheet
 
 _N = TypeVar("_N", bound=syntax.Node)
 _HEADER = (
@@ -38,6 +41,8 @@ class Script(NamedTuple):
     steps: syntax.Nodes
     carried: tuple[Source, ...]
     """The rule files inside a recorded trace."""
+    sheets: tuple["Sheet", ...] = ()
+    """Their card tables."""
 
     def one(self, sort: type[_N]) -> _N | None:
         """The header line of a class, of which there can be only one."""
@@ -97,7 +102,7 @@ class Script(NamedTuple):
     def stack(self) -> Stack:
         """A trace's rules. One that carries them reads no other file."""
         if self.carried:
-            return recorded_stack(self.carried)
+            return recorded_stack(self.carried, self.sheets)
         game = self.one(syntax.UseGame)
         if game is None:
             raise error("bad-trace.no-game", self.source.line_span())
@@ -133,6 +138,8 @@ def script_of(source: Source, lines: syntax.Nodes) -> Script:
             carried[-1][1].append(line.text + "\n")
         elif not isinstance(line, syntax.Sentence):
             steps.append(line)
+    sheets = tuple(_sheet(*one) for one in carried if isinstance(one[0], syntax.SheetHeading))
+    carried = [one for one in carried if not isinstance(one[0], syntax.SheetHeading)]
     sources = []
     for heading, text in carried:
         sources.append(CarriedFile(heading.name.text, "".join(text)))
@@ -142,10 +149,16 @@ def script_of(source: Source, lines: syntax.Nodes) -> Script:
             Phrase("trace/carried-size"),
             heading.span,
         )
-    script = Script(source, tuple(header), tuple(steps), tuple(sources))
+    script = Script(source, tuple(header), tuple(steps), tuple(sources), sheets)
     if carried:
         _match_header(script, sources, [heading for heading, _ in carried])
     return script
+
+
+def _sheet(heading: syntax.FileHeading, lines: list[str]) -> "Sheet":
+    from ruleplay.sources.sheets import Sheet
+
+    return Sheet(heading.name.text, "".join(lines)).checked(heading.span)
 
 
 def _match_header(

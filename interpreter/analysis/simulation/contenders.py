@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ruleplay.analysis.variations import spelled, why_refused, worth_trying
+from ruleplay.analysis.variations import settable, spelled, why_refused, worth_trying
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.words import Phrase, Text, joined
@@ -48,16 +48,16 @@ class Variations:
     def _changes(self, name: str, given: Sequence[Any] = ()) -> Iterator[tuple[str, Setup]]:
         game = self._game
         tree, setup = game.compiled.tree, game.setup
-        if name in tree.options:
-            found = given or worth_trying(tree.options[name])
+        if option := settable(game, name):
+            found = given or worth_trying(option)
             if not found:
                 self.skipped.append((name, Phrase("compare/give-values", name=name)))
             for value in found:
                 settings = {**setup.settings, name: (value, None)}
                 yield f"{name}={spelled(value)}", setup._replace(settings=settings)
         elif name == "all" and not given:
-            for option in tree.options:
-                yield from self._changes(option)
+            for each in tree.options:
+                yield from self._changes(each)
         elif name == "variant":
             for variant in given or (one for one in tree.variants if one != game.variant):
                 yield f"variant={variant}", setup._replace(variant=variant)

@@ -65,7 +65,8 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
         board_name=rules.board.name.text if rules.board else None,
         kinds=tuple(ctx.kinds),
         players=ctx.players,
-        options=ctx.options,
+        options=ctx.options | {n: c for table in ctx.tables for n, c in table.settings.items()},
+        columns=tuple(column for table in ctx.tables for column in table.read.values()),
         attributes=tuple(ctx.attributes),
         dice=tuple(ctx.dice),
         board=ctx.board,
@@ -104,7 +105,8 @@ def _outline(rules: Rules, game: CheckedGame) -> "Outline":
 
 def _file(layer: Layer) -> RuleFile:
     line = layer.heading
-    return RuleFile(layer.source, *((line.title.text, syntax.doc_of(line)) if line else (None, "")))
+    title, doc = (line.title.text, syntax.doc_of(line)) if line else (None, "")
+    return RuleFile(layer.source, title, doc, layer.sheets)
 
 
 def _declare(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes) -> None:
@@ -116,6 +118,8 @@ def _declare(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes)
         declare_dice(ctx)
         declare_board(ctx)
         check_options(ctx, settings)
+        for table in ctx.tables:
+            table.check()
         _attributes(ctx, lines)
         declare_looks(ctx)
         return

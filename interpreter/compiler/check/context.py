@@ -1,7 +1,7 @@
 """What every part of the checker shares: the meanings of names, the place, and the dispatch."""
 
 from collections import ChainMap
-from collections.abc import Callable, Hashable, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -16,6 +16,7 @@ from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, OptionValue, Placed, Words
 from ruleplay.model.board import Board, FieldName
 from ruleplay.model.checked import Die
+from ruleplay.model.columns import Column
 from ruleplay.model.looks import Looks
 from ruleplay.model.summary import Summary
 from ruleplay.model.types import Kind, Type
@@ -39,6 +40,21 @@ class Evaluator(Protocol):
 
     def evaluate(self, value: tree.Expr, budget: Budget) -> Words:
         """The value of an expression that reads nothing which changes."""
+
+
+class CardTable(Protocol):
+    """A kind with columns. Each is read when it is first used, so notes are never an error."""
+
+    kind: Kind
+    headings: Collection[str]
+    read: dict[str, Column]
+    settings: dict[str, OptionValue]
+
+    def use(self, heading: str, span: Span) -> None:
+        """Makes a column an attribute of the kind."""
+
+    def check(self) -> None:
+        """Reads the columns that count even if no rule names them."""
 
 
 class Plan:
@@ -127,6 +143,7 @@ class Checker:
         self.symbols: dict[str, list[tuple[Symbol, Span]]] = {}
         self.callables: dict[str, syntax.Definition | syntax.Procedure] = {}
         self.members: dict[tuple[Kind, str], Attribute | tuple[Type, Rows]] = {}
+        self.tables: list[CardTable] = []
         self.options: dict[str, OptionValue] = {}
         self.attributes: list[Attribute] = []
         self.dice: list[Die] = []

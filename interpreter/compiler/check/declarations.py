@@ -11,7 +11,7 @@ from ruleplay.compiler.check.convert import mismatch
 from ruleplay.compiler.check.survey import survey
 from ruleplay.compiler.compose import declaration
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import error, unknown, within_limit
+from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
@@ -59,6 +59,7 @@ def _kind_of(symbol: Symbol) -> Kind | None:
 
 def _order(ctx: Checker, span: Span) -> tuple[int, int, int]:
     sources = [layer.source for layer in ctx.rules.stack]
+    sources += [span.source]  # A sheet comes after the rules.
     return sources.index(span.source), span.line, span.column
 
 
@@ -127,7 +128,11 @@ def declare_names(ctx: Checker, settings: Mapping[str, Setting]) -> None:
             ctx.findings.add(*problem.also(first.name.span, Phrase("label/first-one")).diagnostics)
     for node in rules.declarations.values():
         with ctx.findings.gathering():
-            if isinstance(node, syntax.Kind):
+            if isinstance(node, syntax.SheetKind | syntax.TableKind) or (
+                isinstance(node, syntax.Kind) and node.name.text in rules.kind_changes
+            ):
+                _table(ctx, node, settings)
+            elif isinstance(node, syntax.Kind):
                 _kind(ctx, node)
             elif isinstance(node, syntax.Option | syntax.WordOption):
                 _option(ctx, node, settings)
@@ -142,8 +147,14 @@ def declare_names(ctx: Checker, settings: Mapping[str, Setting]) -> None:
         with ctx.findings.gathering():
             declare(ctx, word.text, tree.Literal(word.span, Optional(None), (NONE,)), word.span)
     options = [option for sort, option in rules.declarations if sort == "option"]
-    for option, (_, place) in settings.items():
-        if option not in options:
+    cells = {name: (None, line.span) for name, line in rules.settings.items() if "." in name}
+    for option, (_, place) in {**cells, **settings}.items():
+        if "." in option and ctx.tables:
+            card = option.partition(".")[0]
+            cards = [text for table in ctx.tables for text in table.kind.texts]
+            if card not in cards:
+                raise unknown("card", card, place, cards)
+        elif option not in options:
             raise unknown("option", option, place, options)
     for node in rules.declarations.values():
         with ctx.findings.gathering():
@@ -166,6 +177,23 @@ def _kind(ctx: Checker, node: syntax.Kind) -> None:
     kind = Kind(node.name.text, [name.text for name in names])
     declare_kind(ctx, kind, node.name.span)
     declare_members(ctx, kind, [name.span for name in names])
+
+
+def _table(
+    ctx: Checker,
+    node: syntax.Kind | syntax.TableKind | syntax.SheetKind,
+    settings: Mapping[str, Setting],
+) -> None:
+    from ruleplay.compiler.check.tables import Table
+
+    try:
+        table = Table(ctx, node, settings)
+    except RuleplayError:
+        ctx.broken.add(node.name.text)
+        raise
+    ctx.tables.append(table)
+    declare_kind(ctx, table.kind, node.name.span)
+    declare_members(ctx, table.kind, table.spans)
 
 
 def _product(ctx: Checker, node: syntax.ProductKind) -> None:
@@ -245,7 +273,7 @@ def _option(
             default = _set_value(node, of, values.literals(line.values), line.span)
         value = _set_value(node, of, *settings[name]) if name in settings else default
         declared = declaration(("option", name), node)
-        ctx.options[name] = OptionValue(node, declared, bool(words), of, value, default)
+        ctx.options[name] = OptionValue(declared, bool(words), of, value, default)
         exact = Number(value[0], value[0]) if isinstance(of, Number) else of
         return tree.Literal(node.span, exact, value)
 

@@ -19,7 +19,7 @@ from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.tree import Expr, Items
-from ruleplay.model.types import Kind, Type, core, describe
+from ruleplay.model.types import TRUTH, Kind, Number, Type, core, describe
 from ruleplay.syntax import tree as syntax
 
 
@@ -86,6 +86,9 @@ def _member(ctx: Checker, node: syntax.Member, wanted: Type | None) -> Expr | It
         return contents(ctx, owned(member, owner, node.span))
     if member:
         of, rows = member
+        if wanted is TRUTH and any(table.kind is kind for table in ctx.tables):
+            # A sheet may say yes and no with 1 and 0, and a column without a cross is all 0.
+            of = TRUTH if isinstance(of, Number) and 0 <= of.low <= of.high <= 1 else of
         return ctx.fold(tree.Table(node.span, of, rows(), owner))
     if kind is ctx.players and node.name.text == "score":
         return score_of(ctx, owner, node.span)

@@ -55,7 +55,9 @@ def refuse_to_store(ctx: Checker, place: Expr, span: Span) -> None:
 def owner_of(ctx: Checker, node: syntax.Member) -> tuple[Expr, Kind]:
     """The thing before the dot."""
     name = node.name.text
-    kinds = [kind for kind, member in ctx.members if member == name]
+    tables = {table.kind: table for table in ctx.tables if name in table.headings}
+    kinds = [kind for kind, member in ctx.members if member == name and kind not in tables]
+    kinds += tables
     named = [kind for kind in kinds if kind in ctx.kinds or kind is ctx.label_kind]
     hint = ctx.die_kind if name == "face" else named[0] if len(named) == len(kinds) == 1 else None
     owner, sort = plain(ctx, value_of(ctx, node.owner, hint))
@@ -71,6 +73,8 @@ def owner_of(ctx: Checker, node: syntax.Member) -> tuple[Expr, Kind]:
         raise error(
             "unknown-name.attribute", node.name.span, owner=describe(sort), name=name, hint=""
         )
+    if sort in tables and (sort, name) not in ctx.members:
+        tables[sort].use(name, node.name.span)
     if isinstance(member := ctx.members.get((sort, name)), Attribute):
         ctx.references[node.name.span] = member.head
     return owner, sort
@@ -79,6 +83,7 @@ def owner_of(ctx: Checker, node: syntax.Member) -> tuple[Expr, Kind]:
 def no_such_member(ctx: Checker, kind: Kind, name: syntax.Name) -> RuleplayError:
     """The error for a name after a dot."""
     known = [member for owner, member in ctx.members if owner is kind]
+    known += [heading for table in ctx.tables if table.kind is kind for heading in table.headings]
     hint = help_for("", name.text, known)
     if getattr(ctx.callables.get(name.text), "parameters", None):
         hint = Phrase("hint/not-an-attribute", name=name.text)
