@@ -50,6 +50,8 @@ class Arrange(Node):
     pile: Get
     cards: Expr
     piles: tuple[Attribute, ...]
+    spared: tuple[tuple[Attribute, int], ...]
+    """The piles of earlier `given`s, with their owners. They are the last to lose a card."""
 
 
 class Top(Node):

@@ -11,10 +11,11 @@ from ruleplay.compiler.check.piles import arrange
 from ruleplay.compiler.check.places import any_place
 from ruleplay.compiler.check.turns import players_in
 from ruleplay.compiler.compose import variants_of
-from ruleplay.diagnostics.record import RuleplayError, unknown
+from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.checked import ExampleLine
+from ruleplay.model.summary import Summary
 from ruleplay.model.types import Kind, PileOf
 from ruleplay.syntax import tree as syntax
 
@@ -64,16 +65,31 @@ def _given_place(ctx: Checker, node: syntax.Node) -> tree.Expr:
     return tree.Active(node.span, ctx.players) if name == "active" else target_of(ctx, node)
 
 
-def _given(ctx: Checker, node: syntax.Assign) -> tree.Node:
+def _given(ctx: Checker, node: syntax.Assign) -> tree.Lines:
     """A card is in exactly one pile, so a line for a pile moves it there."""
-    first = node.places[0]
+    if len(node.places) != len(node.values):
+        return (assign(ctx, node, _given_place),)
+    arranged: list[tree.Node] = []
+    others = []
+    for place, value in zip(node.places, node.values, strict=True):
+        if pile := _pile_named(ctx, place):
+            given = arrange(ctx, pile, value, node.span)
+            if node.places[1:] and Summary(given.cards).reads:
+                raise error("not-changeable.pile", place.span, text=place.span.text)
+            arranged.append(given)
+        else:
+            others.append((place, value))
+    if not others:
+        return tuple(arranged)
+    places, values = zip(*others, strict=True)
+    return (assign(ctx, node.but(places=places, values=values), _given_place), *arranged)
+
+
+def _pile_named(ctx: Checker, node: syntax.Node) -> tree.Get | None:
     piles = (one.name for one in ctx.attributes if isinstance(one.type, PileOf))
-    named = (first.name if isinstance(first, syntax.Member) else first).span.text in piles
-    if named and len(node.places) == len(node.values) == 1:
-        place = any_place(ctx, first)
-        if isinstance(place, tree.Get) and isinstance(place.type, PileOf):
-            return arrange(ctx, place, node.values[0], node.span)
-    return assign(ctx, node, _given_place)
+    named = (node.name if isinstance(node, syntax.Member) else node).span.text in piles
+    place = any_place(ctx, node) if named else None
+    return place if isinstance(place, tree.Get) and isinstance(place.type, PileOf) else None
 
 
 def _line(ctx: Checker, line: syntax.Node) -> ExampleLine | None:
@@ -82,9 +98,9 @@ def _line(ctx: Checker, line: syntax.Node) -> ExampleLine | None:
             with ctx.inside():
                 items = selected(ctx, items_of(ctx, among), variable, None)
                 given = _given(ctx, line.assignment)
-            return ExampleLine((tree.ForEach(line.span, items, (given,)),))
+            return ExampleLine((tree.ForEach(line.span, items, given),))
         case syntax.Given():
-            return ExampleLine((_given(ctx, line.assignment),))
+            return ExampleLine(_given(ctx, line.assignment))
         case syntax.Expect():
             return ExampleLine((), condition(ctx, line.condition))
         case syntax.ExpectEnding(ending=syntax.Win() as ending):

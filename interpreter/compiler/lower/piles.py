@@ -295,6 +295,13 @@ def _arrange(ctx: Emitter, node: cards.Arrange) -> None:
 def _take(ctx: Emitter, node: cards.Arrange, pile: Pile, card: Operand) -> None:
     """Out of the first pile that has it. Of each sort of pile, the same owner's is tried first."""
     code, taken = ctx.code, ctx.code.label()
+
+    def take_from(other: Pile) -> None:
+        at = other.find(card)
+        with code.when(code.negate(code.op(Op.LT, at, 0))):
+            other.remove(at)
+            code.jump(taken)
+
     for attribute in node.piles:
         own = pile.owner if attribute.owner is pile.attribute.owner else 0
 
@@ -302,11 +309,14 @@ def _take(ctx: Emitter, node: cards.Arrange, pile: Pile, card: Operand) -> None:
             other = Pile(
                 ctx, attribute, code.op(Op.MOD, code.op(Op.ADD, own, offset), attribute.count)
             )
-            at = other.find(card)
-            with code.when(code.negate(code.op(Op.LT, at, 0))):
-                other.remove(at)
-                code.jump(taken)
+            passed = code.label()
+            for owner in {owner for one, owner in node.spared if one is attribute}:
+                code.jump_if(code.op(Op.EQ, other.owner, owner), passed)
+            take_from(other)
+            code.enter(passed)
 
         bitsets.count_up(code, 0, attribute.count - 1, search)
+    for attribute, owner in node.spared:
+        take_from(Pile(ctx, attribute, owner))
     code.fail(ctx.fault("nothing-to-deal.given", node.span, ("card", pile.of.item)), card)
     code.current = taken
