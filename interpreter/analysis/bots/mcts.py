@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import count
 from math import inf, log, sqrt
+from operator import add
 
 import numpy as np
 
@@ -16,9 +17,9 @@ from ruleplay.analysis.bots.beliefs import Worlds
 from ruleplay.analysis.bots.information_sets import Sight, steps_of
 from ruleplay.analysis.native_cache import native_playouts, native_steps
 from ruleplay.machine import stream
-from ruleplay.machine.instructions import PC, Ending, Op, Slot, State, bits, join_words
+from ruleplay.machine.instructions import PC, Op, Slot, State, bits, join_words
 from ruleplay.machine.native.draws import signed
-from ruleplay.machine.results import ENDING, SCORED, SCORES, TURNS, WINNERS
+from ruleplay.machine.results import ENDING, SCORES, TURNS, UNFINISHED, WINNERS
 from ruleplay.machine.steps import BROKEN
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import Moment, since
@@ -35,6 +36,8 @@ _WIDEST = 256
 """Of more options than this, only a sample is tried."""
 _SCORE_WEIGHT = 0.2
 """Beside 1 for a win. Scores decide between moves that win about equally often."""
+_WIN_IN_POINTS = 0.01
+"""For players who play for the score."""
 
 
 class Searcher:
@@ -107,7 +110,9 @@ class _Search:
         self._addresses = [array.ctypes.data for array in (self._row, self._results, self._frames)]
         self._slots = self._row.data
         self._score_scale = 0
-        self._last_score = SCORES + self._players * bool(game.compiled.scoring.score_rows)
+        self._scoring = game.compiled.scoring
+        self._payoffs = lru_cache(maxsize=1 << 12)(self._scoring.payoffs)
+        self._undecided = 1 / max(2, self._players)
 
     def choose(self, worlds: Sequence[State], options: Sequence[int], key: int) -> int:
         """The best of the options, over states that the player cannot tell apart."""
@@ -187,34 +192,29 @@ class _Search:
         if self._slots[PC] != BROKEN:
             first = batch_number * batch
             played = self._playouts.run(seed, first, batch, _HORIZON, row, results, None, frames)
-        columns = self._results[: self._last_score, :played].tolist()
-        self._turns_left -= sum(columns[TURNS]) + (batch - played) * _TURNS_A_PLAYOUT
-        rewards = [(batch - played) / max(2, players)] * players
-        for ending, winners in zip(columns[ENDING], columns[WINNERS], strict=True):
-            for seat, share in _shares(ending, winners, players):
-                rewards[seat] += share
-        if columns[SCORES:] and any(columns[SCORED]):
-            scores = [sum(column) for column in columns[SCORES:]]
-            others = [(sum(scores) - score) / max(1, players - 1) for score in scores]
-            margins = [score - rest for score, rest in zip(scores, others, strict=True)]
-            if not self._score_scale:  # Once a search, so that all options are measured alike.
-                self._score_scale = max(1, *(abs(s) for column in columns[SCORES:] for s in column))
-            for seat, margin in enumerate(margins):
-                rewards[seat] += _SCORE_WEIGHT * margin / self._score_scale
+        games = self._results[:, :played].T.tolist()
+        self._turns_left -= sum(game[TURNS] for game in games) + (batch - played) * _TURNS_A_PLAYOUT
+        ends = [(g[ENDING], g[WINNERS], *g[SCORES:]) for g in games if g[ENDING] != UNFINISHED]
+        scoring, rewards, leads = self._scoring, [0.0] * players, [0.0] * players
+        for end in ends:
+            rows = self._payoffs(end)
+            rewards = [*map(add, rewards, rows[-scoring.is_for_score])]
+            if scoring.score_rows:
+                leads = [*map(add, leads, rows[not scoring.is_for_score])]
+        rewards = [reward + (batch - len(ends)) * self._undecided for reward in rewards]
+        if ends and scoring.score_rows and not self._score_scale:
+            # Once a search, so that all options are measured alike.
+            self._score_scale = max(1, *(abs(s) for end in ends for s in scoring.scores(end)))
+        if scoring.is_for_score and scoring.score_rows:
+            rewards = [
+                lead + _WIN_IN_POINTS * won for won, lead in zip(rewards, leads, strict=True)
+            ]
+        elif self._score_scale:
+            for seat, lead in enumerate(leads):
+                rewards[seat] += _SCORE_WEIGHT * lead / self._score_scale
         return [reward / batch for reward in rewards]
 
 
 @lru_cache(maxsize=1 << 12)
 def _members(*words: int) -> list[int]:
     return bits(join_words(words))
-
-
-@lru_cache(maxsize=1 << 10)
-def _shares(ending: int, winners: int, players: int) -> list[tuple[int, float]]:
-    if ending == Ending.WIN.value:
-        # Winning together with everybody is a whole win, or a cooperative game would have no aim.
-        share = 1 if winners == (1 << players) - 1 else 1 / winners.bit_count()
-        return [(seat, share) for seat in bits(winners)]
-    if ending == Ending.LOSS.value:
-        return []
-    return [(seat, 1 / max(2, players)) for seat in range(players)]

@@ -33,17 +33,6 @@ class Value(NamedTuple):
         return float(abs(found - self.value) + self.error)
 
 
-class Strategy(NamedTuple):
-    """Each player picks at random among the best moves, which also keeps a winner from stalling."""
-
-    used: Flags
-    """For each move, whether it is among the best. All moves of chance are."""
-    wins: Value | None
-    """None if the moves are proved to be just the best ones for winning."""
-    scores: Value | None
-    """The same for the scores."""
-
-
 def best_play(
     matrix: Matrix,
     movers: NDArray[np.int8],

@@ -3,15 +3,14 @@
 import math
 from contextlib import suppress
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 from scipy.sparse import csgraph
 
-from ruleplay.analysis.solver.best_play import Strategy, best_play, can_last_for_ever
-from ruleplay.analysis.solver.components import Flags, Matrix, matrix_of, only
+from ruleplay.analysis.solver.components import Flags, matrix_of
 from ruleplay.analysis.solver.elimination import (
     MOST_WORK,
     Budget,
@@ -21,11 +20,10 @@ from ruleplay.analysis.solver.elimination import (
 )
 from ruleplay.analysis.solver.equations import EPSILON, GOOD_ERROR, WORST_ERROR, Vector
 from ruleplay.analysis.solver.markov import flow
-from ruleplay.analysis.solver.states import ENDED, StateSpace, ranges
-from ruleplay.machine.instructions import Ending, Op
+from ruleplay.analysis.solver.states import ENDED, StateSpace
+from ruleplay.analysis.solver.strategy import Strategy, chances, ends, weights
+from ruleplay.machine.instructions import Ending
 from ruleplay.model.aims import Scoring
-
-_STATES_A_BATCH = 1 << 14
 
 
 @frozen
@@ -52,15 +50,6 @@ class Solution:
     scores_error: float | None
 
 
-class _Ends(NamedTuple):
-    """How the game ends in some states."""
-
-    endings: NDArray[np.int64]
-    wins: NDArray[np.int64]
-    """1 or 0, by seat and state."""
-    scores: NDArray[np.int64] | None
-
-
 class _Figures(NamedTuple):
     """What play from state 0 comes to. An error may be infinite or NaN."""
 
@@ -72,38 +61,13 @@ class _Figures(NamedTuple):
     turns_error: float
 
 
-def best_strategy(space: StateSpace, scoring: Scoring) -> Strategy:
-    """Each player wants their own chance to win, less the other's, to be as high as it can be.
-
-    Among moves that are equal in that they want the same of the scores, unless endless play could
-    then stand in for a win. Raises `TooMuchWork` if best play cannot be told from other play.
-    """
-    ended = np.flatnonzero(space.movers == ENDED)
-    ends = _ends(space, ended, scoring)
-
-    matrix = _matrix(space)
-    used, wins = best_play(matrix, space.movers, _margins(ends.wins), lambda: _weights(space))
-    deciding = space.movers >= 0
-    has_ties = used[np.repeat(deciding, np.diff(space.offsets))].sum() > deciding.sum()
-    if ends.scores is None or not has_ties:
-        return Strategy(used, wins, None)
-    matrix = _matrix(space, used)
-    if can_last_for_ever(matrix, space.movers):
-        return Strategy(used, wins, None)
-    finer, scores = best_play(
-        matrix, space.movers, _margins(ends.scores.astype(object)), lambda: _weights(space)[used]
-    )
-    used[np.flatnonzero(used)] = finer
-    return Strategy(used, wins, scores)
-
-
 def outcome(space: StateSpace, scoring: Scoring, strategy: Strategy | None = None) -> Solution:
     """The solution under a strategy, or else under random play.
 
     Raises `TooMuchWork` if the chances cannot be had to within `WORST_ERROR`.
     """
     players, used = scoring.seats, None if strategy is None else strategy.used
-    matrix = _matrix(space, used)
+    matrix = chances(space, used)
     turns = space.moves.turns if used is None else space.moves.turns[used]
     costs = matrix_of(matrix.indptr, matrix.indices, matrix.data * turns, len(space))
     costs = costs @ np.ones(len(space))
@@ -115,7 +79,9 @@ def outcome(space: StateSpace, scoring: Scoring, strategy: Strategy | None = Non
     found = flow(matrix, costs)
     final = numbers[found.final]
     table = _quantities(space, final, scoring)
-    events = players + 3
+    events, reported = players + 3, len(table)
+    doubts = strategy.doubts if strategy else []
+    table = np.vstack([table, *(doubt.halves[final] for doubt in doubts)])
     finite = not table[events - 1].any()
     means = np.array([(row * found.arrivals).sum() for row in table])
     figures = _Figures(means, found.error, found.cost, found.cost_error)
@@ -131,13 +97,14 @@ def outcome(space: StateSpace, scoring: Scoring, strategy: Strategy | None = Non
         raise TooMuchWork
     errors = np.where(lows == highs, 0, figures.error)
     error, scores, scores_error = float(errors[:events].max()), None, None
-    if strategy and strategy.wins:
-        error += strategy.wins.distance(_margins(means[:players]))
-    if finite and len(table) > events:
-        scores, largest = means[events:], float(np.abs([lows, highs])[:, events:].max())
-        scores_error = (float(errors[events:].max()) + EPSILON) * largest
-        if strategy and strategy.scores:
-            scores_error += strategy.scores.distance(_margins(scores))
+    shortfalls = [0.0, 0.0]
+    for doubt, mean in zip(doubts, means[reported:], strict=True):
+        shortfalls[doubt.of_scores] += doubt.best.distance(mean) / 2
+    error += shortfalls[False]
+    if finite and reported > events:
+        scored = slice(events, reported)
+        scores, largest = means[scored], float(np.abs([lows, highs])[:, scored].max())
+        scores_error = (float(errors[scored].max()) + EPSILON) * largest + shortfalls[True]
     if not error <= WORST_ERROR:
         raise TooMuchWork
 
@@ -157,10 +124,6 @@ def outcome(space: StateSpace, scoring: Scoring, strategy: Strategy | None = Non
     )
 
 
-def _margins(by_seat: NDArray[Any]) -> Any:
-    return by_seat[0] - by_seat[1:].sum(axis=0)
-
-
 def _knows_turns(figures: _Figures, share: float) -> bool:
     return figures.turns_error <= share * max(1.0, figures.turns) < math.inf
 
@@ -168,9 +131,10 @@ def _knows_turns(figures: _Figures, share: float) -> bool:
 def _quantities(space: StateSpace, final: NDArray[np.intp], scoring: Scoring) -> Vector:
     """By final state: who wins; whether it is a draw, a loss, or endless; and any scores."""
     ended = space.movers[final] == ENDED
-    endings, wins, scores = _ends(space, final[ended], scoring)
-    rows = [*wins, endings == Ending.DRAW.value, endings == Ending.LOSS.value, ~ended[ended]]
-    rows += [] if scores is None else list(scores)
+    end = ends(space, final[ended], scoring)
+    wins = end[1] >> np.arange(scoring.seats)[:, None] & 1
+    rows = [*wins, end[0] == Ending.DRAW.value, end[0] == Ending.LOSS.value, ~ended[ended]]
+    rows += scoring.scores(list(end))
     table = np.zeros((len(rows), len(final)))
     table[:, ended] = rows
     table[scoring.seats + 2] = ~ended
@@ -191,49 +155,13 @@ def _eliminated(
     going_on[numbers], going_on[final] = True, False
     sources = np.repeat(np.arange(len(space)), np.diff(space.offsets))
     made = going_on[sources] if used is None else going_on[sources] & used
-    sources, weights = sources[made], _weights(space)[made]
+    sources, odds = sources[made], weights(space)[made]
     decimals = np.frompyfunc(Decimal, 1, 1)
     with localcontext(Context(prec=50, Emin=MIN_EMIN, Emax=MAX_EMAX)):
         known = np.full((len(space), len(table) + 1), Decimal(0))
         known[final, :-1] = decimals(table.T)
-        np.add.at(known[:, -1], sources, weights * space.moves.turns[made])
-        rows = rows_from(len(space), sources, space.moves.targets[made], decimals(weights))
+        np.add.at(known[:, -1], sources, odds * space.moves.turns[made])
+        rows = rows_from(len(space), sources, space.moves.targets[made], decimals(odds))
         exits = [Decimal(not going) for going in going_on]
         *means, turns = map(float, eliminate(rows, exits, list(known), budget)[0])
     return _Figures(np.array(means), 2 * EPSILON, turns, 2 * EPSILON * turns)
-
-
-def _matrix(space: StateSpace, used: Flags | None = None) -> Matrix:
-    """The chances of all moves, or of the used ones if no other is made."""
-    matrix = matrix_of(space.offsets, space.moves.targets, space.moves.chances, len(space))
-    if used is not None:
-        matrix = only(matrix, used)
-        degrees = np.diff(matrix.indptr)
-        decided = np.repeat(space.movers >= 0, degrees)
-        matrix.data[decided] = 1 / np.repeat(degrees, degrees)[decided]
-    return matrix
-
-
-def _weights(space: StateSpace) -> NDArray[Any]:
-    """For each move a Python integer, in proportion to its chance."""
-    weights, degrees = np.ones(len(space.moves.targets), np.int64), np.diff(space.offsets)
-    for first in range(0, len(space), _STATES_A_BATCH):
-        numbers = np.arange(first, min(first + _STATES_A_BATCH, len(space)))
-        for stop, members, args in space.stops(space.columns(numbers)):
-            if stop.op is Op.WEIGHTED:
-                moves = ranges(space.offsets[first + members], degrees[first + members])
-                weights[moves] = args[1:].T[args[1:].T != 0]
-    return weights.astype(object)
-
-
-def _ends(space: StateSpace, numbers: NDArray[np.intp], scoring: Scoring) -> _Ends:
-    table = np.zeros((scoring.width, len(numbers)), np.int64)
-    for first in range(0, len(numbers), _STATES_A_BATCH):
-        for _, members, args in space.stops(
-            space.columns(numbers[first : first + _STATES_A_BATCH])
-        ):
-            table[: len(args), first + members] = args
-    wins = table[1] >> np.arange(scoring.seats)[:, None] & 1
-    return _Ends(
-        table[0], wins, np.array(scoring.scores(list(table))) if scoring.score_rows else None
-    )

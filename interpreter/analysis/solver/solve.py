@@ -6,8 +6,9 @@ from typing import Literal
 import numpy as np
 
 from ruleplay.analysis.solver.elimination import TooMuchWork
-from ruleplay.analysis.solver.solution import Solution, best_strategy, outcome
+from ruleplay.analysis.solver.solution import Solution, outcome
 from ruleplay.analysis.solver.states import StateSpace, batches_for
+from ruleplay.analysis.solver.strategy import best_strategy
 from ruleplay.diagnostics.limits import DEFAULT_MAX_STATES, MOST_STATES
 from ruleplay.diagnostics.record import RuleplayError, diagnostic
 from ruleplay.diagnostics.words import say

@@ -7,8 +7,9 @@ import pytest
 
 from ruleplay.analysis.solver import elimination, equations, strategy_iteration
 from ruleplay.analysis.solver.components import matrix_of
-from ruleplay.analysis.solver.solution import best_strategy, outcome
+from ruleplay.analysis.solver.solution import outcome
 from ruleplay.analysis.solver.states import StateSpace
+from ruleplay.analysis.solver.strategy import best_strategy
 from ruleplay.model.aims import Scoring
 from tests.analysis.solver.graph_games import (
     Node,
