@@ -52,7 +52,7 @@ def test_the_aim_decides(bot, aim, best):
 def test_a_low_score_is_not_put_off_for_ever(bot):
     lines = ["if n > 0: active.points = n + 3", "if n > 0: game ends in a loss"]
     game = picking("for a low score", lines, players=1)
-    assert simulate(game, 5, bots=bot, max_turns=200).scores[0].mean.value == 4
+    assert simulate(game, 5, bots=bot, max_turns=200).scores[0].mean == 4
 
 
 def test_mcts_plays_for_a_partner():
