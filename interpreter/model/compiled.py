@@ -27,7 +27,8 @@ class NoteKind(StrEnum):
     DEALT = auto()  # the same, for a deal's target
     REVEAL = auto()  # the owner's index or 0, and the words
     SHOW = auto()  # as REVEAL, and then the seats that see it, as a set
-    # In the following, a position counts from the top, from 1; it is 0 for a card taken by name.
+    # In the following, a position counts from the top, from 1; it is 0 for a card taken by name,
+    # and -1 for one that is put under a pile.
     MOVED = auto()  # the pile's owner, the position, `target`'s owner, the position there, the card
     SEEN = auto()  # the pile's owner, a position, its card, and who sees that besides the usual
     SHUFFLED = auto()  # the pile's owner

@@ -13,7 +13,7 @@ from ruleplay.model.types import PileOf, width
 
 
 def pack(of: PileOf, cards: Sequence[int]) -> tuple[int, ...]:
-    """The words of a pile with these cards, the top one first."""
+    """The words of a pile with these cards, the top one first; -1 leaves a cell undecided."""
     words = [len(cards), *[0] * (width(of) - 1)]
     for at, card in enumerate(reversed(cards)):
         word, place = divmod(at, of.cells_a_word)

@@ -1,23 +1,25 @@
 """What happened in a game: a chain of moments, each with the effects that followed it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import Note as Told
 from ruleplay.machine.executor import Position
-from ruleplay.machine.instructions import join_words
-from ruleplay.model import values
-from ruleplay.model.attributes import Attribute, Words
+from ruleplay.machine.instructions import bits, join_words
+from ruleplay.model import piles, values
+from ruleplay.model.attributes import Attribute, Sight, Words
 from ruleplay.model.compiled import Compiled, Note, NoteKind
 from ruleplay.model.inputs import Site, SiteKind
-from ruleplay.model.types import SetOf, Type, width
+from ruleplay.model.types import ListOf, Number, PileOf, SetOf, Type, width
 
 ITSELF = -1
 """Stands for a moment's own line, where the number of one of its effects would."""
 UNSEEN = -1
-"""Stands for the option of an input that a seat did not see."""
+"""Stands for the option of an input that a seat did not see, and for such a card."""
+BY_NAME, BOTTOM = 0, -1
+"""Stand for the position that a card leaves, if that is not told, and for that under a pile."""
 
 Slot = tuple[Attribute, int]
 """One owner's value of an attribute."""
@@ -33,12 +35,53 @@ class MomentKind(StrEnum):
 
 
 class EffectKind(StrEnum):
-    """A set gains or loses members; anything else changes."""
+    """A set gains or loses members, and cards move; anything else changes."""
 
     CHANGE = auto()
     GAINS = auto()
     LOSES = auto()
     REVEAL = auto()
+    RESIZE = auto()
+    MOVE = auto()
+    SHUFFLED = auto()
+    RESET = auto()
+    ABILITY = auto()
+
+
+class Resized(NamedTuple):
+    """Stands for the note of a change, where a seat sees only the size of a set or a list."""
+
+    note: int
+    owner: int
+    old: int
+    new: int
+
+
+def size(of: Type, words: Sequence[int]) -> int:
+    """Of a set, a list or a pile."""
+    return join_words(list(words)).bit_count() if isinstance(of, SetOf) else words[0]
+
+
+class Glimpse(NamedTuple):
+    """How a place looks to somebody who has not followed it."""
+
+    place: Slot
+    words: Words | None
+    """If they see all of it."""
+    size: int | None
+    top: int = UNSEEN
+
+    @classmethod
+    def of(cls, place: Slot, words: Words, sees: bool) -> "Glimpse":
+        """Whoever does not see a place may still see its size, or its top card."""
+        attribute, of = place[0], place[0].type
+        counts = isinstance(of, SetOf | ListOf | PileOf) and (sees or not attribute.size_hidden)
+        top = UNSEEN
+        if isinstance(of, PileOf):
+            cards = [UNSEEN if card is None else card for card in piles.cells(of, words)]
+            words = piles.pack(of, cards)  # without its bag
+            top = cards[0] if cards and attribute.sight is Sight.TOP else UNSEEN
+        return cls(place, words if sees else None, size(of, words) if counts else None, top)
 
 
 class Moment(NamedTuple):
@@ -56,6 +99,9 @@ class Moment(NamedTuple):
     given: str = ""
     arranged: tuple[tuple[Slot, Words], ...] = ()
     """What a `given` line changed. That is no effect."""
+    glimpses: tuple[Glimpse, ...] = ()
+    """Only in an observed moment: how places look after it, if they have come into the seat's sight
+    or left it with a change of teams, or if a `given` line may have changed them."""
 
     def __repr__(self) -> str:
         return f"Moment({self.kind})"
@@ -70,6 +116,13 @@ class Effect(NamedTuple):
     old: Words
     new: Words
     via: tuple[int, ...] = ()
+    position: int = BY_NAME
+    """Where in the pile the first of the cards lies. They are `new`, and some may be UNSEEN."""
+    viewers: int = -1
+    """The seats to which it is revealed, as bits."""
+    receiver: int = 0
+    """The owner of the pile `note.target`, to which the cards move."""
+    under: bool = False
 
     def path(self, quoted: bool = True) -> str:
         """What changed or was revealed."""
@@ -81,7 +134,14 @@ class Effect(NamedTuple):
         """Of its values."""
         of = self.note.attribute.type if self.note.attribute else self.note.type
         assert of
-        return of
+        if self.kind is EffectKind.RESIZE:
+            return Number()
+        return of.item if isinstance(of, PileOf) else of
+
+    @property
+    def is_of_cards(self) -> bool:
+        """Whether `new` has a word for each card."""
+        return self.note.attribute is not None and isinstance(self.note.attribute.type, PileOf)
 
     @property
     def difference(self) -> int:
@@ -92,11 +152,27 @@ class Effect(NamedTuple):
     def text(self, game: Compiled) -> str:
         """As a trace writes it."""
         of = self.type
-        if self.kind is EffectKind.REVEAL:
-            return f"reveal {self.path()}: {values.show(of, self.new)}"
+        path = f"{self.path()}[{self.position}]" if self.position > 1 else self.path()
+        each = [(card,) for card in self.new] if self.is_of_cards else [self.new]
+        unseen = (UNSEEN,) if self.is_of_cards else None
+        new = ", ".join("?" if words == unseen else values.show(of, words) for words in each)
+        match self.kind:
+            case EffectKind.REVEAL if self.viewers >= 0:
+                names = ", ".join(game.players.texts[seat] for seat in bits(self.viewers))
+                return f"reveal {path} to {names}: {new}"
+            case EffectKind.REVEAL:
+                return f"reveal {path}: {new}"
+            case EffectKind.MOVE if target := self.note.target:
+                return f"{path} -> {'under ' * self.under}{target.path(self.receiver)}: {new}"
+            case EffectKind.SHUFFLED | EffectKind.RESET:
+                return f"{path} is {self.kind}"
+            case EffectKind.ABILITY:
+                return f"{path} of {new}"
+            case EffectKind.RESIZE:
+                path = f"count({path})"
         if isinstance(of, SetOf):
             return f"{self.path()}: {self.kind} {values.show_members(of, self.difference)}"
-        line = f"{self.path()}: {values.show(of, self.old)} -> {values.show(of, self.new)}"
+        line = f"{path}: {values.show(of, self.old)} -> {new}"
         if self.via and game.fields:
             line += f" via {', '.join(game.fields.texts[field] for field in self.via)}"
         return line
@@ -145,16 +221,60 @@ def last_shared(one: Moment | None, other: Moment | None) -> Moment | None:
 
 def effects(game: Compiled, moment: Moment) -> Iterator[Effect]:
     """In the order in which the rules made them. A deal's own line says what its target got."""
+    last = None
+    for effect in _each_effect(game, moment):
+        if last and (both := _together(last, effect)):
+            last = both
+            continue
+        if last:
+            yield last
+        last = effect
+    if last:
+        yield last
+
+
+def _together(one: Effect, other: Effect) -> Effect | None:
+    """The cards that one statement moves or shows in a row share a line."""
+    if not one.is_of_cards or not other.is_of_cards:
+        return None
+    if one.kind is EffectKind.MOVE and other.kind is EffectKind.REVEAL:
+        on_top = one.note.target, one.receiver, 1, one.new[-1:], False
+        told = (other.note.attribute, other.owner, other.position, other.new, one.under) == on_top
+        return one if told and other.note.span == one.note.span else None
+    if one.note is not other.note or one._replace(new=other.new, position=other.position) != other:
+        return None
+    if one.kind is EffectKind.MOVE:
+        return one._replace(new=one.new + other.new, position=BY_NAME)
+    follows = one.kind is EffectKind.REVEAL and other.position == one.position + len(one.new)
+    return one._replace(new=one.new + other.new) if follows else None
+
+
+def _each_effect(game: Compiled, moment: Moment) -> Iterator[Effect]:
     ways: dict[object, list[int]] = {}
-    for number, *args in moment.told:
-        note = game.notes[number]
+    for told in moment.told:
+        note, args = game.notes[told[0]], told[1:]
         if note.kind is NoteKind.VIA:
             ways.setdefault(note.span, []).append(args[0])
         elif note.kind is NoteKind.REVEAL:
-            yield Effect(EffectKind.REVEAL, note, args[0], (), tuple(args[1:]))
+            yield Effect(EffectKind.REVEAL, note, args[0], (), args[1:])
+        elif note.kind is NoteKind.SHOW and args[-1]:
+            yield Effect(EffectKind.REVEAL, note, args[0], (), args[1:-1], viewers=args[-1])
+        elif note.kind is NoteKind.SEEN and args[-1]:
+            yield Effect(EffectKind.REVEAL, note, args[0], (), args[2:3], (), args[1], args[3])
+        elif note.kind is NoteKind.MOVED:
+            owner, position, receiver, lands, card = args
+            move = Effect(EffectKind.MOVE, note, owner, (), (card,), (), position)
+            yield move._replace(receiver=receiver, under=lands == BOTTOM)
+        elif note.kind is NoteKind.SHUFFLED or note.kind is NoteKind.RESET:
+            yield Effect(EffectKind(note.kind), note, args[0], (), ())
+        elif note.kind is NoteKind.ABILITY:
+            yield Effect(EffectKind.ABILITY, note, 0, (), args)
+        elif isinstance(told, Resized):
+            if note.kind is NoteKind.CHANGE:
+                yield Effect(EffectKind.RESIZE, note, told.owner, (told.old,), (told.new,))
         elif note.kind is NoteKind.CHANGE and note.attribute:
             middle = 1 + width(note.attribute.type)
-            old, new = tuple(args[1:middle]), tuple(args[middle:])
+            old, new = args[1:middle], args[middle:]
             via = tuple(ways.pop(note.span, ())[:-1])
             if not isinstance(note.attribute.type, SetOf):
                 if old != new:

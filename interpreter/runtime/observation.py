@@ -9,59 +9,49 @@ from ruleplay.machine.executor import Note as Told
 from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import PC, Op, State
 from ruleplay.model import values
-from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.attributes import Attribute, Sight, Words
 from ruleplay.model.compiled import Compiled, Note, NoteKind
-from ruleplay.model.inputs import Site, SiteKind
-from ruleplay.model.types import width
+from ruleplay.model.inputs import Site
+from ruleplay.model.types import PileOf, width
 from ruleplay.runtime import history
-from ruleplay.runtime.history import UNSEEN, Moment, MomentKind, Slot
+from ruleplay.runtime.audiences import (
+    EVERYONE,
+    NOBODY,
+    ONLOOKER,
+    Teams,
+    among,
+    deals_in_secret,
+    has_secrets,
+    input_audience,
+    place_audience,
+    places_seen,
+    size_audience,
+    teams_in,
+)
+from ruleplay.runtime.history import BY_NAME, UNSEEN, Glimpse, Moment, MomentKind, Resized, Slot
 from ruleplay.runtime.secret_reasons import withheld
 
-Audience = int
-"""A set of seats, as bits."""
-EVERYONE, NOBODY = -1, 0
+__all__ = [
+    "EVERYONE",
+    "NOBODY",
+    "ONLOOKER",
+    "among",
+    "deals_in_secret",
+    "has_secrets",
+    "input_audience",
+    "place_audience",
+    "places_seen",
+]
 
-ONLOOKER = 1 << 10
-"""The seat of somebody who sees no secret. None is that of somebody who sees them all."""
-
-_SHOWING = frozenset({NoteKind.CHANGE, NoteKind.DEALT, NoteKind.REVEAL, NoteKind.END})
+_CHANGING = (NoteKind.CHANGE, NoteKind.DEALT)
+_PUBLIC = frozenset({NoteKind.REVEAL, NoteKind.END, NoteKind.SHUFFLED, NoteKind.ABILITY})
+_SHOWING = _PUBLIC | {*_CHANGING, NoteKind.SHOW, NoteKind.MOVED, NoteKind.SEEN, NoteKind.RESET}
 """The other notes tell how the rules went about their work."""
-
-
-def has_secrets(game: Compiled) -> bool:
-    """Whether anything is hidden from anybody."""
-    return any(thing.secret for things in (game.attributes, game.sites) for thing in things)
-
-
-def place_audience(attribute: Attribute, owner: int) -> Audience:
-    """A secret is seen by the player to whom it belongs, and otherwise by nobody."""
-    if not attribute.secret:
-        return EVERYONE
-    return 1 << attribute.seats[owner] if attribute.seats else NOBODY
-
-
-def input_audience(site: Site, subject: int) -> Audience:
-    """Who learns the answer. That there was an input, and whose, everyone sees."""
-    if site.attribute:
-        return place_audience(site.attribute, subject)
-    return 1 << subject if site.secret else EVERYONE
-
-
-def note_audience(note: Note, told: Told) -> Audience:
-    """Of a note that shows something. That a statement changed nothing, nobody sees."""
-    if note.kind is NoteKind.REVEAL or note.attribute is None:
-        return EVERYONE
-    return NOBODY if is_idle(told[2:]) else place_audience(note.attribute, told[1])
 
 
 def is_idle(words: Sequence[object]) -> bool:
     """Whether the old words of a change are the same as the new ones, which follow them."""
     return words[: len(words) // 2] == words[len(words) // 2 :]
-
-
-def deals_in_secret(game: Compiled) -> bool:
-    """Whether there is a deal that not everyone sees."""
-    return any(site.kind is SiteKind.DEAL and site.secret for site in game.sites)
 
 
 def is_all_in_view(game: Compiled, last: Moment) -> bool:
@@ -73,43 +63,125 @@ def is_all_in_view(game: Compiled, last: Moment) -> bool:
     return all(input_audience(m.site, m.subject) == EVERYONE for m in lately if m.site)
 
 
-def among(audience: Audience, seat: int | None) -> bool:
-    """Whether a seat is in an audience."""
-    return seat is None or bool(audience >> seat & 1)
-
-
-def places_seen(game: Compiled, seat: int | None) -> Iterator[Slot]:
-    """Each owner's attribute that a seat sees."""
-    for attribute in game.attributes:
-        for owner in range(attribute.count):
-            if among(place_audience(attribute, owner), seat):
-                yield attribute, owner
+def glimpse(place: Slot, words: Words, seat: int, teams: Teams) -> Glimpse:
+    """How a place with this value looks to a seat."""
+    return Glimpse.of(place, words, among(place_audience(*place, teams), seat))
 
 
 def observe(game: Compiled, moment: Moment, seat: int | None) -> Moment:
-    """A moment with all taken out that a seat does not see, its state and its past included."""
+    """A moment with all taken out that a seat does not see, its state and its past included.
+    In a game with teams the moment must have its state, which says who is in which."""
     if seat is None:
         return moment
     told: list[Told] = []
     ways: dict[object, list[Told]] = {}
-    for one in moment.told:
+    line_ups = [_teams_before(game, moment)]
+    for at, one in enumerate(moment.told):
         note = game.notes[one[0]]
         if note.kind is NoteKind.VIA:  # A way is seen with the piece that takes it.
             ways.setdefault(note.span, []).append(one)
         elif note.kind in _SHOWING:
             way = ways.pop(note.span, ()) if ways and note.kind is NoteKind.CHANGE else ()
-            if note_audience(note, one) >> seat & 1:
-                told += *way, one
-    if waiting := own_decision(game, moment.position.state, seat):
+            if seen := _seen_of(game, moment.told, at, seat, line_ups[-1]):
+                told += *way, seen
+            if note.kind in _CHANGING and note.attribute is game.tree.team:
+                line_ups.append(_with_team(line_ups[-1], one[1], one[3]))
+    state = moment.position.state
+    if waiting := own_decision(game, state, seat):
         told += reasons(game, moment, waiting)
     site, subject, given = moment.site, moment.subject, moment.given
-    option = UNSEEN if site and not among(input_audience(site, subject), seat) else moment.option
-    arranged = moment.arranged
+    unseen = site and not among(input_audience(site, subject, line_ups[0]), seat)
+    arranged, places = moment.arranged, []
     if given:
-        arranged = tuple(one for one in arranged if among(place_audience(*one[0]), seat))
+        line_ups.append(teams := teams_in(game, state))
+        arranged = tuple(one for one in arranged if among(place_audience(*one[0], teams), seat))
         given = _secret_given(game, moment, arranged) if _gives_secret(game, given) else given
-    turns = Position((), moment.position.turns)
-    return Moment(None, moment.kind, turns, told, site, subject, option, given, arranged)
+        places = _rearranged(game, moment.given)
+    if state and line_ups[1:]:
+        places += _in_and_out_of_sight(game, seat, line_ups)
+    glimpses = tuple(glimpse((a, i), a.words(state, i), seat, line_ups[-1]) for a, i in places)
+    turns, option = Position((), moment.position.turns), UNSEEN if unseen else moment.option
+    return Moment(None, moment.kind, turns, told, site, subject, option, given, arranged, glimpses)
+
+
+def _seen_of(game: Compiled, told: list[Told], at: int, seat: int, teams: Teams) -> Told | None:
+    """What a seat sees of one note. A look that others get it does not see at all, nor who shares
+    its own: either could tell who is in a secret team."""
+    one = told[at]
+    note = game.notes[one[0]]
+    if note.kind in _PUBLIC:
+        return one
+    place = note.attribute
+    sees = place is not None and among(place_audience(place, one[1], teams), seat)
+    if note.kind in (NoteKind.SHOW, NoteKind.SEEN):
+        if one[-1] == EVERYONE or (one[-1] == NOBODY and sees and note.kind is NoteKind.SEEN):
+            return one
+        return (*one[:-1], 1 << seat) if among(one[-1], seat) else None
+    assert place
+    if note.kind is NoteKind.MOVED:
+        return _seen_of_move(game, note, told, at, seat, teams)
+    if note.kind is NoteKind.RESET:
+        return *one, sees
+    if sees:  # That a statement changed nothing, nobody sees.
+        return None if is_idle(one[2:]) else one
+    if among(size_audience(place, one[1], teams), seat):
+        middle = 2 + width(place.type)
+        old, new = (history.size(place.type, words) for words in (one[2:middle], one[middle:]))
+        return Resized(one[0], one[1], old, new) if old != new else None
+    return None
+
+
+def _seen_of_move(
+    game: Compiled, note: Note, told: list[Told], at: int, seat: int, teams: Teams
+) -> Told | None:
+    number, owner, position, receiver, lands, card = told[at]
+    source, target = note.attribute, note.target
+    assert source and target and isinstance(source.type, PileOf)
+    ends = (source, owner), (target, receiver)
+    counts = [among(size_audience(*end, teams), seat) for end in ends]
+    if not any(counts) and Sight.TOP not in (source.sight, target.sight):
+        return None
+    # Of several cards that one statement moves, only the first has lain face up.
+    is_first = not source.type.shuffled and (at == 0 or told[at - 1][0] != number)
+    face_up = source.sight is Sight.TOP and position == 1 and is_first
+    if target.sight is Sight.TOP and lands == 1 and at + 1 < len(told):
+        following = game.notes[told[at + 1][0]]
+        turned_up = following.kind is NoteKind.SEEN and following.attribute is target
+        face_up |= turned_up and told[at + 1][1:] == (receiver, 1, card, EVERYONE)
+    if not face_up and not any(among(place_audience(*end, teams), seat) for end in ends):
+        card = UNSEEN
+    return number, owner, position if counts[0] or position == 1 else BY_NAME, receiver, lands, card
+
+
+def _with_team(teams: Teams, seat: int, team: int) -> Teams:
+    return *teams[:seat], team, *teams[seat + 1 :]
+
+
+def _teams_before(game: Compiled, moment: Moment) -> Teams:
+    earlier = moment.previous if moment.given and moment.previous else moment
+    teams = teams_in(game, earlier.position.state)
+    for one in reversed(moment.told) if teams else ():
+        note = game.notes[one[0]]
+        if note.kind in _CHANGING and note.attribute is game.tree.team:
+            teams = _with_team(teams, one[1], one[2])
+    return teams
+
+
+def _in_and_out_of_sight(game: Compiled, seat: int, line_ups: list[Teams]) -> Iterator[Slot]:
+    for attribute in game.attributes:
+        for owner in range(attribute.count if attribute.sight is Sight.TEAM else 0):
+            if len({among(place_audience(attribute, owner, one), seat) for one in line_ups}) > 1:
+                yield attribute, owner
+
+
+def _rearranged(game: Compiled, given: str) -> list[Slot]:
+    """What a `given` line may have changed. Its cards come out of any pile, and nobody is told
+    which, so they forget what they knew of all."""
+    named = _named_in(game, given)
+    items = {one.type.item for one in named if isinstance(one.type, PileOf)}
+    piles = [a for a in game.attributes if isinstance(a.type, PileOf) and a.type.item in items]
+    secrets = [one for one in game.attributes if one.secret] if _gives_secret(game, given) else []
+    return [(one, i) for one in dict.fromkeys(piles + secrets) for i in range(one.count)]
 
 
 def reasons(game: Compiled, moment: Moment, site: Site, knows_all: bool = False) -> list[Told]:
@@ -137,9 +209,13 @@ def own_decision(game: Compiled, state: State, seat: int) -> Site | None:
     return game.sites[stop.data[0]] if decider == seat else None
 
 
-def _gives_secret(game: Compiled, given: str) -> bool:
+def _named_in(game: Compiled, given: str) -> list[Attribute]:
     named = set(re.findall(r"\w+", given))
-    return any(a.secret and a.name in named for a in game.attributes)
+    return [attribute for attribute in game.attributes if attribute.name in named]
+
+
+def _gives_secret(game: Compiled, given: str) -> bool:
+    return any(attribute.secret for attribute in _named_in(game, given))
 
 
 def _secret_given(game: Compiled, moment: Moment, seen: tuple[tuple[Slot, Words], ...]) -> str:
@@ -166,13 +242,15 @@ def observed(game: Compiled, last: Moment, seat: int | None) -> Iterator[Moment]
 
 
 def changes(game: Compiled, seen: Moment) -> Iterator[tuple[Slot, Words, bool]]:
-    """The values that an observed moment shows, each with whether it is a secret revealed."""
+    """The values that an observed moment shows, each with whether it is a secret that is shown
+    only for now. `knowledge.py` follows the cards of piles."""
     yield from ((place, words, False) for place, words in seen.arranged)
-    for number, *args in seen.told:
-        note = game.notes[number]
-        if note.attribute and note.kind in (NoteKind.CHANGE, NoteKind.DEALT, NoteKind.REVEAL):
-            words = tuple(args[-width(note.attribute.type) :])
-            yield (note.attribute, args[0]), words, note.kind is NoteKind.REVEAL
+    for one in seen.told:
+        note = game.notes[one[0]]
+        shown = note.kind in (NoteKind.REVEAL, NoteKind.SHOW)
+        if note.attribute and (shown or note.kind in _CHANGING) and not isinstance(one, Resized):
+            words = one[:-1] if note.kind is NoteKind.SHOW else one
+            yield (note.attribute, one[1]), words[-width(note.attribute.type) :], shown
 
 
 class Transcripts(dict[int | None, tuple[Moment, tuple[str, ...]]]):

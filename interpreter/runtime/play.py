@@ -15,7 +15,7 @@ from ruleplay.machine.instructions import INPUTS, Ending, Op, bits
 from ruleplay.model import values
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.values import Data
-from ruleplay.runtime import history, observation, pickling, refusals
+from ruleplay.runtime import audiences, history, knowledge, observation, pickling, refusals
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.transcript import trace_text
 from ruleplay.syntax import tree as syntax
@@ -63,6 +63,7 @@ class View:
     history: tuple[str, ...]
     options: tuple[Data, ...]
     """What they can choose now; empty unless the decision is theirs."""
+    sizes: dict[str, int] = attrs.field(hash=False, factory=dict)
 
 
 class GameFault(RuleplayError):
@@ -75,6 +76,7 @@ class Play:
     """Made by `Game.start`. Whatever raises an error leaves the play as it was."""
 
     _transcripts = observation.Transcripts()
+    _memories = knowledge.Memories()
 
     def __init__(
         self, game: "Game", seed: int, index: int, max_turns: int, hold: bool = False
@@ -180,14 +182,18 @@ class Play:
         mine = isinstance(waiting, Decision) and seat in (None, waiting.seat)
         options = waiting.options if mine and isinstance(waiting, Decision) else ()
         self._transcripts = self._transcripts.up_to(game, self.last, seat)
-        return View(self.values(seat), self._transcripts[seat][1], options)
+        return View(self.values(seat), self._transcripts[seat][1], options, self.sizes(seat))
 
     def values(self, seat: int | None = None) -> dict[str, Data]:
         """The attributes that a seat sees; without one, all. A secret is among them as it was
         revealed, until the next input: to show it until it changes would tell when that is."""
         game, state = self.game.compiled, self.position.state
         self._check_seat(seat)
-        seen = {(a, i): a.words(state, i) for a, i in observation.places_seen(game, seat)}
+        seen = {(a, i): a.words(state, i) for a, i in audiences.places_seen(game, seat, state)}
+        if seat is not None:
+            self._memories = self._memories.up_to(game, self.last, seat)
+            known = self._memories[seat].known.items()
+            seen |= {pile: words for pile, one in known if (words := one.words(pile[0]))}
         for moment in history.backwards(self.last) if seat is not None else ():
             shown = observation.changes(game, observation.observe(game, moment, seat))
             seen |= {p: words for p, words, revealed in shown if revealed and p not in seen}
@@ -196,6 +202,17 @@ class Play:
         return {
             attribute.path(index, quoted=False): values.decode(attribute.type, words)
             for (attribute, index), words in seen.items()
+        }
+
+    def sizes(self, seat: int | None = None) -> dict[str, int]:
+        """Of the sets, lists and piles that a seat can count; without one, of all."""
+        self._check_seat(seat)
+        state = self.position.state
+        return {
+            attribute.path(index, quoted=False): history.size(
+                attribute.type, attribute.words(state, index)
+            )
+            for attribute, index in audiences.places_counted(self.game.compiled, seat, state)
         }
 
     def trace(self, seat: int | None = None) -> str:
@@ -289,7 +306,7 @@ class Play:
         after = position._replace(state=self.call(line)[0])
         arranged = tuple(
             ((attribute, owner), words)
-            for attribute, owner in observation.places_seen(self.game.compiled, None)
+            for attribute, owner in audiences.places_seen(self.game.compiled, None)
             if (words := attribute.words(after.state, owner))
             != attribute.words(position.state, owner)
         )

@@ -7,10 +7,12 @@ from ruleplay.machine.instructions import bits, join_words
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
-from ruleplay.model.types import NONE, ListOf, SetOf, Type, core
+from ruleplay.model.types import NONE, ListOf, PileOf, SetOf, Type, core
+from ruleplay.runtime import knowledge
+from ruleplay.runtime.audiences import places_counted, places_seen
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.history import Moment, MomentKind, Slot, moments
-from ruleplay.runtime.observation import changes, observe, places_seen
+from ruleplay.runtime.history import UNSEEN, Moment, MomentKind, Resized, Slot, moments, size
+from ruleplay.runtime.observation import changes, observe
 from ruleplay.runtime.play import Play
 
 _MOST_ROLLS_SHOWN = 6
@@ -54,7 +56,12 @@ class Standing:
             for attribute in game.attributes
             for index, words in enumerate(attribute.start)
         }
-        """None for what is hidden."""
+        """None for what is hidden. In a pile, the cards unknown to the seat are undecided."""
+        self.sizes = {(a, i): size(a.type, a.start[i]) for a, i in places_counted(game, seat)}
+        """Of each set, list and pile that the seat can count. A pile that is not among them may go
+        on below its value."""
+        self._known = {} if seat is None else knowledge.at_first(game, seat)
+        self.values |= self._piles(self._known, {})
         self.rolls: dict[str, tuple[int, ...]] = {}
         """The face of each die rolled in this turn; several, if it was rolled twice in a row."""
         self.active: int | None = None
@@ -65,14 +72,18 @@ class Standing:
         """One that later moments leave as it is."""
         other = copy.copy(self)
         other.values, other.rolls = dict(self.values), dict(self.rolls)
+        other.sizes = dict(self.sizes)
         return other
 
     def advance(self, moment: Moment) -> list[Slot]:
         """Takes in a moment, and gives what it changed."""
         moment = observe(self.game, moment, self.seat)
+        sizes = dict(self.sizes)
         site, rolled = moment.site, ""
         if moment.kind is MomentKind.TURN:
             self.active, self.rolls = moment.subject, {}
+        elif site and site.kind is SiteKind.ROLL and moment.option == UNSEEN:
+            self.rolls.pop(site.name, None)
         elif site and site.kind is SiteKind.ROLL:
             rolled = site.name
             earlier = self.rolls[rolled] if rolled == self._just_rolled else ()
@@ -84,7 +95,30 @@ class Standing:
             if self.values[slot] != words:
                 self.values[slot] = words
                 changed.append(slot)
-        return changed
+            if words and slot in self._seen and isinstance(slot[0].type, SetOf | ListOf | PileOf):
+                self.sizes[slot] = size(slot[0].type, words)
+        self._count(moment)
+        resized = (slot for slot, count in self.sizes.items() if sizes.get(slot) != count)
+        return changed + [slot for slot in resized if slot not in changed]
+
+    def _count(self, seen: Moment) -> None:
+        """The sizes of what the seat does not see."""
+        for slot in self.sizes if seen.kind is MomentKind.TURN else ():
+            if slot[0].per_turn and slot not in self._seen:
+                self.sizes[slot] = size(slot[0].type, slot[0].start[0])
+        for one in seen.told:
+            if isinstance(one, Resized) and (attribute := self.game.notes[one.note].attribute):
+                self.sizes[attribute, one.owner] = one.new
+        for glimpse in seen.glimpses:
+            if glimpse.size is None:
+                self.sizes.pop(glimpse.place, None)
+            else:
+                self.sizes[glimpse.place] = glimpse.size
+        self.sizes |= {slot: len(one.cards) for slot, one in self._known.items() if one.whole}
+
+    @staticmethod
+    def _piles(known: knowledge.Knowledge, before: knowledge.Knowledge) -> dict[Slot, Words | None]:
+        return {slot: one.words(slot[0]) for slot, one in known.items() if one != before.get(slot)}
 
     def _changes(self, moment: Moment) -> Iterator[tuple[Slot, Words | None]]:
         for attribute in self.game.attributes if moment.kind is MomentKind.TURN else ():
@@ -94,9 +128,23 @@ class Standing:
         for slot, words, is_reveal in changes(self.game, moment):
             revealed += [slot] * is_reveal
             yield slot, words
+        for glimpse in moment.glimpses:
+            self._seen = self._seen - {glimpse.place} | (
+                {glimpse.place} if glimpse.words else set()
+            )
+            if glimpse.place not in self._known and glimpse.place not in revealed:
+                yield glimpse.place, glimpse.words
+        if self._known:
+            before, self._known = self._known, knowledge.after(self.game, self._known, moment)
+            yield from self._piles(self._known, before).items()
+        for pile in self.game.attributes if (state := moment.position.state) else ():
+            if isinstance(pile.type, PileOf):  # Only whoever sees everything has the state.
+                yield from (((pile, i), pile.words(state, i)) for i in range(pile.count))
         # A secret is shown for the moment that reveals it. To show it until it changes would tell
         # when that is.
-        yield from ((slot, None) for slot in self._shown if slot not in revealed)
+        yield from (
+            (slot, None) for slot in self._shown if slot not in revealed and slot not in self._seen
+        )
         self._shown = [slot for slot in revealed if slot not in self._seen]
 
 

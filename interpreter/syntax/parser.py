@@ -158,6 +158,8 @@ _BUILDERS |= {
     "last_case": lambda span, value: syntax.Case(span, value, None),
     "gains_line": lambda span, place, values: syntax.SetChangeLine(span, place, "gains", values),
     "loses_line": lambda span, place, values: syntax.SetChangeLine(span, place, "loses", values),
+    "move_line": lambda span, *parts: syntax.MoveLine(span, *parts, False),
+    "under_line": lambda span, *parts: syntax.MoveLine(span, *parts, True),
     "text": lambda span, quoted: syntax.Text(span, _unquote(span, quoted)),
     "sentence": lambda span, quoted: syntax.Sentence(span, _unquote(span, quoted)),
     "file_line": lambda span, line: syntax.FileLine(span, re.sub(r"^\|[^\S\t]?", "", line)),

@@ -836,7 +836,14 @@ class SetChangeLine(Node):
 class RevealLine(Node):
     place: Node
     viewers: tuple[Name | Text, ...] | None
-    value: Node
+    values: Nodes
+
+
+class MoveLine(Node):
+    place: Node
+    target: Node
+    values: Nodes
+    under: bool
 
 
 class PileLine(Node):

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ruleplay.diagnostics.record import RuleplayError, error
-from ruleplay.machine.instructions import join_words
-from ruleplay.model import values
-from ruleplay.model.types import SetOf
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Effect, EffectKind, Moment, MomentKind
+from ruleplay.runtime.history import ITSELF, Effect, Moment, MomentKind
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces import mismatches, simultaneous
+from ruleplay.traces.effect_lines import Fitting
 from ruleplay.traces.lines import EffectLine, InputLine, head_of, value_of
 
 
@@ -212,7 +210,11 @@ class Follower:
         self.note_line(found.moment, line)
 
     def _effect(self, line: EffectLine) -> None:
-        found = self._claim(_Fitting(line), lambda: not self.skip_one(self.upcoming()))
+        fits = Fitting(line, self.play.game.players)
+        found = self._claim(
+            lambda told: bool(told.effect and fits(told.effect)),
+            lambda: not self.skip_one(self.upcoming()),
+        )
         if found is None:
             passed, coming = (
                 [told.effect for told in part if told.effect]
@@ -220,27 +222,3 @@ class Follower:
             )
             raise mismatches.wrong_effect(self.play, line, passed, coming)
         self.note_line(found.moment, line, found.number)
-
-
-class _Fitting:
-    """Looks for the effect that a line tells. One line may sum up several changes in a row."""
-
-    def __init__(self, line: EffectLine) -> None:
-        self._line, self._path, self._begun = line, values.path_text(line.place), False
-
-    def __call__(self, told: _Told) -> bool:
-        line, effect = self._line, told.effect
-        if effect is None or effect.path(quoted=False) != self._path:
-            return False
-        of = effect.type
-        if isinstance(line, syntax.RevealLine):
-            shown = values.encode(of, values.literal(line.value))
-            return effect.kind is EffectKind.REVEAL and shown == effect.new
-        if isinstance(line, syntax.SetChangeLine):
-            members = isinstance(of, SetOf) and values.encode(of, values.literals(line.values))
-            changed = members and join_words(members)
-            return effect.kind == line.direction and changed == effect.difference
-        if effect.kind is EffectKind.REVEAL:
-            return False
-        self._begun = self._begun or values.encode(of, values.literal(line.old)) == effect.old
-        return self._begun and values.encode(of, values.literal(line.new)) == effect.new

@@ -5,7 +5,14 @@ from ruleplay.model import values
 from ruleplay.syntax import tree as syntax
 
 InputLine = syntax.RollLine | syntax.DealLine | syntax.DecisionLine
-EffectLine = syntax.ChangeLine | syntax.SetChangeLine | syntax.RevealLine
+EffectLine = (
+    syntax.ChangeLine
+    | syntax.SetChangeLine
+    | syntax.RevealLine
+    | syntax.MoveLine
+    | syntax.PileLine
+    | syntax.AbilityLine
+)
 
 
 def head_of(line: InputLine) -> str:

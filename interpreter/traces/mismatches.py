@@ -7,14 +7,17 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import sort_named, suggestion
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import values
+from ruleplay.model.compiled import NoteKind
 from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime import refusals
-from ruleplay.runtime.history import Effect, Moment, input_head
+from ruleplay.runtime.history import Effect, EffectKind, Moment, input_head
 from ruleplay.runtime.play import Play
 from ruleplay.syntax import tree as syntax
+from ruleplay.traces.effect_lines import subject_of
 from ruleplay.traces.lines import EffectLine, value_of
 
 _MOST_EFFECTS_NAMED = 3
+_STATES = (EffectKind.SHUFFLED, EffectKind.RESET)
 
 
 def out_of_place(play: Play, line: syntax.Node, recent: Sequence[Moment]) -> RuleplayError:
@@ -77,17 +80,26 @@ def wrong_effect(
     play: Play, line: EffectLine, passed: Sequence[Effect], coming: Sequence[Effect]
 ) -> RuleplayError:
     """For an effect that is not among those still to come; `passed` are those before them."""
-    game, path = play.game.compiled, values.path_text(line.place)
+    game, path = play.game.compiled, subject_of(line)
+    if isinstance(line, syntax.PileLine) and line.state.text not in _STATES:
+        return unknown("word", line.state.text, line.state.span, _STATES)
     for effects, key in ((coming, "mismatch/effect"), (passed[::-1], "mismatch/effect-above")):
         for effect in effects:
             if effect.path(quoted=False) == path:
                 because = refusals.cited(effect.note.sentence, effect.note.span)
                 actual = Phrase(key, effect=effect.text(game))
                 return error("different-effect", line.span, because, actual=actual)
-    known = play.values()
-    if path not in known and not isinstance(line, syntax.RevealLine):
+    if isinstance(line, syntax.AbilityLine):
+        key, abilities = "no-ability", [n.name for n in game.notes if n.kind is NoteKind.ABILITY]
+        if path not in abilities:
+            return unknown("ability", path, line.name.span, abilities)
+    elif isinstance(line, syntax.RevealLine):
+        key = "no-reveal"
+    elif path not in (known := play.values()):
         return unknown("attribute", path, line.place.span, known)
+    else:
+        key = "no-move" if isinstance(line, syntax.MoveLine) else "no-change"
     named = [effect.text(game) for effect in coming[:_MOST_EFFECTS_NAMED]]
     rest = Phrase(f"mismatch/instead-{len(named)}", effects=named) if named else ""
-    key = "mismatch/no-reveal" if isinstance(line, syntax.RevealLine) else "mismatch/no-change"
-    return error("different-effect", line.span, actual=Phrase(key, path=path, instead=rest))
+    actual = Phrase(f"mismatch/{key}", path=path, instead=rest)
+    return error("different-effect", line.span, actual=actual)

@@ -189,7 +189,7 @@ class _Transfer:
         note = ctx.note(
             NoteKind.MOVED, self._span, attribute=source.attribute, target=target.attribute
         )
-        lands = target.length if self._under else 1
+        lands = -1 if self._under else 1
         code.emit(note, source.owner, position, target.owner, lands, card)
 
     def finish(self) -> None:
