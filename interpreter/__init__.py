@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ruleplay.diagnostics.record import Diagnostic, RuleplayError
     from ruleplay.runtime.game import Game, load
     from ruleplay.runtime.play import Chance, Decision, Play, Result, View
+    from ruleplay.runtime.wide_moves import Offer
     from ruleplay.traces.replay import Replay, replay
 
 _MODULES = {
@@ -21,6 +22,7 @@ _MODULES = {
     "diagnostics.record": ("Diagnostic", "RuleplayError"),
     "runtime.game": ("Game", "load"),
     "runtime.play": ("Chance", "Decision", "Play", "Result", "View"),
+    "runtime.wide_moves": ("Offer",),
     "traces.replay": ("Replay", "replay"),
 }
 """Each is imported when it is first used, so that a command loads only what it needs."""
@@ -31,6 +33,7 @@ __all__ = [
     "Decision",
     "Diagnostic",
     "Game",
+    "Offer",
     "Play",
     "Replay",
     "Result",

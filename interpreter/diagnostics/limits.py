@@ -33,7 +33,9 @@ ABILITY_DEPTH = 20
 FACES = 1_000
 LIST_ITEMS = 256
 OPTIONS = 65_536
-"""What one decision could ever offer."""
+"""What a decision could ever offer, if they are all to be listed. One with more is wide."""
+WIDE_TRIES = 500_000
+"""Combinations that the rules are tried on, for one step of a wide decision."""
 NUMBER = 1_000_000_000
 KEPT_SLOTS = 20_000
 INSTRUCTIONS = 100_000

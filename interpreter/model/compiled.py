@@ -40,6 +40,7 @@ class NoteKind(StrEnum):
     REFUSAL = auto()  # the option that the rule `name` forbids
     OUTRANKED = auto()  # the options that its `prefer` drops, as a set
     DEAD_END = auto()  # an option of a plan, and the number of the MUST note that stopped it
+    OFFERED = auto()  # a wide decision's first and last number; or counts, and a list of things
     MUST = auto()  # never emitted
     END = auto()  # a statement ends the game
     JUMP = auto()  # `end turn`, `go to` or a decision without options skips something

@@ -460,6 +460,8 @@ class Part(Node):
     offers: tuple[Offer, ...]
     local: Local
     """The option that the later parts and the rules are looking at."""
+    counts: tuple[Expr, ...] = ()
+    """The fewest and the most, if it is several of the offers' items. Wishes are about all those."""
 
 
 class Rule(Node):
@@ -480,6 +482,10 @@ class Decision(Node):
     otherwise: Lines
     choices: tuple[Local, ...]
     way_out_if: Expr | None
+
+
+class WideDecision(Decision):
+    """One whose options are never listed."""
 
 
 class Must(Node):

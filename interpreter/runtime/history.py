@@ -102,6 +102,8 @@ class Moment(NamedTuple):
     glimpses: tuple[Glimpse, ...] = ()
     """Only in an observed moment: how places look after it, if they have come into the seat's sight
     or left it with a change of teams, or if a `given` line may have changed them."""
+    only_move: bool = False
+    """Whether it is a wide decision that had no other."""
 
     def __repr__(self) -> str:
         return f"Moment({self.kind})"

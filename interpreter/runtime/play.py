@@ -1,6 +1,7 @@
 """One game in progress."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from ruleplay.model import values
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.values import Data
 from ruleplay.runtime import audiences, history, knowledge, observation, pickling, refusals
+from ruleplay.runtime import wide_moves
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.transcript import trace_text
 from ruleplay.syntax import tree as syntax
@@ -26,11 +28,19 @@ if TYPE_CHECKING:
 
 @attrs.frozen
 class Decision:
-    """A player must choose one of the options."""
+    """A player must choose one of the options. Those of a wide decision are too many to list, so
+    `options` is empty, and `Play.offer` tells what each of its `parts` may be."""
 
     seat: int
     name: str
     options: tuple[Data, ...]
+    parts: tuple[str, ...] = ()
+    way_out: str | None = None
+    """The word of a wide decision for choosing nothing."""
+
+    def __repr__(self) -> str:
+        wide = f", parts={self.parts}, way_out={self.way_out!r}" if self.parts else ""
+        return f"Decision(seat={self.seat}, name={self.name!r}, options={self.options}{wide})"
 
 
 @attrs.frozen
@@ -77,6 +87,7 @@ class Play:
 
     _transcripts = observation.Transcripts()
     _memories = knowledge.Memories()
+    _moves: wide_moves.Moves | None = None
 
     def __init__(
         self, game: "Game", seed: int, index: int, max_turns: int, hold: bool = False
@@ -101,7 +112,7 @@ class Play:
     __deepcopy__ = __copy__
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"last": pickling.flattened(self.game.compiled, self.last)}
+        return vars(self) | {"last": pickling.flattened(self.game.compiled, self.last), "_moves": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, last=pickling.chained(state["game"].compiled, state["last"]))
@@ -112,6 +123,9 @@ class Play:
         site = self.site
         if site is None:
             return None
+        if site.wide:
+            names = tuple(part.name for part in site.parts)
+            return Decision(self.subject, site.name, (), names, site.way_out)
         options, weights = self.game.executor.options(self.position.state)
         found = tuple(map(site.data, options))
         if site.kind is SiteKind.DECISION:
@@ -150,10 +164,20 @@ class Play:
         """Answers what the game waits for with one of its options or outcomes."""
         self.answer(self.legal_option(value, None))
 
+    def offer(self, *earlier: object) -> wide_moves.Offer:
+        """What a part of the waiting wide decision may be, after these values for those before."""
+        site = self._waiting(None)
+        if not site.wide or len(earlier) >= len(site.parts):
+            raise error("bad-request.offer", None)
+        with self._faults():
+            return refusals.next_part(self.wide_start, self.subject, earlier).offer(
+                site.parts[len(earlier)]
+            )
+
     def step(self) -> None:
         """Answers from the random stream: uniformly, or by the probabilities."""
         self._waiting(None)
-        self.answer(self.game.executor.random_option(self.position, self.stream_key))
+        self.answer(self.random_option())
         self.bots = self.bots or ("random",) * len(self.game.players)
 
     def copy(self) -> "Play":
@@ -258,8 +282,36 @@ class Play:
 
     @property
     def legal(self) -> list[int]:
-        """The machine's numbers for the options at `site`."""
+        """The machine's numbers for the options at `site`; see `Moves` for a wide decision."""
+        if (site := self.site) and site.wide:
+            if self._moves is None or self._moves.start.position is not self.position:
+                with self._faults():
+                    self._moves = wide_moves.Moves(self.wide_start)
+            return self._moves
         return self.game.executor.options(self.position.state)[0] if self.site else []
+
+    @property
+    def wide_start(self) -> wide_moves.Partial:
+        """The waiting wide decision, before its first step."""
+        game, site = self.game, self._waiting(None)
+        return wide_moves.Partial(game.compiled, game.executor, site, self.position, self.last.told)
+
+    def option_by(self, choose: wide_moves.Choose) -> int:
+        """The option for `answer`, from one of the machine's for each of its steps."""
+        if not self._waiting(None).wide:
+            return choose(self.position)
+        with self._faults():
+            return self.wide_start.move(choose)
+
+    def random_option(self) -> int:
+        """The option that the random stream picks."""
+        return self.option_by(partial(self.game.executor.random_option, key=self.stream_key))
+
+    def answer_steps(self, steps: Iterable[int]) -> None:
+        """Gives the machine its options. A wide decision that they leave half made is finished."""
+        rest, options = [*steps][::-1], self.game.executor.options
+        while rest:
+            self.answer(self.option_by(lambda at: rest.pop() if rest else options(at.state)[0][0]))
 
     @property
     def held(self) -> bool:
@@ -286,6 +338,8 @@ class Play:
         option = site.option(value)
         if option is None or option not in self.legal:
             shown = site.text(option) if option is not None else text or repr(value)
+            if site.wide:
+                raise RuleplayError(refusals.explain_wide(self.legal, self.subject, value, shown, span))
             found = refusals.explain(
                 self.game.compiled, self.last, site, self.subject, self.legal, option, shown, span
             )
@@ -296,8 +350,11 @@ class Play:
         """Gives the machine one of `legal`."""
         position, executor = self.position, self.game.executor
         draft = Moment(self.last, MomentKind.INPUT, position, [], self.site, self.subject, option)
-        done = self._run(draft, partial(executor.answer, position, option))
-        self.last = self._pass_turns(done)
+        run = partial(executor.answer, position, option)
+        if draft.site and draft.site.wide:
+            draft = draft._replace(only_move=len(self.legal) == 1)
+            run = partial(wide_moves.answer, self.wide_start, option)
+        self.last = self._pass_turns(self._run(draft, run))
 
     def give(self, line: syntax.Given) -> None:
         """Runs a `given` line with which the game was compiled."""
@@ -368,6 +425,16 @@ class Play:
             draft = history.turn_after(moment, executor.args(position.state)[0])
             moment = self._run(draft, partial(executor.begin_turn, position))
         return moment
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
+        """For the rules breaking down while the steps of a wide decision are only looked at."""
+        try:
+            yield
+        except Failure as failure:
+            fault = GameFault(self.game.compiled.faults[failure.fault].explain(failure.values))
+            fault.play = self.copy()
+            raise fault from None
 
     def _run(self, draft: Moment, run: Callable[[Observer], Position]) -> Moment:
         told: list[Note] = draft.told

@@ -4,17 +4,21 @@ from collections.abc import Sequence
 
 import attrs
 
-from ruleplay.diagnostics.record import Diagnostic, diagnostic
+from ruleplay.diagnostics.record import Diagnostic, RuleplayError, diagnostic
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase, Text
-from ruleplay.machine.executor import Failure
+from ruleplay.machine.executor import Executor, Failure
 from ruleplay.machine.instructions import join_words
+from ruleplay.model import steps, values
 from ruleplay.model.compiled import Compiled, Note, NoteKind
 from ruleplay.model.inputs import Site, SiteKind
+from ruleplay.runtime import wide_refusals
 from ruleplay.runtime.endless_loops import with_cycle
 from ruleplay.runtime.history import Moment, chance_name
-from ruleplay.runtime.observation import reasons
+from ruleplay.runtime.observation import has_secrets, reasons
+from ruleplay.runtime.secret_reasons import withheld
+from ruleplay.runtime.wide_moves import Moves, Partial
 
 MOST_TOLD_BEFORE_A_FAULT = 400
 
@@ -23,6 +27,12 @@ def refusing_rule(
     game: Compiled, moment: Moment, site: Site, option: int | None, knows_all: bool = False
 ) -> Note | None:
     """The `must` or `prefer` that took an option away, as the player who decides is told."""
+    if site.wide:
+        if option is None or option == site.combinations:
+            return None
+        start = Partial(game, Executor(game.program), site, moment.position, moment.told)
+        parts = [values.decode(*part) for part in site.words(option)]
+        return _citable(start, wide_refusals.objection(start, parts), knows_all)
     told = reasons(game, moment, site, knows_all)
     found = (_against(game, game.notes[number], args, option) for number, *args in reversed(told))
     return next(filter(None, found), None)
@@ -34,7 +44,7 @@ def ruled_out(game: Compiled, moments: Sequence[Moment], name: str, value: objec
     sites = {
         site.span: site
         for site in game.sites
-        if (site.kind, site.name) == (SiteKind.DECISION, name)
+        if (site.kind, site.name) == (SiteKind.DECISION, name) and not site.wide
     }
     for moment in reversed(moments):
         for number, *args in reversed(moment.told):
@@ -69,6 +79,8 @@ def reason_of(rule: Note) -> Phrase:
 
 def options_text(site: Site, legal: list[int]) -> Phrase:
     """The legal options for a message."""
+    if isinstance(legal, Moves):
+        return wide_refusals.options_text(legal)
     form = "({})" if site.parts[1:] and legal[1:] else "{}"
     return Phrase("refusal/options", options=[form.format(site.text(one)) for one in legal])
 
@@ -103,6 +115,55 @@ def explain(
         found = diagnostic("illegal-move", span, because, **facts)
     hint = suggestion(shown, [site.text(known) for known in legal]) if option is None else ""
     return attrs.evolve(found, advice=(hint, *found.advice))
+
+
+def _citable(start: Partial, found: wide_refusals.Objection | None, knows_all: bool) -> Note | None:
+    rule = found.rule if found else None
+    if rule and not knows_all and has_secrets(start.game):
+        at = start.site.span if rule.kind is NoteKind.MUST else rule.span
+        return None if at in withheld(start.game, start.site.span) else rule
+    return rule
+
+
+def _objected(
+    start: Partial, seat: int, given: Sequence[object], shown: str, span: Span | None, rest: Text
+) -> Diagnostic | None:
+    """`rest` tells the options, where those of the part at fault are not known."""
+    site, found = start.site, wide_refusals.objection(start, given)
+    if found is None:
+        return None
+    because = cited(found.cause or Phrase("refusal/no-option", sentence=site.sentence), site.span)
+    if rule := _citable(start, found, knows_all=span is not None):
+        because = reason_of(rule)
+    facts = {"player": start.game.players.members[seat], "name": site.name, "value": shown}
+    if not found.offer or not site.parts[1:]:
+        return diagnostic("illegal-move", span, because, **facts, options=rest)
+    options = wide_refusals.offer_text(found.part, found.offer)
+    return diagnostic("illegal-move.part", span, because, **facts, part=found.part.name, options=options)
+
+
+def explain_wide(legal: list[int], seat: int, value: object, shown: str, span: Span | None) -> Diagnostic:
+    """`explain` for a wide decision."""
+    assert isinstance(legal, Moves)
+    site, options = legal.start.site, wide_refusals.options_text(legal)
+    given = value if site.parts[1:] else (value,)
+    cause = Phrase("wide/part-count", count=len(site.parts))
+    if isinstance(given, tuple | list) and len(given) == len(site.parts):
+        if found := _objected(legal.start, seat, given, shown, span, options):
+            return found
+        cause = Phrase("refusal/no-option", sentence=site.sentence)
+    facts = {"player": legal.start.game.players.members[seat], "name": site.name, "value": shown}
+    return diagnostic("illegal-move", span, cited(cause, site.span), **facts, options=options)
+
+
+def next_part(start: Partial, seat: int, earlier: Sequence[object]) -> Partial:
+    """A wide decision after values for its first parts, or else their refusal."""
+    site, pairs = start.site, [*zip(start.site.parts, earlier, strict=False)]
+    shown = ", ".join(wide_refusals.text_of(part.type, value) for part, value in pairs)
+    if earlier and (found := _objected(start, seat, earlier, shown, None, options_text(site, Moves(start)))):
+        raise RuleplayError(found)
+    taken = (steps.of_part(part, part.code(value) or 0, site.secret) for part, value in pairs)
+    return start.after([0] * bool(site.way_out) + [step for some in taken for step in some])
 
 
 def explain_fault(game: Compiled, moment: Moment, failure: Failure) -> Diagnostic:

@@ -294,7 +294,7 @@ class Part(Node):
 
 
 class Several(Node):
-    """`3 gifts from ...` in a decision."""
+    """`3 gifts from ...` in a decision. `any` is a name here, and `up to 3` a range."""
 
     count: Node
     variable: Name

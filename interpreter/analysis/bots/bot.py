@@ -10,6 +10,7 @@ from ruleplay.diagnostics.record import diagnostic, error
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine import stream
+from ruleplay.machine.executor import Position
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.values import Data
 from ruleplay.runtime.game import Game
@@ -85,9 +86,15 @@ class Bot:
             return legal[0]
         if self._kind == "mcts":
             return self._searcher(play.game, play.subject).option(play)
-        if self._kind == "best":
-            legal = _solver(play).best_options(play.position.state)
-        return legal[stream.below(play.stream_key, play.position.drawn, len(legal))]
+        if self._kind == "random":
+            return play.random_option()
+        solver = _solver(play)
+
+        def any_best(position: Position) -> int:
+            best = solver.best_options(position.state)
+            return best[stream.below(play.stream_key, position.drawn, len(best))]
+
+        return play.option_by(any_best)
 
     def _searcher(self, game: Game, seat: int) -> "Searcher":
         from ruleplay.analysis.bots.mcts import Searcher

@@ -77,7 +77,7 @@ def _what_breaks(game: Game, seed: int, index: int) -> Finding:
     try:
         play = game.start(seed, index)
         while play.site:
-            play.answer(game.executor.random_option(play.position, play.stream_key))
+            play.answer(play.random_option())
     except GameFault as fault:
         return _loop_with_inputs(fault) or fault_finding(fault)
     raise AssertionError("The executors disagree about a run-time error.")

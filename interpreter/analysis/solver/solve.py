@@ -76,8 +76,7 @@ class Solver:
             max_batches=batches,
         )
         for move in space.failing_moves()[:1]:
-            for option in space.path_through(move):
-                start.answer(option)
+            start.answer_steps(space.path_through(move))
             raise AssertionError("The executors disagree about a run-time error.")
         if not space.complete:
             reason = "depth" if space.batches == batches else "memory"

@@ -1,14 +1,14 @@
 """Decisions, with their options and the rules that narrow them, and plans."""
 
-from math import prod
 from typing import NamedTuple
 
+from ruleplay.compiler.check import wide_parts
 from ruleplay.compiler.check.blocks import block, declare_local, refuse_reuse
 from ruleplay.compiler.check.context import Checker, Plan, checks
 from ruleplay.compiler.check.convert import condition, face, mapped, mismatch, one_or_many, typed
 from ruleplay.compiler.check.survey import survey
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
+from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import named
 from ruleplay.diagnostics.words import Phrase
@@ -28,19 +28,24 @@ class _Source(NamedTuple):
     options: syntax.Node
     wishes: list[syntax.Node]
     allow: syntax.Allow | None = None
+    count: syntax.Node | None = None
+
+
+_Part = syntax.Part | syntax.Several
 
 
 def _sources(parts: syntax.Nodes) -> dict[str, tuple[syntax.Name, list[_Source]]]:
     found: dict[str, tuple[syntax.Name, list[_Source]]] = {}
     sources: list[_Source] = []
     for part in parts:
-        if isinstance(part, syntax.Part):
+        if isinstance(part, _Part):
             if part.variable.text in found:
                 raise error("duplicate", part.variable.span, what=named("part", part.variable.text))
             sources = []
             found[part.variable.text] = (part.variable, sources)
-        if isinstance(part, syntax.Part | syntax.MoreOptions):
-            sources.append(_Source(part.options, []))
+        if isinstance(part, _Part | syntax.MoreOptions):
+            count = part.count if isinstance(part, syntax.Several) else None
+            sources.append(_Source(part.options, [], count=count))
             for source in sources if part.condition else ():
                 source.wishes.append(part.condition or part)
         elif part is not parts[-1]:
@@ -58,6 +63,8 @@ def _all_sources(ctx: Checker, node: syntax.Decision) -> list[tuple[syntax.Name,
                 if name not in found:
                     problem = unknown("part-of-this-decision", name, variable.span, found)
                     raise problem.also(node.span, Phrase("label/decision"))
+                if sources[0].count:
+                    raise error("misplaced.count-in-allow", sources[0].count.span, name=name)
                 found[name][1].extend(source._replace(allow=allow) for source in sources)
     return list(found.values())
 
@@ -65,7 +72,8 @@ def _all_sources(ctx: Checker, node: syntax.Decision) -> list[tuple[syntax.Name,
 def _offer(ctx: Checker, variable: syntax.Name, source: _Source, sort: Type | None) -> tree.Offer:
     """`sort` is the type of the options before these."""
     options, hint = source.options, core(sort)
-    found = ctx.expression(options, SetOf(hint) if isinstance(options, syntax.Range) else hint)
+    wanted = SetOf(hint) if isinstance(options, syntax.Range) else hint
+    found = wide_parts.subsets(ctx, options) or ctx.expression(options, wanted)
     items = one_or_many(found)
     if items.item is ctx.die_kind and sort and sort is not ctx.die_kind:
         items = mapped(items, lambda die: face(ctx, die, sort))
@@ -84,6 +92,8 @@ def _offer(ctx: Checker, variable: syntax.Name, source: _Source, sort: Type | No
 
 def _part(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.Part:
     """Its variable stays in the present scope."""
+    if sources[0].count:
+        return _several(ctx, variable, sources)
     sort: Type | None = None
     offers = []
     for source in sources:
@@ -91,14 +101,34 @@ def _part(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.P
         sort = join(sort or offers[-1].local.type, offers[-1].local.type)
     assert sort and not isinstance(sort, Optional | ListOf | PileOf)
     domain = Domain(variable.text, sort)
-    if width(sort) > 1 or domain.size > limits.OPTIONS:
+    subsets = len(offers) == 1 and isinstance(offers[0].items, tree.Subsets)
+    if isinstance(sort, SetOf) and not subsets and (width(sort) > 1 or domain.size > limits.OPTIONS):
         raise error("limit.options", variable.span, name=variable.text, limit=limits.OPTIONS)
     local = ctx.declare(tree.Local(variable.text, variable.span, sort))
     return tree.Part(variable.span, domain, tuple(offers), local)
 
 
+def _several(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.Part:
+    """A part such as `3 gifts from hand`."""
+    assert sources[0].count
+    offers: list[tree.Offer] = []
+    sort: Type | None = None
+    for source in sources:
+        offers.append(_offer(ctx, variable, source._replace(wishes=[]), sort))
+        if isinstance(offers[-1].local.type, SetOf):
+            raise mismatch(offers[-1].local.type, Phrase("wanted/single-thing"), offers[-1].span)
+        sort = join(sort or offers[-1].local.type, offers[-1].local.type)
+    domain, counts = wide_parts.several(ctx, variable, sources[0].count, core(sort), offers)
+    local = ctx.declare(tree.Local(variable.text, variable.span, domain.type))
+    offers = [
+        offer.but(local=local, wishes=tuple(condition(ctx, wish) for wish in source.wishes))
+        for offer, source in zip(offers, sources, strict=True)
+    ]
+    return tree.Part(variable.span, domain, tuple(offers), local, counts)
+
+
 def _variables(node: syntax.Decision) -> list[syntax.Name]:
-    return [part.variable for part in node.parts if isinstance(part, syntax.Part)]
+    return [part.variable for part in node.parts if isinstance(part, _Part)]
 
 
 def _shared_parts(ctx: Checker, name: str) -> dict[Span, str]:
@@ -146,7 +176,7 @@ def _decision(ctx: Checker, whole: syntax.Decision | syntax.DecisionOtherwise) -
         raise
     choices = []
     for variable, part in zip(variables, decision.parts, strict=True):
-        of = Optional(core(part.domain.type)) if decision.way_out else part.domain.type
+        of = Optional(core(part.domain.type)) if decision.way_out and not part.counts else part.domain.type
         choices.append(declare_local(ctx, variable, of, None, secret=decision.secret))
     return decision.but(span=whole.span, choices=tuple(choices))
 
@@ -164,18 +194,18 @@ def _decide(ctx: Checker, node: syntax.Decision, otherwise: syntax.Nodes | None)
         way_out_if = condition(ctx, wanted) if wanted else None
         sources, judges = _all_sources(ctx, node), _rules_of(ctx, node)
         parts = tuple([_part(ctx, *source) for source in sources])
-        size, spare = prod(part.domain.size for part in parts), bool(way_out)
-        what = Phrase("size/options-of-a-decision")
-        within_limit(size + spare, limits.OPTIONS + spare, what, node.span)
+        if wide := wide_parts.is_wide(parts):
+            parts = tuple(map(wide_parts.one_by_one, parts))
         rules = []
         for rule in judges:
             body = block(ctx, rule.body, in_rule=True, assigned=frozenset())
             rules.append(tree.Rule(rule.span, rule.name.text, rule.name.span, body))
     if way_out and otherwise and not way_out_if:
         raise error("no-effect.otherwise", otherwise[0].span, word=way_out)
-    if way_out and any(isinstance(part.domain.type, SetOf) for part in parts):
+    sets = [isinstance(part.domain.type, SetOf) for part in parts if not part.counts]
+    if way_out and (any(sets) or not sets):
         raise error("misplaced.way-out-of-sets", last.span)
-    return tree.Decision(
+    return (tree.WideDecision if wide else tree.Decision)(
         node.span,
         node.span,
         node.name.text,

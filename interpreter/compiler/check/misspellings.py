@@ -20,7 +20,7 @@ _NAMED = (
 )
 _DECLARING: dict[type, tuple[str, ...]] = {
     **dict.fromkeys(_NAMED, ("name",)),
-    **dict.fromkeys((syntax.Part, syntax.ForEach, syntax.Mapping), ("variable",)),
+    **dict.fromkeys((syntax.Part, syntax.Several, syntax.ForEach, syntax.Mapping), ("variable",)),
     syntax.Kind: ("name", "members"),
     syntax.WordOption: ("name", "words"),
     syntax.Pieces: ("name", "kind"),

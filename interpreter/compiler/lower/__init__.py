@@ -8,6 +8,7 @@ from ruleplay.compiler.lower import (  # noqa: F401 (they register themselves)
     movement,
     piles,
     plans,
+    wide_decisions,
 )
 from ruleplay.compiler.lower.context import Emitter
 from ruleplay.compiler.lower.later import Queue

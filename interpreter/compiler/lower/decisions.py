@@ -13,22 +13,27 @@ from ruleplay.model.inputs import Domain, Site, SiteKind
 from ruleplay.model.types import NONE, Optional, SetOf, words_for
 
 
-class _Judging(NamedTuple):
+class Judging(NamedTuple):
     """One rule looking at one option."""
 
     rule: str
-    option: Operand
+    option: Operand | None
+    """None if no refusal is to be told."""
     refused: int
     size: int
     preferences: list[tuple[int, tuple[Slot, ...]]]
     """For each `prefer` of the decision, its note and the options that it would drop."""
+    binding: dict[tree.Prefer, tuple[Operands, int]] | None = None
+    """In a wide decision, for each `prefer` a set and the bit that makes it a `must`."""
 
 
-def _code(ctx: Emitter, domain: Domain, word: Operand) -> Operand:
+def code_of(ctx: Emitter, domain: Domain, word: Operand) -> Operand:
+    """The number of a part's value."""
     return ctx.code.op(Op.SHR if isinstance(domain.type, SetOf) else Op.SUB, word, domain.low)
 
 
-def _word(ctx: Emitter, domain: Domain, code: Operand) -> Operand:
+def word_of(ctx: Emitter, domain: Domain, code: Operand) -> Operand:
+    """The inverse of `code_of`."""
     return ctx.code.op(Op.SHL if isinstance(domain.type, SetOf) else Op.ADD, code, domain.low)
 
 
@@ -65,7 +70,7 @@ def _candidates(ctx: Emitter, part: tree.Part) -> Operands:
                     code.jump_unless(ctx.word(wish), skip)
                 if offer.allow:
                     ctx.mark(offer.allow, Mark.ALLOW)
-                bitsets.include(code, slots, _code(ctx, domain, item[0]))
+                bitsets.include(code, slots, code_of(ctx, domain, item[0]))
             code.enter(skip)
 
         ctx.emit(offer.items, admit)
@@ -87,7 +92,7 @@ def _options(ctx: Emitter, node: tree.Decision) -> Operands:
             return
         refused, calls = code.label(), (*ctx.scene.calls, node.head)
         for rule in node.rules:
-            judging = _Judging(rule.name, option, refused, size, preferences)
+            judging = Judging(rule.name, option, refused, size, preferences)
             run_block(ctx, rule.body, Mark.RULE, rule=judging, sentence="", calls=calls)
         bitsets.include(code, legal, option)
         code.enter(refused)
@@ -95,7 +100,7 @@ def _options(ctx: Emitter, node: tree.Decision) -> Operands:
     def visit(parts: tuple[tree.Part, ...], so_far: Operand, found: Operand) -> None:
         domain = parts[0].domain
         with ctx.counting(domain.size, node.head):
-            ctx.locals[parts[0].local] = (_word(ctx, domain, found),)
+            ctx.locals[parts[0].local] = (word_of(ctx, domain, found),)
             combine(parts[1:], code.op(Op.ADD, code.op(Op.MUL, so_far, domain.size), found))
 
     combine(node.parts, 0)
@@ -131,7 +136,7 @@ def _decision(ctx: Emitter, node: tree.Decision) -> None:
         legal = bitsets.combine(code, Op.OR, legal, way_out)
     if node.way_out_if or not node.way_out:
         with code.when(code.negate(bitsets.occupied(code, legal))):
-            _without_options(ctx, node, chooser)
+            without_options(ctx, node, chooser)
     if plan:
         plan.choices.append((code.current, ctx.note(NoteKind.DEAD_END, span, site.name)))
         if node.way_out and not node.way_out_if:
@@ -139,12 +144,13 @@ def _decision(ctx: Emitter, node: tree.Decision) -> None:
     rest: Operand = code.stop(Op.DECIDE, ctx.site(site), chooser, *legal)
     nothing = code.op(Op.EQ, rest, site.combinations) if node.way_out else 0
     for place, domain in reversed(list(enumerate(domains))):
-        word = _word(ctx, domain, code.op(Op.MOD, rest, domain.size) if place else rest)
+        word = word_of(ctx, domain, code.op(Op.MOD, rest, domain.size) if place else rest)
         rest = code.op(Op.DIV, rest, domain.size)
         bind(ctx, node.choices[place], (code.select(nothing, NONE, word),))
 
 
-def _without_options(ctx: Emitter, node: tree.Decision, chooser: Operand) -> None:
+def without_options(ctx: Emitter, node: tree.Decision, chooser: Operand) -> None:
+    """What happens if there is no legal move."""
     if node.otherwise:
         ctx.code.emit(ctx.note(NoteKind.JUMP, node.head))
         run_block(ctx, node.otherwise, Mark.NO_OPTION)
@@ -156,15 +162,20 @@ def _without_options(ctx: Emitter, node: tree.Decision, chooser: Operand) -> Non
         ctx.code.fail(ctx.fault("no-option", node.head, shown, name=node.name), chooser)
 
 
+def _refuse(ctx: Emitter, node: tree.Node, judging: Judging) -> None:
+    if judging.option is not None:
+        ctx.code.emit(ctx.note(NoteKind.REFUSAL, node.span, judging.rule), judging.option)
+    ctx.mark(node.span, Mark.REFUSES)
+    ctx.code.jump(judging.refused)
+
+
 @emits(tree.Must)
 def _must(ctx: Emitter, node: tree.Must) -> None:
     code = ctx.code
-    judging: _Judging | None = ctx.scene.rule
+    judging: Judging | None = ctx.scene.rule
     with code.when(code.negate(ctx.word(node.condition))):
         if judging:
-            code.emit(ctx.note(NoteKind.REFUSAL, node.span, judging.rule), judging.option)
-            ctx.mark(node.span, Mark.REFUSES)
-            code.jump(judging.refused)
+            _refuse(ctx, node, judging)
         else:
             ctx.scene.plan.give_up(node.span, by_must=True)
     if node.condition.span.text not in ("yes", "no"):
@@ -174,7 +185,13 @@ def _must(ctx: Emitter, node: tree.Must) -> None:
 @emits(tree.Prefer)
 def _prefer(ctx: Emitter, node: tree.Prefer) -> None:
     code = ctx.code
-    judging: _Judging = ctx.scene.rule
+    judging: Judging = ctx.scene.rule
+    if judging.binding:
+        with code.when(bitsets.has(code, *judging.binding[node])):
+            with code.when(code.negate(ctx.word(node.condition))):
+                _refuse(ctx, node, judging)
+        return
+    assert judging.option is not None
     dropped = code.variables(judging.size)
     judging.preferences.append((ctx.note(NoteKind.OUTRANKED, node.span, judging.rule), dropped))
     with code.when(code.negate(ctx.word(node.condition))):

@@ -76,7 +76,8 @@ def _settings_in(declarations: Iterable[syntax.Node]) -> Iterable[syntax.SetOpti
 
 def was_forced(moment: Moment) -> bool:
     """Whether an input had only one option."""
-    return moment.previous is not None and moment.previous.position.drawn == moment.position.drawn
+    before = moment.previous
+    return moment.only_move or bool(before and before.position.drawn == moment.position.drawn)
 
 
 class Rejudger(Follower):

@@ -1,0 +1,129 @@
+"""Says what a wide decision offers, and what is wrong with a move."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ruleplay.diagnostics.suggestions import suggestion
+from ruleplay.diagnostics.words import Phrase, Text
+from ruleplay.machine.executor import Failure
+from ruleplay.machine.executor import Note as Told
+from ruleplay.model import steps, values
+from ruleplay.model.compiled import Note, NoteKind
+from ruleplay.model.inputs import Domain
+from ruleplay.model.types import Kind, Type
+from ruleplay.runtime.wide_moves import Moves, Offer, Partial
+
+
+class Objection(NamedTuple):
+    """To a move. Without a rule or a cause, it is just not among the options."""
+
+    part: Domain
+    offer: Offer | None
+    """None if an earlier part already left no legal move."""
+    rule: Note | None = None
+    cause: Text = ""
+
+
+def text_of(of: Type, data: object) -> str:
+    """A value as a trace writes it, even if it is none of this type."""
+    words = values.encode(of, data)
+    return values.show(of, words) if words else str(data)
+
+
+def how_many(counts: Sequence[int]) -> Phrase:
+    """`3`, `up to 3`, `2 to 4` or `0, 2 or 4`."""
+    if len(counts) < 2 or len(counts) <= counts[-1] - counts[0]:
+        return Phrase("wide/counts", counts=[*map(str, counts)])
+    return Phrase("wide/from-to" if counts[0] else "wide/up-to", first=counts[0], last=counts[-1])
+
+
+def offer_text(part: Domain, offer: Offer) -> Phrase:
+    """What may be chosen for a part."""
+    if isinstance(offer.among, range):
+        return Phrase("wide/from-to", first=offer.among[0], last=offer.among[-1])
+    if offer.counts is None:
+        return Phrase("refusal/options", options=[text_of(part.type, one) for one in offer.among])
+    if offer.counts == (0,):
+        return Phrase("wide/none")
+    things = [text_of(part.item, one) for one in offer.among]
+    return Phrase("wide/several", counts=how_many(offer.counts), things=things)
+
+
+def options_text(legal: Moves) -> Phrase:
+    """In place of a list of the options."""
+    site = legal.start.site
+    if not legal[1:]:
+        return Phrase("refusal/options", options=[site.text(legal[0])])
+    if not site.parts[1:] and not site.way_out:
+        return offer_text(site.parts[0], legal.start.offer(site.parts[0]))
+    key = "wide/parts-or" if site.way_out else "wide/parts"
+    names = [part.name for part in site.parts]
+    return Phrase(key, names=names, example=site.text(legal[0]), word=site.way_out)
+
+
+def objection(start: Partial, given: Sequence[object]) -> Objection | None:
+    """To the values for the first parts. The machine is led through them whether it offers their
+    steps or not, since only a whole part can be put down to a rule."""
+    site, planned, open_ = start.site, None, True
+    if site.way_out and not start.allows([0]):
+        open_ = False
+    at = start.after([0] * bool(site.way_out))
+    for part, value in zip(site.parts, given, strict=False):
+        found = Objection(part, at.offer(part) if open_ else None)
+        if part.most is not None and (cause := _not_to_be_had(at, part, value)):
+            return found._replace(cause=cause)
+        code = part.code(value)
+        if code is None:
+            return found._replace(cause=_unknown(part.type, value))
+        told: list[Told] = []
+        try:
+            for step in steps.of_part(part, code, site.secret):
+                if open_ and step not in at.offered:
+                    open_, planned = False, found._replace(rule=_dead_end(at, step))
+                told = []
+                position = at.executor.answer(at.position, step, told.append)
+                at = at._replace(position=position, told=told)
+        except Failure:
+            notes = (at.game.notes[one[0]] for one in told)
+            own = (n for n in notes if n.kind is NoteKind.REFUSAL and site.span in n.calls)
+            rule = next(own, None)
+            return planned if planned and planned.rule and not rule else found._replace(rule=rule)
+    if planned and not planned.rule and len(given) < len(site.parts):
+        return planned._replace(cause=Phrase("wide/leads-nowhere"))
+    return planned
+
+
+def _dead_end(at: Partial, step: int) -> Note | None:
+    """The `must` of a plan."""
+    for number, *args in reversed(at.told):
+        note = at.game.notes[number]
+        if note.kind is NoteKind.DEAD_END and (note.span, args[0]) == (at.site.span, step):
+            return at.game.notes[args[1]]
+    return None
+
+
+def _unknown(of: Type, value: object) -> Text:
+    if not isinstance(of, Kind) or not isinstance(value, str):
+        return ""
+    said = Phrase("wide/unknown", name=value, kind=of.name), suggestion(value, of.texts)
+    return Phrase("list/sentences", sentences=said)
+
+
+def _not_to_be_had(at: Partial, part: Domain, value: object) -> Text:
+    many = isinstance(value, Iterable) and not isinstance(value, str)
+    named = [*value] if many else [] if value is None else [value]  # type: ignore[misc]
+    first, last, length, *pool = at.asked()
+    there, wanted = Counter(pool[:length]), Counter[int]()
+    for thing in named:
+        words, text = values.encode(part.item, thing), text_of(part.item, thing)
+        if not words or not there[words[0]]:
+            unknown = "" if words else _unknown(part.item, thing)
+            return unknown or Phrase("wide/not-there", thing=text, name=part.name)
+        wanted[words[0]] += 1
+        if wanted[words[0]] > there[words[0]]:
+            return Phrase("wide/too-often", thing=text, count=there[words[0]])
+    if first <= len(named) <= last:
+        return ""
+    counts = how_many(range(first, max(first, last) + 1))
+    return Phrase("wide/wrong-count", name=part.name, counts=counts, named=len(named))
