@@ -60,7 +60,9 @@ class Domain(NamedTuple):
             return None
         if isinstance(self.type, ListOf):
             return self.code_of_things([word - self.low for word in words[1 : words[0] + 1]])
-        return join_words(words) >> self.low if isinstance(self.type, SetOf) else words[0] - self.low
+        return (
+            join_words(words) >> self.low if isinstance(self.type, SetOf) else words[0] - self.low
+        )
 
     def things(self, code: int) -> list[int]:
         """Those of the set or the list with a number, each counted from `low`."""

@@ -461,7 +461,7 @@ class Part(Node):
     local: Local
     """The option that the later parts and the rules are looking at."""
     counts: tuple[Expr, ...] = ()
-    """The fewest and the most, if it is several of the offers' items. Wishes are about all those."""
+    """The fewest and the most, if it is several of the offers' items. Wishes are about them all."""
 
 
 class Rule(Node):

@@ -1,7 +1,7 @@
 """One game in progress."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -112,7 +112,10 @@ class Play:
     __deepcopy__ = __copy__
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"last": pickling.flattened(self.game.compiled, self.last), "_moves": None}
+        return vars(self) | {
+            "last": pickling.flattened(self.game.compiled, self.last),
+            "_moves": None,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, last=pickling.chained(state["game"].compiled, state["last"]))
@@ -308,10 +311,11 @@ class Play:
         return self.option_by(partial(self.game.executor.random_option, key=self.stream_key))
 
     def answer_steps(self, steps: Iterable[int]) -> None:
-        """Gives the machine its options. A wide decision that they leave half made is finished."""
-        rest, options = [*steps][::-1], self.game.executor.options
-        while rest:
-            self.answer(self.option_by(lambda at: rest.pop() if rest else options(at.state)[0][0]))
+        """Gives the machine its options, but for those of a wide decision left half made."""
+        rest = iter(steps)
+        with suppress(StopIteration):
+            while self.site:
+                self.answer(self.option_by(lambda _position: next(rest)))
 
     @property
     def held(self) -> bool:
@@ -339,7 +343,9 @@ class Play:
         if option is None or option not in self.legal:
             shown = site.text(option) if option is not None else text or repr(value)
             if site.wide:
-                raise RuleplayError(refusals.explain_wide(self.legal, self.subject, value, shown, span))
+                raise RuleplayError(
+                    refusals.explain_wide(self.legal, self.subject, value, shown, span)
+                )
             found = refusals.explain(
                 self.game.compiled, self.last, site, self.subject, self.legal, option, shown, span
             )

@@ -139,10 +139,14 @@ def _objected(
     if not found.offer or not site.parts[1:]:
         return diagnostic("illegal-move", span, because, **facts, options=rest)
     options = wide_refusals.offer_text(found.part, found.offer)
-    return diagnostic("illegal-move.part", span, because, **facts, part=found.part.name, options=options)
+    return diagnostic(
+        "illegal-move.part", span, because, **facts, part=found.part.name, options=options
+    )
 
 
-def explain_wide(legal: list[int], seat: int, value: object, shown: str, span: Span | None) -> Diagnostic:
+def explain_wide(
+    legal: list[int], seat: int, value: object, shown: str, span: Span | None
+) -> Diagnostic:
     """`explain` for a wide decision."""
     assert isinstance(legal, Moves)
     site, options = legal.start.site, wide_refusals.options_text(legal)
@@ -160,7 +164,9 @@ def next_part(start: Partial, seat: int, earlier: Sequence[object]) -> Partial:
     """A wide decision after values for its first parts, or else their refusal."""
     site, pairs = start.site, [*zip(start.site.parts, earlier, strict=False)]
     shown = ", ".join(wide_refusals.text_of(part.type, value) for part, value in pairs)
-    if earlier and (found := _objected(start, seat, earlier, shown, None, options_text(site, Moves(start)))):
+    if earlier and (
+        found := _objected(start, seat, earlier, shown, None, options_text(site, Moves(start)))
+    ):
         raise RuleplayError(found)
     taken = (steps.of_part(part, part.code(value) or 0, site.secret) for part, value in pairs)
     return start.after([0] * bool(site.way_out) + [step for some in taken for step in some])

@@ -86,7 +86,9 @@ class Partial(NamedTuple):
         if steps.bases(part)[1:]:
             first, last = self.asked()
             return Offer(part.name, range(first, last + 1))
-        return Offer(part.name, tuple(values.decode(part.type, part.words(c)) for c in self.offered))
+        return Offer(
+            part.name, tuple(values.decode(part.type, part.words(c)) for c in self.offered)
+        )
 
 
 class Moves(list[int]):

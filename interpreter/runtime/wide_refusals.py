@@ -10,7 +10,7 @@ from ruleplay.machine.executor import Failure
 from ruleplay.machine.executor import Note as Told
 from ruleplay.model import steps, values
 from ruleplay.model.compiled import Note, NoteKind
-from ruleplay.model.inputs import Domain
+from ruleplay.model.inputs import Domain, Site
 from ruleplay.model.types import Kind, Type
 from ruleplay.runtime.wide_moves import Moves, Offer, Partial
 
@@ -110,9 +110,24 @@ def _unknown(of: Type, value: object) -> Text:
     return Phrase("list/sentences", sentences=said)
 
 
+def _things(value: object) -> list[object]:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [*value]
+    return [] if value is None else [value]
+
+
+def names_are_known(site: Site, value: object) -> bool:
+    """Whether a value has all its parts, each made of numbers or members of the right kind."""
+    given = _things(value) if site.parts[1:] else [value]
+    return len(given) == len(site.parts) and all(
+        isinstance(thing, int) or values.encode(part.item, thing)
+        for part, one in zip(site.parts, given, strict=True)
+        for thing in _things(one)
+    )
+
+
 def _not_to_be_had(at: Partial, part: Domain, value: object) -> Text:
-    many = isinstance(value, Iterable) and not isinstance(value, str)
-    named = [*value] if many else [] if value is None else [value]  # type: ignore[misc]
+    named = _things(value)
     first, last, length, *pool = at.asked()
     there, wanted = Counter(pool[:length]), Counter[int]()
     for thing in named:

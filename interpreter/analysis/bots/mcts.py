@@ -14,10 +14,11 @@ from operator import add
 import numpy as np
 
 from ruleplay.analysis.bots.beliefs import Worlds
-from ruleplay.analysis.bots.information_sets import Sight, steps_of
+from ruleplay.analysis.bots.information_sets import Sight, step_from, steps_of
 from ruleplay.analysis.native_cache import native_playouts, native_steps
 from ruleplay.machine import stream
 from ruleplay.machine.instructions import PC, Op, Slot, State, bits, join_words
+from ruleplay.machine.executor import Position
 from ruleplay.machine.native.draws import signed
 from ruleplay.machine.results import ENDING, SCORES, TURNS, UNFINISHED, WINNERS
 from ruleplay.machine.steps import BROKEN
@@ -25,6 +26,7 @@ from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import Moment, since
 from ruleplay.runtime.observation import among, has_secrets, input_audience
 from ruleplay.runtime.play import Play
+from ruleplay.runtime.wide_moves import in_steps
 
 _HORIZON = 1_000
 """Turns after which a playout counts as a draw."""
@@ -55,18 +57,31 @@ class Searcher:
         """The choice at a decision of this seat."""
         self._catch_up(play)
         # The stream's own position would not do: it tells whether a secret input was forced.
-        key, legal = stream.game_key(self._key, self._inputs), play.legal
+        keys = (stream.game_key(self._key, inputs) for inputs in count(self._inputs))
         worlds = self._worlds.states() if self._worlds else [play.position.state]
-        if not worlds:
-            return legal[stream.below(key, 0, len(legal))]
-        return self._search.choose(worlds, legal, key)
+        executor, taken = self.game.executor, list[int]()
+
+        def choose(position: Position) -> int:
+            """A wide decision is searched step by step."""
+            nonlocal worlds
+            key, legal = next(keys), executor.options(position.state)[0]
+            if taken:
+                moved = (step_from(executor, world, taken[-1], taken) for world in worlds)
+                worlds = [s.after for s in moved if s and executor.options(s.after)[0] == legal]
+            if worlds and legal[1:]:
+                taken.append(self._search.choose(worlds, legal, key))
+            else:
+                taken.append(legal[stream.below(key, 0, len(legal))])
+            return taken[-1]
+
+        return play.option_by(choose)
 
     def _catch_up(self, play: Play) -> None:
         """Reads on from the last call, or else from the game's beginning."""
         # A stream of its own, so that the search learns nothing of the rolls to come.
         key = stream.game_key(play.stream_key, self._seat)
         fresh = since(self._last if key == self._key else None, play.last)
-        steps = list(steps_of(fresh))
+        steps = list(steps_of([*in_steps(self.game.executor, fresh)]))
         if fresh and fresh[0].previous is None:
             self._inputs = 0
             if has_secrets(self.game.compiled):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.machine.executor import NO_LIMIT_OF_TURNS
+from ruleplay.model import steps
 from ruleplay.model.compiled import NoteKind
 from ruleplay.runtime import history
 from ruleplay.runtime.game import Game
@@ -63,16 +64,14 @@ def _weakness(finding: Finding) -> tuple[bool, int, int]:
 
 def inputs_of(play: Play) -> list[int]:
     """The machine's numbers for all inputs so far."""
-    return [
-        moment.option for moment in history.moments(play.last) if moment.kind is MomentKind.INPUT
-    ]
+    moments = history.moments(play.last)
+    return [step for one in moments if one.site for step in steps.of_option(one.site, one.option)]
 
 
 def play_after(game: Game, inputs: Iterable[int]) -> Play:
     """Raises `GameFault` if the rules break down on the way."""
     play = game.start(max_turns=NO_LIMIT_OF_TURNS)
-    for option in inputs:
-        play.answer(option)
+    play.answer_steps(inputs)
     return play
 
 

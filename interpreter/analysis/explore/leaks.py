@@ -113,7 +113,7 @@ class LeakSearch:
     def _choices(self, state: State) -> list[str]:
         """By name, because two lines with one decision may number their options differently."""
         site = self._game.compiled.sites[self._executor.stop(state).data[0]]
-        return [site.text(option) for option in self._options(state)[0]]
+        return [*map(str if site.wide else site.text, self._options(state)[0])]
 
 
 def _explained(one: Play, other: Play) -> Finding:

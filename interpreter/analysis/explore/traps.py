@@ -155,10 +155,10 @@ def _walk(game: Game, key: int) -> Iterator[_Step]:
 
 def _explained(play: Play) -> Finding:
     """If not even the turn can end, playing on runs into the error that names the loop."""
-    onward, executor = play.copy(), play.game.executor
+    onward = play.copy()
     try:
         while onward.turns < play.turns + _TURNS_TO_WATCH:
-            onward.answer(executor.random_option(onward.position, onward.stream_key))
+            onward.answer(onward.random_option())
     except GameFault as fault:
         if onward.turns == play.turns:
             return Finding(fault.diagnostics[0], (play,))

@@ -102,7 +102,11 @@ def _part(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.P
     assert sort and not isinstance(sort, Optional | ListOf | PileOf)
     domain = Domain(variable.text, sort)
     subsets = len(offers) == 1 and isinstance(offers[0].items, tree.Subsets)
-    if isinstance(sort, SetOf) and not subsets and (width(sort) > 1 or domain.size > limits.OPTIONS):
+    if (
+        isinstance(sort, SetOf)
+        and not subsets
+        and (width(sort) > 1 or domain.size > limits.OPTIONS)
+    ):
         raise error("limit.options", variable.span, name=variable.text, limit=limits.OPTIONS)
     local = ctx.declare(tree.Local(variable.text, variable.span, sort))
     return tree.Part(variable.span, domain, tuple(offers), local)
@@ -176,7 +180,11 @@ def _decision(ctx: Checker, whole: syntax.Decision | syntax.DecisionOtherwise) -
         raise
     choices = []
     for variable, part in zip(variables, decision.parts, strict=True):
-        of = Optional(core(part.domain.type)) if decision.way_out and not part.counts else part.domain.type
+        of = (
+            Optional(core(part.domain.type))
+            if decision.way_out and not part.counts
+            else part.domain.type
+        )
         choices.append(declare_local(ctx, variable, of, None, secret=decision.secret))
     return decision.but(span=whole.span, choices=tuple(choices))
 

@@ -154,7 +154,11 @@ def _brought_by(node: syntax.Node) -> Iterator[tuple[str, Span]]:
         case syntax.Where(subject=syntax.Compare(left=variable)):
             names.append(variable)
         case syntax.Decision():
-            names += [part.variable for part in node.parts if isinstance(part, syntax.Part | syntax.Several)]
+            names += [
+                part.variable
+                for part in node.parts
+                if isinstance(part, syntax.Part | syntax.Several)
+            ]
             yield "chooser", node.span
         case syntax.Example():
             names += [name for line in survey(node).all(syntax.Seating) for name in line.names]

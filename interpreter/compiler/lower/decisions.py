@@ -187,9 +187,9 @@ def _prefer(ctx: Emitter, node: tree.Prefer) -> None:
     code = ctx.code
     judging: Judging = ctx.scene.rule
     if judging.binding:
-        with code.when(bitsets.has(code, *judging.binding[node])):
-            with code.when(code.negate(ctx.word(node.condition))):
-                _refuse(ctx, node, judging)
+        binds = bitsets.has(code, *judging.binding[node])
+        with code.when(binds), code.when(code.negate(ctx.word(node.condition))):
+            _refuse(ctx, node, judging)
         return
     assert judging.option is not None
     dropped = code.variables(judging.size)

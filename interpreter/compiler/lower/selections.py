@@ -143,4 +143,6 @@ def each_choice(ctx: Emitter, part: tree.Part, visit: Visit) -> None:
     code, things, nothing = ctx.code, pool(ctx, part), blank(part.domain.type)
     first, last = counts(ctx, part)
     last = least(code, last, things[0])
-    bitsets.count_up(code, first, last, lambda n: each_filling(code, part, things, nothing, n, visit))
+    bitsets.count_up(
+        code, first, last, lambda n: each_filling(code, part, things, nothing, n, visit)
+    )

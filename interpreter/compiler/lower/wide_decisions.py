@@ -222,7 +222,9 @@ class _Asking:
             bitsets.count_up(code, 0, base - 1, visit)
 
         for base in bases:
-            step = self._stop(self._offered(place, base, self._out, digits if bases[1:] else values))
+            step = self._stop(
+                self._offered(place, base, self._out, digits if bases[1:] else values)
+            )
             number = code.op(Op.ADD, number, code.op(Op.MUL, step, weight))
             weight *= base
         return (word_of(ctx, part.domain, number),)
@@ -232,7 +234,10 @@ class _Asking:
         ends = code.copy([limits.NUMBER, -limits.NUMBER])
 
         def widen(first: Operand, last: Operand) -> None:
-            with code.when(code.op(Op.LT, NONE, first)), code.when(selections.fit(code, first, last)):
+            with (
+                code.when(code.op(Op.LT, NONE, first)),
+                code.when(selections.fit(code, first, last)),
+            ):
                 least = selections.least(code, ends[0], first)
                 code.put_all(ends, [least, selections.most(code, ends[1], last)])
 
@@ -278,10 +283,10 @@ class _Asking:
             gather = partial(things, code.op(Op.SUB, count, nth))
             offered = self._offered(place, the_only_one + 1, idle, gather)
             step = code.variable(0)
-            with code.when(code.negate(idle)):
-                with code.when(code.op(Op.EQ, bitsets.size(code, offered), 1)):
-                    bitsets.each_bit(code, offered, partial(code.put, step))
-                    bitsets.include(code, offered, the_only_one)
+            alone = code.op(Op.EQ, bitsets.size(code, offered), 1)
+            with code.when(code.negate(idle)), code.when(alone):
+                bitsets.each_bit(code, offered, partial(code.put, step))
+                bitsets.include(code, offered, the_only_one)
             answer = self._stop(offered)
             with code.when(code.negate(idle)):
                 answer = code.select(code.op(Op.EQ, answer, the_only_one), step, answer)

@@ -13,6 +13,7 @@ from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime import history, refusals
 from ruleplay.runtime.history import EffectKind, MomentKind
 from ruleplay.runtime.play import Play
+from ruleplay.runtime.wide_refusals import names_are_known
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.lines import value_of
@@ -89,11 +90,12 @@ class ExampleFollower(Follower):
         assert site
         option = site.option(value)
         parts = value if isinstance(value, tuple) and len(value) == len(site.parts) else (value,)
-        if option is None and not all(isinstance(part, int) for part in parts):
+        known = all(isinstance(part, int) for part in parts)
+        if option is None and not (names_are_known(site, value) if site.wide else known):
             play.legal_option(value, span, span.text)  # a slip of the pen must not pass as refused
         if option in play.legal:
             options = Phrase("expect/all", items=[*map(site.text, play.legal)])
-            if site.parts[1:]:
+            if site.parts[1:] or site.wide:
                 options = refusals.options_text(site, play.legal)
             raise error("example-failed.allowed", line.span, options=options)
         rule = refusals.refusing_rule(game, play.last, site, option, knows_all=True)
