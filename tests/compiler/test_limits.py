@@ -70,8 +70,9 @@ TOO_MUCH = {
     "members": ("kind A: 1 to 2001\nkind B: b, c\nkind C: every A of B", "number of members"),
     "faces": ("die d: " + listed("1 to 900", 900), "number of faces"),
     "a list": ("the table has pile: list of up to 257 Truth", "length of a list"),
-    "the options of a decision": ("  take: active chooses n from 0 to 65536", "more than 65,536"),
-    "subsets": ("  take: active chooses some from subsets(1 to 17)", "subsets"),
+    "sets as options": ("  take: active chooses some from {1}, {2, 17}", "more than 65,536"),
+    "several things": ("  take: active chooses 2 picks from 0 to 5001", "more than 5,000"),
+    "subsets": ("  x = count(subsets(1 to 17))", "subsets"),
     "a number": ("  x = 1000000001", "A number"),
     "digits": ("  x = " + "9" * 5000, "number of digits"),
     "the state": (
