@@ -16,8 +16,15 @@ from ruleplay.machine.instructions import INPUTS, Ending, Op, bits
 from ruleplay.model import values
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.values import Data
-from ruleplay.runtime import audiences, history, knowledge, observation, pickling, refusals
-from ruleplay.runtime import wide_moves
+from ruleplay.runtime import (
+    audiences,
+    history,
+    knowledge,
+    observation,
+    pickling,
+    refusals,
+    wide_moves,
+)
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.transcript import trace_text
 from ruleplay.syntax import tree as syntax

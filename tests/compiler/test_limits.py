@@ -70,7 +70,7 @@ TOO_MUCH = {
     "members": ("kind A: 1 to 2001\nkind B: b, c\nkind C: every A of B", "number of members"),
     "faces": ("die d: " + listed("1 to 900", 900), "number of faces"),
     "a list": ("the table has pile: list of up to 257 Truth", "length of a list"),
-    "sets as options": ("  take: active chooses some from {1}, {2, 17}", "more than 65,536"),
+    "sets as options": ("  take: active chooses s from ({n} for each n in 1 to 17)", "65,536"),
     "several things": ("  take: active chooses 2 picks from 0 to 5001", "more than 5,000"),
     "subsets": ("  x = count(subsets(1 to 17))", "subsets"),
     "a number": ("  x = 1000000001", "A number"),

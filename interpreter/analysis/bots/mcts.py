@@ -17,8 +17,8 @@ from ruleplay.analysis.bots.beliefs import Worlds
 from ruleplay.analysis.bots.information_sets import Sight, step_from, steps_of
 from ruleplay.analysis.native_cache import native_playouts, native_steps
 from ruleplay.machine import stream
-from ruleplay.machine.instructions import PC, Op, Slot, State, bits, join_words
 from ruleplay.machine.executor import Position
+from ruleplay.machine.instructions import PC, Op, Slot, State, bits, join_words
 from ruleplay.machine.native.draws import signed
 from ruleplay.machine.results import ENDING, SCORES, TURNS, UNFINISHED, WINNERS
 from ruleplay.machine.steps import BROKEN
