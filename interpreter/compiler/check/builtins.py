@@ -60,7 +60,7 @@ def named_value(ctx: Checker, node: syntax.Name) -> Expr | None:
         return remaining(ctx, span)
     if name == "turn_number":
         ctx.refuse_if_static(span)
-        return tree.TurnNumber(span, Number(0, limits.NUMBER))
+        return tree.TurnNumber(span, Number(1, limits.NUMBER))
     if name == "round_number" and not has_rounds(ctx):
         raise error("never-ends.round", span)
     if name in ("players", "dice"):

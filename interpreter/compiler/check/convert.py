@@ -231,7 +231,10 @@ def collect(ctx: Checker, items: Items, wanted: Type | None, exactly: bool = Fal
         sort = goal
     as_set = isinstance(wanted, SetOf) or (items.distinct and not isinstance(wanted, ListOf))
     capacity = wanted.capacity if exactly and isinstance(wanted, ListOf) else items.most
-    of: Type = ListOf(sort, max(1, capacity if exactly else min(capacity, limits.LIST_ITEMS)))
+    if capacity > limits.LIST_ITEMS and not exactly:
+        of_piles = any(isinstance(node, cards.Cards) for node in tree.walk(items))
+        capacity = min(capacity, limits.CARDS * limits.PLAYERS if of_piles else limits.LIST_ITEMS)
+    of: Type = ListOf(sort, max(1, capacity))
     if as_set or isinstance(items.item, SetOf):
         of = set_type(sort, span)
     each = of if isinstance(items.item, SetOf) else sort

@@ -58,10 +58,13 @@ def _seat(ctx: Checker, names: Iterable[str], span: Span) -> None:
 
 
 def _given_place(ctx: Checker, node: syntax.Node) -> tree.Expr:
-    """Unlike a rule, an example can say who is active and what a die shows."""
+    """Unlike a rule, an example can say who is active, what a die shows, and how late it is."""
     name = node.text if isinstance(node, syntax.Name) else ""
     if name in ctx.die_kind.index:
         return face(ctx, tree.Literal(node.span, ctx.die_kind, (ctx.die_kind.index[name],)), None)
+    counter = ctx.expression(node) if name in ("round_number", "turn_number") else None
+    if isinstance(counter, tree.Get | tree.TurnNumber):
+        return counter
     return tree.Active(node.span, ctx.players) if name == "active" else target_of(ctx, node)
 
 

@@ -114,8 +114,17 @@ def _joined(ctx: Checker, left: Expr, right: Expr, span: Span) -> Expr:
     item = join(parts[0].item, parts[-1].item)
     if item is None:
         raise mismatch(right.type, left.type, right.span)
+    parts = [inner for part in parts for inner in _links(part)]
     chained = tree.Chained(span, item, sum(part.most for part in parts), False, tuple(parts))
     return collect(ctx, chained, ListOf(None, 1))
+
+
+def _links(part: Items) -> tuple[Items, ...]:
+    """A pile, or lists that are joined, need not be stored just to be joined again."""
+    whole = part.collection if isinstance(part, tree.Members) else None
+    if isinstance(whole, tree.Collect) and isinstance(whole.type, ListOf):
+        return whole.items.parts if isinstance(whole.items, tree.Chained) else (whole.items,)
+    return (part,)
 
 
 def arithmetic(ctx: Checker, span: Span, op: Op, left: Expr, right: Expr) -> Expr:

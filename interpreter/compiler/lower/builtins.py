@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ruleplay.compiler.lower import bitsets
+from ruleplay.compiler.lower.calls import each_joined, joined_in
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
 from ruleplay.machine.instructions import Op, Operand
 from ruleplay.model import tree
@@ -45,6 +46,10 @@ def _total(ctx: Emitter, items: Items, amount: Callable[[Operands], Operand]) ->
 def _count(ctx: Emitter, _node: Builtin, things: Expr | Items) -> Operand:
     if isinstance(things, Items):
         return _total(ctx, things, lambda item: _counts(things, item))
+    if joined_in(things):
+        total = ctx.code.variable(0)
+        each_joined(ctx, things, lambda _: ctx.code.put(total, ctx.code.op(Op.ADD, total, 1)))
+        return total
     words = ctx.value(things)
     return bitsets.size(ctx.code, words) if isinstance(things.type, SetOf) else words[0]
 
@@ -162,7 +167,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 @emits(Builtin)
 def _builtin(ctx: Emitter, node: Builtin) -> Operands:
-    return (_FUNCTIONS[node.name](ctx, node, *node.arguments),)
+    with ctx.inside(only_reads=True):
+        return (_FUNCTIONS[node.name](ctx, node, *node.arguments),)
 
 
 @emits(tree.NextSeat)

@@ -4,7 +4,7 @@ copies would swell the program becomes a subroutine."""
 from itertools import groupby
 
 from ruleplay.compiler.lower.blocks import bind, in_turn, run_block, run_lines, spoken_by
-from ruleplay.compiler.lower.context import SEARCH_WORK, Emitter, Operands, emits
+from ruleplay.compiler.lower.context import SEARCH_WORK, Emitter, Operands, Visit, emits
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.builder import Subroutine
 from ruleplay.machine.instructions import Slot
@@ -100,7 +100,7 @@ def _run(ctx: Emitter, body: Body) -> None:
 
 
 @emits(tree.Use)
-def _use(ctx: Emitter, node: tree.Use) -> Operands:
+def _use(ctx: Emitter, node: tree.Use, visit: Visit | None = None) -> Operands:
     body, scene = node.body, ctx.scene
     arguments = [ctx.value(argument) for argument in node.arguments]
     ctx.locals.update(zip(body.parameters, arguments, strict=True))
@@ -114,7 +114,23 @@ def _use(ctx: Emitter, node: tree.Use) -> Operands:
         assert isinstance(last, tree.Case)
         if body.role is Role.DEFINITION:
             ctx.mark(last.span, Mark.DEFINITION)
-        return ctx.value(last.value)
+        if visit is None:
+            return ctx.value(last.value)
+        each_joined(ctx, last.value, visit)
+        return ()
+
+
+def joined_in(value: tree.Expr) -> bool:
+    """Whether a value is lists or piles that are joined, in place or by a definition."""
+    if isinstance(value, tree.Use):
+        cases = [line for line in value.body.lines if isinstance(line, tree.Case)]
+        return len(cases) == 1 and joined_in(cases[0].value)
+    return isinstance(value, tree.Collect) and isinstance(value.items, tree.Chained)
+
+
+def each_joined(ctx: Emitter, value: tree.Expr, visit: Visit) -> None:
+    """A loop over such a value that does not store it, since piles can be very long."""
+    ctx.emit(value.items if isinstance(value, tree.Collect) else value, visit)
 
 
 def _first_case(ctx: Emitter, node: tree.Use, lines: list[tree.Node]) -> Operands:

@@ -1,6 +1,7 @@
 """Sets, lists, and loops over their items."""
 
 from ruleplay.compiler.lower import bitsets
+from ruleplay.compiler.lower.calls import each_joined, joined_in
 from ruleplay.compiler.lower.context import Emitter, Operands, Visit, emits
 from ruleplay.compiler.lower.operators import in_range
 from ruleplay.diagnostics.spans import Span
@@ -128,6 +129,8 @@ def each_member(ctx: Emitter, node: tree.Members, words: Operands, visit: Visit)
 
 @emits(tree.Members)
 def _members(ctx: Emitter, node: tree.Members, visit: Visit) -> None:
+    if ctx.scene.only_reads and joined_in(node.collection):
+        return each_joined(ctx, node.collection, visit)
     each_member(ctx, node, ctx.value(node.collection), visit)
 
 

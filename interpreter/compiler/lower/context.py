@@ -49,6 +49,8 @@ class Scene(NamedTuple):
     phase_end: int = 0
     repeats: int = 1
     """How often the surrounding loops run without counting their work."""
+    only_reads: bool = False
+    """Whether the surrounding loop over items changes nothing, so that they need not be stored."""
     plan: Any = None
     rule: Any = None
     landings: tuple[Any, ...] = ()

@@ -26,6 +26,8 @@ def write_game(ctx: Emitter, game: CheckedGame) -> None:
     code, layout = ctx.code, ctx.layout
     for attribute in layout.attributes:
         _reset(ctx, attribute)
+    if layout.turn_number:
+        code.put(layout.turn_number, 1)
     for die, slot in layout.dice:
         code.put(slot, die.faces[0])
     for setup in game.setups:
@@ -38,6 +40,7 @@ def write_game(ctx: Emitter, game: CheckedGame) -> None:
     check_invariants(ctx, game.invariants)
     _turns(ctx, game)
     _between_rounds(ctx, game)
+    _count_turn(ctx, 1)
     code.jump(round_start)
     finish_queues(ctx)
     code.current = layout.game_end
@@ -45,6 +48,12 @@ def write_game(ctx: Emitter, game: CheckedGame) -> None:
     tie_breaks, places, teams = game.standings
     points = [ctx.word(value) for row in (game.scores, *tie_breaks, places, teams) for value in row]
     code.close(Instruction(Op.END, NOWHERE, (layout.outcome, layout.winners, *points)))
+
+
+def _count_turn(ctx: Emitter, by: Operand) -> None:
+    """Between turns the number is that of the next, but a round's ending belongs to the last."""
+    if slot := ctx.layout.turn_number:
+        ctx.code.put(slot, ctx.code.op(Op.ADD, slot, by))
 
 
 def _reset(ctx: Emitter, attribute: Attribute, everything: bool = False) -> None:
@@ -74,8 +83,6 @@ def _turns(ctx: Emitter, game: CheckedGame) -> None:
     begin = code.label()
     code.close(Instruction(Op.TURN, NOWHERE, (layout.active,), targets=(begin,)), begin)
     code.spend(TURN_WORK, ctx.fault("endless-loop.turns", game.turn.span))
-    if layout.turn_number:
-        code.put(layout.turn_number, code.op(Op.ADD, layout.turn_number, 1))
     start = code.gap()
     with ctx.inside():
         run_lines(ctx, game.turn.lines)
@@ -93,6 +100,7 @@ def _turns(ctx: Emitter, game: CheckedGame) -> None:
     # Whoever is out is passed over when the turn begins, since a new round may let them in again.
     following = ctx.word(game.next_seat.but(among=None))
     code.put(layout.next_player, code.select(in_order, following, layout.next_player))
+    _count_turn(ctx, code.negate(layout.round_is_over) if rounds and layout.turn_number else 1)
     code.jump_unless(layout.round_is_over if rounds else 0, top)
     with code.filling(start):
         code.put(layout.round_is_over, 0)
