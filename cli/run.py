@@ -20,6 +20,7 @@ from ruleplay.cli.flags import (
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.runtime.arguments import INDICES
 from ruleplay.runtime.play import GameFault, Play
+from ruleplay.runtime.result import result_as_json
 from ruleplay.runtime.transcript import BREAKDOWN, trace_text
 from ruleplay.sources.output_names import check_name
 
@@ -80,14 +81,10 @@ def command(
         raise
     show(play)
     if as_json:
-        result = play.result
         output.document(
             {
-                "winners": list(result.winners) if result else [],
+                **result_as_json(play.result),
                 "turns": play.turns,
-                "finished": result is not None,
-                "ending": result and result.ending,
-                "scores": result and result.scores,
                 "players": play.game.players,
                 "bots": play.bots,
                 "seed": play.seed,

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from ruleplay.analysis.solver.solve import solve
     from ruleplay.diagnostics.record import Diagnostic, RuleplayError
     from ruleplay.runtime.game import Game, load
-    from ruleplay.runtime.play import Chance, Decision, Play, Result, View
+    from ruleplay.runtime.play import Chance, Decision, Play, View
+    from ruleplay.runtime.result import Result
     from ruleplay.runtime.wide_moves import Offer
     from ruleplay.traces.replay import Replay, replay
 
@@ -21,7 +22,8 @@ _MODULES = {
     "analysis.solver.solve": ("solve",),
     "diagnostics.record": ("Diagnostic", "RuleplayError"),
     "runtime.game": ("Game", "load"),
-    "runtime.play": ("Chance", "Decision", "Play", "Result", "View"),
+    "runtime.play": ("Chance", "Decision", "Play", "View"),
+    "runtime.result": ("Result",),
     "runtime.wide_moves": ("Offer",),
     "traces.replay": ("Replay", "replay"),
 }

@@ -64,6 +64,12 @@ class Scoring(NamedTuple):
         """Whether the score matters more than who wins."""
         return self.aim.goal in (Goal.HIGH_SCORE, Goal.LOW_SCORE)
 
+    @property
+    def tells_places(self) -> bool:
+        """Whether the places can say more than who has won."""
+        by_score = self.is_for_score or (self.score_rows > 0 and self.seats > 2)
+        return self.seats > 1 and (by_score or self.has_leavers)
+
     def scores(self, end: Sequence[_T]) -> Sequence[_T]:
         """By seat; empty if the game keeps none."""
         return self._row(end, 0) if self.score_rows else ()
@@ -71,6 +77,14 @@ class Scoring(NamedTuple):
     def teams(self, end: Sequence[_T]) -> Sequence[_T]:
         """By seat, an index of `team_names`, or `NONE`; empty in a game without teams."""
         return end[-self.seats :] if self.team_names else ()
+
+    def team_wins(self, end: Sequence[Any]) -> dict[str, Any]:
+        """By team, whether one of its members has won. The args may be arrays, as in `places`."""
+        teams = list(enumerate(self.teams(end)))
+        return {
+            name: sum((team == number) & end[1] >> seat for seat, team in teams) > 0
+            for number, name in enumerate(self.team_names)
+        }
 
     def payoffs(self, end: End) -> list[list[float]]:
         """What each seat wants as much of as it can get: one or two rows, by seat, of which the

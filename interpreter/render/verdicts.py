@@ -11,6 +11,7 @@ from ruleplay.render.columns import aligned
 from ruleplay.runtime import history
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
+from ruleplay.runtime.result import result_as_json
 from ruleplay.runtime.transcript import moment_lines
 from ruleplay.traces.divergence import Divergence, DivergenceKind
 from ruleplay.traces.rejudge.first_difference import Parting, Side
@@ -23,15 +24,12 @@ _LINES_OF_THE_OTHER_COURSE = 12
 
 def as_json(found: Replay) -> dict[str, object]:
     """How the trace ends and where it diverges, and in re-judging also both courses."""
-    play, result = found.play, found.play.result
+    play = found.play
     return {
         "ok": found.divergence is None,
-        "finished": result is not None,
-        "winners": list(result.winners) if result else [],
+        **result_as_json(play.result),
         "turns": found.turns,
         "divergence": _divergence(found.divergence),
-        "ending": result and result.ending,
-        "scores": result and result.scores,
         "players": play.game.players,
         "stop": _divergence(found.stop),
         "parting": found.parting and _parting(found.parting),

@@ -12,7 +12,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine import stream
 from ruleplay.machine.executor import Failure, Note, Observer, Position, ignore
-from ruleplay.machine.instructions import INPUTS, Ending, Op, bits
+from ruleplay.machine.instructions import INPUTS, Op
 from ruleplay.model import values
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.values import Data
@@ -26,6 +26,7 @@ from ruleplay.runtime import (
     wide_moves,
 )
 from ruleplay.runtime.history import Moment, MomentKind
+from ruleplay.runtime.result import Result, in_words, result_of
 from ruleplay.runtime.transcript import trace_text
 from ruleplay.syntax import tree as syntax
 
@@ -57,19 +58,6 @@ class Chance:
     name: str
     outcomes: tuple[Data, ...]
     probabilities: tuple[float, ...]
-
-
-@attrs.frozen
-class Result:
-    """How a game ended. `ending` is "win", "draw" or "loss"."""
-
-    ending: str
-    winners: tuple[int, ...]
-    scores: tuple[int, ...] | None
-    places: tuple[int, ...] | None = attrs.field(default=None, eq=False)
-    """By seat, from 1; None if all have lost."""
-    teams: tuple[str | None, ...] | None = attrs.field(default=None, eq=False)
-    """By seat; None in a game without teams."""
 
 
 @attrs.frozen
@@ -150,15 +138,7 @@ class Play:
         executor, state = self.game.executor, self.position.state
         if not state or executor.stop(state).op is not Op.END:
             return None
-        end, scoring = executor.args(state), self.game.compiled.scoring
-        names = dict(enumerate(scoring.team_names))
-        return Result(
-            Ending(end[0]).name.lower(),
-            tuple(bits(end[1])),
-            tuple(scoring.scores(end)) or None,
-            tuple(filter(None, scoring.places(end))) or None,
-            tuple(map(names.get, scoring.teams(end))) or None,
-        )
+        return result_of(executor.args(state), self.game.compiled.scoring)
 
     @property
     def turns(self) -> int:
@@ -402,16 +382,10 @@ class Play:
     @property
     def standing(self) -> Phrase:
         """A sentence on how the game stands."""
-        result, names = self.result, self.game.players
+        result = self.result
         if result is None:
             return Phrase("outcome/in-turn" if self.site else "outcome/open", count=self.turns)
-        winners = [names[seat] for seat in result.winners]
-        key = "outcome/shared-win" if winners[1:] else f"outcome/{result.ending}"
-        said = Phrase(key, winners=winners, count=self.turns)
-        if not result.scores:
-            return said
-        scores = (f"{name} {score}" for name, score in zip(names, result.scores, strict=True))
-        return Phrase("outcome/scores", outcome=said, scores=", ".join(scores))
+        return in_words(result, self.game.players, self.turns)
 
     def outcome(self) -> str:
         """`standing`, in words."""

@@ -28,10 +28,13 @@ class Quantity(StrEnum):
     """What is compared, in the order of the report."""
 
     TURNS = auto()
+    TEAM_WINS = auto()
     WINS = auto()
+    SOLE_WINS = auto()
     DRAWS = auto()
     LOSSES = auto()
     UNFINISHED = auto()
+    PLACE = auto()
     SCORE = auto()
     SKILL = auto()
 
@@ -47,15 +50,16 @@ _NEGLIGIBLE = 1 / 20
 
 
 class Measure(NamedTuple):
-    """Wins and scores are those of a seat."""
+    """Wins, places and scores are those of a seat or a team."""
 
     name: Quantity
     seat: int | None = None
+    team: str | None = None
 
     @property
     def is_share(self) -> bool:
         """Whether its values lie from 0 to 1."""
-        return self.name not in (Quantity.TURNS, Quantity.SCORE)
+        return self.name not in (Quantity.TURNS, Quantity.PLACE, Quantity.SCORE)
 
 
 @frozen
@@ -63,7 +67,7 @@ class Figure:
     """A measure under one set of rules, and its difference from the first set."""
 
     value: float
-    """Turns and scores are those of the finished games."""
+    """Turns, places and scores are those of the finished games."""
     difference: float | None = None
     """None if there is nothing to compare with, or if it depends on unfinished games."""
     interval: tuple[float, float] | None = None
@@ -177,8 +181,8 @@ def _batch(matches: Sequence[Match], skill: bool, games: range) -> Sums:
         if not place:
             first_results, first = results, series
         elif not skill:
-            shared = min(len(results), len(first_results))
-            sums.changed[place] = int((results[:shared] != first_results[:shared]).any(0).sum())
+            differing = [own != first[one] for one, own in series.items() if one in first]
+            sums.changed[place] = int(np.any(differing, axis=0).sum())
         stopped, first_stopped = (one[ENDING] == UNFINISHED for one in (results, first_results))
         unfinished = int(stopped.sum())
         is_open = unfinished or first_stopped.any()
@@ -207,6 +211,12 @@ def _series(
     found = {Measure(Quantity.TURNS): results[TURNS] * finished}
     for seat in range(seats):
         found[Measure(Quantity.WINS, seat)] = results[WINNERS] >> seat & 1
+        found[Measure(Quantity.SOLE_WINS, seat)] = (results[WINNERS] == 1 << seat).astype(np.int64)
+    for team, won in scoring.team_wins(ends(results)).items():
+        found[Measure(Quantity.TEAM_WINS, team=team)] = won.astype(np.int64)
+    for seat, places in enumerate(scoring.places(ends(results)) if scoring.tells_places else ()):
+        # Where all have lost, each counts as the last.
+        found[Measure(Quantity.PLACE, seat)] = np.where(places, places, seats) * finished
     for name, ending in _RARE_ENDINGS.items():
         found[Measure(name)] = (results[ENDING] == ending).astype(np.int64)
     for seat, scores in enumerate(scoring.scores(ends(results))):
@@ -224,7 +234,8 @@ def _moments(values: NDArray[np.int64]) -> Moments:
 
 
 def _worth_showing(sums: Sums, count: int) -> list[Measure]:
-    """Leaves out what never happens, and a second seat that wins just when the first does not."""
+    """Leaves out what never happens, sole wins where none is shared, and a second seat that wins
+    just when the first does not."""
 
     def values(measure: Measure) -> list[Fraction | None]:
         return [sums.value(measure, place) for place in range(count)]
@@ -236,18 +247,28 @@ def _worth_showing(sums: Sums, count: int) -> list[Measure]:
         ):
             pairs = zip(values(Measure(Quantity.WINS, 0)), values(measure), strict=True)
             return any(one is None or other != 1 - one for one, other in pairs)
+        if measure.name is Quantity.SOLE_WINS:
+            wins = values(Measure(Quantity.WINS, measure.seat))
+            return any(values(measure)) and values(measure) != wins
         if measure.name in _RARE_ENDINGS:
             return any(values(measure))
         return any(value is not None for value in values(measure))
 
-    measures = {measure for measure, _ in sums.values}
-    return sorted(filter(says_something, measures), key=lambda m: (_ORDER.index(m.name), m.seat))
+    measures = dict.fromkeys(measure for measure, _ in sums.values)
+    return sorted(
+        filter(says_something, measures), key=lambda m: (_ORDER.index(m.name), m.seat or 0)
+    )
 
 
 def _is_compared(sums: Sums, measure: Measure, place: int) -> bool:
     """Nothing bounds how long an unfinished game would have gone on, or what it would score."""
     is_cut = sums.unfinished[measure, 0] or sums.unfinished[measure, place]
     return (measure, place) in sums.least and (measure.is_share or not is_cut)
+
+
+def _limits(match: Match, measure: Measure) -> tuple[int, int]:
+    is_place = measure.name is Quantity.PLACE
+    return (1, len(match.game.players)) if is_place else match.limits(measure.seat)
 
 
 def _figure(
@@ -270,7 +291,7 @@ def _figure(
     # A change that touches few games leaves skewed differences. But rules whose own sample is
     # beyond doubt have shown how far their values reach, which is far less than they allow.
     (low_before, high_before), (low_after, high_after) = (
-        match.limits(measure.seat) if own.doubt else (own.min, own.max)
+        _limits(match, measure) if own.doubt else (own.min, own.max)
         for match, own in ((matches[0], before), (matches[place], after))
     )
     limits = low_after - high_before, high_after - low_before

@@ -45,6 +45,11 @@ class Simulation:
     """How often a move ends on each field in a game, on average."""
     games_per_second: float = field(eq=False)
     """Compiling and solving are not counted."""
+    sole_wins: tuple[Share, ...] = ()
+    shared_wins: tuple[Share, ...] = ()
+    places: tuple[tuple[Share, ...], ...] = ()
+    """For each seat, from the first place to the last. A game that all lose has none."""
+    team_wins: dict[str, Share] = field(factory=dict)
 
 
 @frozen
@@ -99,9 +104,10 @@ def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
     scores = [
         found.distribution(match.limits(seat), cut_off) for seat, found in tally.scores.items()
     ]
+    seats, teams = range(len(match.game.players)), match.game.compiled.scoring.team_names
     return Simulation(
         games=games,
-        wins=tuple(Share(tally.wins(seat), games) for seat in range(len(match.game.players))),
+        wins=tuple(Share(tally.wins(seat), games) for seat in seats),
         draws=Share(tally.endings[Ending.DRAW.value], games),
         losses=Share(tally.endings[Ending.LOSS.value], games),
         unfinished=Share(tally.endings[UNFINISHED], games),
@@ -110,6 +116,14 @@ def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
         events={name: tally.notes[place] / games for place, name in enumerate(events)},
         landings={name: tally.notes[at] / games for at, name in enumerate(fields, len(events))},
         games_per_second=rate,
+        sole_wins=tuple(Share(tally.winners[1 << seat], games) for seat in seats),
+        shared_wins=tuple(
+            Share(tally.wins(seat) - tally.winners[1 << seat], games) for seat in seats
+        ),
+        places=tuple(
+            tuple(Share(tally.places[seat, ahead + 1], games) for ahead in seats) for seat in seats
+        ),
+        team_wins={team: Share(tally.team_wins[team], games) for team in teams},
     )
 
 

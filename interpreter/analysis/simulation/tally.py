@@ -8,6 +8,7 @@ from attrs import Factory, define
 from numpy.typing import NDArray
 
 from ruleplay.analysis.simulation.estimates import Distribution, Moments
+from ruleplay.machine.instructions import Ending
 from ruleplay.machine.results import ENDING, SCORED, TURNS, UNFINISHED, WINNERS, Played, ends
 from ruleplay.model.aims import Scoring
 
@@ -72,6 +73,9 @@ class Tally:
     """By seat."""
     notes: Counter[int] = Factory(Counter)
     """By the counter's place."""
+    places: Counter[tuple[int, int]] = Factory(Counter)
+    """By seat and place."""
+    team_wins: Counter[str] = Factory(Counter)
 
     @classmethod
     def of(cls, played: Played, scoring: Scoring) -> "Tally":
@@ -86,7 +90,18 @@ class Tally:
             for seat, column in enumerate(scoring.scores(ends(results)))
         }
         winners, notes = _counted(results[WINNERS]), Counter(_nonzero(played.counts))
-        return cls(results.shape[1], endings, winners, Histogram.of(turns), scores, notes)
+        tally = cls(results.shape[1], endings, winners, Histogram.of(turns), scores, notes)
+        if scoring.tells_places or scoring.team_names:
+            end = ends(results[:, results[ENDING] != UNFINISHED])
+            for seat, places in enumerate(scoring.places(end)):
+                tally.places.update({(seat, at): n for at, n in _counted(places).items()})
+            tally.team_wins.update({t: int(won.sum()) for t, won in scoring.team_wins(end).items()})
+        else:  # The few sets of winners tell all, which spares a pass over the games.
+            for won, games in winners.items():
+                for seat in range(scoring.seats):
+                    place = 1 if won >> seat & 1 else 1 + won.bit_count()
+                    tally.places[seat, place] += games if won else endings[Ending.DRAW.value]
+        return tally
 
     def add(self, batch: "Tally") -> None:
         """Takes in one that `of` has made."""
@@ -95,6 +110,8 @@ class Tally:
         self.winners.update(batch.winners)
         self.turns.add(batch.turns)
         self.notes.update(batch.notes)
+        self.places.update(batch.places)
+        self.team_wins.update(batch.team_wins)
         for seat, scores in batch.scores.items():
             self.scores.setdefault(seat, Histogram()).add(scores)
 

@@ -37,7 +37,7 @@ def lines(report: Report) -> Iterator[str]:
     players = max((match.game.players for match in report.matches), key=len)
     rows: list[tuple[str, ...]] = []
     for measure, figures in report.comparison.figures.items():
-        heading = say(f"measure/{measure.name}", name=players[measure.seat or 0])
+        heading = say(f"measure/{measure.name}", name=measure.team or players[measure.seat or 0])
         rows += [(), (heading, "", say("comparison/difference"), say("comparison/interval"), "")]
         rows += _rows(report.names, figures, 100 if measure.is_share else 1)
     yield from aligned(rows, "<>><<")
@@ -122,6 +122,7 @@ def document(report: Report) -> dict[str, object]:
                     {
                         "measure": measure.name,
                         "seat": measure.seat,
+                        "team": measure.team,
                         "value": figure.value,
                         "difference": figure.difference,
                         "interval": figure.interval,
@@ -144,7 +145,7 @@ def spreadsheet(report: Report) -> bytes:
     ]
     for place, (name, match) in enumerate(zip(report.names, report.matches, strict=True)):
         for measure, figure in report.figures(place):
-            player = None if measure.seat is None else match.game.players[measure.seat]
+            player = measure.team if measure.seat is None else match.game.players[measure.seat]
             noise = {True: "yes", False: "no", None: None}[_noise(figure)]
             ends = figure.interval or (None, None)
             cells = figure.value, figure.difference, *ends, noise, figure.doubt

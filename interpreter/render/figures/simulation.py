@@ -1,6 +1,6 @@
 """A simulation as text, as JSON and as CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ruleplay.analysis.simulation.estimates import Distribution, Doubt, Share, bins
@@ -33,6 +33,24 @@ class Report(NamedTuple):
         seats = zip(self.players, found.wins, strict=True)
         wins = [(say("figures/wins", name=name), won) for name, won in seats]
         return wins + [(say(f"figures/{key}"), s) for key, s in _not_won(found).items() if s.count]
+
+    def team_wins(self) -> list[tuple[str, Share]]:
+        """By team."""
+        found = self.simulation.team_wins.items()
+        return [(say("figures/team-wins", name=team), won) for team, won in found]
+
+    def sole_and_shared(self) -> list[tuple[str, Share, Share]]:
+        """By player, if there are wins of both sorts."""
+        sole, shared = self.simulation.sole_wins, self.simulation.shared_wins
+        if all(any(share.count for share in shares) for shares in (sole, shared)):
+            return list(zip(self.players, sole, shared, strict=True))
+        return []
+
+    def places(self) -> list[tuple[str, tuple[Share, ...]]]:
+        """By player, if they can say more than the wins."""
+        found = list(zip(self.players, self.simulation.places, strict=True))
+        taken = any(share.count for _, shares in found for share in shares)
+        return found if taken and self.match.game.compiled.scoring.tells_places else []
 
     def scores(self) -> list[tuple[str, Distribution]]:
         """By player."""
@@ -86,6 +104,10 @@ class Report(NamedTuple):
         return sum(map(float, self.simulation.wins)) / len(self.players)
 
 
+def _won(found: Simulation) -> dict[str, tuple[Share, ...]]:
+    return {"wins": found.wins, "sole_wins": found.sole_wins, "shared_wins": found.shared_wins}
+
+
 def _not_won(found: Simulation) -> dict[str, Share]:
     return {"draws": found.draws, "losses": found.losses, "unfinished": found.unfinished}
 
@@ -126,12 +148,23 @@ def lines(report: Report) -> Iterator[str]:
     yield say("simulation/title", title=report.match.game.title, count=found.games)
     yield ", ".join(tables.conditions(report.match)) + "\n"
     rows: list[tuple[str, ...]] = [("", "", say("simulation/interval"), "")]
-    rows += [(label, *share_cells(share)) for label, share in report.outcomes()]
+    rows += [(label, *share_cells(share)) for label, share in report.team_wins()]
+    parts = [
+        say("simulation/sole-and-shared", sole=percent(sole.value), shared=percent(shared.value))
+        for _, sole, shared in report.sole_and_shared()
+    ]
+    for seat, (label, share) in enumerate(report.outcomes()):
+        rows.append((label, *share_cells(share), *parts[seat : seat + 1]))
     rows += [(report.if_finished(name), *mean_cells(spread)) for name, spread in report.means()]
     yield from aligned(rows, "<><<")
     if sum(share.count for _, share in report.outcomes()) > found.games:
         yield say("caution/shared-wins")
     yield from map(tables.paragraph, report.cautions())
+    if places := report.places():
+        heads = [say("simulation/place", place=seat + 1) for seat in range(len(places))]
+        rows = [(f"  {name}", *(percent(one.value) for one in row)) for name, row in places]
+        yield ""
+        yield from aligned([(say("simulation/places"), *heads), *rows], "<" + ">" * len(heads))
     if report.skill:
         yield from _skill_lines(report, report.skill)
     if found.turns and found.turns.min < found.turns.max:
@@ -174,15 +207,19 @@ def _histogram(spread: Distribution) -> Iterator[str]:
 def document(report: Report) -> dict[str, object]:
     """For `--json`."""
     found, match, skill = report.simulation, report.match, report.skill
-    others = _not_won(found)
+
+    def shares(part: Callable[[Share], object]) -> dict[str, object]:
+        return {
+            **{name: list(map(part, by_seat)) for name, by_seat in _won(found).items()},
+            **{name: part(share) for name, share in _not_won(found).items()},
+            "places": [list(map(part, row)) for row in found.places],
+            "team_wins": {team: part(share) for team, share in found.team_wins.items()},
+        }
+
     return {
         "games": found.games,
-        "wins": [share.value for share in found.wins],
-        **{name: share.value for name, share in others.items()},
-        "intervals": {
-            "wins": [share.interval for share in found.wins],
-            **{name: share.interval for name, share in others.items()},
-        },
+        **shares(lambda share: share.value),
+        "intervals": shares(lambda share: share.interval),
         "turns": _spread(found.turns),
         "scores": found.scores and list(map(_spread, found.scores)),
         "events": found.events,
@@ -234,13 +271,20 @@ def spreadsheet(report: Report) -> bytes:
 def _rows(report: Report) -> Iterator[tuple[Cell, ...]]:
     found = report.simulation
     yield "games", None, None, found.games
-    shares = [("wins", name, won) for name, won in zip(report.players, found.wins, strict=True)]
+    shares = [
+        (measure, name, won)
+        for measure, by_seat in _won(found).items()
+        for name, won in zip(report.players, by_seat, strict=True)
+    ]
+    shares += [("team_wins", *team) for team in found.team_wins.items()]
     shares += [(measure, "", share) for measure, share in _not_won(found).items()]
     if report.skill:
         seats = zip(report.players, report.skill.by_seat, strict=True)
         shares += [("skill", "", report.skill.wins), *(("skill", *seat) for seat in seats)]
     for measure, name, share in shares:
         yield measure, name, None, share.value, *share.interval
+    for name, row in zip(report.players, found.places, strict=True):
+        yield from (("place", name, at, one.value, *one.interval) for at, one in enumerate(row, 1))
     spreads = [("turns", "", found.turns)] if found.turns else []
     for measure, name, spread in spreads + [("score", *score) for score in report.scores()]:
         yield f"{measure}_mean", name, None, spread.mean, *spread.interval, _doubt(spread)

@@ -28,7 +28,8 @@ from ruleplay.model.types import Type, core, width
 from ruleplay.runtime import history
 from ruleplay.runtime.history import UNSEEN, Effect, EffectKind, Moment, MomentKind
 from ruleplay.runtime.observation import among, input_audience, is_idle, place_audience, places_seen
-from ruleplay.runtime.play import Play, Result
+from ruleplay.runtime.play import Play
+from ruleplay.runtime.result import Result
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.as_seen.symbolic import (
     Cases,
