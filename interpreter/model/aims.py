@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 from itertools import permutations
+from operator import mul
 from typing import Any, NamedTuple, TypeVar
 
 from ruleplay.machine.instructions import Ending, bits
@@ -51,6 +52,7 @@ class Scoring(NamedTuple):
     score_rows: int = 0
     has_leavers: bool = False
     team_names: tuple[str, ...] = ()
+    teams_are_secret: bool = False
     score_is_shared: bool = False
     """Whether the rules give all players one and the same score."""
 
@@ -107,14 +109,18 @@ class Scoring(NamedTuple):
         """
         ending, seats = end[0], range(self.seats)
         won = [end[1] >> seat & 1 for seat in seats]
-        rows = [won, *([self._finishing_order(end)] if self.has_leavers else [])]
-        # A shared win and a draw are ties, whatever the scores.
-        counts = [self.is_for_score | (ending == Ending.WIN.value) & (one == 0) for one in won]
+        rows = [won]
+        # Winners are level, unless they play for places. So is a draw, unless it is for scores.
+        if self.has_leavers:
+            ordered = [(one == 0) | (self.aim.goal is Goal.PLACE) for one in won]
+            rows.append(list(map(mul, self._finishing_order(end), ordered)))
+        counts = [(one == 0) & (self.is_for_score | (ending == Ending.WIN.value)) for one in won]
         for rank in range(self.score_rows):
             sign = -1 if rank == 0 and self.aim.goal is Goal.LOW_SCORE else 1
             rows.append([sign * self._row(end, rank)[seat] * counts[seat] for seat in seats])
         places = _ranked(rows)
-        if self.team_names or self.aim.company is Company.TOGETHER:
+        # Partners share the best of their places, unless that would tell who they are.
+        if self.aim.company is Company.TOGETHER or (self.team_names and not self.teams_are_secret):
             sides, best = self._sides(end), [-place for place in places]
             for seat, mate in permutations(seats, 2):
                 gain = -places[mate] - best[seat]
@@ -145,7 +151,8 @@ class Scoring(NamedTuple):
         if end[0] == Ending.LOSS.value:
             return [0.0] * self.seats
         if self.aim.goal is Goal.PLACE and count > 1:
-            places = dict(zip(sides, self.places(end), strict=True))
+            # The best of a side's places comes last, and so stands.
+            places = dict(sorted(zip(sides, self.places(end), strict=True), reverse=True))
             # A side that is behind counts 1, and one that is level a half.
             beaten = {
                 side: sum((own < place) + (own <= place) for place in places.values()) - 1

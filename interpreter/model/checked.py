@@ -85,6 +85,8 @@ class CheckedGame(NamedTuple):
     invariants: tuple[tree.Watch, ...]
     round_setups: tuple[tree.Body, ...]
     round_endings: tuple[tree.Body, ...]
+    between_rounds: tuple[tree.Lines, ...]
+    """The looks at the `when`s: after the endings, and after `round_number` has gone up."""
     round_number: Attribute | None
     scoring: Scoring
     scores: tuple[tree.Expr, ...]

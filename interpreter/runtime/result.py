@@ -19,17 +19,18 @@ class Result:
     places: tuple[int, ...] | None = attrs.field(default=None, eq=False)
     """By seat, from 1; None if all have lost."""
     teams: tuple[str | None, ...] | None = attrs.field(default=None, eq=False)
-    """By seat; None in a game without teams."""
+    """By seat; None in a game whose teams are secret, or that has none."""
 
 
 def result_of(end: End, scoring: Scoring) -> Result:
     """From the args of an END."""
+    teams = () if scoring.teams_are_secret else scoring.teams(end)
     return Result(
         Ending(end[0]).name.lower(),
         tuple(bits(end[1])),
         tuple(scoring.scores(end)) or None,
         tuple(filter(None, scoring.places(end))) or None,
-        tuple(map(dict(enumerate(scoring.team_names)).get, scoring.teams(end))) or None,
+        tuple(map(dict(enumerate(scoring.team_names)).get, teams)) or None,
     )
 
 

@@ -47,6 +47,7 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
         turns.bodies_of(ctx, sort) for sort in turns.OUTSIDE_TURNS
     )
     always, body = invariants(ctx), turns.turn_of(ctx, turn)
+    between_rounds = turns.between_rounds(ctx, round_endings, turn.span)
     check_put_off(ctx)
     points: tuple[tree.Expr, ...] = ()
     with ctx.findings.gathering():
@@ -84,6 +85,7 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
         invariants=always,
         round_setups=round_setups,
         round_endings=round_endings,
+        between_rounds=between_rounds,
         round_number=ctx.brought.get(implied.ROUND_NUMBER),
         scoring=scoring,
         scores=points,

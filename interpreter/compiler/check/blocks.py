@@ -43,12 +43,14 @@ def block(ctx: Checker, body: syntax.Nodes | None, **changes: object) -> Lines:
         return lines_of(ctx, body or ())
 
 
-def settle(ctx: Checker, changed: Iterable[object], span: Span) -> Lines:
+def settle(
+    ctx: Checker, changed: Iterable[object], span: Span, among: list[Trigger] | None = None
+) -> Lines:
     """The look at the `when`s that read something which changed, or which those may change."""
     if ctx.scene.around.in_when or ctx.scene.around.in_setup:
         return ()
-    changed, due = set(changed), list[Trigger]()
-    while len(due) < len(watching := [t for t in ctx.triggers if t.condition.reads & changed]):
+    changed, due, among = set(changed), list[Trigger](), ctx.triggers if among is None else among
+    while len(due) < len(watching := [t for t in among if t.condition.reads & changed]):
         due = watching
         changed = changed.union(*(trigger.body.writes for trigger in due))
     chaining = (any(one.body.writes & other.condition.reads for other in due) for one in due)

@@ -120,6 +120,7 @@ def scoring(ctx: Checker) -> Scoring:
         score_rows=1 + len(declared.tie_breaks) if declared else 0,
         has_leavers=implied.FINAL_PLACE in ctx.brought,
         team_names=tuple(map(str, teams.members)) if teams else (),
+        teams_are_secret=bool(ctx.rules.all(syntax.SecretTeams)),
         score_is_shared=bool(declared) and "player" not in names,
     )
 
@@ -136,7 +137,7 @@ def aim_of(ctx: Checker) -> Aim:
             if aim.goal if text in tuple(Goal) else aim.company:
                 raise error("duplicate.aim", span)
             if text in (Goal.HIGH_SCORE, Goal.LOW_SCORE) and not ctx.rules.all(syntax.Score):
-                raise error("incomplete.score", span)
+                raise error("incomplete.aim", span, aim=text)
             if text == Company.TEAMS and not implied.teams(ctx):
                 raise error("incomplete.teams", span)
             aim = (

@@ -3,7 +3,7 @@
 from ruleplay.compiler.check import implied
 from ruleplay.compiler.check.blocks import lines_of, settle
 from ruleplay.compiler.check.collections import as_set
-from ruleplay.compiler.check.context import Checker, checks
+from ruleplay.compiler.check.context import Checker, Trigger, checks
 from ruleplay.compiler.check.convert import convert, typed, value_of
 from ruleplay.compiler.check.standings import members_of
 from ruleplay.compiler.check.survey import survey
@@ -14,7 +14,7 @@ from ruleplay.diagnostics.suggestions import named, sort_named
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Ending
 from ruleplay.model import tree
-from ruleplay.model.summary import Fact
+from ruleplay.model.summary import Fact, summary_of
 from ruleplay.model.tree import Body, Role, Scope
 from ruleplay.model.types import Optional, SetOf, core
 from ruleplay.syntax import tree as syntax
@@ -71,13 +71,25 @@ def turn_of(ctx: Checker, node: syntax.Turn) -> Body:
 
 def after_turn(ctx: Checker, span: Span) -> tree.Lines:
     """A `when` that ends the turn cuts short the look at the others, so all get another."""
-    lines = tuple((one.watch.body, *(body.lines for body in one.body.runs)) for one in ctx.triggers)
-    if any(
-        isinstance(one, tree.Leave) and one.scope in (Scope.TURN, Scope.ROUND)
-        for one in tree.walk(lines)
-    ):
+    if any(map(_ends_turn, ctx.triggers)):
         return settle(ctx, (fact for one in ctx.triggers for fact in one.condition.reads), span)
     return ()
+
+
+def between_rounds(ctx: Checker, endings: tuple[Body, ...], span: Span) -> tuple[tree.Lines, ...]:
+    """The looks at the `when`s after a round's endings, and after its number has gone up. Those
+    that need a turn are left out."""
+    free = [one for one in ctx.triggers if not (_ends_turn(one) or one.body.puts_off)]
+    written = [fact for body in endings for fact in summary_of(body).writes]
+    counted = [ctx.brought.get(implied.ROUND_NUMBER)]
+    return tuple(settle(ctx, changed, span, free) for changed in (written, counted))
+
+
+def _ends_turn(trigger: Trigger) -> bool:
+    nodes = tree.walk((trigger.watch.body, *(body.lines for body in trigger.body.runs)))
+    return any(
+        isinstance(one, tree.Leave) and one.scope in (Scope.TURN, Scope.ROUND) for one in nodes
+    )
 
 
 @checks(syntax.Phase)
@@ -93,7 +105,8 @@ def _phase(ctx: Checker, node: syntax.Phase) -> tree.Phase:
 
 def _refuse_outside_turn(ctx: Checker, node: syntax.Node, in_when_too: bool) -> None:
     if ctx.scene.around.in_setup:
-        raise error("misplaced.in-setup", node.span, text=node.span.text)
+        key = "misplaced.between-rounds" if implied.has_rounds(ctx) else "misplaced.in-setup"
+        raise error(key, node.span, text=node.span.text)
     if ctx.scene.around.in_when and in_when_too:
         raise error("misplaced.in-when", node.span, text=node.span.text)
 

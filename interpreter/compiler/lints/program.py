@@ -23,10 +23,13 @@ def program_faults(game: CheckedGame, lowered: Emitter) -> Iterator[Diagnostic]:
         yield from certain or [_no_end(game)]
         return
     yield from map(as_warning, certain)
+    nodes = dict.fromkeys(node for block, node in lowered.visited if block in reached)
+    if not any(isinstance(one, tree.Leave) and one.scope is tree.Scope.ROUND for one in nodes):
+        yield from _endless_round(game)
     ends = (blocks[block][-1] for block in reached if blocks[block])
     sites = [lowered.sites[end.data[0]] for end in ends if end.op in INPUTS]
     rolled = {site.name for site in sites if site.kind == SiteKind.ROLL}
-    for node in dict.fromkeys(node for block, node in lowered.visited if block in reached):
+    for node in nodes:
         match node:
             case tree.Face(die=tree.Expr(constant=(at,))) if game.dice[at].name not in rolled:
                 rolled.add(game.dice[at].name)
@@ -53,6 +56,15 @@ def _no_end(game: CheckedGame) -> Diagnostic:
     for ending in sorted(endings, key=lambda span: (span.source.name, span.line))[:3]:
         found = found.also(ending, Phrase("label/game-never-comes-here"))
     return found
+
+
+def _endless_round(game: CheckedGame) -> Iterator[Diagnostic]:
+    """At the first thing that waits for the next round, if there is any."""
+    waiting = [body.span for body in (*game.round_endings, *game.round_setups)]
+    waiting += [attribute.span for attribute in game.attributes if attribute.per_round]
+    waiting += [game.round_number.span] if game.round_number else []
+    for span in waiting[:1]:
+        yield diagnostic("never-ends.round-unreached", span)
 
 
 def _never_equal(game: CheckedGame, node: tree.Compare) -> Iterator[Diagnostic]:

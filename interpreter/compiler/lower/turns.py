@@ -34,7 +34,7 @@ def write_game(ctx: Emitter, game: CheckedGame) -> None:
         run_block(ctx, setup.lines, Mark.SETUP)
     round_start = code.enter(code.label())
     for setup in game.round_setups:
-        code.put(layout.active, layout.next_player)
+        _activate_next(ctx, game)
         run_block(ctx, setup.lines, Mark.SETUP)
     take_as_given(ctx, game.triggers, game.turn.span)
     check_invariants(ctx, game.invariants)
@@ -76,8 +76,9 @@ def _fill(ctx: Emitter, slots: tuple[Slot, ...], values: tuple[int, ...]) -> Non
 def _turns(ctx: Emitter, game: CheckedGame) -> None:
     code, layout = ctx.code, ctx.layout
     top = code.enter(code.label())
-    code.put(layout.active, layout.next_player)
-    _skip_who_is_out(ctx, game)
+    if isinstance(game.next_seat, tree.NextSeat) and game.next_seat.among:
+        ctx.ensure(ctx.word(game.next_seat.among), "no-option.player", game.turn.span)
+    _activate_next(ctx, game)
     if game.turns_to_miss:
         _skip_missed_turns(ctx, game.turns_to_miss, game.next_seat)
     begin = code.label()
@@ -116,6 +117,12 @@ def _between_rounds(ctx: Emitter, game: CheckedGame) -> None:
     code, span = ctx.code, game.turn.span
     for ending in game.round_endings:
         run_block(ctx, ending.lines, Mark.SETUP)
+    after_endings, after_counting = game.between_rounds
+    run_lines(ctx, after_endings)
+    if game.round_number:
+        place = Place(game.round_number)
+        store(ctx, place, (code.op(Op.ADD, load(ctx, place)[0], 1),), span)
+    run_lines(ctx, after_counting)
     for attribute in ctx.layout.attributes:
         if attribute.per_round and isinstance(attribute.type, PileOf):
             _reset(ctx, attribute, everything=True)
@@ -124,16 +131,14 @@ def _between_rounds(ctx: Emitter, game: CheckedGame) -> None:
         elif attribute.per_round:
             for owner, words in enumerate(attribute.start):
                 store(ctx, Place(attribute, owner), words, attribute.span)
-    if game.round_number:
-        place = Place(game.round_number)
-        store(ctx, place, (code.op(Op.ADD, load(ctx, place)[0], 1),), span)
 
 
-def _skip_who_is_out(ctx: Emitter, game: CheckedGame) -> None:
+def _activate_next(ctx: Emitter, game: CheckedGame) -> None:
+    """The player who is next or, if they are out, the first after them who is not."""
     code, active = ctx.code, ctx.layout.active
+    code.put(active, ctx.layout.next_player)
     if isinstance(game.next_seat, tree.NextSeat) and game.next_seat.among:
         among = ctx.value(game.next_seat.among)
-        ctx.ensure(among[0], "no-option.player", game.turn.span)
         with code.when(code.negate(bitsets.has(code, among, active))):
             code.put(active, ctx.word(game.next_seat))
 
