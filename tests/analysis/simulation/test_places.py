@@ -16,6 +16,7 @@ TEAMS = "team north: seats 1, 3\nteam east: seats 2, 4"
 POINTS = "score = [5, 9, 7, 7][player.seat]"
 LOW, HIGH = (f"{POINTS}\nplayers play for a {which} score" for which in ("low", "high"))
 RACE = "seat(3) finishes\n  seat(1) drops out\n  "
+OTHERS = "{seat(2), seat(3), seat(4)} win"
 
 
 def ended(declarations, ending, players=4):
@@ -43,8 +44,8 @@ def payoffs(play):
         (LOW.replace("]\n", "], then player.seat\n"), "leaders win", (1, 4, 3, 2)),
         ("", RACE + "leaders win", (4, 2, 1, 2)),
         (POINTS, RACE + "leaders win", (4, 2, 1, 3)),
-        ("", RACE + "(players - seat(1)) win", (4, 1, 1, 1)),
-        ("players play for a good place", RACE + "(players - seat(1)) win", (4, 2, 1, 2)),
+        ("", RACE + OTHERS, (4, 1, 1, 1)),
+        ("players play for a good place", RACE + OTHERS, (4, 2, 1, 2)),
         (f"{TEAMS}\n{POINTS}", "north wins", (1, 3, 1, 3)),
         (f"{TEAMS}\n{POINTS}\nteams are secret", "north wins", (1, 3, 1, 4)),
         (f"{TEAMS}\nplayers play alone", "seat(1) wins", (1, 2, 2, 2)),
