@@ -8,6 +8,7 @@ from ruleplay.analysis.bots.bot import Bot
 from ruleplay.cli import output, screen
 from ruleplay.cli.hotseat.menu import Menu
 from ruleplay.cli.hotseat.privacy import Curtain
+from ruleplay.cli.hotseat.wide_menu import WideMenu
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.words import say
@@ -16,7 +17,8 @@ from ruleplay.render.terminal.text import Ink
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment
 from ruleplay.runtime.observation import deals_in_secret, observe
-from ruleplay.runtime.play import Play
+from ruleplay.runtime.play import GameFault, Play
+from ruleplay.runtime.refusals import rules_of
 from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.rejudge.other_rules import was_forced
 
@@ -41,6 +43,12 @@ def _read(prompt: str) -> str:
 def _paragraph(text: str, start: str = "") -> None:
     for line in output.folded(text, screen.width(), start):
         output.say(line)
+
+
+def _put_question(menu: WideMenu) -> None:
+    for text in menu.question():
+        _paragraph(text)
+    screen.show(menu.lines(screen.width()))
 
 
 class Referee:
@@ -77,7 +85,7 @@ class Referee:
             while site := play.site:
                 asked = len(play.legal) > 1 or self._curtain.hides_lack_of_choice(site)
                 if asked and self._is_a_persons(site, play.subject, play.last):
-                    self._ask(site)
+                    (self._ask_wide if site.wide else self._ask)(site)
                 elif site.kind is SiteKind.DECISION:
                     bot = self._bots.get(play.subject)
                     play.answer(bot.option(play) if bot else play.legal[0])
@@ -134,6 +142,35 @@ class Referee:
                     play.answer(option)
                     return self._curtain.turn_to(None) if site.secret else None
 
+    def _ask_wide(self, site: Site) -> None:
+        """The same, part by part."""
+        play, menu = self._play, WideMenu(self._play)
+        self._curtain.turn_to(play.subject)
+        self._curtain.draw()
+        output.say()
+        _paragraph(site.sentence)
+        _put_question(menu)
+        while True:
+            text = _read(menu.prompt)
+            word = text.casefold().removeprefix("/").replace("?", "help")
+            if word in _COMMANDS and not menu.names(text):
+                if word == "undo" and menu.back():
+                    _put_question(menu)
+                elif self._obey(word, site, menu):
+                    return
+            elif text:
+                try:
+                    option = menu.take(text)
+                except GameFault:
+                    raise
+                except RuleplayError as refusal:
+                    self._refuse(refusal)
+                    continue
+                if option is not None:
+                    play.answer(option)
+                    return self._curtain.turn_to(None) if site.secret else None
+                _put_question(menu)
+
     def _offer(self, site: Site, menu: Menu) -> str:
         """Shows the options, and gives the prompt."""
         play = self._play
@@ -153,7 +190,7 @@ class Referee:
         _paragraph(found.because, say("report/because") + ": ")
         _paragraph(found.help, say("report/help") + ": ")
 
-    def _obey(self, word: str, site: Site, menu: Menu) -> bool:
+    def _obey(self, word: str, site: Site, menu: Menu | WideMenu) -> bool:
         """Whether the game has moved."""
         play = self._play
         if word == "quit":
@@ -166,7 +203,10 @@ class Referee:
             return True
         if word == "board":
             self._curtain.draw()
-            self._offer(site, menu)
+            if isinstance(menu, WideMenu):
+                _put_question(menu)
+            else:
+                self._offer(site, menu)
         elif word == "help":
             output.say(say("play/commands"))
             for name in _COMMANDS:
@@ -175,6 +215,12 @@ class Referee:
             output.say(say("play/not-for-decisions"))
         elif site.kind is not SiteKind.DECISION:
             output.say(say("play/up-to-chance"))
+        elif isinstance(menu, WideMenu):
+            if word == "hint":
+                _paragraph(say("wide/hint", move=site.text(self._adviser.option(play))))
+            else:
+                for rule in rules_of(play.game.compiled, site) or [say("play/nothing-forbidden")]:
+                    _paragraph(str(rule))
         elif word == "hint":
             option = self._adviser.option(play)
             number = next(number for number, known in menu.numbered.items() if known == option)

@@ -27,7 +27,8 @@ _MOST_EXPLAINED = 5_000
 _MOST_NAMED_A_RULE = 6
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
+    """A name without what a person may type in another way."""
     return " ".join(spoken(Source("", text).text).replace('"', "").casefold().split())
 
 
@@ -163,7 +164,7 @@ class Menu:
             typed = ", ".join(text.split()) if listed else text
             value = values.literals(parse_values(Source("input", typed)))
         if self._site.option(value) is None:
-            names = (o for o in self._all_options() if _folded(self._site.text(o)) == _folded(text))
+            names = (o for o in self._all_options() if folded(self._site.text(o)) == folded(text))
             if (named := next(names, None)) is not None:
                 value = self._site.data(named)
             elif text[0].isalpha() and (begun := self._only(text, whole=False)) is not None:
@@ -171,10 +172,10 @@ class Menu:
         return self._play.legal_option(value, None, text)
 
     def _only(self, text: str, whole: bool) -> int | None:
-        typed = _folded(text)
+        typed = folded(text)
         found = []
         for option in self.numbered.values():
-            name, label = _folded(self._site.text(option)), _folded(self.label(option))
+            name, label = folded(self._site.text(option)), folded(self.label(option))
             if typed in (name, label) or (not whole and name.startswith(typed)):
                 found.append(option)
         return found[0] if len(found) == 1 else None

@@ -77,6 +77,12 @@ def reason_of(rule: Note) -> Phrase:
     return Phrase("refusal/plan", reason=reason) if rule.kind is NoteKind.MUST else reason
 
 
+def rules_of(game: Compiled, site: Site) -> list[Phrase]:
+    """All that narrows a decision, whatever it forbids just now."""
+    own = (n for n in game.notes if n.kind is NoteKind.REFUSAL and site.span in n.calls[-1:])
+    return [*{note.span: reason_of(note) for note in own}.values()]
+
+
 def options_text(site: Site, legal: list[int]) -> Phrase:
     """The legal options for a message."""
     if isinstance(legal, Moves):
