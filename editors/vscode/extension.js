@@ -30,7 +30,7 @@ async function stop() {
 }
 
 exports.activate = (context) => {
-  const watcher = vscode.workspace.createFileSystemWatcher("**/*.rules");
+  const watcher = vscode.workspace.createFileSystemWatcher("**/*.{rules,csv,tsv,xlsx,ods}");
   let started = start(watcher);
   context.subscriptions.push(
     watcher,

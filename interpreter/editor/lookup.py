@@ -48,10 +48,31 @@ _WANTED: dict[tuple[type, str], tuple[str, ...]] = {
     (syntax.FieldRange, "last"): ("field",),
     (syntax.Arrow, "start"): ("field",),
     (syntax.Arrow, "end"): ("field",),
+    (syntax.PileType, "item"): ("kind",),
+    (syntax.Column, "type"): ("kind",),
+    (syntax.ChangeKind, "name"): ("kind",),
+    (syntax.RemoveRows, "names"): ("member",),
+    (syntax.SetCell, "row"): ("member",),
+    (syntax.SetCell, "column"): ("attribute",),
+    (syntax.Ability, "kind"): ("kind",),
+    (syntax.OwnAbility, "name"): ("ability",),
+    (syntax.OwnAbility, "card"): ("member",),
+    (syntax.SharedAbility, "name"): ("ability",),
+    (syntax.Do, "call"): ("ability",),
+    (syntax.AbilityLine, "name"): ("ability",),
+    (syntax.Attribute, "phrases"): ("sight",),
+    (syntax.Aim, "phrases"): ("aim",),
+    (syntax.PileLine, "state"): (),
     (syntax.Owner, "name"): (),
     (syntax.Remove, "sort"): (),
 }
 """The sorts of name that a field of a node takes. Any other takes a value."""
+_COMPOUNDS = {
+    r"refilled\s+from\s+(\w*)": [("value", "attribute")],
+    r"(\w+)\s+of\s+(\w*)": [("ability",), ("member",)],
+    r"(\w+)\s*\.\s*(\w*)": [("member",), ("attribute",)],
+}
+"""The tree has each of these as one name. For each name in it, the sorts that it takes."""
 
 
 class Meaning(NamedTuple):
@@ -107,7 +128,7 @@ def meaning_at(source: Source, line: int, column: int, loader: Loader = DISK) ->
     word = path[-1]
     if not isinstance(word, syntax.Name | syntax.Text):
         return None
-    sorts = _wanted(path)
+    word, sorts = _word_at(path, word, column)
     if sorts == ("file",):
         found = _file_symbols(loader, word.text, source, _game_for(path, trees))
         return Meaning(word.span, found) if found else None
@@ -141,7 +162,8 @@ def offers_at(source: Source, line: int, column: int, loader: Loader = DISK) -> 
     if before[start - 1 :][:1].isdigit():
         return Offer(start, [], [])
     if isinstance(word, syntax.Name):
-        start, sorts = word.span.column, _wanted(path)
+        word, sorts = _word_at(path, word, column)
+        start = word.span.column
         if sorts == ("file",):
             game = _game_for(path, trees)
             files = shipped_house_rules(game) if game else shipped_games()
@@ -178,8 +200,24 @@ def _house_rules(
             yield tree_of(source)
 
 
+def _word_at(
+    path: paths.Path, word: syntax.Name | syntax.Text, column: int
+) -> tuple[syntax.Name | syntax.Text, tuple[str, ...]]:
+    """The name under the cursor, which may be a part of a longer one, and the sorts it takes."""
+    for pattern, sorts in _COMPOUNDS.items() if isinstance(word, syntax.Name) else ():
+        found = re.match(pattern, word.span.text)
+        for group, wanted in enumerate(sorts, 1):
+            first, end = (word.span.column + at for at in found.span(group)) if found else (0, 0)
+            if found and first <= column <= end:
+                span = word.span._replace(column=first, end_column=end)
+                return syntax.Name(span, found[group]), wanted
+    return word, _wanted(path)
+
+
 def _wanted(path: paths.Path) -> tuple[str, ...]:
     parent, field = path[-2], paths.field_of(*path[-2:])
+    if isinstance(path[-3], syntax.Do) and path[-3].call is parent and field == "name":
+        return ("ability",)
     if isinstance(parent, syntax.Remove) and field == "name":
         return (parent.sort.text,)
     if isinstance(path[-3], syntax.Look) and field == "name":

@@ -1,14 +1,19 @@
 """What an editor shows of a name, and a file's outline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ruleplay.compiler.check import implied
 from ruleplay.compiler.check.builtins import FUNCTIONS, VALUES
 from ruleplay.compiler.check.unfinished import Named, sort_of
+from ruleplay.compiler.compose import keyed
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import has_wording, say
+from ruleplay.model.aims import Company, Goal
+from ruleplay.model.attributes import Sight
 from ruleplay.syntax import tree as syntax
+from ruleplay.syntax.lexer import OPERATORS
 from ruleplay.syntax.paths import children, field_of
 
 
@@ -33,21 +38,25 @@ class Entry(NamedTuple):
     children: list["Entry"]
 
 
-_KINDS = ("Number", "Truth", "Player", "Field", "Die")
+_KINDS = ("Number", "Truth", "Player", "Field", "Die", "Team")
 _ATTRIBUTES = (
-    "seat",
-    "score",
-    "owner",
-    "face",
-    "number",
-    "column",
-    "row",
-    "neighbours",
-    "touching",
+    *("seat", "score", "owner", "face", "number", "column", "row", "neighbours", "touching"),
+    *(implied.TEAM, "members", implied.FINAL_PLACE, implied.OUT_OF_ROUND),
 )
+_BUILT_IN: dict[str, Iterable[str]] = {
+    "value": (*VALUES, implied.ROUND_NUMBER),
+    "function": FUNCTIONS,
+    "kind": _KINDS,
+    "attribute": _ATTRIBUTES,
+    "sight": (*map(str, Sight), "size hidden", "anew each round", "refilled from"),
+    "aim": (*map(str, Goal), *map(str, Company)),
+}
 _NAMING_LOCALS = ("name", "names", "variable", "left")
 """The checker gives a local that is not written out, such as `chooser`, some other place."""
-_CHANGES = (syntax.SetOption, syntax.Remove, syntax.UseBoard, syntax.ChangeBoard, syntax.Look)
+_CHANGES = (
+    *(syntax.SetOption, syntax.Remove, syntax.UseBoard, syntax.ChangeBoard, syntax.Look),
+    *(syntax.ChangeKind, syntax.OwnAbility, syntax.SharedAbility),
+)
 """These have a name, but it is another declaration's."""
 
 
@@ -66,15 +75,15 @@ def symbol_of(named: Named, trees: Sequence[syntax.RuleFile]) -> Symbol:
         return Symbol(sort, name, span, heading, syntax.doc_of(node) if node else "")
     if word and node and word.span == span and field_of(node, word) in _NAMING_LOCALS:
         return Symbol(sort, name, span, _first_line(node))
-    key = f"built-in/{sort}/{name}"
+    key = f"built-in/{sort}/{'card' if isinstance(node, syntax.Ability) else name}"
+    key = key.replace(" ", "-")
     heading = f"{name}({', '.join(FUNCTIONS[name][1])})" if sort == "function" else name
     return Symbol(sort, name, None, heading, say(key) if has_wording(key) else "")
 
 
 def built_in_symbols() -> list[Symbol]:
     """Those that can be used anywhere."""
-    sorts = {"value": VALUES, "function": FUNCTIONS, "kind": _KINDS, "attribute": _ATTRIBUTES}
-    return [symbol_of(Named(sort, name, None), ()) for sort in sorts for name in sorts[sort]]
+    return [symbol_of(Named(sort, n, None), ()) for sort, names in _BUILT_IN.items() for n in names]
 
 
 @lru_cache(maxsize=8)
@@ -94,12 +103,14 @@ def _own_names(node: syntax.Node) -> list[syntax.Name]:
 
 
 def outline(nodes: syntax.Nodes) -> list[Entry]:
-    """The declarations, with a variant's changes, a turn's phases and decisions under them."""
+    """The declarations, with a variant's changes, phases, decisions and cards under them."""
     entries = []
     for whole in nodes:
         node = whole.declaration if isinstance(whole, syntax.Replace) else whole
         if isinstance(node, syntax.Variant):
             under = outline(node.changes)
+        elif isinstance(node, syntax.TableKind):
+            under = outline(node.rows)
         elif isinstance(node, syntax.Turn):
             under = outline(tuple(n for n in node.body if isinstance(n, syntax.Phase)))
         else:
@@ -110,15 +121,18 @@ def outline(nodes: syntax.Nodes) -> list[Entry]:
         entries += [Entry(sort_of(node), w.text, whole.span, w.span, under) for w in named]
         if not named:
             start = whole.span._replace(end_line=whole.span.line, end_column=whole.span.column)
-            entries.append(Entry("", _first_line(whole).rstrip(":"), whole.span, start, under))
+            title, sort = _first_line(whole).rstrip(":"), ""
+            if isinstance(node, syntax.OwnAbility | syntax.SharedAbility):
+                sort, title = next(keyed(node))[0]
+            entries.append(Entry(sort, title, whole.span, start, under))
     return entries
 
 
 def _first_line(node: syntax.Node) -> str:
-    """It takes in the rows that a comma carries it on to."""
+    """It takes in the rows that a comma or an operator carries it on to."""
     rows = []
     for row in node.span.source.lines[node.span.line - 1 : node.span.end_line]:
         rows.append(row.strip())
-        if not rows[-1].endswith((",", " and", " or")):
+        if not rows[-1].endswith((",", " and", " or", *OPERATORS)):
             break
     return " ".join(rows)

@@ -106,6 +106,10 @@ class _Probe(Checker):
                     check_alone(self, node, [node])
                 case syntax.OnMove():
                     check_alone(self, parent, [node])
+                case syntax.OwnAbility() | syntax.SharedAbility():
+                    for declared in self.rules.all(syntax.Ability):
+                        if declared.name.text == node.name.text:
+                            check_alone(self, declared, [declared])
                 case syntax.Setup() | syntax.RoundSetup() | syntax.RoundEnding():
                     turns.bodies_of(self, type(node))
                 case syntax.Turn():

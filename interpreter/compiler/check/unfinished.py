@@ -28,8 +28,18 @@ procedure _move: move active._piece to field 1
 """
 """With these, an event can be checked before the game has a board or a piece."""
 _NOT_APPLIED = (syntax.Game, syntax.Extends, syntax.Variant, syntax.Example)
-_FOUND_BY_KEY = (syntax.Always, syntax.Score, syntax.Event, syntax.Rule, syntax.Allow, syntax.Board)
+_BLOCKS_OF_ABILITIES = (syntax.OwnAbility, syntax.SharedAbility)
+_FOUND_BY_KEY = (
+    *(syntax.Always, syntax.Score, syntax.Event, syntax.Rule, syntax.Allow, syntax.Board),
+    *_BLOCKS_OF_ABILITIES,
+)
 """The checker finds these among the rules in force, so the one that is being typed must be."""
+_SORTS: dict[type, str] = {
+    syntax.AddPhase: "phase",
+    syntax.Column: "attribute",
+    syntax.Row: "member",
+    syntax.AddRow: "member",
+}
 
 
 class Named(NamedTuple):
@@ -56,12 +66,14 @@ def sort_of(node: syntax.Node) -> str:
     """The word that `remove` would use. What the table or the turn has is a plain `value`."""
     if isinstance(node, syntax.Attribute) and node.owner.article == "the":
         return "value"
-    return "phase" if isinstance(node, syntax.AddPhase) else next(keyed(node))[0][0]
+    return _SORTS.get(type(node)) or next(keyed(node))[0][0]
 
 
 def is_replacing(path: Path) -> bool:
     """Whether it leads to the name after a `replace`."""
-    return isinstance(path[-3], syntax.Replace) and field_of(*path[-2:]) in ("name", "names")
+    named = field_of(*path[-2:]) in ("name", "names")
+    has_own_name = not isinstance(path[-2], _BLOCKS_OF_ABILITIES)
+    return named and has_own_name and isinstance(path[-3], syntax.Replace)
 
 
 def _variants(stack: Stack) -> list[syntax.Variant]:
@@ -131,7 +143,7 @@ def declared_names(ctx: Checker) -> list[Named]:
         Named(sort_of(node), name.text, name.span)
         for node in nodes
         for name in getattr(node, "names", [getattr(node, "name", None)])
-        if isinstance(name, syntax.Name) and not isinstance(node, syntax.Look)
+        if isinstance(name, syntax.Name) and not isinstance(node, (syntax.Look, *_BLOCKS_OF_ABILITIES))
     ]
     found += [Named("kind", one.kind.text, one.kind.span) for one in ctx.rules.all(syntax.Pieces)]
     found += [

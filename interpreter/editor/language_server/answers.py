@@ -29,6 +29,10 @@ _ICONS = {
     "function": (Item.Function, Icon.Function),
     "procedure": (Item.Method, Icon.Method),
     "phase": (Item.Method, Icon.Method),
+    "ability": (Item.Event, Icon.Event),
+    "team": (Item.EnumMember, Icon.EnumMember),
+    "sight": (Item.Keyword, Icon.Key),
+    "aim": (Item.Keyword, Icon.Key),
     "rule": (Item.Interface, Icon.Interface),
     "example": (Item.Text, Icon.String),
 }

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,8 +12,9 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec, Workspace
 
+from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source, Span
-from ruleplay.sources.loader import UnsavedLoader
+from ruleplay.sources.loader import UnsavedLoader, shipped_name
 
 _BOM = "\ufeff"
 
@@ -107,6 +108,13 @@ class Desk:
             uri = Path(os.path.abspath(source.path)).as_uri()
             self._others[source] = Page(uri, text, self._codec, None)
         return self._others[source]
+
+    def pages_beside(self, sources: list[Source]) -> Iterator[Page]:
+        """The user's rule files in the folders of these, themselves included."""
+        folders = {s.path.parent.resolve() for s in sources if s.path and not shipped_name(s)}
+        for path in sorted(path for folder in folders for path in folder.glob("*.rules")):
+            with suppress(RuleplayError):
+                yield self.page_of(self.loader.find(path))
 
     def location(self, span: Span) -> types.Location:
         """A span of any file."""

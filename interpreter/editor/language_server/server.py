@@ -8,10 +8,11 @@ from typing import Any
 
 from lsprotocol import types
 from pygls.capabilities import get_capability
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from ruleplay.diagnostics.record import RuleplayError
-from ruleplay.editor import lookup
+from ruleplay.editor import lookup, renaming
 from ruleplay.editor.formatter import format_checked
 from ruleplay.editor.language_server import answers, colours
 from ruleplay.editor.language_server.findings import findings, refuse_oversize
@@ -42,6 +43,8 @@ class Server(LanguageServer):
         self._answer(types.TEXT_DOCUMENT_HOVER, self._hover)
         self._answer(types.TEXT_DOCUMENT_DEFINITION, _definition)
         self._answer(types.TEXT_DOCUMENT_COMPLETION, _completion, after_dots)
+        self._answer(types.TEXT_DOCUMENT_PREPARE_RENAME, _renamable)
+        self._answer(types.TEXT_DOCUMENT_RENAME, _rename)
         self._answer(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _outline)
         self._answer(types.TEXT_DOCUMENT_FORMATTING, _formatting)
         self._answer(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _colours, colours.LEGEND)
@@ -81,6 +84,8 @@ class Server(LanguageServer):
                 return answer(desk, page, params)
             except RuleplayError:
                 return None  # The diagnostics say why.
+            except renaming.NotRenamed as refusal:
+                raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed) from None
 
         self.feature(method, options)(handle)
 
@@ -106,6 +111,21 @@ def _completion(
     offer = lookup.offers_at(page.source, line, column, desk.loader)
     typed = types.Range(page.position(line, offer.column), page.position(line, column))
     return answers.completions(offer, typed)
+
+
+def _renamable(desk: Desk, page: Page, params: types.PrepareRenameParams) -> types.Range:
+    place = page.place(params.position)
+    return page.range(renaming.renamable(page.source, *place, desk.loader).span)
+
+
+def _rename(desk: Desk, page: Page, params: types.RenameParams) -> types.WorkspaceEdit:
+    bases = [tree.span.source for tree in lookup.trees_of(page.source, desk.loader)]
+    pages = {one.source: one for one in (page, *desk.pages.values(), *desk.pages_beside(bases))}
+    changes: dict[str, list[types.TextEdit]] = {}
+    for span, text in renaming.rename(list(pages), *page.place(params.position), params.new_name):
+        home = pages[span.source]
+        changes.setdefault(home.uri, []).append(types.TextEdit(home.range(span), text))
+    return types.WorkspaceEdit(changes)
 
 
 def _outline(_: Desk, page: Page, _params: object) -> list[types.DocumentSymbol]:
