@@ -39,7 +39,9 @@ def renamable(source: Source, line: int, column: int, loader: Loader) -> Meaning
     name = meaning.span.text
     for span in filter(None, (one.span for one in meaning.symbols)):
         home = span.source
-        if _place(span)[0] != _place(source.line_span())[0] and (shipped_name(home) or not home.name.endswith(".rules")):
+        if _place(span)[0] != _place(source.line_span())[0] and (
+            shipped_name(home) or not home.name.endswith(".rules")
+        ):
             raise NotRenamed(say("rename/elsewhere", name=name, file=os.path.basename(home.name)))
         if span.text != name:
             raise NotRenamed(say("rename/made-up", name=name))

@@ -28,6 +28,15 @@ class Passage(NamedTuple):
     """Of a definition that only writes one down."""
 
 
+class AbilityBlock(NamedTuple):
+    """What one card does, or each that meets a condition."""
+
+    passage: Passage
+    card: str | None
+    condition: str
+    """As it is written, from `each` on."""
+
+
 class Outline(NamedTuple):
     """Names are those of declarations, and the built-in ones that depend on who plays."""
 
@@ -45,6 +54,10 @@ class Outline(NamedTuple):
     """The events that do nothing but give their fields attributes."""
     uses: dict[Source, list[tuple[int, int, str]]]
     """The line and the column of each use of a name, in order."""
+    abilities: list[tuple[Passage, str, list[AbilityBlock]]]
+    """Each with its kind and its blocks."""
+    tables: dict[str, list[Passage]]
+    """For each card table, its declaration and each change to it."""
 
     def all(self, sort: str) -> list[Passage]:
         """The declarations of one sort."""

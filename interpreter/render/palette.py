@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import COLOURS, EVENT, Look, look_of
-from ruleplay.model.types import TRUTH, Kind, Member, core
+from ruleplay.model.types import TRUTH, Kind, Member, Plain, core
 
 INK = "#2b2a33"
 WHITE = "#ffffff"
@@ -41,6 +41,11 @@ class Paint(NamedTuple):
 def spoken(name: object) -> str:
     """A name of the rule file as words."""
     return str(name).replace("_", " ")
+
+
+def title_of(kind: Kind, index: int) -> str:
+    """What is printed on a card, or else the member's name as words."""
+    return kind.titles.get(kind.members[index]) or spoken(kind.members[index])
 
 
 def initials(names: Sequence[str]) -> list[str]:
@@ -87,7 +92,7 @@ class Palette:
             looks = [self.look(kind.name, member) for member in kind.members]
             self._kinds[kind] = [
                 Paint(
-                    spoken(name),
+                    kind.titles.get(name) or spoken(name),
                     look.symbol or (sign if look.colour else ""),
                     look.colour,
                     look.shape,
@@ -95,6 +100,13 @@ class Palette:
                 for name, sign, look in zip(names, initials(names), looks, strict=True)
             ]
         return self._kinds[kind]
+
+    def card(self, of: Plain, word: int) -> Paint:
+        """Whatever lies in a pile is a card. Its sign is its symbol, or else its title."""
+        if not isinstance(of, Kind):
+            return Paint(str(word), str(word), None, "card")
+        paint, symbol = self.of(of)[word], self.look(of.name, of.members[word]).symbol
+        return paint._replace(sign=symbol or paint.name, shape="card")
 
     @cached_property
     def players(self) -> list[Paint]:

@@ -5,13 +5,14 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ruleplay.diagnostics.words import say
-from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
-from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.palette import Paint, Palette, spoken, title_of
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.shapes import Shape
+from ruleplay.render.piles import Spread, spread
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, marks_fields, members, varies
 
@@ -28,6 +29,8 @@ class Form(StrEnum):
     CARD = auto()
     DIE = auto()
     SECRET = auto()
+    BACK = auto()
+    SIZE = auto()
     NOTHING = auto()
 
 
@@ -38,6 +41,10 @@ class Item(NamedTuple):
     paint: Paint
     absent: bool = False
     shapes: tuple[Shape, ...] = ()
+    times: int = 1
+    covered: bool = False
+    text: str = ""
+    """What is printed on a card."""
 
 
 class Row(NamedTuple):
@@ -65,6 +72,9 @@ def _plain(text: str) -> Paint:
     return Paint(text, "", None, None)
 
 
+_NOTHING = Item(Form.NOTHING, _plain("\N{EN DASH}"))
+
+
 class Panels:
     """The panels of one game. What never changes, or is drawn on the board, has no row."""
 
@@ -73,7 +83,7 @@ class Panels:
         shown = [
             attribute
             for attribute in game.attributes
-            if varies(attribute)
+            if (varies(attribute) or attribute is game.tree.team)
             and not (attribute.owner and attribute.owner is game.fields)
             and not marks_fields(game, attribute)
         ]
@@ -98,13 +108,15 @@ class Panels:
         indexes = [i for i in range(attribute.count) if not seats or seats[i] == seat]
         if owner is None or owner is self._game.players:
             return Row(attribute, spoken(attribute.name), [("", (attribute, indexes[0]))])
-        names = [str(at + 1) if seats else spoken(owner.members[i]) for at, i in enumerate(indexes)]
+        names = [str(at + 1) if seats else title_of(owner, i) for at, i in enumerate(indexes)]
         cells = [(name, (attribute, index)) for name, index in zip(names, indexes, strict=True)]
         return Row(attribute, f"{spoken(owner.name.lower())} {spoken(attribute.name)}", cells)
 
-    def value(self, attribute: Attribute, words: Words | None) -> list[Item]:
-        """A value as things to look at. Nothing at all is told of a secret, not even its size."""
-        of, kind = attribute.type, core(attribute.type)
+    def value(self, slot: Slot, standing: Standing) -> list[Item]:
+        """A value as things to look at."""
+        of, kind, words = slot[0].type, core(slot[0].type), standing.values[slot]
+        if kind and (cards := spread(standing, slot)):
+            return self._pile(kind, cards)
         if words is None or kind is None:
             return [Item(Form.SECRET, _plain(say("page/secret")))]
         held = members(of, words)
@@ -119,8 +131,23 @@ class Panels:
         if rolled and held and not isinstance(of, SetOf):
             return [self._die(kind, word, None) for word in held]
         many = isinstance(of, SetOf | ListOf)
-        nothing = Item(Form.NOTHING, _plain("\N{EN DASH}"))
-        return [self.item(kind, word, many) for word in held] or [nothing]
+        return [self.item(kind, word, many) for word in held] or [_NOTHING]
+
+    def _pile(self, kind: Plain, cards: Spread) -> list[Item]:
+        back = Item(Form.BACK, _plain(say("page/face-down")))
+        items = [
+            (back if card is None else self.card(kind, card))._replace(times=times, covered=covered)
+            for card, times, covered in cards.runs
+        ]
+        items += [Item(Form.NOTHING, _plain("\N{HORIZONTAL ELLIPSIS}"))] * cards.goes_on
+        if cards.size and cards.size > 1:
+            items.insert(0, Item(Form.SIZE, _plain(say("page/cards", count=cards.size))))
+        return items or [_NOTHING]
+
+    def card(self, kind: Plain, word: int) -> Item:
+        """A number or a member, as it looks in a pile."""
+        text = kind.sentences.get(kind.members[word], "") if isinstance(kind, Kind) else ""
+        return Item(Form.CARD, self._palette.card(kind, word), text=text)
 
     def item(self, kind: Plain, word: int, boxed: bool = True, absent: bool = False) -> Item:
         """One number or member."""

@@ -6,7 +6,7 @@ from ruleplay.compiler.compose import Rules
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
-from ruleplay.model.outline import ABOUT_SEATS, Inert, Outline, Passage
+from ruleplay.model.outline import ABOUT_SEATS, AbilityBlock, Inert, Outline, Passage
 from ruleplay.syntax import tree as syntax
 
 _LITERALS = (syntax.ListOf, syntax.SetOf, syntax.FieldNumber, syntax.Integer)
@@ -48,6 +48,16 @@ def outline_of(rules: Rules, game: CheckedGame) -> Outline:
         uses.setdefault(span.source, []).append((span.line, span.column, names[span]))
     board = rules.board
     parts = (board, *rules.board_changes.get(board.name.text, ())) if board else ()
+    blocks: dict[str, list[AbilityBlock]] = {}
+    for (_, name), node in rules.declarations.items():
+        if isinstance(node, syntax.OwnAbility | syntax.SharedAbility):
+            card = node.card.text if isinstance(node, syntax.OwnAbility) else None
+            block = AbilityBlock(passage(node), card, name.partition(" of ")[2])
+            blocks.setdefault(node.name.text, []).append(block)
+    changes = {
+        kind: [passage(syntax.Turn(lines[0].span, tuple(lines)))]
+        for kind, lines in rules.kind_changes.items()
+    }
     return Outline(
         {key: passage(node) for key, node in rules.declarations.items()},
         list(map(passage, phases)),
@@ -60,6 +70,11 @@ def outline_of(rules: Rules, game: CheckedGame) -> Outline:
             if set(map(type, event.body)) - {syntax.Sentence} == {syntax.FieldValue}
         },
         uses,
+        [(passage(n), n.kind.text, blocks.get(n.name.text, [])) for n in rules.all(syntax.Ability)],
+        {
+            node.name.text: [passage(node), *changes.get(node.name.text, ())]
+            for node in rules.all(syntax.TableKind, syntax.SheetKind)
+        },
     )
 
 

@@ -1,89 +1,22 @@
 """Sorts a game's declarations into the chapters of its book, and marks where two games differ."""
 
 from collections.abc import Iterator
-from enum import StrEnum, auto
-from typing import NamedTuple
 
-import attrs
-
-from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import listing, say
 from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.outline import Passage
-from ruleplay.model.types import Kind, blank, core
+from ruleplay.model.types import Kind, PileOf, blank, core
+from ruleplay.render.book import cards
+from ruleplay.render.book.entries import Difference, Entry, Setting, Sort
 from ruleplay.render.book.prose import Paragraph, Prose, Style
-from ruleplay.render.palette import Palette, spoken
-from ruleplay.render.panels import Item, Panels
+from ruleplay.render.palette import Palette, spoken, title_of
+from ruleplay.render.panels import Panels
 from ruleplay.render.wording import option_text
 from ruleplay.runtime.game import Game
 
 _MOST_SHOWN = 60
 """Of a die's faces or a kind's members."""
-
-
-class Setting(NamedTuple):
-    """An option in force."""
-
-    name: str
-    value: str
-    question: str
-    others: str
-    """What else it could be."""
-
-
-class Sort(StrEnum):
-    """What an entry is about."""
-
-    COMPONENT = auto()
-    BOARD = auto()
-    SETUP = auto()
-    PHASE = auto()
-    EVENT = auto()
-    RULE = auto()
-    TERM = auto()
-
-
-class Difference(StrEnum):
-    """How an entry compares with the base, and its class in book.css."""
-
-    NONE = ""
-    NEW = auto()
-    CHANGED = auto()
-
-
-@attrs.define
-class Entry:
-    """A headed piece of the book."""
-
-    sort: Sort
-    name: str
-    paragraphs: list[Paragraph] = attrs.Factory(list)
-    items: list[Item] = attrs.Factory(list)
-    terms: list["Entry"] = attrs.Factory(list)
-    settings: list[Setting] = attrs.Factory(list)
-    places: set[Span] = attrs.Factory(set)
-    """Of the declarations behind it: a replaced rule is a change even if it reads the same."""
-    mark: Difference = Difference.NONE
-    fresh: set[object] = attrs.Factory(set)
-    """Those of its paragraphs and settings that the base lacks."""
-    dropped: list[Paragraph] = attrs.Factory(list)
-
-    @property
-    def title(self) -> str:
-        """Its name as a heading."""
-        words = spoken(self.name)
-        return words[:1].upper() + words[1:]
-
-    def said(self) -> list[Paragraph]:
-        """Its paragraphs and those of its terms."""
-        return [*self.paragraphs, *(one for term in self.terms for one in term.paragraphs)]
-
-    def news(self) -> list[str]:
-        """Its sentences that the base lacks."""
-        new = self.mark is Difference.NEW
-        said = self.paragraphs if new else filter(self.fresh.__contains__, self.said())
-        return [one.text for one in said if one.kind in (Style.TEXT, Style.RULE, Style.WHERE)]
 
 
 class Chapters:
@@ -93,18 +26,27 @@ class Chapters:
         self.game, self._compiled = game, game.compiled
         outline = self._outline = game.compiled.outline
         self._prose = Prose(game.compiled)
-        self._panels = Panels(game.compiled, Palette(game.compiled))
+        self._palette = Palette(game.compiled)
+        self._panels = Panels(game.compiled, self._palette)
         self.settings = {name: self._setting(name) for name in game.compiled.options}
         self._unexplained = {
             passage.name: passage
             for (sort, name), passage in outline.passages.items()
             if sort in ("define", "procedure", "kind") or name.startswith("turn.")
+            if name not in outline.tables
         }
         self.components = list(self._components())
         self.board = list(self._board())
-        self.setup = [self._entry(Sort.SETUP, one) for one in outline.all("setup")]
+        each_round = {body.span for body in game.compiled.tree.round_setups}
+        setups = outline.all("setup")
+        self.setup = [self._entry(Sort.SETUP, one) for one in setups if one.span not in each_round]
+        self.round_start = [self._entry(Sort.ROUND, s) for s in setups if s.span in each_round]
         phases = (self._entry(Sort.PHASE, one, code=bool(one.lines)) for one in outline.phases)
         self.phases = [entry for entry in phases if entry.paragraphs or not entry.name]
+        self.round_end = [self._entry(Sort.ROUND, one) for one in outline.all("ending")]
+        self.tables = list(self._tables())
+        self.abilities = list(self._abilities())
+        """Each with its blocks."""
         self.events = list(self._events())
         self.general = [self._entry(Sort.RULE, n, say("book/score")) for n in outline.all("score")]
         self.general += (self._entry(Sort.RULE, one) for one in outline.all("always"))
@@ -116,7 +58,11 @@ class Chapters:
     @property
     def entries(self) -> list[Entry]:
         """All of them, in the order of the book."""
-        chapters = (self.components, self.board, self.setup, self.phases, self.events, self.general)
+        chapters = (
+            *(self.components, self.board, self.setup, self.round_start, self.phases),
+            *(self.round_end, self.tables, *([one, *blocks] for one, blocks in self.abilities)),
+            *(self.events, self.general),
+        )
         return [entry for chapter in chapters for entry in chapter]
 
     def _setting(self, name: str) -> Setting:
@@ -154,13 +100,16 @@ class Chapters:
         key = "book/for-players-between" if len(counts) > 1 else "book/for-players"
         entry.paragraphs.insert(0, _text(key, fewest=counts[0], count=counts[-1]))
         yield entry
+        yield from self._sides()
         yield from self._dice()
         declared = {passage.span: passage for passage in self._outline.all("attribute")}
         lasting = [a for a in game.attributes if not a.per_turn and a.span in declared]
+        piled = {a.type.item for a in game.attributes if isinstance(a.type, PileOf)}
         for kind in dict.fromkeys(core(attribute.type) for attribute in lasting):
             if isinstance(kind, Kind) and (passage := self._unexplained.pop(kind.name, None)):
                 entry = self._entry(Sort.COMPONENT, passage)
-                entry.items = [self._panels.item(kind, at) for at in range(len(kind))[:_MOST_SHOWN]]
+                item = self._panels.card if kind in piled else self._panels.item
+                entry.items = [item(kind, at) for at in range(len(kind))[:_MOST_SHOWN]]
                 yield entry
         for pieces, count in self._outline.pieces:
             entry = self._entry(Sort.COMPONENT, pieces)
@@ -168,6 +117,48 @@ class Chapters:
             entry.paragraphs.insert(0, each)
             yield entry
         yield from filter(None, (self._attribute(a, declared[a.span]) for a in lasting))
+
+    def _sides(self) -> Iterator[Entry]:
+        """What players play for, and with whom."""
+        game, outline = self._compiled, self._outline
+        parts = [(one, say("book/aim"), cards.aim_of(game)) for one in outline.all("aim")]
+        for number, team in enumerate(outline.all("team")):
+            parts.append((team, say("book/team", name=team.name), cards.seats_of(game, number)))
+        parts += (
+            (one, say("book/teams"), say("book/teams-secret")) for one in outline.all("teams")
+        )
+        for passage, title, fact in parts:
+            entry = self._entry(Sort.COMPONENT, passage, title)
+            entry.paragraphs.insert(0, Paragraph(Style.TEXT, fact))
+            yield entry
+
+    def _tables(self) -> Iterator[Entry]:
+        for kind in self._compiled.tree.kinds:
+            if parts := self._outline.tables.get(kind.name):
+                entry = self._entry(Sort.TABLE, parts[0], code=False)
+                for change in parts[1:]:
+                    entry.paragraphs += self._prose.read(change, False).paragraphs
+                entry.table = cards.card_table(self._compiled, kind)
+                yield entry
+
+    def _abilities(self) -> Iterator[tuple[Entry, list[Entry]]]:
+        """A card's block without a sentence has the card's text, or else its code."""
+        kinds = {kind.name: kind for kind in self._compiled.tree.kinds}
+        for declared, kind_name, blocks in self._outline.abilities:
+            ability, kind, own = (
+                self._entry(Sort.ABILITY, declared, code=False),
+                kinds[kind_name],
+                [],
+            )
+            for passage, card, which in blocks:
+                if card is None or card in kind.index:
+                    text = kind.sentences.get(card or "")
+                    entry = self._entry(Sort.ABILITY, passage, f"{passage.name} {which}", not text)
+                    if text and not entry.paragraphs:
+                        entry.paragraphs.append(Paragraph(Style.TEXT, text))
+                    entry.heading = title_of(kind, kind.index[card]) if card else spoken(which)
+                    own += [entry] * bool(entry.paragraphs)
+            yield ability, own
 
     def _dice(self) -> Iterator[Entry]:
         """Dice that are alike share an entry."""
@@ -189,10 +180,12 @@ class Chapters:
         title = say("book/of-each", name=attribute.name, owner=owner.name.lower()) if owner else ""
         entry = self._entry(Sort.COMPONENT, passage, title)
         changes = attribute.address is not None
-        facts = [say("book/secret")] * attribute.secret
+        facts = list(cards.sight_of(attribute))
         on_board = owner is not None and owner is self._compiled.fields
         bare = not (entry.paragraphs or facts or on_board)
-        if (
+        if isinstance(attribute.type, PileOf):
+            facts += cards.pile_facts(attribute, attribute.type, self._palette)
+        elif (
             changes
             and len(set(firsts)) == 1
             and (bare or attribute.has_start or firsts[0] != blank(attribute.type))
@@ -204,6 +197,7 @@ class Chapters:
         elif changes and len(set(firsts)) > 1 and owner is self._compiled.players:
             each = [spoken(values.show(attribute.type, words)) for words in firsts]
             facts.append(say("book/begins-by-seat", values=each))
+        facts += [say("book/anew")] * attribute.per_round
         entry.paragraphs += [Paragraph(Style.TEXT, " ".join(facts))] * bool(facts)
         return entry if entry.paragraphs or (changes and not on_board) else None
 
@@ -238,10 +232,17 @@ class Chapters:
                 for which in (entry, old)
             )
             entry.fresh.update({*own, *entry.settings} - known if old else ())
+            if old and old.table and entry.table:
+                entry.fresh.update(set(entry.table.rows) - set(old.table.rows))
             entry.dropped = [one for one in former if one not in still_said]
             if old is None:
                 entry.mark = Difference.NEW
-            elif entry.fresh or entry.dropped or entry.places - places or entry.items != old.items:
+            elif (
+                entry.fresh
+                or entry.dropped
+                or entry.places - places
+                or (entry.items, entry.table) != (old.items, old.table)
+            ):
                 entry.mark = Difference.CHANGED
         self.gone = list(theirs.values())
         self.other_settings = {

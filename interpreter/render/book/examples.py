@@ -5,7 +5,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ruleplay.diagnostics.words import say
-from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.attributes import Attribute
+from ruleplay.model.types import PileOf
 from ruleplay.render.book.story import Story
 from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.panels import Form, Item, Panels
@@ -28,11 +29,13 @@ _MOST_TURNED_UP = 6
 class _ExamplePanels(Panels):
     """A long secret stock is only counted: it would fill the picture, and nobody sees it."""
 
-    def value(self, attribute: Attribute, words: Words | None) -> list[Item]:
-        held = len(members(attribute.type, words)) if words else 0
+    def value(self, slot: Slot, standing: Standing) -> list[Item]:
+        attribute, words = slot[0], standing.values[slot]
+        is_pile = isinstance(attribute.type, PileOf)
+        held = len(members(attribute.type, words)) if words and not is_pile else 0
         if attribute.secret and not attribute.seats and held > _MOST_TURNED_UP:
             return [Item(Form.CHIP, Paint(say("book/face-down", count=held), "", None, None))]
-        return super().value(attribute, words)
+        return super().value(slot, standing)
 
 
 class Scene(NamedTuple):

@@ -1,21 +1,18 @@
 """What happens in an example, in words."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ruleplay.diagnostics.words import say
-from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.inputs import Site, SiteKind
-from ruleplay.model.types import Kind, SetOf, Type, core
 from ruleplay.render.book.claims import in_words
 from ruleplay.render.palette import spoken
 from ruleplay.render.panels import Item, Panels
 from ruleplay.render.replay.steps import LineKind
+from ruleplay.render.telling import Teller, ranking
 from ruleplay.runtime import history, refusals
-from ruleplay.runtime.history import Effect, EffectKind, Moment, MomentKind
+from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
-from ruleplay.runtime.view import members
 from ruleplay.traces.examples.retelling import Claim, Input, Retelling
 
 
@@ -35,7 +32,7 @@ class Story:
 
     def __init__(self, example: Retelling, play: Play, panels: Panels) -> None:
         game = self._game = play.game.compiled
-        self._play, self._panels = play, panels
+        self._play, self._panels, self._teller = play, panels, Teller(game)
         chain = history.moments(play.last)
         begun = next(
             (at for at, one in enumerate(chain) if one.kind is MomentKind.TURN), len(chain)
@@ -94,11 +91,14 @@ class Story:
             elif moment.site and id(moment) not in silent:
                 yield self._input(moment.site, moment.subject, moment.option)
             if at >= self.begun:
-                yield from map(self._effect, history.effects(self._game, moment))
+                effects = history.effects(self._game, moment)
+                yield from (Told(LineKind.EFFECT, self._teller.effect(one)) for one in effects)
             yield from claimed.get(id(moment), ())
             yield from refused.get(id(moment), ())
         if self._play.result:
             yield Told(LineKind.CLOSING, self._play.outcome())
+        if places := ranking(self._play):
+            yield Told(LineKind.CLOSING, places)
 
     def _input(self, site: Site, subject: int, option: int | None, written: str = "") -> Told:
         if site.kind is SiteKind.ROLL and option is not None:
@@ -109,54 +109,7 @@ class Story:
                 (face,),
                 dice=(site.name,),
             )
-        shown = spoken(written)
-        if option is not None and option == site.combinations:
-            shown = spoken(site.way_out)
-        elif option is not None:
-            parts = [self._words(*part) for part in site.words(option)]
-            named = zip(site.parts, parts, strict=True)
-            shown = ", ".join(
-                f"{spoken(part.name)} {text}" if text.isdigit() and len(parts) > 1 else text
-                for part, text in named
-            )
-        if site.kind is SiteKind.DECISION:
-            player = self._game.players.members[subject]
-            return Told(LineKind.INPUT, f"{player}, {spoken(site.name)}: {shown}")
-        what = self._place(site.attribute, subject) if site.attribute else spoken(site.name)
-        key = "story/dealt" if site.kind is SiteKind.DEAL else "story/rolled"
-        return Told(LineKind.INPUT, say(key, what=what, value=shown))
-
-    def _effect(self, effect: Effect) -> Told:
-        held, of = effect.note.attribute, effect.type
-        what = self._place(held, effect.owner) if held else spoken(effect.note.name)
-        if effect.kind is EffectKind.REVEAL:
-            return Told(
-                LineKind.EFFECT, say("story/shown", what=what, value=self._words(of, effect.new))
-            )
-        if isinstance(of, SetOf):
-            moved = self._words(of, (effect.difference,))
-            return Told(LineKind.EFFECT, say(f"story/{effect.kind}", what=what, value=moved))
-        return Told(
-            LineKind.EFFECT,
-            f"{what}: {self._words(of, effect.old)} → {self._words(of, effect.new)}",
-        )
-
-    def _place(self, attribute: Attribute, index: int) -> str:
-        name, owner = spoken(attribute.name), attribute.owner
-        if owner is None:
-            return name
-        key = "story/of-field" if isinstance(owner.members[index], int) else "story/of"
-        return say(key, owner=self._words(owner, (index,)), name=name)
-
-    def _words(self, of: Type, words: Words) -> str:
-        kind, held = core(of), members(of, words)
-        if not isinstance(kind, Kind):
-            texts = list(map(str, held))
-        elif kind is self._game.players:
-            texts = [str(kind.members[seat]) for seat in held]
-        else:
-            texts = [_member(kind, word) for word in held]
-        return ", ".join(texts) or say("story/none")
+        return Told(LineKind.INPUT, self._teller.input(site, subject, option, written))
 
 
 def _claims_after(
@@ -185,11 +138,3 @@ def _rolls_together(story: Iterable[Told]) -> list[Told]:
         else:
             lines.append(told)
     return lines
-
-
-def _member(kind: Kind, word: int) -> str:
-    """A piece, which a trace calls `Ann.pawns[2]`, becomes `Ann's pawn 2`."""
-    piece = re.fullmatch(r"(.*)\.\w+\[(\d+)\]", str(kind.members[word]))
-    if piece:
-        return say("story/piece", player=piece[1], kind=spoken(kind.name.lower()), number=piece[2])
-    return spoken(kind.texts[word])

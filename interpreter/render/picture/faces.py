@@ -11,7 +11,7 @@ from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
-from ruleplay.model.types import TRUTH, Kind, ListOf, Number, SetOf, Type, core
+from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, SetOf, Type, core
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend, ink_on, spoken
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import RADIUS, Spot
@@ -26,6 +26,8 @@ from ruleplay.render.picture.shapes import (
     moved,
     text_width,
 )
+from ruleplay.render.piles import spread
+from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, marks_fields, members
 
 _PLAIN, _CHEQUERED = "#fffdf8", "#f0e6cd"
@@ -52,6 +54,7 @@ class _Contents:
     marks: list[Paint] = attrs.Factory(list)
     count: int | None = None
     notes: list[str] = attrs.Factory(list)
+    piles: list[list[Shape]] = attrs.Factory(list)
 
 
 class Faces:
@@ -108,8 +111,8 @@ class Faces:
         contents, players = _Contents(), self._palette.players
         for attribute in self._own:
             words = standing.values[attribute, index]
-            if words is None:
-                contents.notes.append("?")
+            if words is None or isinstance(attribute.type, PileOf):
+                self._add_pile(contents, (attribute, index), standing)
             else:
                 self._add(contents, attribute, words)
         for attribute in self._marking:
@@ -119,6 +122,19 @@ class Faces:
                     seats = attribute.seats
                     contents.marks.append(players[seats[owner]] if seats else tokens.NEUTRAL)
         return contents
+
+    def _add_pile(self, contents: _Contents, slot: Slot, standing: Standing) -> None:
+        """Its top card and its size. A secret that cannot be counted is a question mark."""
+        cards, kind = spread(standing, slot), core(slot[0].type)
+        if cards is None or kind is None:
+            contents.notes.append("?")
+        elif cards.runs:
+            top, _, covered = cards.runs[0]
+            shapes = tokens.card(None if top is None else self._palette.card(kind, top), covered)
+            if cards.size != 1:
+                shapes += [box(27j, 24 + 17j, 8.5, "badge", INK)]
+                shapes += [label(str(cards.size or "?"), 27j, 12, WHITE, 20)]
+            contents.piles.append(shapes)
 
     def _add(self, contents: _Contents, attribute: Attribute, words: Words) -> None:
         kind, held = core(attribute.type), members(attribute.type, words)
@@ -157,7 +173,7 @@ class Faces:
         assert fields
         contents, badges = self._contents(fields.index[name], standing), self.badges.get(name, [])
         look = self._palette.look("Field", name)
-        filled = contents.colours or contents.count is not None or contents.marks
+        filled = contents.colours or contents.count is not None or contents.marks or contents.piles
         inside = badges[0] if badges and not filled and not look.symbol else None
         tint = (
             spot.colour
@@ -175,6 +191,7 @@ class Faces:
             shapes += _slices(spot, contents.colours)
         on_rim = len(badges) - bool(inside)
         shapes += self._writing(spot, contents, inside, look.symbol, ink_on(fill), on_rim)
+        shapes += _piles(spot, contents.piles)
         shapes += _marks(spot, contents.marks)
         for place, badge in enumerate(badges[bool(inside) :]):
             top = spot.radius + 1 if spot.form in ("round", "square") else spot.radius - 28
@@ -201,7 +218,9 @@ class Faces:
         letter = colours[0].sign if len(colours) == 1 else ""
         if symbol and contents.count is not None:
             name = symbol  # the counters have the middle
-        if len(colours) > 1:
+        if contents.piles:
+            yield from [_name_tag(spot, name, on_rim)] if name else ()
+        elif len(colours) > 1:
             yield (
                 _name_tag(spot, name, on_rim) if is_cut(name, 24) else label(name, 0j, 12, room=24)
             )
@@ -321,6 +340,13 @@ def _count(count: int, radius: float, ink: str) -> Iterator[Shape]:
     )
     yield box(1j * radius, 28 + 20j, 10, "badge", INK)
     yield label(str(count), 1j * radius, 13, WHITE)
+
+
+def _piles(spot: Spot, piles: list[list[Shape]]) -> Iterator[Shape]:
+    """Side by side, if a field has several."""
+    scale = min(spot.radius / 32, 2.1 * spot.radius / (46 * len(piles) or 1))
+    for at, pile in enumerate(piles):
+        yield group(pile, transform=moved(46 * scale * (at - (len(piles) - 1) / 2), scale))
 
 
 def _marks(spot: Spot, paints: list[Paint]) -> Iterator[Shape]:

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import textwrap
 
 from ruleplay.model.types import Kind, Plain
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend
@@ -9,6 +10,8 @@ from ruleplay.render.picture.shapes import Shape, box, disc, label, pair, shape
 
 NEUTRAL = Paint("", "", "#6d7078", None)
 
+_BACK, _COVERED = "#344877", "#dde3f2"
+_CARD_LETTERS = 9
 _PAWN = "M-14,11C-14,0 -8,-5 -5,-11A9.5,9.5 0 1 1 5,-11C8,-5 14,0 14,11Q0,18 -14,11Z"
 _PIPS = {
     1: (0j,),
@@ -38,6 +41,21 @@ def piece(paint: Paint, usual: str = "pawn", number: str = "") -> list[Shape]:
         shape("path", "body", d=_PAWN, fill=colour, stroke=rim),
         label(paint.sign, -19j, 10, paint.ink, 14) if number else disc(-3 - 22j, 2.6, "shine"),
         label(number or paint.sign, 3j, 14, paint.ink, room=20),
+    ]
+
+
+def card(paint: Paint | None, covered: bool = False) -> list[Shape]:
+    """A card 44 wide and 56 high round the origin; without a paint, its back."""
+    if paint is None:
+        return [box(0j, 44 + 56j, 5, "face", _BACK), box(0j, 34 + 46j, 3, "inlay")]
+    rows = textwrap.wrap(paint.sign, _CARD_LETTERS, max_lines=3, placeholder="…")
+    size = 20 if len(paint.sign) <= 3 else 12
+    return [
+        box(0j, 44 + 56j, 5, "face covered" if covered else "face", _COVERED if covered else WHITE),
+        *(
+            label(row, (at - (len(rows) - 1) / 2) * (size + 1) * 1j, size, paint.colour or INK, 40)
+            for at, row in enumerate(rows)
+        ),
     ]
 
 

@@ -5,7 +5,6 @@ from typing import Generic, TypeVar
 
 from markupsafe import Markup
 
-from ruleplay.model.attributes import Words
 from ruleplay.model.compiled import Compiled
 from ruleplay.render.palette import Palette
 from ruleplay.render.panels import Panels
@@ -88,7 +87,7 @@ class Film:
         before = standing.copy()
         changed = dict.fromkeys(slot for one in step.moments for slot in standing.advance(one))
         contents = {
-            self.target(slot): self._value(slot, standing.values[slot])
+            self.target(slot): self._value(slot, standing)
             for slot in changed
             if slot in self._cells
         }
@@ -113,11 +112,12 @@ class Film:
         self._shown |= fresh
         return [step.turn, standing.active, _flat(fresh), *trails]
 
-    def _value(self, slot: Slot, words: Words | None) -> int:
-        if (slot[0], words) not in self._drawn:
-            markup = fragment("panels.html", "value", self.panels.value(slot[0], words))
-            self._drawn[slot[0], words] = self._fragments(markup)
-        return self._drawn[slot[0], words]
+    def _value(self, slot: Slot, standing: Standing) -> int:
+        key = (slot[0], standing.values[slot], standing.sizes.get(slot))
+        if key not in self._drawn:
+            markup = fragment("panels.html", "value", self.panels.value(slot, standing))
+            self._drawn[key] = self._fragments(markup)
+        return self._drawn[key]
 
     def _rolls(self, die: str, standing: Standing) -> int:
         key = (die, standing.rolls.get(die))

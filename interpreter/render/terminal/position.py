@@ -6,16 +6,19 @@ from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind
-from ruleplay.render.palette import WHITE, Paint, spoken
+from ruleplay.render.palette import WHITE, Paint, spoken, title_of
 from ruleplay.render.terminal.fields import board_lines
 from ruleplay.render.terminal.signs import Signs, Token, chip
 from ruleplay.render.terminal.text import Ink, Line, beside, width_of, wrapped
 from ruleplay.runtime import history
+from ruleplay.runtime.history import EffectKind, MomentKind, Slot
+from ruleplay.runtime.observation import observe
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import Standing, marks_fields, varies
 
 _NARROWEST_PANEL = 36
 _GAP = 4
+_OF_LEAVERS = ("final_place", "out_of_round")
 
 Entry = list[Line]
 """A name and a value, in pieces between which a line may break."""
@@ -26,7 +29,7 @@ def position_lines(play: Play, seat: int | None, width: int) -> list[Line]:
     standing = Standing(play.game.compiled, seat)
     for moment in history.moments(play.last):
         standing.advance(moment)
-    signs = Signs(standing)
+    signs = Signs(standing, None if seat is None else _just_shown(play, seat))
     site = play.site
     active = (
         None
@@ -40,6 +43,19 @@ def position_lines(play: Play, seat: int | None, width: int) -> list[Line]:
     if board and width - edge >= _NARROWEST_PANEL:
         return beside(board, [[], *_panel(signs, active, width - edge)], edge)
     return [*board, *([[]] if board else []), *_panel(signs, active, width)]
+
+
+def _just_shown(play: Play, seat: int) -> set[Slot]:
+    """In the turn of the latest input. Players remember for themselves where the others lie."""
+    game, shown, decided = play.game.compiled, set(), False
+    for moment in history.backwards(play.last):
+        for effect in history.effects(game, observe(game, moment, seat)):
+            if effect.kind is EffectKind.REVEAL and effect.note.attribute:
+                shown.add((effect.note.attribute, effect.owner))
+        if decided and moment.kind is MomentKind.TURN:
+            break
+        decided |= moment.kind is MomentKind.INPUT
+    return shown
 
 
 def _panel(signs: Signs, active: int | None, width: int) -> Iterator[Line]:
@@ -71,7 +87,7 @@ def _is_listed(signs: Signs, attribute: Attribute) -> bool:
     """Not what never changes, what the board shows well enough, or what the turn has not set."""
     game = signs.game
     if not varies(attribute) or (attribute.owner and attribute.owner is game.fields):
-        return False
+        return attribute is game.tree.team
     if attribute.per_turn:
         return signs.standing.values[attribute, 0] not in (attribute.start[0], None)
     return attribute.secret or not marks_fields(game, attribute)
@@ -84,13 +100,20 @@ def _entry(signs: Signs, attribute: Attribute, seat: int | None) -> Entry:
     is_zero = not any(any(held[attribute, index] or ()) for index in indices)
     if attribute is signs.game.tree.turns_to_miss and is_zero:
         return []
+    is_implied = ("attribute", f"player.{attribute.name}") not in signs.game.tree.declarations
+    if (
+        attribute.name in _OF_LEAVERS
+        and is_implied
+        and held[attribute, indices[0]] == attribute.start[0]
+    ):
+        return []
     if owner and owner is not signs.game.players and seats:
         label = f"{spoken(owner.name).lower()} {label}"
     entry: Entry = [[Ink(label, dim=True)]]
     for index in indices:
-        pieces = signs.value(attribute.type, held[attribute, index])
+        pieces = signs.value((attribute, index))
         if owner and not seats:
-            pieces[0] = [Ink(f"{spoken(owner.members[index])} "), *pieces[0]]
+            pieces[0] = [Ink(f"{title_of(owner, index)} "), *pieces[0]]
         if index != indices[-1]:
             pieces[-1] = [*pieces[-1], Ink(",")]
         entry += pieces

@@ -1,7 +1,7 @@
 """How players, values and the things on a field are written."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -10,10 +10,14 @@ from ruleplay.model.attributes import Attribute, Placed, Words
 from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
-from ruleplay.model.types import TRUTH, Kind, ListOf, Plain, SetOf, Type, core
+from ruleplay.model.types import TRUTH, Kind, ListOf, PileOf, Plain, SetOf, core
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials, spoken
+from ruleplay.render.piles import Run, spread
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
+from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, is_on_board, members
+
+_BACK = Ink("░░░", WHITE, "#344877", bare="[#]")
 
 
 class Token(NamedTuple):
@@ -40,9 +44,10 @@ def chip(text: str, paint: Paint) -> Ink:
 
 
 class Signs:
-    """For one position."""
+    """For one position. On a field a face-down card is a back, unless it is among `turned_up`."""
 
-    def __init__(self, standing: Standing) -> None:
+    def __init__(self, standing: Standing, turned_up: Container[Slot] | None = None) -> None:
+        self._turned_up = turned_up
         self.standing, self.game = standing, standing.game
         self.palette = Palette(self.game)
         self._players = self.palette.players
@@ -85,13 +90,27 @@ class Signs:
             return [Ink(f" {text} ", paint.colour or INK, WHITE, bold=True, bare=f"[{text}]")]
         return [chip(text, paint)] if paint.colour else [Ink(text, bold=True)]
 
-    def value(self, of: Type, words: Words | None, short: bool = False) -> list[Line]:
+    def _cards(self, of: Plain, run: Run) -> Line:
+        ink = _BACK
+        if run.card is not None:
+            paint = self.palette.card(of, run.card)
+            ink = Ink(f" {paint.sign} ", paint.colour or INK, WHITE, True, bare=f"[{paint.sign}]")
+            ink = Ink(f"({paint.sign})", dim=True) if run.covered else ink
+        return [ink, Ink(f"×{run.times}" * (run.times > 1), dim=True)]  # noqa: RUF001
+
+    def value(self, slot: Slot) -> list[Line]:
         """Any value, in pieces between which a line may break."""
+        of, words, kind = slot[0].type, self.standing.values[slot], core(slot[0].type)
+        if kind and (cards := spread(self.standing, slot)):
+            size = [[Ink(f"{cards.size}:", bold=True)]] * (len(cards.runs) > 1 and bool(cards.size))
+            rest = [[Ink("…", dim=True)]] * cards.goes_on
+            shown = [self._cards(kind, run) for run in cards.runs]
+            return size + shown + rest or [[Ink("none", dim=True)]]
         if words is None:
             return [[Ink("?", bold=True)]]
         items = members(of, words)
         many = isinstance(of, SetOf | ListOf)
-        pieces = [self.member(core(of), item, short or many) for item in items]
+        pieces = [self.member(core(of), item, many) for item in items]
         for piece in pieces[:-1]:
             if not piece[-1].ground and " " in piece[-1].text:
                 piece.append(Ink(","))
@@ -103,7 +122,11 @@ class Signs:
         assert fields
         found = {name: Contents(str(name), [], [], [], []) for name in fields.members}
         for (attribute, index), words in self.standing.values.items():
-            if attribute.owner is fields:
+            if attribute.owner is fields and isinstance(attribute.type, PileOf):
+                found[fields.members[index]].values.extend(
+                    self._top(attribute.type, attribute, index)
+                )
+            elif attribute.owner is fields:
                 self._put(found[fields.members[index]], attribute, words)
             elif is_on_board(self.game, attribute) and words is not None:
                 for field in members(attribute.type, words):
@@ -112,6 +135,15 @@ class Signs:
             for name, placed in self.game.events[event].items():
                 found[name].marks.append((paint, _mark(self.game, sign, placed)))
         return found
+
+    def _top(self, of: PileOf, pile: Attribute, field: int) -> Iterator[Line]:
+        """The top card of a pile on a field, and how many it has."""
+        cards = spread(self.standing, (pile, field))
+        for top in cards.runs[:1] if cards else [Run(None)]:
+            if self._turned_up is not None and top.covered:
+                top = Run(top.card if (pile, field) in self._turned_up else None)
+            size = "?" if not cards or cards.size is None else str(cards.size) * (cards.size > 1)
+            yield [*self._cards(of.item, top._replace(times=1)), Ink(size, dim=True)]
 
     def _token_of(self, attribute: Attribute, index: int) -> Token:
         seats, owner = attribute.seats, attribute.owner

@@ -1,0 +1,74 @@
+"""What a book says of card tables, piles and teams, besides the file's own sentences."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ruleplay.diagnostics.words import say
+from ruleplay.model import piles
+from ruleplay.model.attributes import Attribute, Sight
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.types import Kind, PileOf
+from ruleplay.render.book.entries import CardTable
+from ruleplay.render.palette import Palette, spoken
+from ruleplay.render.telling import Teller
+
+_MOST_LISTED = 12
+"""Of the different cards that a pile begins with."""
+
+
+def card_table(game: Compiled, kind: Kind) -> CardTable:
+    """The columns that the rules use, and last the text."""
+    teller = Teller(game)
+    columns = [column for column in game.tree.columns if column.kind is kind]
+    rows = []
+    for index, card in enumerate(kind.members):
+        cells = []
+        for column in columns:
+            chosen = game.options.get(f"{card}.{column.name}")
+            cells.append(teller.words(column.type, chosen.words if chosen else column.rows[index]))
+        text = [kind.sentences.get(card, "")] * bool(kind.sentences)
+        rows.append((teller.words(kind, (index,)), *cells, *text))
+    headings = [spoken(kind.name), *(spoken(column.name) for column in columns)]
+    return CardTable(headings + [say("book/card-text")] * bool(kind.sentences), rows)
+
+
+def sight_of(attribute: Attribute) -> Iterator[str]:
+    """Who sees it."""
+    is_pile, sight = isinstance(attribute.type, PileOf), attribute.sight
+    if attribute.size_hidden and not is_pile and sight in (Sight.OWNER, Sight.NOBODY):
+        yield say("book/secret")
+        return
+    if sight is Sight.NOBODY:
+        yield say("book/face-down-pile" if is_pile else "book/seen-by-nobody")
+    elif attribute.secret or is_pile:
+        yield say(f"book/{sight.replace(' ', '-')}")
+    if attribute.size_hidden:
+        yield say("book/size-hidden")
+
+
+def pile_facts(pile: Attribute, of: PileOf, palette: Palette) -> Iterator[str]:
+    """What it begins with, if that is the same for all its owners, and how it is refilled."""
+    if len(set(pile.start)) == 1:
+        cards = Counter(card for card in piles.cells(of, pile.start[0]) if card is not None)
+        listed = (
+            f"{count} × " * (count > 1) + palette.card(of.item, card).name  # noqa: RUF001
+            for card, count in cards.items()
+        )
+        key = "book/pile-begins" if len(cards) <= _MOST_LISTED else "book/pile-begins-many"
+        yield say(key if cards else "book/pile-empty", count=cards.total(), cards=", ".join(listed))
+    if pile.refill:
+        other, stays = pile.refill
+        yield say("book/refilled-but-top" if stays else "book/refilled", pile=spoken(other.name))
+
+
+def seats_of(game: Compiled, team: int) -> str:
+    """Who is in a team when the game begins."""
+    starts = game.tree.team.start if game.tree.team else ()
+    seats = [seat + 1 for seat, words in enumerate(starts) if words == (team,)]
+    return say("book/team-seats" if seats else "book/team-formed", count=len(seats), seats=seats)
+
+
+def aim_of(game: Compiled) -> str:
+    """What the `players play` line says."""
+    said = (words.replace(" ", "-") for words in game.scoring.aim if words)
+    return " ".join(say(f"book/aim-{words}") for words in said)

@@ -1,0 +1,112 @@
+"""Inputs, effects and results in words, for the book's stories and the steps of a card game."""
+
+import re
+from collections import defaultdict
+
+from ruleplay.diagnostics.words import Phrase, say
+from ruleplay.machine.instructions import bits
+from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.inputs import Site, SiteKind
+from ruleplay.model.types import Kind, SetOf, Type, core
+from ruleplay.render.palette import spoken
+from ruleplay.runtime.history import UNSEEN, Effect, EffectKind
+from ruleplay.runtime.play import Play
+from ruleplay.runtime.view import members
+
+
+class Teller:
+    """For one game."""
+
+    def __init__(self, game: Compiled) -> None:
+        self._game = game
+
+    def input(self, site: Site, subject: int, option: int | None, written: str = "") -> str:
+        """Without an option, the answer is given as it is written."""
+        shown = spoken(written)
+        if option is not None and option == site.combinations:
+            shown = spoken(site.way_out)
+        elif option is not None:
+            parts = [self.words(*part) for part in site.words(option)]
+            named = zip(site.parts, parts, strict=True)
+            shown = ", ".join(
+                f"{spoken(part.name)} {text}" if text.isdigit() and len(parts) > 1 else text
+                for part, text in named
+            )
+        if site.kind is SiteKind.DECISION:
+            return f"{self._game.players.members[subject]}, {spoken(site.name)}: {shown}"
+        what = self._place(site.attribute, subject) if site.attribute else spoken(site.name)
+        key = "story/dealt" if site.kind is SiteKind.DEAL else "story/rolled"
+        return say(key, what=what, value=shown)
+
+    def effect(self, effect: Effect) -> str:
+        """One line under an input."""
+        held, of, kind = effect.note.attribute, effect.type, effect.kind
+        what = self._place(held, effect.owner) if held else spoken(effect.note.name)
+        if kind in (EffectKind.SHUFFLED, EffectKind.RESET):
+            return say(f"story/{kind}", what=what)
+        if isinstance(of, SetOf) and kind is not EffectKind.REVEAL:
+            return say(f"story/{kind}", what=what, value=self.words(of, (effect.difference,)))
+        value = self._cards(of, effect.new) if effect.is_of_cards else self.words(of, effect.new)
+        if effect.position > 1:
+            what = say("story/place-in-pile", what=what, position=effect.position)
+        match kind:
+            case EffectKind.MOVE if effect.note.target:
+                target = self._place(effect.note.target, effect.receiver)
+                key = "story/moved-under" if effect.under else "story/moved"
+                return say(key, what=what, target=target, value=value)
+            case EffectKind.ABILITY:
+                return say("story/ability", card=value, ability=what)
+            case EffectKind.REVEAL if effect.viewers >= 0:
+                names = [self._game.players.members[seat] for seat in bits(effect.viewers)]
+                return say("story/shown-to", what=what, players=names, value=value)
+            case EffectKind.REVEAL:
+                return say("story/shown", what=what, value=value)
+            case EffectKind.RESIZE:
+                what = say("story/size", what=what)
+        return f"{what}: {self.words(of, effect.old)} → {value}"
+
+    def _cards(self, of: Type, cards: Words) -> str:
+        known = [self.words(of, (card,)) for card in cards if card != UNSEEN]
+        unseen = cards.count(UNSEEN)
+        return ", ".join([*known, *[say("story/unseen", count=unseen)] * bool(unseen)])
+
+    def _place(self, attribute: Attribute, index: int) -> str:
+        name, owner = spoken(attribute.name), attribute.owner
+        if owner is None:
+            return name
+        key = "story/of-field" if isinstance(owner.members[index], int) else "story/of"
+        return say(key, owner=self.words(owner, (index,)), name=name)
+
+    def words(self, of: Type, words: Words) -> str:
+        """A value, with cards by their titles."""
+        kind, held = core(of), members(of, words)
+        if not isinstance(kind, Kind):
+            texts = list(map(str, held))
+        elif kind is self._game.players:
+            texts = [str(kind.members[seat]) for seat in held]
+        else:
+            texts = [_member(kind, word) for word in held]
+        return ", ".join(texts) or say("story/none")
+
+
+def _member(kind: Kind, word: int) -> str:
+    """A piece, which a trace calls `Ann.pawns[2]`, becomes `Ann's pawn 2`."""
+    piece = re.fullmatch(r"(.*)\.\w+\[(\d+)\]", str(kind.members[word]))
+    if piece:
+        return say("story/piece", player=piece[1], kind=spoken(kind.name.lower()), number=piece[2])
+    return kind.titles.get(kind.members[word]) or spoken(kind.texts[word])
+
+
+def ranking(play: Play) -> str:
+    """The places, if they tell more than who has won: in a game with teams, or with leavers."""
+    result, scoring = play.result, play.game.compiled.scoring
+    if not result or not result.places or not (scoring.has_leavers or result.teams):
+        return ""
+    at_place: dict[int, list[object]] = defaultdict(list)
+    for seat, name in enumerate(play.game.players):
+        team = result.teams and result.teams[seat]
+        player = Phrase("story/in-team", player=name, team=spoken(team)) if team else name
+        at_place[result.places[seat]].append(player)
+    places = (say("story/place", place=at, players=at_place[at]) for at in sorted(at_place))
+    return say("story/places", places="; ".join(places))
