@@ -96,7 +96,8 @@ def _logical_lines(source: Source) -> Iterator[list[Token]]:
         if not row:
             continue
         if line:
-            goes_on = brackets > 0 or line[-1].type in GOES_ON | OPERATORS
+            dangles = line[-1].type in OPERATORS and not _is_a_statement(row)
+            goes_on = brackets > 0 or line[-1].type in GOES_ON or dangles
             hangs = row[0].column > line[0].column or row[0].type in CLOSERS
             if not (goes_on and hangs):
                 yield line
@@ -107,6 +108,13 @@ def _logical_lines(source: Source) -> Iterator[list[Token]]:
         brackets += sum((token.type in CLOSER) - (token.type in CLOSERS) for token in row)
     if line:
         yield line
+
+
+def _is_a_statement(row: list[Token]) -> bool:
+    """The row under a half-typed `if a >` may be its block, and not the rest of the condition."""
+    sorts = [token.type for token in row]
+    two_words = sorts[1:2] == ["NAME"] and sorts[0].isalpha() and sorts[0] != "not"
+    return two_words or sorts == ["STRING"] or not {"=", "+=", "-="}.isdisjoint(sorts)
 
 
 def _tokens(row: str, number: int) -> list[Token]:

@@ -15,7 +15,7 @@ from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.editor.drafts import Draft
 from ruleplay.editor.symbols import Symbol, built_in_symbols, symbol_of
-from ruleplay.sources.layers import Layer
+from ruleplay.sources.layers import Layer, sheet_name
 from ruleplay.sources.loader import DISK, Loader, shipped_games, shipped_house_rules, shipped_name
 from ruleplay.syntax import paths
 from ruleplay.syntax import tree as syntax
@@ -51,6 +51,7 @@ _WANTED: dict[tuple[type, str], tuple[str, ...]] = {
     (syntax.PileType, "item"): ("kind",),
     (syntax.Column, "type"): ("kind",),
     (syntax.ChangeKind, "name"): ("kind",),
+    (syntax.SheetKind, "file"): (),
     (syntax.RemoveRows, "names"): ("member",),
     (syntax.SetCell, "row"): ("member",),
     (syntax.SetCell, "column"): ("attribute",),
@@ -114,6 +115,16 @@ def trees_of(source: Source, loader: Loader = DISK) -> list[syntax.RuleFile]:
     return trees[::-1]
 
 
+def line_that_reads(sheet: Source, trees: list[syntax.RuleFile]) -> Span | None:
+    """Where one of these files names a sheet."""
+    for node in syntax.walk(tuple(trees)):
+        if isinstance(node, syntax.SheetKind) and sheet_name(node.file.text) == sheet_name(
+            sheet.name
+        ):
+            return node.file.span
+    return None
+
+
 def _file(loader: Loader, reference: str, beside: Source, game: str | None = None) -> Source | None:
     try:
         return loader.find(reference, beside.path.parent if beside.path else Path(), game=game)
@@ -137,7 +148,7 @@ def meaning_at(source: Source, line: int, column: int, loader: Loader = DISK) ->
         return Meaning(word.span, [symbol_of(Named(sort, word.text, word.span), trees)])
     trees += _house_rules(loader, path, trees)
     meant: list[Named] = []
-    for scope in _scopes(path, trees):
+    for scope in _scopes(path, trees, loader):
         nearby, declared = (
             [one for one in names if one.name == word.text and one.sort in sorts]
             for names in (scope.nearby, scope.declared)
@@ -170,7 +181,7 @@ def offers_at(source: Source, line: int, column: int, loader: Loader = DISK) -> 
             symbols = {name: Symbol("file", name, None, name) for name in files}
         elif not _is_new_name(path):
             trees += _house_rules(loader, path, trees)
-            scopes = list(_scopes(path, trees))
+            scopes = list(_scopes(path, trees, loader))
             names = [one for scope in scopes for one in scope.nearby]
             names += [one for scope in scopes for one in scope.declared]
             itself = (word.text, word.span)
@@ -182,9 +193,9 @@ def offers_at(source: Source, line: int, column: int, loader: Loader = DISK) -> 
     return Offer(start, list(symbols.values()), keywords)
 
 
-def _scopes(path: paths.Path, trees: list[syntax.RuleFile]) -> Iterator[Scope]:
+def _scopes(path: paths.Path, trees: list[syntax.RuleFile], loader: Loader) -> Iterator[Scope]:
     sources = tuple(tree.span.source for tree in trees)
-    stack = tuple(Layer(sources[n], tree, sources[:n]) for n, tree in enumerate(trees))
+    stack = tuple(Layer(sources[n], tree, sources[:n], loader) for n, tree in enumerate(trees))
     return scopes_at(stack, path, Constants())
 
 
@@ -222,6 +233,8 @@ def _wanted(path: paths.Path) -> tuple[str, ...]:
         return (parent.sort.text,)
     if isinstance(path[-3], syntax.Look) and field == "name":
         return ()
+    if _names_a_heading(path):
+        return ("attribute",)
     if is_replacing(path):
         return (sort_of(parent),)
     return _WANTED.get((type(parent), field), _VALUES)
@@ -231,9 +244,16 @@ def _is_new_name(path: paths.Path) -> bool:
     parent, field = path[-2], paths.field_of(*path[-2:])
     if (type(parent), field) in _WANTED or isinstance(parent, syntax.Remove | syntax.Look):
         return False
+    if _names_a_heading(path):
+        return False
     if isinstance(path[-3], syntax.Where) and path[-3].subject is parent:
         return field == "left"
     return field in ("name", "names", "variable", "members", "words") and not is_replacing(path)
+
+
+def _names_a_heading(path: paths.Path) -> bool:
+    """Whether it leads to a column of a sheet that the file gives a type."""
+    return isinstance(path[-3], syntax.SheetKind) and paths.field_of(*path[-2:]) == "name"
 
 
 def _game_for(path: paths.Path, trees: list[syntax.RuleFile]) -> str | None:

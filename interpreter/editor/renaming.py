@@ -9,12 +9,12 @@ from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.words import say
-from ruleplay.editor.highlight import RESERVED
 from ruleplay.editor.lookup import Meaning, meaning_at, tree_of, trees_of
 from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import stack_of
 from ruleplay.sources.loader import Loader, UnsavedLoader, shipped_name
 from ruleplay.syntax import tree as syntax
+from ruleplay.syntax.tables import is_usable_name
 
 _Place = tuple[str, int, int]
 """A file is read anew for each that extends it, so spans of one word may differ in their source."""
@@ -53,7 +53,7 @@ def rename(files: Sequence[Source], line: int, column: int, new: str) -> list[Ed
     loader, texts = _loader(files), files
     meaning = renamable(files[0], line, column, loader)
     old = meaning.span.text
-    if not re.fullmatch(r"(?!\d)\w+", new) or new in RESERVED:
+    if not is_usable_name(new):
         raise NotRenamed(say("rename/bad-name", name=new))
     homes = [one.span.source for one in meaning.symbols if one.span]
     files = [file for file in files if _builds_on(file, homes, loader)]

@@ -12,6 +12,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import has_wording, say
 from ruleplay.model.aims import Company, Goal
 from ruleplay.model.attributes import Sight
+from ruleplay.sources.sheets import Grid, Sheet, header_of
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.lexer import OPERATORS
 from ruleplay.syntax.paths import children, field_of
@@ -65,7 +66,9 @@ def symbol_of(named: Named, trees: Sequence[syntax.RuleFile]) -> Symbol:
     sort, name, span = named
     tree = next((tree for tree in trees if span and tree.span.source is span.source), None)
     word, node = _words(tree).get(span[1:3], (None, None)) if tree and span else (None, None)
-    if word and isinstance(node, syntax.Parameter):
+    if span and isinstance(span.source, Sheet):
+        return Symbol(sort, name, span, _in_sheet(span.source, span) if sort == "member" else name)
+    if word and isinstance(node, syntax.Parameter | syntax.Column):
         return Symbol(sort, name, word.span, node.span.text)
     if isinstance(node, syntax.FieldRange) and node.last and node.last.span.text == name:
         word = node.last
@@ -79,6 +82,20 @@ def symbol_of(named: Named, trees: Sequence[syntax.RuleFile]) -> Symbol:
     key = key.replace(" ", "-")
     heading = f"{name}({', '.join(FUNCTIONS[name][1])})" if sort == "function" else name
     return Symbol(sort, name, None, heading, say(key) if has_wording(key) else "")
+
+
+def _in_sheet(sheet: Sheet, card: Span) -> str:
+    """A card's cells under their headings, a line each."""
+    rows, top = _rows(sheet)
+    cells = zip(rows[top], rows[card.line - 1], strict=False)
+    return "\n".join(f"{heading}: {cell}" for heading, cell in cells if cell)
+
+
+@lru_cache(maxsize=4)
+def _rows(sheet: Sheet) -> tuple[Grid, int]:
+    """With the number of the header among them."""
+    rows = sheet.rows()
+    return rows, (header_of(rows, "") or [0])[0]
 
 
 def built_in_symbols() -> list[Symbol]:

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from benchmarks.editor_client import Editor
 from ruleplay.diagnostics import limits
@@ -117,6 +118,10 @@ class File:
         return {
             one.label: one for one in self.editor.request(types.TEXT_DOCUMENT_COMPLETION, params)
         }
+
+    def renamed(self, name):
+        params = types.RenameParams(self.id, self.cursor, name)
+        return self.editor.request(types.TEXT_DOCUMENT_RENAME, params).changes
 
     def outline(self):
         params = types.DocumentSymbolParams(self.id)
@@ -365,3 +370,41 @@ def test_the_messages_can_be_carried_without_streams():
     greeting, published = asyncio.run(talk())
     assert greeting["result"]["serverInfo"]["name"] == "ruleplay"
     assert [one["code"] for one in published["params"]["diagnostics"]] == ["bracket"]
+
+
+def test_a_rename_reaches_a_house_rule_that_is_not_open(base, house):
+    house.path.write_text(HOUSE)
+    changes = base.write(BASE.replace("define ahead_by", "define ah‸ead_by")).renamed("lead")
+    assert [base.marked(edit.range) for edit in changes[base.uri]] == ["ahead_by"] * 2
+    assert [(edit.range.start.line, edit.new_text) for edit in changes[house.uri]] == [(6, "lead")]
+    with pytest.raises(JsonRpcException, match='"if" cannot be a name'):
+        base.renamed("if")
+
+
+SHEET = "My cards;;\nName;Cost;Text\nBlack Market;3;Buy *more*.\nForge;4;\n"
+WITH_SHEET = BASE + 'kind Card from "cards.csv"\nsetup s: active.place = black_market.cost\n'
+
+
+def test_cards_and_columns_come_from_a_sheet(base):
+    sheet = base.path.with_name("cards.csv")
+    sheet.write_text(SHEET)
+    base.write(WITH_SHEET.replace("black_market", "black_m‸arket"))
+    assert "Name: Black Market\nCost: 3\nText: Buy *more*.\n```" in base.hover().contents.value
+    assert [(at.uri, at.range.start.line) for at in base.definitions()] == [(sheet.as_uri(), 2)]
+    assert {"forge", "black_market"} <= set(base.completions())
+    base.write(WITH_SHEET.replace(".cost", ".co‸st"))
+    assert [(at.uri, at.range.start.line) for at in base.definitions()] == [(sheet.as_uri(), 1)]
+    assert "cost" in base.completions()
+
+
+def test_a_sheets_error_shows_on_the_line_that_names_it(base):
+    sheet = base.path.with_name("cards.csv")
+    sheet.write_text(SHEET + "forge;5;\n")
+    found = base.write(WITH_SHEET).diagnostics()[0]
+    assert base.marked(found.range) == '"cards.csv"' and "cards.csv, line 5" in found.message
+    assert found.related_information[0].location.uri == sheet.as_uri()
+    sheet.write_text(SHEET)
+    change = types.FileEvent(sheet.as_uri(), types.FileChangeType.Changed)
+    changed = types.DidChangeWatchedFilesParams([change])
+    base.editor.notify(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, changed)
+    base.wait_for([])

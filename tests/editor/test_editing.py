@@ -1,6 +1,7 @@
 """Names and completions in half-typed text. A `‸` is the cursor."""
 
 import random
+from pathlib import Path
 
 import pytest
 
@@ -37,6 +38,7 @@ rule follow for play:
 variant quick:
   set goal = 5
 """
+MARKET = Path(__file__).with_name("market.rules")
 
 
 def at_cursor(text):
@@ -101,6 +103,77 @@ def test_completion_offers_what_fits(typed, wanted, unwanted):
     assert not set(unwanted.split()) & found
 
 
+@pytest.mark.parametrize(
+    ("typed", "wanted", "unwanted"),
+    [
+        ("ab‸", "ability round team", "stock"),
+        ("ability ‸ of penny: pot = 1", "played", "stock penny"),
+        ("ability played of ‸", "penny great_hall each", "stock played"),
+        ("ability a(rival: Player) for Card\nability a of penny:\n  ‸", "rival card put", "income"),
+        ("replace ability played of penny:\n  let n = 1\n  pot = ‸", "n card", "income"),
+        ("ability played of each card where card.‸", "cost attack copies", "stock"),
+        ("ability played of each card where ‸", "card", "income"),
+        ("round ending e:\n  let n = 1\n  pot = ‸", "n round_number remaining", "share"),
+        ("round setup s:\n  do ‸", "played", "penny"),
+        ("round setup s:\n  do played of ‸", "penny stock", "played"),
+        ("setup s:\n  put penny from stock ‸", "on under", "penny"),
+        ("setup s:\n  pot = active.‸", "team final_place out_of_round members", "pot"),
+        ("the table has p: pile of ‸", "Card up", "stock"),
+        ("the table has p: pile of Card, refilled from ‸", "discards hand", "penny"),
+        ("change kind ‸", "Card", "penny"),
+        ("change kind Card:\n  remove ‸", "penny", "stock"),
+        ("change kind Card:\n  penny.‸", "cost", "stock"),
+        ("change kind Card:\n  add moat: ‸", "cost", "stock"),
+        ("change kind Card:\n  add moat\ndefine d = ‸", "moat north turn_number", "cost"),
+        ("remove ability played of ‸", "penny", "stock"),
+        ("set penny.‸", "cost", "stock"),
+        ("setup s:\n  p: active chooses 2 gifts from stock\n  pot = count(‸", "gifts", "card"),
+    ],
+)
+def test_completion_in_a_card_game(typed, wanted, unwanted):
+    found = offered(MARKET.read_text() + typed)
+    assert set(wanted.split()) <= found
+    assert not set(unwanted.split()) & found
+
+
+def test_a_phrase_is_completed_as_a_whole():
+    line = "the table has p: pile of Card, seen b‸"
+    offer = lookup.offers_at(*at_cursor(MARKET.read_text() + line))
+    assert offer.column == line.index("seen") + 1
+    assert {"seen by owner", "face down"} <= {one.name for one in offer.symbols}
+
+
+@pytest.mark.parametrize(
+    ("marked", "heading", "sentence"),
+    [
+        ("do pla‸yed", "ability played for Card, up to 3 deep", "What a card does when"),
+        ("ability pla‸yed of penny", "ability played for Card, up to 3 deep", "What a card"),
+        ("of great_h‸all", 'great_hall: 12, no,  "Great & Hall"', ""),
+        ("card.co‸st", "cost: 0 to 12", ""),
+        ("where ca‸rd.attack", "card", "The card whose ability this is."),
+        ("+= inc‸ome", "let income = 3", ""),
+        ("+= sh‸are", "let share = pot", ""),
+        ("refilled from disc‸ards", "the table has discards: pile of Card, top face up", ""),
+        ("seen by ow‸ner", "seen by owner", "Only the player or the team"),
+        ("if round_nu‸mber", "round_number", "The number of this round"),
+        ("active.te‸am.tricks", "team", "A player's team"),
+        ("active.team.tri‸cks", "each team has tricks", ""),
+    ],
+)
+def test_the_names_of_a_card_game(marked, heading, sentence):
+    text = MARKET.read_text().replace(marked.replace("‸", ""), marked, 1)
+    (found,) = lookup.meaning_at(*at_cursor(text)).symbols
+    assert found.heading.startswith(heading) and found.sentence.startswith(sentence)
+
+
+def test_the_outline_has_the_cards_and_tells_their_abilities_apart():
+    entries = outline(lookup.tree_of(Source("m", MARKET.read_text())).declarations)
+    under = {one.title: [child.title for child in one.children] for one in entries}
+    assert under["Card"] == ["penny", "spy_glass", "great_hall"]
+    assert {"played", "played of penny", "played of each card where card.attack"} <= set(under)
+    assert {"north", "dealing", "paying"} <= set(under)
+
+
 @pytest.mark.parametrize("typed", ["# see ‸", 'setup s:\n  "Roll ‸', 'game "A.‸"', "define d = 1‸"])
 def test_nothing_is_offered_in_comments_text_and_numbers(typed):
     assert offered(GAME + typed) == set()
@@ -147,7 +220,7 @@ def test_every_built_in_name_has_a_sentence():
     assert [one.name for one in built_in_symbols() if not one.sentence] == []
 
 
-@pytest.mark.parametrize("path", SHIPPED_FILES, ids=shipped_id)
+@pytest.mark.parametrize("path", [*SHIPPED_FILES, MARKET], ids=shipped_id)
 def test_the_draft_of_a_sound_file_declares_what_its_real_tree_does(path):
     source = Source(path.name, path.read_text(encoding="utf-8"), path)
     draft, real = lookup.tree_of(source), parse_rules(source)

@@ -186,17 +186,17 @@ CASES = {
         "turn: draw (n + 1) from a to b",
     ),
     "a card table stands in columns": (
-        'kind C with n, s, text: T:\n a:-1,{x,y},"A, b" # one\n\n # two\n 赤赤:100,\n  {},""',
-        'kind C with n, s, text: T:\n  a:     -1, {x, y}, "A, b"  # one\n\n  # two\n'
+        'kind C with n, s, text:\n a:-1,{x,y},"A, b" # one\n\n # two\n 赤赤:100,\n  {},""',
+        'kind C with n, s, text:\n  a:     -1, {x, y}, "A, b"  # one\n\n  # two\n'
         '  赤赤: 100, {},     ""',
     ),
     "each table has its own columns, and a long row stays whole": (
-        f'kind C with n, text: T:\n a: 1, "{LONG * 4}"\nkind D with n: T:\n long: 10',
-        f'kind C with n, text: T:\n  a: 1, "{LONG * 4}"\n\nkind D with n: T:\n  long: 10',
+        f'kind C with n, text:\n a: 1, "{LONG * 4}"\nkind D with n:\n long: 10',
+        f'kind C with n, text:\n  a: 1, "{LONG * 4}"\n\nkind D with n:\n  long: 10',
     ),
     "a row with a comment inside stays out of the columns": (
-        "kind C with n, m: T:\n long: 1, # why\n 2\n b: 3, 4",
-        "kind C with n, m: T:\n  long: 1,  # why\n      2\n  b: 3, 4",
+        "kind C with n, m:\n long: 1, # why\n 2\n b: 3, 4",
+        "kind C with n, m:\n  long: 1,  # why\n      2\n  b: 3, 4",
     ),
     "what cannot break stays long": (f"define d = {' + '.join([LONG] * 4)}",) * 2,
     "text does not become a sentence": (f'setup s: "{LONG * 4}"',) * 2,

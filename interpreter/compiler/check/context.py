@@ -53,6 +53,9 @@ class CardTable(Protocol):
     def use(self, heading: str, span: Span) -> None:
         """Makes a column an attribute of the kind."""
 
+    def head_of(self, heading: str) -> Span:
+        """Where a column is named."""
+
     def check(self) -> None:
         """Reads the columns that count even if no rule names them."""
 

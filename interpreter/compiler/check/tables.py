@@ -150,6 +150,12 @@ class Table:
             return cell.text if cell else ""
         raise error("bad-table.unquoted", cell.span, name=heading)
 
+    def head_of(self, heading: str) -> Span:
+        """See `CardTable`."""
+        if self._sheet:
+            return self._sheet.heading_cell(self._sheet.columns[heading][0]).span
+        return self._declared[heading].name.span
+
     def check(self) -> None:
         """What a rule file says is never a note."""
         written = [heading for row in self._rows.values() for heading in row.cells]

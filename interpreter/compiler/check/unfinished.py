@@ -105,9 +105,12 @@ def _composed(stack: Stack, variant: syntax.Variant | None, path: Path) -> Rules
     for layer in stack:
         changes = variant.changes if variant and variant.span.source is layer.source else ()
         for node in (*layer.tree.declarations, *changes)[: 2 * limits.DECLARATIONS]:
-            if not isinstance(node, _NOT_APPLIED) and node not in left_out:
+            is_cell = isinstance(node, syntax.SetOption) and node in path and "." in node.name.text
+            if not (isinstance(node, _NOT_APPLIED) or node in left_out or is_cell):
                 with suppress(RuleplayError):
                     rules.apply(node)
+    for lines in rules.kind_changes.values():  # One that is half typed would spoil the whole table.
+        lines[:] = [line for line in lines if line not in path]
     for node in () if left_out else path:
         if isinstance(node, _FOUND_BY_KEY) or (
             isinstance(node, syntax.Turn) and not any(line in path for line in rules.turn)
@@ -143,7 +146,8 @@ def declared_names(ctx: Checker) -> list[Named]:
         Named(sort_of(node), name.text, name.span)
         for node in nodes
         for name in getattr(node, "names", [getattr(node, "name", None)])
-        if isinstance(name, syntax.Name) and not isinstance(node, (syntax.Look, *_BLOCKS_OF_ABILITIES))
+        if isinstance(name, syntax.Name)
+        and not isinstance(node, (syntax.Look, *_BLOCKS_OF_ABILITIES))
     ]
     found += [Named("kind", one.kind.text, one.kind.span) for one in ctx.rules.all(syntax.Pieces)]
     found += [
@@ -156,6 +160,9 @@ def declared_names(ctx: Checker) -> list[Named]:
         for name, meanings in ctx.symbols.items()
         for symbol, span in meanings
         if isinstance(symbol, tree.Literal) and not isinstance(symbol, tree.NamedDie)
+    ]
+    found += [
+        Named("attribute", h, table.head_of(h)) for table in ctx.tables for h in table.headings
     ]
     spare = _stand_ins().source
     return [one for one in found if one.name and one.span and one.span.source is not spare]

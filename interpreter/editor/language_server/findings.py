@@ -8,9 +8,10 @@ from ruleplay.diagnostics.record import Diagnostic, RuleplayError, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase, say
 from ruleplay.editor.language_server.pages import Desk, Page
-from ruleplay.editor.lookup import tree_of
+from ruleplay.editor.lookup import line_that_reads, tree_of
 from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import stack_of
+from ruleplay.sources.sheets import Sheet
 from ruleplay.syntax import tree as syntax
 
 
@@ -31,8 +32,15 @@ def findings(desk: Desk, page: Page) -> list[types.Diagnostic]:
     return [
         _converted(one, desk, page)
         for one in found
-        if one.severity == "error" or (one.span and one.span.source is page.source)
+        if one.severity == "error" or (one.span and _place_on(page, one.span))
     ]
+
+
+def _place_on(page: Page, span: Span) -> Span | None:
+    """What is wrong with a sheet shows where the page names it."""
+    if isinstance(span.source, Sheet):
+        return line_that_reads(span.source, [tree_of(page.source)])
+    return span if span.source is page.source else None
 
 
 def _converted(found: Diagnostic, desk: Desk, page: Page) -> types.Diagnostic:
@@ -43,7 +51,7 @@ def _converted(found: Diagnostic, desk: Desk, page: Page) -> types.Diagnostic:
         related.insert(0, (span, Phrase("editor/shows-here")))
     if not span or span.source is not page.source:
         own = (place for place, _ in related if place.source is page.source)
-        span = next(own, None) or _extends_line(page)
+        span = next(own, None) or (span and _place_on(page, span)) or _extends_line(page)
     severe = found.severity == "error"
     return types.Diagnostic(
         range=page.range(span),

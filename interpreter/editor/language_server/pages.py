@@ -15,6 +15,7 @@ from pygls.workspace import PositionCodec, Workspace
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.sources.loader import UnsavedLoader, shipped_name
+from ruleplay.sources.sheets import Sheet
 
 _BOM = "\ufeff"
 
@@ -117,6 +118,9 @@ class Desk:
                 yield self.page_of(self.loader.find(path))
 
     def location(self, span: Span) -> types.Location:
-        """A span of any file."""
+        """A span of any file. In a sheet, whose cells may be written in many ways, it is the row."""
         page = self.page_of(span.source)
+        if isinstance(span.source, Sheet):
+            start = types.Position(span.line - 1, 0)
+            return types.Location(page.uri, types.Range(start, start))
         return types.Location(page.uri, page.range(span))

@@ -18,6 +18,7 @@ from ruleplay.editor.language_server import answers, colours
 from ruleplay.editor.language_server.findings import findings, refuse_oversize
 from ruleplay.editor.language_server.pages import Desk, Page
 from ruleplay.editor.symbols import outline
+from ruleplay.sources.sheets import WORKBOOK_SUFFIXES
 
 _Answer = Callable[[Desk, Page, Any], object]
 _CHANGES = (
@@ -34,6 +35,7 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         # Whole texts: pygls applies partial changes to lines that it also splits at form feeds.
         super().__init__("ruleplay", version("ruleplay"), types.TextDocumentSyncKind.Full)
+        logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
         self._due: list[str] = []
         self._checking: asyncio.Task[None] | None = None
         for method in _CHANGES:
@@ -99,9 +101,19 @@ class Server(LanguageServer):
         return types.Hover(text, page.range(meaning.span))
 
 
+def _is_no_refusal(record: logging.LogRecord) -> bool:
+    """pygls logs every error that it answers with as if the server had failed."""
+    return not (record.exc_info and record.exc_info[0] is JsonRpcException)
+
+
 def _definition(desk: Desk, page: Page, params: types.DefinitionParams) -> list[types.Location]:
     meaning = lookup.meaning_at(page.source, *page.place(params.position), desk.loader)
-    return [desk.location(one.span) for one in meaning.symbols if one.span] if meaning else []
+    spans = [one.span for one in meaning.symbols if one.span] if meaning else []
+    for at, span in enumerate(spans):
+        if span.source.name.lower().endswith(WORKBOOK_SUFFIXES):  # No editor could show the cell.
+            trees = lookup.trees_of(page.source, desk.loader)
+            spans[at] = lookup.line_that_reads(span.source, trees) or span
+    return list(map(desk.location, spans))
 
 
 def _completion(
