@@ -118,7 +118,7 @@ class Desk:
                 yield self.page_of(self.loader.find(path))
 
     def location(self, span: Span) -> types.Location:
-        """A span of any file. In a sheet, whose cells may be written in many ways, it is the row."""
+        """A span of any file. In a sheet, which is not held as it is written, it is the row."""
         page = self.page_of(span.source)
         if isinstance(span.source, Sheet):
             start = types.Position(span.line - 1, 0)
