@@ -1,18 +1,24 @@
-"""Inputs, effects and results in words, for the book's stories and the steps of a card game."""
+"""Inputs and effects in words, for the book's stories and the steps of a card game."""
 
 import re
-from collections import defaultdict
+from collections.abc import Iterator
 
-from ruleplay.diagnostics.words import Phrase, say
+from ruleplay.diagnostics.words import say
 from ruleplay.machine.instructions import bits
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Site, SiteKind
-from ruleplay.model.types import Kind, SetOf, Type, core
+from ruleplay.model.types import Kind, PileOf, SetOf, Type, core
 from ruleplay.render.palette import spoken
-from ruleplay.runtime.history import UNSEEN, Effect, EffectKind
-from ruleplay.runtime.play import Play
+from ruleplay.runtime import history
+from ruleplay.runtime.history import ITSELF, UNSEEN, Effect, EffectKind, Moment
 from ruleplay.runtime.view import members
+
+
+def settles_a_card(moment: Moment) -> bool:
+    """Whether its input says which card of a shuffled pile is drawn or seen."""
+    pile = moment.site.attribute if moment.site else None
+    return pile is not None and isinstance(pile.type, PileOf)
 
 
 class Teller:
@@ -20,6 +26,7 @@ class Teller:
 
     def __init__(self, game: Compiled) -> None:
         self._game = game
+        self._has_piles = any(isinstance(one.type, PileOf) for one in game.attributes)
 
     def input(self, site: Site, subject: int, option: int | None, written: str = "") -> str:
         """Without an option, the answer is given as it is written."""
@@ -66,6 +73,19 @@ class Teller:
                 what = say("story/size", what=what)
         return f"{what}: {self.words(of, effect.old)} → {value}"
 
+    def lines(self, seen: Moment) -> Iterator[tuple[int, str]]:
+        """Those of `history.lines`, in words in a game with piles. There a card that is drawn has
+        only the line of its move."""
+        site, effects = seen.site, list(history.effects(self._game, seen))
+        for number, line in history.lines(self._game, seen):
+            if not self._has_piles or (number == ITSELF and site is None):
+                yield number, line
+            elif number != ITSELF:
+                yield number, self.effect(effects[number])
+            elif site and not (effects and settles_a_card(seen)):
+                option = None if seen.option == UNSEEN else seen.option
+                yield number, self.input(site, seen.subject, option, "?")
+
     def _cards(self, of: Type, cards: Words) -> str:
         known = [self.words(of, (card,)) for card in cards if card != UNSEEN]
         unseen = cards.count(UNSEEN)
@@ -96,17 +116,3 @@ def _member(kind: Kind, word: int) -> str:
     if piece:
         return say("story/piece", player=piece[1], kind=spoken(kind.name.lower()), number=piece[2])
     return kind.titles.get(kind.members[word]) or spoken(kind.texts[word])
-
-
-def ranking(play: Play) -> str:
-    """The places, if they tell more than who has won: in a game with teams, or with leavers."""
-    result, scoring = play.result, play.game.compiled.scoring
-    if not result or not result.places or not (scoring.has_leavers or result.teams):
-        return ""
-    at_place: dict[int, list[object]] = defaultdict(list)
-    for seat, name in enumerate(play.game.players):
-        team = result.teams and result.teams[seat]
-        player = Phrase("story/in-team", player=name, team=spoken(team)) if team else name
-        at_place[result.places[seat]].append(player)
-    places = (say("story/place", place=at, players=at_place[at]) for at in sorted(at_place))
-    return say("story/places", places="; ".join(places))

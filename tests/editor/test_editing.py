@@ -127,6 +127,7 @@ def test_completion_offers_what_fits(typed, wanted, unwanted):
         ("change kind Card:\n  add moat\ndefine d = ‸", "moat north turn_number", "cost"),
         ("remove ability played of ‸", "penny", "stock"),
         ("set penny.‸", "cost", "stock"),
+        ("setup s:\n  p: active chooses 2 gifts from stock\n  pot = count(‸", "gifts", "card"),
     ],
 )
 def test_completion_in_a_card_game(typed, wanted, unwanted):

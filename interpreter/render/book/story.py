@@ -9,7 +9,7 @@ from ruleplay.render.book.claims import in_words
 from ruleplay.render.palette import spoken
 from ruleplay.render.panels import Item, Panels
 from ruleplay.render.replay.steps import LineKind
-from ruleplay.render.telling import Teller, ranking
+from ruleplay.render.telling import Teller, settles_a_card
 from ruleplay.runtime import history, refusals
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
@@ -88,7 +88,11 @@ class Story:
                     LineKind.TURN,
                     say("story/turn", player=self._game.players.members[moment.subject]),
                 )
-            elif moment.site and id(moment) not in silent:
+            elif (
+                moment.site
+                and id(moment) not in silent
+                and not (at >= self.begun and settles_a_card(moment))
+            ):
                 yield self._input(moment.site, moment.subject, moment.option)
             if at >= self.begun:
                 effects = history.effects(self._game, moment)
@@ -97,8 +101,6 @@ class Story:
             yield from refused.get(id(moment), ())
         if self._play.result:
             yield Told(LineKind.CLOSING, self._play.outcome())
-        if places := ranking(self._play):
-            yield Told(LineKind.CLOSING, places)
 
     def _input(self, site: Site, subject: int, option: int | None, written: str = "") -> Told:
         if site.kind is SiteKind.ROLL and option is not None:

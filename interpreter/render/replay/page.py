@@ -11,7 +11,6 @@ from ruleplay.diagnostics.words import Phrase, joined, say
 from ruleplay.render.replay.frames import Film, Numbering
 from ruleplay.render.replay.sentences import Reason
 from ruleplay.render.replay.steps import Line, LineKind, Step, ending_reason, steps_of
-from ruleplay.render.telling import ranking
 from ruleplay.render.templating import asset, render
 from ruleplay.render.wording import house_rule_titles, option_text
 from ruleplay.runtime.game import Game
@@ -71,8 +70,6 @@ def _steps(course: Replay, seat: int | None) -> list[Step]:
     lines, stop = steps[-1].lines, course.stop
     if play.result or stop is None:
         lines.append(Line(LineKind.CLOSING, play.outcome(), ending_reason(game, play.last, seat)))
-    if places := ranking(play):
-        lines.append(Line(LineKind.CLOSING, places))
     if stop:
         text = say("replay/stops-at" if stop.line else "replay/stops", line=stop.line)
         found = stop.diagnostic

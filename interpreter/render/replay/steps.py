@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.render.replay.sentences import Reason, Reasons
+from ruleplay.render.telling import Teller, settles_a_card
 from ruleplay.runtime import history
 from ruleplay.runtime.history import ITSELF, EffectKind, Moment, MomentKind, Slot
 from ruleplay.runtime.observation import observe
@@ -40,23 +41,25 @@ class Step(NamedTuple):
 
 
 def steps_of(game: Compiled, last: Moment, seat: int | None) -> list[Step]:
-    """A turn's heading shares the step of its first input, unless something happens before."""
-    reasons, steps = Reasons(game, seat), [Step(0, [], [])]
+    """A turn's heading shares the step of its first input, unless something happens before.
+    Cards that are drawn one after the other share one too."""
+    reasons, teller, steps = Reasons(game, seat), Teller(game), [Step(0, [], [])]
     for moment in history.moments(last):
         turn, lines = steps[-1].turn, steps[-1].lines
+        draws_on = settles_a_card(moment) and settles_a_card(moment.previous or moment)
         if moment.kind is MomentKind.TURN:
             steps.append(Step(moment.position.turns, [], []))
-        elif turn and lines[-1].kind is not LineKind.TURN:
+        elif turn and lines[-1].kind is not LineKind.TURN and not draws_on:
             steps.append(Step(turn, [], []))
         steps[-1].moments.append(moment)
-        steps[-1].lines.extend(_lines(game, observe(game, moment, seat), reasons))
+        steps[-1].lines.extend(_lines(game, observe(game, moment, seat), reasons, teller))
     return steps
 
 
-def _lines(game: Compiled, seen: Moment, reasons: Reasons) -> Iterator[Line]:
+def _lines(game: Compiled, seen: Moment, reasons: Reasons, teller: Teller) -> Iterator[Line]:
     notes = [effect.note for effect in history.effects(game, seen)]
     own = LineKind.TURN if seen.kind is MomentKind.TURN else LineKind.INPUT
-    for number, text in history.lines(game, seen):
+    for number, text in teller.lines(seen):
         kind = own if number == ITSELF else LineKind.EFFECT
         cause = seen.site if number == ITSELF else notes[number]
         yield Line(kind, text, reasons.of(cause, seen) if cause else Reason())
