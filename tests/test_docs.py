@@ -1,7 +1,7 @@
 """Runs every snippet and command of the README and the manual, each page in an empty folder.
 
 - A `rules` or `trace` block with `title="FILE"` is saved as that file. It must parse, unless its
-  first line also says `broken`.
+  first line also says `broken`. With `continued` it is added to the end of that file.
 - One without a title must be a piece of a shipped file, or parse by itself.
 - In a `console` block each `$ ruleplay` line is run. The lines under it must follow each other in
   its output, and `...` stands for any number of lines. It must succeed, unless they show why not.
@@ -85,6 +85,8 @@ def test_snippets_and_commands(page, tmp_path, monkeypatch):
         title = re.search(r'title="([^"]+)"', remark)
         if title:
             Path(title[1]).parent.mkdir(exist_ok=True)
+            if "continued" in remark.split():
+                text = f"{Path(title[1]).read_text()}\n{text}"
             Path(title[1]).write_text(text)
         if language in ("rules", "trace") and "broken" not in remark.split():
             if title:
