@@ -48,7 +48,8 @@ def _paragraph(text: str, start: str = "") -> None:
 def _put_question(menu: WideMenu) -> None:
     for text in menu.question():
         _paragraph(text)
-    screen.show(menu.lines(screen.width()))
+    if lines := menu.lines(screen.width()):
+        screen.show(lines)
 
 
 class Referee:

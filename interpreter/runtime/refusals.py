@@ -142,9 +142,13 @@ def _objected(
     if rule := _citable(start, found, knows_all=span is not None):
         because = reason_of(rule)
     facts = {"player": start.game.players.members[seat], "name": site.name, "value": shown}
+    options: Text = rest
+    if found.offer and site.parts[1:]:
+        options = wide_refusals.offer_text(found.part, found.offer)
+    if found.rule and found.offer and found.offer.counts:
+        options = Phrase("wide/within-the-rules", options=options)
     if not found.offer or not site.parts[1:]:
-        return diagnostic("illegal-move", span, because, **facts, options=rest)
-    options = wide_refusals.offer_text(found.part, found.offer)
+        return diagnostic("illegal-move", span, because, **facts, options=options)
     return diagnostic(
         "illegal-move.part", span, because, **facts, part=found.part.name, options=options
     )

@@ -11,7 +11,7 @@ from ruleplay.machine.executor import Note as Told
 from ruleplay.model import steps, values
 from ruleplay.model.compiled import Note, NoteKind
 from ruleplay.model.inputs import Domain, Site
-from ruleplay.model.types import Kind, Type
+from ruleplay.model.types import Kind, Type, core
 from ruleplay.runtime.wide_moves import Moves, Offer, Partial
 
 
@@ -28,6 +28,8 @@ class Objection(NamedTuple):
 def text_of(of: Type, data: object) -> str:
     """A value as a trace writes it, even if it is none of this type."""
     words = values.encode(of, data)
+    if words is None and isinstance(data, list | tuple | set | frozenset):
+        return f"[{', '.join(text_of(core(of) or of, thing) for thing in data)}]"
     return values.show(of, words) if words else str(data)
 
 
@@ -40,6 +42,8 @@ def how_many(counts: Sequence[int]) -> Phrase:
 
 def offer_text(part: Domain, offer: Offer) -> Phrase:
     """What may be chosen for a part."""
+    if not offer.among:
+        return Phrase("wide/none")
     if isinstance(offer.among, range):
         return Phrase("wide/from-to", first=offer.among[0], last=offer.among[-1])
     if offer.counts is None:

@@ -105,7 +105,13 @@ def pool(ctx: Emitter, part: tree.Part, taken: Slots | None = None) -> Slots:
 
 
 def each_filling(
-    code: Builder, part: tree.Part, pool: Slots, chosen: Operands, count: Operand, visit: Visit
+    code: Builder,
+    part: tree.Part,
+    just_one: bool,
+    pool: Slots,
+    chosen: Operands,
+    count: Operand,
+    visit: Visit,
 ) -> None:
     """A loop over the different ways to add so many things of a pool to those chosen."""
     length, *things = pool
@@ -121,7 +127,7 @@ def each_filling(
 
     bitsets.count_up(code, 0, code.op(Op.SUB, count, 1), take)
     visit(value)
-    code.jump(back, deeper)
+    code.jump(after if just_one else back, deeper)
 
     code.jump_if(code.op(Op.LT, code.op(Op.SUB, length, at), code.op(Op.SUB, count, depth)), back)
     code.store(places, depth, at)
@@ -138,11 +144,11 @@ def each_filling(
     code.branch(code.op(Op.EQ, code.load(things, at), tried), onward, top, after)
 
 
-def each_choice(ctx: Emitter, part: tree.Part, visit: Visit) -> None:
-    """A loop over all that a part could be, the smallest first."""
+def each_choice(ctx: Emitter, part: tree.Part, just_one: bool, visit: Visit) -> None:
+    """A loop over all that a part could be, or just one of each size, the smallest first."""
     code, things, nothing = ctx.code, pool(ctx, part), blank(part.domain.type)
     first, last = counts(ctx, part)
     last = least(code, last, things[0])
     bitsets.count_up(
-        code, first, last, lambda n: each_filling(code, part, things, nothing, n, visit)
+        code, first, last, lambda n: each_filling(code, part, just_one, things, nothing, n, visit)
     )

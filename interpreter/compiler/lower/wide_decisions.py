@@ -8,6 +8,7 @@ from ruleplay.compiler.lower import bitsets, selections
 from ruleplay.compiler.lower.blocks import bind, run_block
 from ruleplay.compiler.lower.context import Emitter, Operands, Visit, emits
 from ruleplay.compiler.lower.decisions import Judging, code_of, without_options, word_of
+from ruleplay.compiler.lower.search_shortcuts import bounds_on, only_counts, reads
 from ruleplay.diagnostics import limits
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import steps, tree
@@ -17,10 +18,6 @@ from ruleplay.model.types import NONE, Optional, blank, bounds, words_for
 
 _Admit = Callable[[Operand, Callable[[Visit], object]], None]
 """Offers a step, given a loop over the values of its part that have it."""
-
-
-def _reads(root: object) -> set[tree.Local]:
-    return {node.local for node in tree.walk(root) if isinstance(node, tree.Read)}
 
 
 class _Asking:
@@ -34,7 +31,7 @@ class _Asking:
         # A rule is tried as soon as the last part that it reads is known, to cut searches short.
         self._rules: list[list[tree.Rule]] = [[] for _ in node.parts]
         for rule in node.rules:
-            read = _reads(rule)
+            read = reads(rule)
             places = [place for place, part in enumerate(node.parts) if part.local in read]
             self._rules[max(places, default=0)].append(rule)
         self._prefers = [one for one in tree.walk(node.rules) if isinstance(one, tree.Prefer)]
@@ -65,9 +62,17 @@ class _Asking:
         for local, value in zip(node.choices, chosen, strict=True):
             bind(self._ctx, local, value)
 
+    def _later(self, place: int) -> object:
+        return self._parts[place + 1 :], *map(tuple, self._rules[place + 1 :])
+
     def _matters_later(self, place: int) -> bool:
-        later = (self._parts[place + 1 :], *map(tuple, self._rules[place + 1 :]))
-        return self._parts[place].local in _reads(later)
+        return self._parts[place].local in reads(self._later(place))
+
+    def _all_alike(self, place: int) -> bool:
+        """Whether any things will do for a part, if they are as many."""
+        part = self._parts[place]
+        judges = part.offers, tuple(self._rules[place]), self._later(place)
+        return all(only_counts(judges, one) for one in (part.local, part.offers[0].local))
 
     def _any_move(self) -> Operand:
         """Whether there is a legal move. It also finds the `prefer`s that leave one."""
@@ -93,8 +98,10 @@ class _Asking:
         if place == len(self._parts):
             return self._code.jump(found)
         part = self._parts[place]
-        each = selections.each_choice if part.counts else self._each_value
-        self._search_among(place, partial(each, self._ctx, part), found)
+        each = partial(self._each_value, place)
+        if part.counts:
+            each = partial(selections.each_choice, self._ctx, part, self._all_alike(place))
+        self._search_among(place, each, found)
 
     def _search_among(self, place: int, each: Callable[[Visit], object], found: int) -> None:
         code, after = self._code, self._code.label()
@@ -129,10 +136,11 @@ class _Asking:
             run_block(ctx, rule.body, Mark.RULE, rule=judging, sentence="", calls=calls)
 
     def _each_value(
-        self, ctx: Emitter, part: tree.Part, visit: Visit, rest: Operand = 0, modulus: int = 1
+        self, place: int, visit: Visit, rest: Operand = 0, modulus: int = 1, narrow: bool = True
     ) -> None:
         """The values of a part that is one thing, if their numbers leave that rest."""
-        code, domain = self._code, part.domain
+        ctx, code, part = self._ctx, self._code, self._parts[place]
+        domain = part.domain
 
         def admit(offer: tree.Offer, item: Operands) -> None:
             skip = code.label()
@@ -152,7 +160,7 @@ class _Asking:
             code.enter(skip)
 
         def stride(offer: tree.Offer, numbers: tree.Numbers) -> None:
-            first, last = ctx.word(numbers.first), ctx.word(numbers.last)
+            first, last = self._ends(place, numbers, narrow)
             ahead = code.op(Op.MOD, code.op(Op.SUB, word_of(ctx, domain, rest), first), modulus)
             first = code.op(Op.ADD, first, ahead)
 
@@ -166,6 +174,19 @@ class _Asking:
                 stride(offer, offer.items)
             else:
                 ctx.emit(offer.items, partial(admit, offer))
+
+    def _ends(self, place: int, numbers: tree.Numbers, narrow: bool = True) -> Operands:
+        """The first and the last of some numbers, less those that a rule plainly forbids."""
+        ctx, code, local = self._ctx, self._code, self._parts[place].local
+        ends = code.copy([ctx.word(numbers.first), ctx.word(numbers.last)])
+        for bound in (b for rule in self._rules[place] if narrow for b in bounds_on(local, rule)):
+            with code.when(selections.fit(code, *ends)):
+                value = code.op(Op.ADD, ctx.word(bound.value), bound.offset)
+                sides = (ends[0], value) if bound.lower else (value, ends[1])
+                with code.when(code.op(Op.LT, *sides)):
+                    ctx.mark(bound.must.span, Mark.REFUSES)
+                    code.put(ends[not bound.lower], value)
+        return ends
 
     def _stop(self, offered: bitsets.Words) -> Slot:
         ctx, node = self._ctx, self._node
@@ -209,16 +230,16 @@ class _Asking:
             def visit(value: Operands) -> None:
                 admit(code_of(ctx, part.domain, value[0]), lambda inner: inner(value))
 
-            self._each_value(ctx, part, visit)
+            self._each_value(place, visit)
 
         def digits(admit: _Admit) -> None:
             def visit(digit: Operand) -> None:
                 rest = code.op(Op.ADD, number, code.op(Op.MUL, digit, weight))
-                each = partial(self._each_value, ctx, part, rest=rest, modulus=weight * base)
+                each = partial(self._each_value, place, rest=rest, modulus=weight * base)
                 admit(digit, each)
 
             if weight == 1:
-                self._tell_range(part)
+                self._tell_range(place)
             bitsets.count_up(code, 0, base - 1, visit)
 
         for base in bases:
@@ -229,8 +250,8 @@ class _Asking:
             weight *= base
         return (word_of(ctx, part.domain, number),)
 
-    def _tell_range(self, part: tree.Part) -> None:
-        ctx, code = self._ctx, self._code
+    def _tell_range(self, place: int) -> None:
+        ctx, code, part = self._ctx, self._code, self._parts[place]
         ends = code.copy([limits.NUMBER, -limits.NUMBER])
 
         def widen(first: Operand, last: Operand) -> None:
@@ -243,7 +264,7 @@ class _Asking:
 
         for items in (offer.items for offer in part.offers):
             if isinstance(items, tree.Numbers):
-                widen(ctx.word(items.first), ctx.word(items.last))
+                widen(*self._ends(place, items))
             else:
                 ctx.emit(items, lambda item: widen(item[0], item[0]))
         code.emit(ctx.note(NoteKind.OFFERED, part.span), *ends)
@@ -254,6 +275,7 @@ class _Asking:
         low, high = bounds(domain.item)
         the_only_one = high - low + 1
         chosen = code.copy(blank(domain.type))
+        each_filling = partial(selections.each_filling, code, part, self._all_alike(place))
 
         def counts(admit: _Admit) -> None:
             pool = selections.pool(ctx, part)
@@ -261,7 +283,7 @@ class _Asking:
             code.emit(ctx.note(NoteKind.OFFERED, part.span), first, last, *pool)
 
             def visit(count: Operand) -> None:
-                admit(count, partial(selections.each_filling, code, part, pool, chosen, count))
+                admit(count, partial(each_filling, pool, chosen, count))
 
             bitsets.count_up(code, first, selections.least(code, last, pool[0]), visit)
 
@@ -272,7 +294,7 @@ class _Asking:
                 rest, more = code.copy(pool), code.copy(chosen)
                 selections.remove(code, rest, thing)
                 selections.add(code, part, more, thing)
-                selections.each_filling(code, part, rest, more, left, visit)
+                each_filling(rest, more, left, visit)
 
             selections.each_different(
                 code, pool, lambda it: admit(code.op(Op.SUB, it, low), partial(fillings, it))
@@ -304,7 +326,7 @@ class _Asking:
         if not part.counts:
             code.put(self._tries, 0)
             number = code_of(ctx, part.domain, value[0])
-            self._each_value(ctx, part, lambda _: code.jump(offered), number, part.domain.size)
+            self._each_value(place, lambda _: code.jump(offered), number, part.domain.size, False)
             code.jump(refused)
         code.enter(offered)
         self._judge(place, value, refused, telling=True)
