@@ -7,7 +7,7 @@ import pytest
 from ruleplay.sources.loader import shipped_house_rules
 from tests.helpers import run_cli
 
-GAMES = ("safiras", "colour-capers", "ludo")
+GAMES = ("safiras", "colour-capers", "ludo", "courtiers", "beacons", "banquet", "guilds")
 HOUSE_RULES = [
     pytest.param(f"{game}/{rule}", marks=pytest.mark.slow)
     for game in GAMES

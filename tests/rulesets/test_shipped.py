@@ -15,6 +15,8 @@ MOST_LINES = {
     "pig": 25,
     "snakes-and-ladders": 35,
     "ludo": 80,
+    "courtiers": 70,
+    "guilds": 150,
 }
 
 
