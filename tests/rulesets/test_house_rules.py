@@ -9,6 +9,7 @@ from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from ruleplay.traces.examples.runner import examples_of, run_example
 from tests.helpers import RULESETS, stack_from
+from tests.rulesets.test_shipped import lines_of_rules
 
 each_house_rule = pytest.mark.parametrize(
     ("game", "rule"),
@@ -25,6 +26,11 @@ def problems_of_own_examples(stack):
 @each_house_rule
 def test_its_examples_pass(game, rule):
     assert list(problems_of_own_examples(open_stack(game, [rule]))) == []
+
+
+@pytest.mark.parametrize("name", ["ludo/teams", "safiras/play-on", "colour-capers/ten-rounds"])
+def test_changing_the_shape_of_a_match_takes_few_lines(name):
+    assert len(lines_of_rules(RULESETS / f"{name}.rules")) <= 15
 
 
 @each_house_rule

@@ -86,7 +86,7 @@ def test_every_stack_plays_and_replays(stack):
 
 
 def test_the_house_rules_are_short():
-    assert shipped_house_rules("ludo") == sorted(HOUSE_RULES)
+    assert shipped_house_rules("ludo") == sorted([*HOUSE_RULES, "teams"])
     for name in HOUSE_RULES:
         assert len(lines_of_rules(RULESETS / "ludo" / f"{name}.rules")) <= 10
 

@@ -191,7 +191,7 @@ def check_parting(trace, found, courses, rule):
 
 def test_every_option_and_house_rule_has_its_trace():
     assert set(SAFIRAS) == set(ruleplay.load("safiras").options)
-    assert set(LUDO) == set(shipped_house_rules("ludo"))
+    assert {*LUDO, "teams"} == set(shipped_house_rules("ludo"))  # Teams need another table.
 
 
 @pytest.mark.parametrize("option", SAFIRAS)
