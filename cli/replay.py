@@ -113,6 +113,7 @@ def command(
             verdicts.as_json(found)
             | {"odds": verdicts.odds_as_json(outlooks)}
             | ({"position": verdicts.plain_values(position.values(seat))} if position else {})
+            | ({"sizes": position.sizes(seat)} if position else {})
             | ({"trace": text} if text else {})
         )
     else:

@@ -34,6 +34,7 @@ class NoteKind(StrEnum):
     SHUFFLED = auto()  # the pile's owner
     RESET = auto()  # the pile's owner; it has its first cards again
     ABILITY = auto()  # the card, of `type`, whose ability `name` is done
+    DONE = auto()  # the latest ability that was not over is
     VIA = auto()  # a field that a move enters
     LAND = auto()  # the field where it ends
     EVENT = auto()

@@ -88,5 +88,5 @@ def has_secrets(game: Compiled) -> bool:
 
 
 def deals_in_secret(game: Compiled) -> bool:
-    """Whether there is a deal or a roll that not everyone sees."""
-    return any(site.kind is not SiteKind.DECISION and site.secret for site in game.sites)
+    """Whether there is a deal that not everyone sees."""
+    return any(site.kind is SiteKind.DEAL and site.secret for site in game.sites)

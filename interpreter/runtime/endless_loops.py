@@ -31,7 +31,9 @@ def with_cycle(found: Diagnostic, game: Compiled, moment: Moment) -> Diagnostic:
         if field in game.events[event]
     ]
     running = [
-        note for note in notes if note.kind in (NoteKind.EVENT, NoteKind.CHANGE, NoteKind.JUMP)
+        note
+        for note in notes
+        if note.kind in (NoteKind.EVENT, NoteKind.CHANGE, NoteKind.MOVED, NoteKind.JUMP)
     ]
     lines = {note.span[:2]: note.span for note in reversed(running)}
     if found.span:

@@ -121,7 +121,7 @@ def after(game: Compiled, before: Knowledge, seen: Moment) -> Knowledge:
         # Whoever leaves a team remembers its cards, as long as they can follow them.
         if one.place in known and (one.words or one.size is None or seen.kind is MomentKind.GIVEN):
             known[one.place] = _at_a_glance(one)
-    return known
+    return before if known == before else known  # Most moments share it, which saves memory.
 
 
 class _Recalled(NamedTuple):

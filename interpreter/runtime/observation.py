@@ -11,7 +11,7 @@ from ruleplay.machine.instructions import PC, Op, State
 from ruleplay.model import values
 from ruleplay.model.attributes import Attribute, Sight, Words
 from ruleplay.model.compiled import Compiled, Note, NoteKind
-from ruleplay.model.inputs import Site
+from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.types import PileOf, width
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import (
@@ -56,7 +56,8 @@ def is_idle(words: Sequence[object]) -> bool:
 
 def is_all_in_view(game: Compiled, last: Moment) -> bool:
     """Whether everyone sees all that the next input can depend on, or reveal."""
-    if any(attribute.secret for attribute in game.attributes):
+    rolls = (site for site in game.sites if site.kind is SiteKind.ROLL)
+    if any(thing.secret for things in (game.attributes, rolls) for thing in things):
         return False
     turn = last.position.turns
     lately = takewhile(lambda moment: moment.position.turns >= turn - 1, history.backwards(last))
@@ -100,6 +101,9 @@ def observe(game: Compiled, moment: Moment, seat: int | None) -> Moment:
     if state and line_ups[1:]:
         places += _in_and_out_of_sight(game, seat, line_ups)
     glimpses = tuple(glimpse((a, i), a.words(state, i), seat, line_ups[-1]) for a, i in places)
+    if moment.given and moment.previous and glimpses:
+        before = moment.previous.position.state
+        given = "\n".join(filter(None, [given, *_changed_outwardly(glimpses, before)]))
     turns, option = Position((), moment.position.turns), UNSEEN if unseen else moment.option
     return Moment(None, moment.kind, turns, told, site, subject, option, given, arranged, glimpses)
 
@@ -177,11 +181,24 @@ def _in_and_out_of_sight(game: Compiled, seat: int, line_ups: list[Teams]) -> It
 def _rearranged(game: Compiled, given: str) -> list[Slot]:
     """What a `given` line may have changed. Its cards come out of any pile, and nobody is told
     which, so they forget what they knew of all."""
-    named = _named_in(game, given)
-    items = {one.type.item for one in named if isinstance(one.type, PileOf)}
-    piles = [a for a in game.attributes if isinstance(a.type, PileOf) and a.type.item in items]
-    secrets = [one for one in game.attributes if one.secret] if _gives_secret(game, given) else []
-    return [(one, i) for one in dict.fromkeys(piles + secrets) for i in range(one.count)]
+    touched = [one for one in game.attributes if one.secret or isinstance(one.type, PileOf)]
+    if not set(touched).intersection(_named_in(game, given)):
+        return []
+    return [(one, owner) for one in touched for owner in range(one.count)]
+
+
+def _changed_outwardly(glimpses: tuple[Glimpse, ...], before: State) -> Iterator[str]:
+    """Remarks on the sizes and the top cards that a `given` line has changed."""
+    for now in glimpses:
+        (attribute, owner), of = now.place, now.place[0].type
+        was, path = (
+            Glimpse.of(now.place, attribute.words(before, owner), False),
+            attribute.path(owner),
+        )
+        if not now.words and now.size != was.size:
+            yield f"# count({path}): {now.size}"
+        if now.top not in (was.top, UNSEEN) and isinstance(of, PileOf):
+            yield f"# first({path}): {values.show(of.item, (now.top,))}"
 
 
 def reasons(game: Compiled, moment: Moment, site: Site, knows_all: bool = False) -> list[Told]:

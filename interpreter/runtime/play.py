@@ -25,6 +25,7 @@ from ruleplay.runtime import (
     refusals,
     wide_moves,
 )
+from ruleplay.runtime.abilities import with_card
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.result import Result, in_words, result_of
 from ruleplay.runtime.transcript import trace_text
@@ -336,7 +337,7 @@ class Play:
             found = refusals.explain(
                 self.game.compiled, self.last, site, self.subject, self.legal, option, shown, span
             )
-            raise RuleplayError(found)
+            raise RuleplayError(with_card(found, self.game.compiled, self.last))
         return option
 
     def answer(self, option: int) -> None:
@@ -428,7 +429,8 @@ class Play:
         try:
             return Moment(draft.previous, draft.kind, run(told.append), *draft[3:])
         except Failure as failure:
-            fault = GameFault(refusals.explain_fault(self.game.compiled, draft, failure))
+            found = refusals.explain_fault(self.game.compiled, draft, failure)
+            fault = GameFault(with_card(found, self.game.compiled, draft))
             fault.play = self.copy()
             fault.play.last = draft._replace(told=told[: refusals.MOST_TOLD_BEFORE_A_FAULT])
             raise fault from None

@@ -4,12 +4,14 @@ An option is put down to the first rule that refuses it. Once one has looked at 
 the rest that is can depend on the secret, even where the options do not.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
 from ruleplay.diagnostics.spans import Span
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
+from ruleplay.model.attributes import Sight
 from ruleplay.model.compiled import Compiled
 
 
@@ -45,9 +47,10 @@ def _reached(
     while waiting:
         for node in tree.walk(waiting.pop()):
             yield node
-            if isinstance(node, tree.Use | tree.Perform) and node.body not in known:
-                known.add(node.body)
-                waiting.append(node.body.lines)
+            body = node.body if isinstance(node, tree.Use | tree.Perform | cards.Do) else None
+            if body and body not in known:
+                known.add(body)
+                waiting.append(body.lines)
             elif sources and isinstance(node, tree.Read) and node.local not in known:
                 known.add(node.local)
                 waiting.append((node.local.value, *sources.get(node.local, ())))
@@ -76,6 +79,20 @@ def _changed_in(statement: tree.Node) -> set[tree.Local]:
     }
 
 
+def _read_outwardly(node: tree.Node) -> tree.Node | None:
+    """The place of which a node reads only what all can see: its size, or its top card."""
+    match node:
+        case cards.CardAt(pile=pile) if pile.attribute.sight is Sight.TOP:
+            return pile if node.position.constant == (1,) else None
+        case (
+            cards.PileSize(pile=place)
+            | tree.Builtin(name="count", arguments=(tree.Get() as place,))
+            | tree.Builtin(name="count", arguments=(tree.Members(collection=tree.Get() as place),))
+        ):
+            return None if place.attribute.size_hidden else place
+    return None
+
+
 class _Chooser:
     """In doubt, a value counts as one that this player cannot see."""
 
@@ -91,20 +108,34 @@ class _Chooser:
                     sources[node.local].append(node.value)
                 case tree.Comprehension():
                     sources[node.local].append(node.source)
-                case tree.Use() | tree.Perform() | tree.Later():
+                case tree.Use() | tree.Perform() | tree.Later() | cards.Do() if node.body:
                     for local, value in zip(node.body.parameters, node.arguments, strict=False):
                         sources[local].append(value)
                 case tree.Decision():
                     self._chosen_by |= dict.fromkeys(node.choices, node.chooser.value)
         self._self = self._who(decision.chooser.value)
+        self._rolls_in_secret = any(
+            node in game.tree.hidden_rolls or (node.viewer and self._who(node.viewer) != self._self)
+            for node in nodes
+            if isinstance(node, tree.Roll)
+        )
 
     def cannot_see(self, root: object) -> bool:
         """Whether a piece of the rules depends on somebody else's secret."""
-        return any(map(self._is_hidden, _reached(root, self._sources)))
+        nodes = [*_reached(root, self._sources)]
+        # A place that is counted and also looked into is among the nodes twice.
+        return any(
+            map(
+                self._is_hidden, Counter(nodes) - Counter(filter(None, map(_read_outwardly, nodes)))
+            )
+        )
 
     def _is_hidden(self, node: tree.Node) -> bool:
         if isinstance(node, tree.Get) and node.attribute.secret:
-            return node.attribute.owner is not self._players or self._who(node.owner) != self._self
+            is_own = node.attribute.owner is self._players and self._who(node.owner) == self._self
+            return not is_own or node.attribute.sight not in (Sight.OWNER, Sight.TEAM)
+        if isinstance(node, tree.Face):
+            return self._rolls_in_secret
         if isinstance(node, tree.Read) and node.local.secret:
             return self._who(self._chosen_by[node.local]) != self._self
         return False

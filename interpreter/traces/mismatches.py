@@ -8,7 +8,7 @@ from ruleplay.diagnostics.suggestions import sort_named, suggestion
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import values
 from ruleplay.model.compiled import NoteKind
-from ruleplay.model.inputs import SiteKind
+from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.runtime import refusals
 from ruleplay.runtime.history import Effect, EffectKind, Moment, input_head
 from ruleplay.runtime.play import Play
@@ -18,6 +18,12 @@ from ruleplay.traces.lines import EffectLine, value_of
 
 _MOST_EFFECTS_NAMED = 3
 _STATES = (EffectKind.SHUFFLED, EffectKind.RESET)
+_SORTS: dict[type, Sequence[EffectKind]] = {
+    syntax.MoveLine: [EffectKind.MOVE],
+    syntax.RevealLine: [EffectKind.REVEAL],
+    syntax.PileLine: _STATES,
+    syntax.AbilityLine: [EffectKind.ABILITY],
+}
 
 
 def out_of_place(play: Play, line: syntax.Node, recent: Sequence[Moment]) -> RuleplayError:
@@ -25,8 +31,7 @@ def out_of_place(play: Play, line: syntax.Node, recent: Sequence[Moment]) -> Rul
     game, site = play.game.compiled, play.site
     if site is None:
         return error("surplus-input", line.span, result=play.standing)
-    options = refusals.options_text(site, play.legal)
-    waiting = Phrase("mismatch/waiting", head=input_head(game, site, play.subject), options=options)
+    waiting = _waiting(play, site)
     for what, word, span, known in _names_in(play, line):
         if word not in known:
             hint = suggestion(word, known)
@@ -44,6 +49,11 @@ def out_of_place(play: Play, line: syntax.Node, recent: Sequence[Moment]) -> Rul
             )
     because = refusals.cited(site.sentence, site.span) if site.sentence else ""
     return error("unexpected-input", line.span, because, head=play.head, waiting=waiting)
+
+
+def _waiting(play: Play, site: Site) -> Phrase:
+    head = input_head(play.game.compiled, site, play.subject)
+    return Phrase("mismatch/waiting", head=head, options=refusals.options_text(site, play.legal))
 
 
 def _seating(play: Play, name: str) -> str:
@@ -85,7 +95,10 @@ def wrong_effect(
         return unknown("word", line.state.text, line.state.span, _STATES)
     for effects, key in ((coming, "mismatch/effect"), (passed[::-1], "mismatch/effect-above")):
         for effect in effects:
-            if effect.path(quoted=False) == path:
+            is_alike = not effect.is_of_cards or effect.kind in _SORTS.get(
+                type(line), [effect.kind]
+            )
+            if effect.path(quoted=False) == path and is_alike:
                 because = refusals.cited(effect.note.sentence, effect.note.span)
                 actual = Phrase(key, effect=effect.text(game))
                 return error("different-effect", line.span, because, actual=actual)
@@ -101,5 +114,7 @@ def wrong_effect(
         key = "no-move" if isinstance(line, syntax.MoveLine) else "no-change"
     named = [effect.text(game) for effect in coming[:_MOST_EFFECTS_NAMED]]
     rest = Phrase(f"mismatch/instead-{len(named)}", effects=named) if named else ""
+    if play.site and play.site.kind is SiteKind.DEAL and type(line) in _SORTS:
+        rest = _waiting(play, play.site)
     actual = Phrase(f"mismatch/{key}", path=path, instead=rest)
     return error("different-effect", line.span, actual=actual)

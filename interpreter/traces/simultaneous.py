@@ -26,10 +26,15 @@ def in_game_order(play: Play, lines: Sequence[syntax.Node]) -> list[syntax.Node]
     probe, order = play.copy(), list[syntax.Node]()
     while lines[0] not in order:
         site = probe.site
-        if not site or not _belongs(play, probe) or not waiting.get(probe.head):
+        if not site or not _belongs(play, probe):
             return None
-        order.append(line := waiting[probe.head].popleft())
-        option = site.option(value_of(line)[0])
+        if waiting.get(probe.head):
+            order.append(line := waiting[probe.head].popleft())
+            option = site.option(value_of(line)[0])
+        elif site.kind is SiteKind.DEAL and len(probe.legal) == 1:
+            option = probe.legal[0]
+        else:
+            return None
         if option is None or option not in probe.legal:
             break  # The follower refuses it, at its own line.
         try:

@@ -37,6 +37,7 @@ def _do(ctx: Emitter, node: cards.Do) -> None:
     ctx.code.emit(ctx.note(NoteKind.ABILITY, node.span, node.name, type=kind), *arguments[0])
     with ctx.inside(repeats=1):
         _enter(ctx, node.body, arguments, node.span)
+    ctx.code.emit(ctx.note(NoteKind.DONE, node.span))
 
 
 @emits(cards.Ability)

@@ -185,7 +185,11 @@ def _last_change(play: Play, facts: dict[str, str]) -> Text:
         if moment.kind is MomentKind.GIVEN:
             break
         for effect in reversed([*history.effects(play.game.compiled, moment)]):
-            if effect.kind is not EffectKind.REVEAL and effect.path() in facts:
+            target = effect.note.target
+            paths = [effect.path(), *([target.path(effect.receiver)] if target else [])]
+            if effect.kind is not EffectKind.REVEAL and (
+                path := next(filter(facts.get, paths), "")
+            ):
                 rule = {"place": effect.note.span, "sentence": effect.note.sentence}
-                return Phrase("expect/last-changed", path=effect.path(), **rule)
+                return Phrase("expect/last-changed", path=path, **rule)
     return ""

@@ -237,7 +237,8 @@ def _instead(stretch: Stretch, missing: Happening, moment: Moment) -> Phrase:
         if effect and key_of(attribute) == key_of(effect.note.attribute):
             for index in range(attribute.count):
                 if attribute.path(index) == missing.about:
-                    if attribute.per_turn:  # The state forgets it when the turn ends.
+                    # The state forgets what is the turn's, and has more than a seat saw of a pile.
+                    if attribute.per_turn or effect.is_of_cards or effect.kind is EffectKind.RESIZE:
                         return Phrase("parting/unchanged", path=missing.about)
                     words = attribute.words(moment.position.state, index)
                     value = values.show(attribute.type, words)

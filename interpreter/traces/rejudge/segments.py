@@ -13,7 +13,7 @@ from ruleplay.diagnostics.words import Text
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Note
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Effect, EffectKind, Moment, MomentKind
+from ruleplay.runtime.history import BY_NAME, ITSELF, Effect, EffectKind, Moment, MomentKind
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.follow import Follower
 
@@ -60,8 +60,9 @@ class Stretch:
                     effect.kind is EffectKind.REVEAL
                     or key_of(effect.note.attribute) in self._shared
                 ):
-                    text = effect._replace(via=()).text(self.game)
-                    yield Happening(effect.path(), text, moment, number, effect)
+                    for part in _card_by_card(effect):
+                        text = part._replace(via=()).text(self.game)
+                        yield Happening(effect.path(), text, moment, number, part)
         if self.play.result:
             yield Happening(END, self.play.standing, self.moments[-1])
 
@@ -77,6 +78,13 @@ class Stretch:
         lines = filter(None, map(self.follower.line_of, earlier))
         line = self.follower.line_of(moment, number) or next(lines, None)
         return line.span.line if line else None
+
+
+def _card_by_card(effect: Effect) -> list[Effect]:
+    """Two cards that one statement moves are the same as two that move one after the other."""
+    if effect.kind is not EffectKind.MOVE:
+        return [effect]
+    return [effect._replace(new=(card,), position=BY_NAME) for card in effect.new]
 
 
 def key_of(attribute: Attribute | None) -> str:
