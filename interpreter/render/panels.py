@@ -141,6 +141,7 @@ class Panels:
         ]
         items += [Item(Form.NOTHING, _plain("\N{HORIZONTAL ELLIPSIS}"))] * cards.goes_on
         if cards.size and cards.size > 1:
+            items = [items[0]._replace(times=1)] if len(items) == 1 else items
             items.insert(0, Item(Form.SIZE, _plain(say("page/cards", count=cards.size))))
         return items or [_NOTHING]
 

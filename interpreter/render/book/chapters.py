@@ -8,6 +8,7 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.outline import Passage
 from ruleplay.model.types import Kind, PileOf, blank, core
 from ruleplay.render.book import cards
+from ruleplay.render.book.claims import read_aloud
 from ruleplay.render.book.entries import Difference, Entry, Setting, Sort
 from ruleplay.render.book.prose import Paragraph, Prose, Style
 from ruleplay.render.palette import Palette, spoken, title_of
@@ -156,7 +157,7 @@ class Chapters:
                     entry = self._entry(Sort.ABILITY, passage, f"{passage.name} {which}", not text)
                     if text and not entry.paragraphs:
                         entry.paragraphs.append(Paragraph(Style.TEXT, text))
-                    entry.heading = title_of(kind, kind.index[card]) if card else spoken(which)
+                    entry.heading = title_of(kind, kind.index[card]) if card else read_aloud(which)
                     own += [entry] * bool(entry.paragraphs)
             yield ability, own
 

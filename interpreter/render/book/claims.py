@@ -2,7 +2,6 @@
 
 import re
 
-from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import say
 from ruleplay.render.palette import spoken
 from ruleplay.traces.examples.retelling import Claim
@@ -14,15 +13,15 @@ def in_words(claim: Claim) -> str:
     """A condition keeps the words of the rule language."""
     if claim.about is None:
         return say("story/goes-on")
-    about = _read_aloud(claim.about)
+    about = read_aloud(claim.about.whole_text)
     if claim.decision:
         return say("story/decides-next", player=about, decision=spoken(claim.decision))
     return about
 
 
-def _read_aloud(span: Span) -> str:
+def read_aloud(written: str) -> str:
     """`Ada.upper_total` becomes `Ada's upper total`. A name in quotes stays as it is."""
-    return " ".join(_PIECES.sub(_piece, span.whole_text).split())
+    return " ".join(_PIECES.sub(_piece, written).split())
 
 
 def _piece(found: re.Match[str]) -> str:

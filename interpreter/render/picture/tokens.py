@@ -49,7 +49,7 @@ def card(paint: Paint | None, covered: bool = False) -> list[Shape]:
     if paint is None:
         return [box(0j, 44 + 56j, 5, "face", _BACK), box(0j, 34 + 46j, 3, "inlay")]
     rows = textwrap.wrap(paint.sign, _CARD_LETTERS, max_lines=3, placeholder="…")
-    size = 20 if len(paint.sign) <= 3 else 12
+    size = 12 if len(paint.sign) > (2 if paint.sign == paint.name else 4) else 20
     return [
         box(0j, 44 + 56j, 5, "face covered" if covered else "face", _COVERED if covered else WHITE),
         *(

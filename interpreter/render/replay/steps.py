@@ -57,12 +57,15 @@ def steps_of(game: Compiled, last: Moment, seat: int | None) -> list[Step]:
 
 
 def _lines(game: Compiled, seen: Moment, reasons: Reasons, teller: Teller) -> Iterator[Line]:
-    notes = [effect.note for effect in history.effects(game, seen)]
+    effects = list(history.effects(game, seen))
     own = LineKind.TURN if seen.kind is MomentKind.TURN else LineKind.INPUT
     for number, text in teller.lines(seen):
-        kind = own if number == ITSELF else LineKind.EFFECT
-        cause = seen.site if number == ITSELF else notes[number]
-        yield Line(kind, text, reasons.of(cause, seen) if cause else Reason())
+        if number == ITSELF:
+            yield Line(own, text, reasons.of(seen.site, seen) if seen.site else Reason())
+        elif (effect := effects[number]).kind is EffectKind.ABILITY:
+            yield Line(LineKind.EFFECT, text, reasons.of_ability(effect.note, effect.new[0]))
+        else:
+            yield Line(LineKind.EFFECT, text, reasons.of(effect.note, seen))
 
 
 def ending_reason(game: Compiled, last: Moment, seat: int | None) -> Reason:

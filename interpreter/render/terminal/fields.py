@@ -200,7 +200,7 @@ class _Drawing:
         """What lies on a field; on an empty one, its colours or its marks."""
         values = joined(cell.values)
         room = size - width_of(values) - bool(values)
-        body = joined([values, self._signs.crowd(cell.tokens, room)])
+        body = joined([values, self._signs.crowd(cell.tokens, room) if cell.tokens else []])
         marks = [Ink(mark, paint.colour, bold=True) for paint, mark in cell.marks]
         return body or (letters and self._letters(cell)) or marks
 
