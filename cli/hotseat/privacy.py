@@ -1,10 +1,12 @@
 """Tells the game on one screen, and keeps each person's secrets from the others at it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from ruleplay.cli import output, screen
 from ruleplay.diagnostics.words import say
 from ruleplay.model.inputs import Site, SiteKind
+from ruleplay.render.telling import step_lines
 from ruleplay.render.terminal.text import Ink
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment
@@ -81,14 +83,15 @@ class Curtain:
         if not self._holds_secrets:  # Then nobody has anything to catch up on.
             self._told = dict.fromkeys(self._told, last)
         set_up = [moment for moment in moments if not moment.position.turns]
-        lines = [line for moment in set_up for line in moment_lines(game, moment, self.viewer)]
+        lines_of = partial(moment_lines, game, seat=self.viewer, worded=step_lines)
+        lines = [line for moment in set_up for line in lines_of(moment)]
         if len(lines) > _MOST_LINES_OF_SET_UP:
             output.say(say("play/set-up"))
             moments = moments[len(set_up) :]
         for moment in moments:
             shown = [
                 [Ink(line, bold=moment.kind == "turn" and not line.startswith(" "))]
-                for line in moment_lines(game, moment, self.viewer)
+                for line in lines_of(moment)
             ]
             if self._had_no_choice(moment):
                 shown[0].append(Ink("  " + say("play/only-choice"), dim=True))

@@ -21,12 +21,28 @@ def settles_a_card(moment: Moment) -> bool:
     return pile is not None and isinstance(pile.type, PileOf)
 
 
+def step_lines(game: Compiled, seen: Moment) -> Iterator[tuple[int, str]]:
+    """Those of `history.lines`, in words if the game has piles. There a card that is drawn has only
+    the line of its move."""
+    if not any(isinstance(attribute.type, PileOf) for attribute in game.attributes):
+        yield from history.lines(game, seen)
+        return
+    teller, site, effects = Teller(game), seen.site, list(history.effects(game, seen))
+    for number, line in history.lines(game, seen):
+        if number != ITSELF:
+            yield number, teller.effect(effects[number])
+        elif site is None:
+            yield number, line
+        elif not (effects and settles_a_card(seen)):
+            option = None if seen.option == UNSEEN else seen.option
+            yield number, teller.input(site, seen.subject, option, "?")
+
+
 class Teller:
     """For one game."""
 
     def __init__(self, game: Compiled) -> None:
         self._game = game
-        self._has_piles = any(isinstance(one.type, PileOf) for one in game.attributes)
 
     def input(self, site: Site, subject: int, option: int | None, written: str = "") -> str:
         """Without an option, the answer is given as it is written."""
@@ -72,19 +88,6 @@ class Teller:
             case EffectKind.RESIZE:
                 what = say("story/size", what=what)
         return f"{what}: {self.words(of, effect.old)} → {value}"
-
-    def lines(self, seen: Moment) -> Iterator[tuple[int, str]]:
-        """Those of `history.lines`, in words in a game with piles. There a card that is drawn has
-        only the line of its move."""
-        site, effects = seen.site, list(history.effects(self._game, seen))
-        for number, line in history.lines(self._game, seen):
-            if not self._has_piles or (number == ITSELF and site is None):
-                yield number, line
-            elif number != ITSELF:
-                yield number, self.effect(effects[number])
-            elif site and not (effects and settles_a_card(seen)):
-                option = None if seen.option == UNSEEN else seen.option
-                yield number, self.input(site, seen.subject, option, "?")
 
     def _cards(self, of: Type, cards: Words) -> str:
         known = [self.words(of, (card,)) for card in cards if card != UNSEEN]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.render.replay.sentences import Reason, Reasons
-from ruleplay.render.telling import Teller, settles_a_card
+from ruleplay.render.telling import settles_a_card, step_lines
 from ruleplay.runtime import history
 from ruleplay.runtime.history import ITSELF, EffectKind, Moment, MomentKind, Slot
 from ruleplay.runtime.observation import observe
@@ -43,7 +43,7 @@ class Step(NamedTuple):
 def steps_of(game: Compiled, last: Moment, seat: int | None) -> list[Step]:
     """A turn's heading shares the step of its first input, unless something happens before.
     Cards that are drawn one after the other share one too."""
-    reasons, teller, steps = Reasons(game, seat), Teller(game), [Step(0, [], [])]
+    reasons, steps = Reasons(game, seat), [Step(0, [], [])]
     for moment in history.moments(last):
         turn, lines = steps[-1].turn, steps[-1].lines
         draws_on = settles_a_card(moment) and settles_a_card(moment.previous or moment)
@@ -52,14 +52,14 @@ def steps_of(game: Compiled, last: Moment, seat: int | None) -> list[Step]:
         elif turn and lines[-1].kind is not LineKind.TURN and not draws_on:
             steps.append(Step(turn, [], []))
         steps[-1].moments.append(moment)
-        steps[-1].lines.extend(_lines(game, observe(game, moment, seat), reasons, teller))
+        steps[-1].lines.extend(_lines(game, observe(game, moment, seat), reasons))
     return steps
 
 
-def _lines(game: Compiled, seen: Moment, reasons: Reasons, teller: Teller) -> Iterator[Line]:
+def _lines(game: Compiled, seen: Moment, reasons: Reasons) -> Iterator[Line]:
     effects = list(history.effects(game, seen))
     own = LineKind.TURN if seen.kind is MomentKind.TURN else LineKind.INPUT
-    for number, text in teller.lines(seen):
+    for number, text in step_lines(game, seen):
         if number == ITSELF:
             yield Line(own, text, reasons.of(seen.site, seen) if seen.site else Reason())
         elif (effect := effects[number]).kind is EffectKind.ABILITY:
