@@ -85,6 +85,7 @@ def test_a_book_tells_of_cards_piles_rounds_and_teams():
 
 def test_a_book_marks_the_cards_that_a_house_rule_changes(tmp_path):
     (tmp_path / "h.rules").write_text(
+        f"extends {json.dumps(str(MARKET))}\n"
         'change kind Card:\n  "Halls are cheap."\n  great_hall.cost = 2\n  add moat: cost = 1\n'
         'replace ability played of penny:\n  "Take two."\n  active.coins += 2\n'
     )
@@ -128,11 +129,8 @@ def test_games_that_differ_only_in_unseen_cards_give_the_same_page():
 def piles_by_step(page):
     """What the page's script would put into each value, read from its data."""
     fragments = re.findall(r"<template>(.*?)</template>", page, re.S)
-    cells = re.findall(
-        r'data-target="(\d+)" data-attribute="([^"]*)">(.*?)</span></span>(?=<span class="cell|</dd>)',
-        page,
-        re.S,
-    )
+    cell = r'data-target="(\d+)" data-attribute="([^"]*)">(.*?)</span></span>'
+    cells = re.findall(cell + '(?=<span class="cell|</dd>)', page, re.S)
     names = {int(target): unescape(name) for target, name, _ in cells}
     shown = {unescape(name): markup for _, name, markup in cells}
     data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
@@ -140,6 +138,11 @@ def piles_by_step(page):
         pairs = zip(flat[::2], flat[1::2], strict=True)
         shown = shown | {names[target]: fragments[new] for target, new in pairs if target in names}
         yield shown
+
+
+TOP_CARD = re.compile(
+    r'(?:<span class="size">[^<]*</span>)?<span class="card[^>]*?title="([^"\n]*)'
+)
 
 
 def size_in(markup):
@@ -161,10 +164,7 @@ def test_a_seats_page_has_the_true_sizes_and_no_false_card_at_any_step(name):
                 true = piles.cells(pile.type, pile.words(step.moments[-1].position.state, owner))
                 markup = shown[pile.path(owner, False)]
                 assert size_in(markup) == len(true), (pile.name, step.lines)
-                if top := re.match(
-                    r'(?:<span class="size">.*?</span>)?<span class="card[^>]*?title="([^"\n]*)',
-                    markup,
-                ):
+                if top := TOP_CARD.match(markup):
                     assert unescape(top[1]).startswith(palette.card(pile.type.item, true[0]).name)
 
 
@@ -175,11 +175,10 @@ def test_cards_on_fields_are_backs_until_they_are_turned_up():
     while play.site.kind != "decision":
         play.step()
     for field in ("a1", "b1", "c1", "d1", "e1"):
-        play.choose(field)
+        play.apply(field)
     board = position(play, 0)
-    assert board.count("[#]") == 24 - 1 - sum(
-        map(len, (play.values()[f"{p}.found"] for p in game.players))
-    )
+    found = sum(len(play.values()[f"{name}.found"]) for name in game.players)
+    assert board.count("[#]") == 24 - 1 - found
     assert f"[{play.values()['e1.card'][0]}]" in board
 
 
@@ -197,5 +196,5 @@ def test_titles_and_texts_from_a_sheet_stay_text(tmp_path):
     book = book_page(open_stack(str(tmp_path / "g.rules")), Setup())
     for page in (book, replay_page(replay(play.trace())), board_svg(game)):
         assert "<img" not in page and "&lt;/script" in page
-    shown = run_cli("play", tmp_path / "g.rules", "--no-save").output
+    shown = run_cli("play", tmp_path / "g.rules", "--trace", tmp_path / "t.trace").output
     assert "alert(1)" in shown and "\x1b" not in shown
