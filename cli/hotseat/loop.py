@@ -108,7 +108,9 @@ class Referee:
             return subject not in self._bots
         if self._play.real_dice:
             left_to_us = self._dealing == (site, before.position.turns)
-            return site.kind is SiteKind.ROLL or (self._real_cards and not left_to_us)
+            if site.kind is SiteKind.ROLL:
+                return not site.secret
+            return self._real_cards and not left_to_us
         return self._only_luck and before.kind == "turn" and before.subject not in self._bots
 
     def _pause(self, prompt: str) -> None:

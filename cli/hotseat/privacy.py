@@ -5,6 +5,9 @@ from functools import partial
 
 from ruleplay.cli import output, screen
 from ruleplay.diagnostics.words import say
+from ruleplay.model.attributes import Sight
+from ruleplay.model.card_nodes import Show
+from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.render.telling import step_lines
 from ruleplay.render.terminal.text import Ink
@@ -16,6 +19,16 @@ from ruleplay.runtime.transcript import moment_lines
 from ruleplay.traces.rejudge.other_rules import was_forced
 
 _MOST_LINES_OF_SET_UP = 12
+
+
+def _some_see_more(game: Compiled) -> bool:
+    """Whether a player can come to know more than the others, besides their own choices."""
+    return (
+        any(one.sight is Sight.TEAM for one in game.attributes)
+        or any(place_audience(one, 0) not in (EVERYONE, NOBODY) for one in game.attributes)
+        or any(one.kind is SiteKind.ROLL and one.secret and not one.seen_like for one in game.sites)
+        or any(isinstance(node, Show) and node.viewers for node in game.tree.nodes())
+    )
 
 
 class Curtain:
@@ -30,10 +43,7 @@ class Curtain:
         self._seats = [self._everyday, *people] if self._shared else [self._everyday]
         self._told: dict[int | None, Moment | None] = {}
         """For each view, the last moment that was told in it."""
-        self._holds_secrets = any(
-            place_audience(attribute, 0) not in (EVERYONE, NOBODY)
-            for attribute in play.game.compiled.attributes
-        )
+        self._holds_secrets = _some_see_more(play.game.compiled)
         self.rewind()
 
     def rewind(self) -> None:

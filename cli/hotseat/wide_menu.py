@@ -62,7 +62,7 @@ class WideMenu:
         offer, pairs = self._offer, zip(self._site.parts, self._given, strict=False)
         so_far = [f"{spoken(part.name)} {text_of(part.type, value)}" for part, value in pairs]
         said = [say("wide/so-far", parts="; ".join(so_far))] if so_far else []
-        if not offer.among:
+        if not offer.among or offer.counts == ():
             return [*said, say("wide/ask-way-out", word=self._site.way_out or "none")]
         if isinstance(offer.among, range):
             ask = say("wide/ask-number", first=offer.among[0], last=offer.among[-1])

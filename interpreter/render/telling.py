@@ -52,8 +52,10 @@ class Teller:
         elif option is not None:
             parts = [self.words(*part) for part in site.words(option)]
             named = zip(site.parts, parts, strict=True)
-            shown = ", ".join(
-                f"{spoken(part.name)} {text}" if text.isdigit() and len(parts) > 1 else text
+            shown = ("; " if site.wide else ", ").join(
+                f"{spoken(part.name)} {text}"
+                if (text.isdigit() or site.wide) and parts[1:]
+                else text
                 for part, text in named
             )
         if site.kind is SiteKind.DECISION:

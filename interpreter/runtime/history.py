@@ -104,6 +104,8 @@ class Moment(NamedTuple):
     or left it with a change of teams, or if a `given` line may have changed them."""
     only_move: bool = False
     """Whether it is a wide decision that had no other."""
+    has_gaps: bool = False
+    """Whether its state has 0 for what a seat does not know, so that the machine cannot run it."""
 
     def __repr__(self) -> str:
         return f"Moment({self.kind})"

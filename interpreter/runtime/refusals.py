@@ -9,7 +9,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.machine.executor import Executor, Failure
-from ruleplay.machine.instructions import join_words
+from ruleplay.machine.instructions import PC, Op, join_words
 from ruleplay.model import steps, values
 from ruleplay.model.compiled import Compiled, Note, NoteKind
 from ruleplay.model.inputs import Site, SiteKind
@@ -28,7 +28,7 @@ def refusing_rule(
 ) -> Note | None:
     """The `must` or `prefer` that took an option away, as the player who decides is told."""
     if site.wide:
-        if option is None or option == site.combinations:
+        if option is None or option == site.combinations or moment.has_gaps:
             return None
         start = Partial(game, Executor(game.program), site, moment.position, moment.told)
         parts = [values.decode(*part) for part in site.words(option)]
@@ -47,6 +47,13 @@ def ruled_out(game: Compiled, moments: Sequence[Moment], name: str, value: objec
         if (site.kind, site.name) == (SiteKind.DECISION, name) and not site.wide
     }
     for moment in reversed(moments):
+        state = moment.position.state
+        stop = game.program.blocks[state[PC]][-1] if state else None
+        waiting = game.sites[stop.data[0]] if stop and stop.op is Op.DECIDE else None
+        if waiting and waiting.wide and waiting.name == name:
+            rule = refusing_rule(game, moment, waiting, waiting.option(value), knows_all=True)
+            if rule:
+                return rule
         for number, *args in reversed(moment.told):
             note = game.notes[number]
             site = next((sites[at] for at in (note.span, *note.calls[-1:]) if at in sites), None)

@@ -42,14 +42,12 @@ def how_many(counts: Sequence[int]) -> Phrase:
 
 def offer_text(part: Domain, offer: Offer) -> Phrase:
     """What may be chosen for a part."""
-    if not offer.among:
+    if not offer.among or offer.counts in ((), (0,)):
         return Phrase("wide/none")
     if isinstance(offer.among, range):
         return Phrase("wide/from-to", first=offer.among[0], last=offer.among[-1])
     if offer.counts is None:
         return Phrase("refusal/options", options=[text_of(part.type, one) for one in offer.among])
-    if offer.counts == (0,):
-        return Phrase("wide/none")
     things = [text_of(part.item, one) for one in offer.among]
     return Phrase("wide/several", counts=how_many(offer.counts), things=things)
 
@@ -59,11 +57,13 @@ def options_text(legal: Moves) -> Phrase:
     site = legal.start.site
     if not legal[1:]:
         return Phrase("refusal/options", options=[site.text(legal[0])])
-    if not site.parts[1:] and not site.way_out:
-        return offer_text(site.parts[0], legal.start.offer(site.parts[0]))
-    key = "wide/parts-or" if site.way_out else "wide/parts"
-    names = [part.name for part in site.parts]
-    return Phrase(key, names=names, example=site.text(legal[0]), word=site.way_out)
+    if site.parts[1:]:
+        names = [part.name for part in site.parts]
+        moves = Phrase("wide/parts", names=names, example=site.text(legal[0]))
+    else:
+        start = legal.start.after([0] * bool(site.way_out))
+        moves = offer_text(site.parts[0], start.offer(site.parts[0]))
+    return Phrase("wide/or-way-out", moves=moves, word=site.way_out) if site.way_out else moves
 
 
 def objection(start: Partial, given: Sequence[object]) -> Objection | None:

@@ -332,3 +332,50 @@ def test_cards_are_typed_by_number_or_name(tmp_path, typed):
         "play", tmp_path / "x.rules", "--trace", tmp_path / "x.trace", input=typed + "\n"
     )
     assert "pick: [red_ace, red_ace, red_king]" in result.output and "wins" in result.output
+
+
+def test_a_way_out_of_several_things_and_a_keyword_as_their_name():
+    assert reachable(choosing("3 fields from some, or pass")) == {*sets(SOME, 3), "pass"}
+
+
+def test_an_allow_adds_to_what_is_chosen_from():
+    game = game_from(HEAD % "4 xs from some" + "allow more for pick: xs from 2, 3\n")
+    assert reachable(game.start()) == sets((2, *SOME), 4)
+
+
+@pytest.mark.parametrize(("viewer", "because"), [([], "Two at most."), (["--as", "Ben"], "")])
+def test_a_house_rule_rejudges_a_wide_move(tmp_path, monkeypatch, viewer, because):
+    monkeypatch.chdir(tmp_path)
+    Path("x.rules").write_text(HEAD % "any xs from some" + "each player has secret pin: Number\n")
+    house = 'extends "x.rules"\nrule few for pick:\n  "Two at most."\n  must count(xs) <= 2\n'
+    Path("few.rules").write_text(house)
+    for move, is_legal in (("6, 1", True), ("6, 1, 3", False)):
+        Path("x.trace").write_text(f'game "x.rules"\nplayers Ada, Ben\nAda pick: {move}\n')
+        told = run_cli("replay", "x.trace", "--with", "few.rules", "--no-odds", *viewer).output
+        assert "error" not in told and is_legal != ("Ada cannot pick: {1, 3, 6}" in told)
+    assert because in told.split("As played")[1]
+
+
+MISTAKES = {
+    "up to 2 xs from some, or pass": "The empty set stands for choosing nothing.",
+    "2 xs from some where xs > 3": "to judge each, write: from (one in some where ...)",
+    "yes xs from some": "a number is needed",
+    "2 xs from subsets(some)": "a single thing is needed",
+}
+
+
+@pytest.mark.parametrize(("parts", "message"), MISTAKES.items())
+def test_a_mistake_in_the_rules(parts, message):
+    with pytest.raises(ruleplay.RuleplayError) as raised:
+        choosing(parts)
+    assert message in " ".join(str(raised.value).split())
+
+
+def test_the_table_hides_a_lack_of_choice_and_a_secret_roll(tmp_path):
+    rules = HEAD.replace("turn:", "die cup: 1 to 6\nturn:\n  active secretly rolls cup")
+    (tmp_path / "x.rules").write_text(rules % "5 xs from some, or pass")
+    flags = "--players", "Ada,Ben", "--real-dice", "--trace", tmp_path / "x.trace"
+    screen = run_cli("play", tmp_path / "x.rules", *flags, input="\n1 3\npass\n").output
+    before, after = screen.split("Only Ada may look")
+    assert "roll cup: ?" in before and 'There is nothing to choose from. Type "pass".' in after
+    assert "Ada cannot pick: {1, 3}." in after and "Ada wins" in after

@@ -124,10 +124,14 @@ def _several(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tre
         sort = join(sort or offers[-1].local.type, offers[-1].local.type)
     domain, counts = wide_parts.several(ctx, variable, sources[0].count, core(sort), offers)
     local = ctx.declare(tree.Local(variable.text, variable.span, domain.type))
-    offers = [
-        offer.but(local=local, wishes=tuple(condition(ctx, wish) for wish in source.wishes))
-        for offer, source in zip(offers, sources, strict=True)
-    ]
+    try:
+        offers = [
+            offer.but(local=local, wishes=tuple(condition(ctx, wish) for wish in source.wishes))
+            for offer, source in zip(offers, sources, strict=True)
+        ]
+    except RuleplayError as problem:
+        label = Phrase("wide/where-is-about-all", source=sources[0].options.span.text)
+        raise problem.also(variable.span, label) if problem.diagnostics else problem from None
     return tree.Part(variable.span, domain, tuple(offers), local, counts)
 
 
@@ -210,8 +214,8 @@ def _decide(ctx: Checker, node: syntax.Decision, otherwise: syntax.Nodes | None)
             rules.append(tree.Rule(rule.span, rule.name.text, rule.name.span, body))
     if way_out and otherwise and not way_out_if:
         raise error("no-effect.otherwise", otherwise[0].span, word=way_out)
-    sets = [isinstance(part.domain.type, SetOf) for part in parts if not part.counts]
-    if way_out and (any(sets) or not sets):
+    sets = any(isinstance(part.domain.type, SetOf) and not part.counts for part in parts)
+    if way_out and (sets or all(part.counts and part.counts[0].constant == (0,) for part in parts)):
         raise error("misplaced.way-out-of-sets", last.span)
     return (tree.WideDecision if wide else tree.Decision)(
         node.span,

@@ -21,7 +21,7 @@ from ruleplay.machine.instructions import (
     join_words,
     split_words,
 )
-from ruleplay.model import values
+from ruleplay.model import steps, values
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.compiled import NoteKind
 from ruleplay.model.types import Type, core, width
@@ -166,6 +166,23 @@ class Blind:
         last, memory = self._run(draft, stop.targets[0], memory, seen)
         return course._replace(last=last, memory=memory)
 
+    def _next_wide(self, course: Course, option: int, seen: Seen | None = None) -> Course | None:
+        """Makes a wide move that the seat knows. None if it is illegal."""
+        play, memory = self._start.at(course.last), [*course.memory]
+        assert play.site
+        *early, last = steps.of_option(play.site, option)
+        for at, step in enumerate([*early, last]):
+            stop = play.game.executor.stop(self._state(memory[:1]))
+            if not self._known.holds(self._offers(stop.op, self._args(memory)[1:], step)):
+                return None
+            memory[stop.out] = step
+            if at < len(early):
+                self._executor.run(stop.targets[0], memory, lambda *_: None)
+        position = play.position._replace(drawn=play.position.drawn + 1)
+        draft = Moment(course.last, MomentKind.INPUT, position, [], play.site, play.subject, option)
+        moment, memory = self._run(draft, stop.targets[0], memory, seen)
+        return course._replace(last=moment, memory=memory)
+
     def _give(self, course: Course, given: Given, seen: Seen | None = None) -> Course:
         known, program, memory = self._known, self._game.program, [*course.memory]
         for attribute, owner in places_seen(self._game, None):
@@ -210,7 +227,7 @@ class Blind:
             subjects = range(dealt_to.count if dealt_to else len(self._game.players))
             self._known.one_of(self._args(memory)[0], subjects)
         position = draft.position._replace(state=self._state(memory))
-        return draft._replace(position=position, told=told), memory
+        return draft._replace(position=position, told=told, has_gaps=True), memory
 
     def _state(self, memory: Sequence[Value]) -> tuple[int, ...]:
         found = map(self._known.get, memory[: self._game.program.state_size])
@@ -315,6 +332,13 @@ class OwnRules(Blind):
             raise Cases
         if among(input_audience(site, seen.subject), self._seat) == (seen.option == UNSEEN):
             raise Cases
+        if site.wide:
+            if seen.option == UNSEEN:
+                raise Undecided
+            move = site.option(seen.site.data(seen.option))
+            if move is None or not (made := self._next_wide(course, move, observed)):
+                raise Cases
+            return made._replace(inputs=(*course.inputs, Input(made.last, move, words)))
         option: Value | None = known.term("input", len(course.inputs))
         if seen.option != UNSEEN:
             option = site.option(seen.site.data(seen.option))

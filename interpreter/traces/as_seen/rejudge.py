@@ -74,6 +74,9 @@ class OtherRules(Blind):
         site, words = play.site, self._args(course.memory)[1:]
         if op is Op.END:
             self._needed(self._args(course.memory))
+        own = upcoming.moment.site if isinstance(upcoming, Input) else None
+        if any(one and one.wide for one in (site, own)) and site:
+            return self._take_wide(course, play, upcoming) if upcoming else None
         if upcoming is None:
             options = self._options(op, words) if site and play.head != self._played.head else None
             return self._next(course, options[0]) if options and len(options) == 1 else None
@@ -117,6 +120,21 @@ class OtherRules(Blind):
         why = attrs.evolve(why, advice=(), reasons=why.reasons * (number is not None))
         return course._replace(stop=Divergence(DivergenceKind.ILLEGAL, NO_LINE, why))
 
+    def _take_wide(self, course: Course, play: Play, given: Input | Given) -> Course:
+        """Whether a wide decision is forced is not worked out, so both must wait for the same."""
+        site, own = play.site, given.moment.site if isinstance(given, Input) else None
+        if not (site and site.wide and own and isinstance(given, Input)):
+            raise Undecided
+        if self._head(given) != play.head or given.moment.option == UNSEEN:
+            raise Undecided
+        option = site.option(own.data(given.moment.option))
+        if option is not None and (made := self._next_wide(course, option)):
+            return self._taken(made)
+        facts = {"name": site.name, "value": history.option_text(given.moment), "options": ""}
+        why = diagnostic("illegal-move", None, player=play.game.players[play.subject], **facts)
+        why = attrs.evolve(why, advice=())
+        return course._replace(stop=Divergence(DivergenceKind.ILLEGAL, NO_LINE, why))
+
     def _taken(self, course: Course) -> Course:
         return course._replace(at=course.at + 1, taken=(*course.taken, (course.last, course.at)))
 
@@ -132,7 +150,9 @@ class OtherRules(Blind):
         return self._played.game.executor.stop(one.moment.previous.position.state).op
 
     def _was_forced(self, one: Input | Given) -> bool:
-        return isinstance(one, Input) and self._is_forced(self._op_of(one), one.offered)
+        if not isinstance(one, Input) or (one.moment.site and one.moment.site.wide):
+            return False
+        return self._is_forced(self._op_of(one), one.offered)
 
     def _is_forced(self, op: Op, words: Sequence[Value]) -> bool:
         do = self._known.work_out

@@ -123,6 +123,8 @@ class _Onlooker(Follower):
         option = site and site.option(value_of(line)[0])
         if option is None or option in play.legal or not _has_unseen_options(play, self.seat):
             return super().option_of(line)
+        if site and site.wide:  # The machine cannot be led through a wrong one.
+            return super().option_of(line)
         self.overlooked = True
         return option
 
