@@ -222,8 +222,9 @@ class Referee:
             if word == "hint":
                 _paragraph(say("wide/hint", move=site.text(self._adviser.option(play))))
             else:
-                for rule in rules_of(play.game.compiled, site) or [say("play/nothing-forbidden")]:
-                    _paragraph(str(rule))
+                rules = [*map(str, rules_of(play.game.compiled, site))]
+                for rule in rules or [say("play/nothing-forbidden")]:
+                    _paragraph(rule)
         elif word == "hint":
             option = self._adviser.option(play)
             number = next(number for number, known in menu.numbered.items() if known == option)

@@ -28,7 +28,7 @@ class _Source(NamedTuple):
     options: syntax.Node
     wishes: list[syntax.Node]
     allow: syntax.Allow | None = None
-    count: syntax.Node | None = None
+    how_many: syntax.Node | None = None
 
 
 _Part = syntax.Part | syntax.Several
@@ -45,7 +45,7 @@ def _sources(parts: syntax.Nodes) -> dict[str, tuple[syntax.Name, list[_Source]]
             found[part.variable.text] = (part.variable, sources)
         if isinstance(part, _Part | syntax.MoreOptions):
             count = part.count if isinstance(part, syntax.Several) else None
-            sources.append(_Source(part.options, [], count=count))
+            sources.append(_Source(part.options, [], how_many=count))
             for source in sources if part.condition else ():
                 source.wishes.append(part.condition or part)
         elif part is not parts[-1]:
@@ -63,8 +63,8 @@ def _all_sources(ctx: Checker, node: syntax.Decision) -> list[tuple[syntax.Name,
                 if name not in found:
                     problem = unknown("part-of-this-decision", name, variable.span, found)
                     raise problem.also(node.span, Phrase("label/decision"))
-                if sources[0].count:
-                    raise error("misplaced.count-in-allow", sources[0].count.span, name=name)
+                if sources[0].how_many:
+                    raise error("misplaced.count-in-allow", sources[0].how_many.span, name=name)
                 found[name][1].extend(source._replace(allow=allow) for source in sources)
     return list(found.values())
 
@@ -92,7 +92,7 @@ def _offer(ctx: Checker, variable: syntax.Name, source: _Source, sort: Type | No
 
 def _part(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.Part:
     """Its variable stays in the present scope."""
-    if sources[0].count:
+    if sources[0].how_many:
         return _several(ctx, variable, sources)
     sort: Type | None = None
     offers = []
@@ -114,7 +114,7 @@ def _part(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.P
 
 def _several(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.Part:
     """A part such as `3 gifts from hand`."""
-    assert sources[0].count
+    assert sources[0].how_many
     offers: list[tree.Offer] = []
     sort: Type | None = None
     for source in sources:
@@ -122,7 +122,7 @@ def _several(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tre
         if isinstance(offers[-1].local.type, SetOf):
             raise mismatch(offers[-1].local.type, Phrase("wanted/single-thing"), offers[-1].span)
         sort = join(sort or offers[-1].local.type, offers[-1].local.type)
-    domain, counts = wide_parts.several(ctx, variable, sources[0].count, core(sort), offers)
+    domain, counts = wide_parts.several(ctx, variable, sources[0].how_many, core(sort), offers)
     local = ctx.declare(tree.Local(variable.text, variable.span, domain.type))
     try:
         offers = [

@@ -1,5 +1,6 @@
 """Decisions: gathers the options, lets the rules narrow them, and waits for the choice."""
 
+from collections.abc import Mapping
 from math import prod
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ class Judging(NamedTuple):
     size: int
     preferences: list[tuple[int, tuple[Slot, ...]]]
     """For each `prefer` of the decision, its note and the options that it would drop."""
-    binding: dict[tree.Prefer, tuple[Operands, int]] | None = None
+    binding: Mapping[tree.Prefer, tuple[Operands, int]] | None = None
     """In a wide decision, for each `prefer` a set and the bit that makes it a `must`."""
 
 

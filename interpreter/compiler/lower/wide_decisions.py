@@ -311,8 +311,8 @@ class _Asking:
                 bitsets.include(code, offered, the_only_one)
             answer = self._stop(offered)
             with code.when(code.negate(idle)):
-                answer = code.select(code.op(Op.EQ, answer, the_only_one), step, answer)
-                selections.add(code, part, chosen, code.op(Op.ADD, answer, low))
+                thing = code.select(code.op(Op.EQ, answer, the_only_one), step, answer)
+                selections.add(code, part, chosen, code.op(Op.ADD, thing, low))
 
         count = self._stop(self._offered(place, most + 1, self._out, counts))
         bitsets.count_up(code, 1, most if self._node.secret else count, pick)

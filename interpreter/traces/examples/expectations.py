@@ -90,8 +90,8 @@ class ExampleFollower(Follower):
         assert site
         option = site.option(value)
         parts = value if isinstance(value, tuple) and len(value) == len(site.parts) else (value,)
-        known = all(isinstance(part, int) for part in parts)
-        if option is None and not (names_are_known(site, value) if site.wide else known):
+        numbers = all(isinstance(part, int) for part in parts)
+        if option is None and not (names_are_known(site, value) if site.wide else numbers):
             play.legal_option(value, span, span.text)  # a slip of the pen must not pass as refused
         if option in play.legal:
             options = Phrase("expect/all", items=[*map(site.text, play.legal)])
