@@ -106,7 +106,10 @@ class Palette:
         if not isinstance(of, Kind):
             return Paint(str(word), str(word), None, "card")
         paint, symbol = self.of(of)[word], self.look(of.name, of.members[word]).symbol
-        return paint._replace(sign=symbol or paint.name, shape="card")
+        colour = paint.colour
+        if colour and paint.ink == INK:  # too pale to read on white
+            colour = blend(colour, "#000000", 0.35)
+        return Paint(paint.name, symbol or paint.name, colour, "card")
 
     @cached_property
     def players(self) -> list[Paint]:

@@ -115,7 +115,12 @@ class Panels:
     def value(self, slot: Slot, standing: Standing) -> list[Item]:
         """A value as things to look at."""
         of, kind, words = slot[0].type, core(slot[0].type), standing.values[slot]
+        rolled = isinstance(kind, Number) and any(
+            kind == die[0] for die in self._game.dice.values()
+        )
         if kind and (cards := spread(standing, slot)):
+            if rolled and cards.size and isinstance(of, ListOf):  # dice under a cup
+                return [self._die(kind, None, tokens.BACK)._replace(absent=False)] * cards.size
             return self._pile(kind, cards)
         if words is None or kind is None:
             return [Item(Form.SECRET, _plain(say("page/secret")))]
@@ -125,9 +130,6 @@ class Panels:
             items = [self.item(kind, word, True, word not in held) for word in range(low, high + 1)]
             if all(item.form is not Form.CARD for item in items):
                 return items
-        rolled = isinstance(kind, Number) and any(
-            kind == die[0] for die in self._game.dice.values()
-        )
         if rolled and held and not isinstance(of, SetOf):
             return [self._die(kind, word, None) for word in held]
         many = isinstance(of, SetOf | ListOf)

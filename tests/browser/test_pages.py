@@ -205,3 +205,20 @@ def test_a_book_draws_its_examples_and_fits_a_phone(visit, tmp_path, name):
     assert min(widths) > 500
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.pdf().startswith(b"%PDF")
+
+
+def test_a_seats_cards_follow_the_game_there_and_back(visit, tmp_path):
+    play = play_out(load("courtiers", players=["Ann", "Ben"]), seed=1, max_turns=3)
+    page = visit(write_page(tmp_path, play.trace(), "--as", "Ann"))
+
+    def cards(pile):
+        shown = page.locator(f'[data-attribute="{pile}"] .card').all()
+        return tuple(card.get_attribute("title") for card in shown)
+
+    page.keyboard.press("End")
+    assert cards("discards") == play.values()["discards"]
+    assert cards("Ann.hand") == play.values()["Ann.hand"]
+    page.keyboard.press("Home")
+    assert (cards("discards"), cards("Ben.hand"), len(cards("Ann.hand"))) == ((), (), 1)
+    assert page.locator('[data-attribute="Ben.hand"] .back').count() == 1
+    assert page.inner_text('[data-attribute="stock"]') == "12 cards"

@@ -12,6 +12,7 @@ from ruleplay.render.book.entries import CardTable
 from ruleplay.render.palette import Palette, spoken
 from ruleplay.render.telling import Teller
 
+_TIMES = "\N{NO-BREAK SPACE}\N{MULTIPLICATION SIGN}\N{NO-BREAK SPACE}"
 _MOST_LISTED = 12
 """Of the different cards that a pile begins with."""
 
@@ -51,7 +52,7 @@ def pile_facts(pile: Attribute, of: PileOf, palette: Palette) -> Iterator[str]:
     if len(set(pile.start)) == 1:
         cards = Counter(card for card in piles.cells(of, pile.start[0]) if card is not None)
         listed = (
-            f"{count} × " * (count > 1) + palette.card(of.item, card).name  # noqa: RUF001
+            f"{count}{_TIMES}" * (count > 1) + palette.card(of.item, card).name
             for card, count in cards.items()
         )
         key = "book/pile-begins" if len(cards) <= _MOST_LISTED else "book/pile-begins-many"

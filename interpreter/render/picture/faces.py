@@ -219,7 +219,9 @@ class Faces:
         if symbol and contents.count is not None:
             name = symbol  # the counters have the middle
         if contents.piles:
-            yield from [_name_tag(spot, name, on_rim)] if name else ()
+            if tag := ": ".join(filter(None, [name, ", ".join(notes)])):
+                yield _name_tag(spot, tag, on_rim)
+            notes = []
         elif len(colours) > 1:
             yield (
                 _name_tag(spot, name, on_rim) if is_cut(name, 24) else label(name, 0j, 12, room=24)

@@ -10,7 +10,7 @@ from ruleplay.render.picture.shapes import Shape, box, disc, label, pair, shape
 
 NEUTRAL = Paint("", "", "#6d7078", None)
 
-_BACK, _COVERED = "#344877", "#dde3f2"
+BACK, _COVERED = "#344877", "#dde3f2"
 _CARD_LETTERS = 9
 _PAWN = "M-14,11C-14,0 -8,-5 -5,-11A9.5,9.5 0 1 1 5,-11C8,-5 14,0 14,11Q0,18 -14,11Z"
 _PIPS = {
@@ -47,7 +47,7 @@ def piece(paint: Paint, usual: str = "pawn", number: str = "") -> list[Shape]:
 def card(paint: Paint | None, covered: bool = False) -> list[Shape]:
     """A card 44 wide and 56 high round the origin; without a paint, its back."""
     if paint is None:
-        return [box(0j, 44 + 56j, 5, "face", _BACK), box(0j, 34 + 46j, 3, "inlay")]
+        return [box(0j, 44 + 56j, 5, "face", BACK), box(0j, 34 + 46j, 3, "inlay")]
     rows = textwrap.wrap(paint.sign, _CARD_LETTERS, max_lines=3, placeholder="…")
     size = 12 if len(paint.sign) > (2 if paint.sign == paint.name else 4) else 20
     return [

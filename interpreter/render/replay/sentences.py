@@ -39,7 +39,9 @@ def _reason(cause: Note | Site) -> Reason:
 
 def _appearance(cause: Note | Site) -> tuple[str, str]:
     """Causes that agree in this may look the same in a trace."""
-    return cause.kind, cause.attribute.name if cause.attribute else cause.name
+    name = cause.attribute.name if cause.attribute else cause.name
+    target = cause.target if isinstance(cause, Note) else None
+    return cause.kind, f"{name} {target.name}" if target else name
 
 
 def _shown_at_once(block: tree.Lines) -> set[tree.Decision]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.render.replay.sentences import Reason, Reasons
-from ruleplay.render.telling import settles_a_card, step_lines
+from ruleplay.render.telling import Teller, settles_a_card, step_lines
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, EffectKind, Moment, MomentKind, Slot
+from ruleplay.runtime.history import ITSELF, Effect, EffectKind, Moment, MomentKind, Slot
 from ruleplay.runtime.observation import observe
 from ruleplay.runtime.view import members
 
@@ -30,6 +30,8 @@ class Line(NamedTuple):
     kind: LineKind
     text: str
     reason: Reason = Reason()
+    move: Effect | None = None
+    """If it tells of cards that move."""
 
 
 class Step(NamedTuple):
@@ -52,8 +54,22 @@ def steps_of(game: Compiled, last: Moment, seat: int | None) -> list[Step]:
         elif turn and lines[-1].kind is not LineKind.TURN and not draws_on:
             steps.append(Step(turn, [], []))
         steps[-1].moments.append(moment)
-        steps[-1].lines.extend(_lines(game, observe(game, moment, seat), reasons))
+        for line in _lines(game, observe(game, moment, seat), reasons):
+            lines = steps[-1].lines
+            both = _one_move(game, lines[-1], line) if lines else None
+            lines[len(lines) - bool(both) :] = [both or line]
     return steps
+
+
+def _one_move(game: Compiled, first: Line, second: Line) -> Line | None:
+    """Two moves that read the same but for their cards. Which rule made each must not matter."""
+    one, other, teller = first.move, second.move, Teller(game)
+    if not one or not other or first.reason != second.reason:
+        return None
+    if teller.effect(one._replace(new=other.new)) != second.text or one.position > 1:
+        return None
+    both = one._replace(new=one.new + other.new)
+    return first._replace(text=teller.effect(both), move=both)
 
 
 def _lines(game: Compiled, seen: Moment, reasons: Reasons) -> Iterator[Line]:
@@ -65,7 +81,8 @@ def _lines(game: Compiled, seen: Moment, reasons: Reasons) -> Iterator[Line]:
         elif (effect := effects[number]).kind is EffectKind.ABILITY:
             yield Line(LineKind.EFFECT, text, reasons.of_ability(effect.note, effect.new[0]))
         else:
-            yield Line(LineKind.EFFECT, text, reasons.of(effect.note, seen))
+            move = effect if effect.kind is EffectKind.MOVE else None
+            yield Line(LineKind.EFFECT, text, reasons.of(effect.note, seen), move)
 
 
 def ending_reason(game: Compiled, last: Moment, seat: int | None) -> Reason:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ruleplay.diagnostics.words import say
 from ruleplay.model.board import Board, Field, FieldName, Link, Point
-from ruleplay.model.types import Number
+from ruleplay.model.types import Number, PileOf
 from ruleplay.render.palette import INK, Paint, ink_on, spoken
 from ruleplay.render.terminal.signs import Contents, Signs, legend
 from ruleplay.render.terminal.text import Ink, Line, centred, columns, joined, width_of, wrapped
@@ -14,7 +14,7 @@ from ruleplay.render.terminal.text import Ink, Line, centred, columns, joined, w
 _BLANK = Ink(" ")
 _BOWL = Ink(" ", INK, "#e4d5b7")
 """For a field without a colour that holds something."""
-_NARROWEST, _WIDEST = 4, 10
+_NARROWEST, _WIDEST, _WIDEST_WITH_CARDS = 4, 10, 18
 _MOST_ROOMY_ROWS = 8
 """A board with more rows gets one line for each."""
 _MOST_ROWS = 60
@@ -48,11 +48,18 @@ class _Drawing:
     def __init__(self, signs: Signs, board: Board, width: int) -> None:
         self._signs, self._board, self._width = signs, board, width
         self.contents = signs.contents()
+        game, cells = signs.game, self.contents.values()
+        has_cards = any(
+            a.owner is game.fields and isinstance(a.type, PileOf) for a in game.attributes
+        )
+        self._widest = _WIDEST_WITH_CARDS if has_cards else _WIDEST
+        self._for_cards = max(width_of(joined(cell.values)) for cell in cells) * has_cards
 
     def grid(self, fields: list[Field]) -> list[Line]:
         cells = {field.cell: self.contents[field.name] for field in fields if field.cell}
         across, up = (range(1, max(axis) + 1) for axis in zip(*cells, strict=True))
-        size = min(_WIDEST, max(3, *(width_of(self._body(c, _WIDEST)) for c in cells.values())))
+        widest = min(self._widest, max(_WIDEST, (self._width - 4) // len(across) - 1))
+        size = min(widest, max(3, *(width_of(self._body(c, widest)) for c in cells.values())))
         margin = len(str(up[-1])) + 1
         roomy = len(up) <= _MOST_ROOMY_ROWS
 
@@ -109,7 +116,11 @@ class _Drawing:
 
         close = (cell for point, cell, _ in spots if not is_alone(point))
         need = max([_NARROWEST, *(width_of(self._label(cell)) for cell in close)])
-        step = min(need + 1 + roomy, _WIDEST, int((self._width + 1) / (max(xs) - min(xs) + 1)))
+        step = min(
+            max(need, self._for_cards) + 1 + roomy,
+            self._widest,
+            int((self._width + 1) / (max(xs) - min(xs) + 1)),
+        )
         if step <= _NARROWEST or rows > _MOST_ROWS:
             return []
         edge = round((max(xs) - min(xs) + 1) * step) - 1
@@ -132,7 +143,8 @@ class _Drawing:
             return
         cells = [self.contents[name] for name in rest]
         need = max(max(width_of(self._label(cell)), len(cell.paints)) for cell in cells)
-        size, left = min(max(need, _NARROWEST + 1), _WIDEST), dict(rest)
+        need = max(need, self._for_cards)
+        size, left = min(max(need, _NARROWEST + 1), self._widest), dict(rest)
         fit = max(1, (self._width + 1) // (size + 1))
         for names in [*(run for _, run in self._board.runs), list(rest)]:
             run = [left.pop(name) for name in names if name in left]
