@@ -1,7 +1,7 @@
 """Inputs and effects in words, for the book's stories and the steps of a card game."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ruleplay.diagnostics.words import say
 from ruleplay.machine.instructions import bits
@@ -28,14 +28,12 @@ def step_lines(game: Compiled, seen: Moment) -> Iterator[tuple[int, str]]:
         yield from history.lines(game, seen)
         return
     teller, site, effects = Teller(game), seen.site, list(history.effects(game, seen))
-    for number, line in history.lines(game, seen):
-        if number != ITSELF:
-            yield number, teller.effect(effects[number])
-        elif site is None:
-            yield number, line
-        elif not (effects and settles_a_card(seen)):
-            option = None if seen.option == UNSEEN else seen.option
-            yield number, teller.input(site, seen.subject, option, "?")
+    if site is None:
+        yield from (line for line in history.lines(game, seen) if line[0] == ITSELF)
+    elif not (effects and settles_a_card(seen)):
+        option = None if seen.option == UNSEEN else seen.option
+        yield ITSELF, teller.input(site, seen.subject, option, "?")
+    yield from teller.effects(effects)
 
 
 class Teller:
@@ -63,6 +61,14 @@ class Teller:
         what = self._place(site.attribute, subject) if site.attribute else spoken(site.name)
         key = "story/dealt" if site.kind is SiteKind.DEAL else "story/rolled"
         return say(key, what=what, value=shown)
+
+    def effects(self, effects: Iterable[Effect]) -> Iterator[tuple[int, str]]:
+        """Each with its number. All piles that begin anew share a line."""
+        anew = False
+        for number, effect in enumerate(effects):
+            if not (anew and effect.kind is EffectKind.RESET):
+                yield number, self.effect(effect)
+            anew |= effect.kind is EffectKind.RESET
 
     def effect(self, effect: Effect) -> str:
         """One line under an input."""

@@ -119,6 +119,15 @@ def test_the_steps_of_a_card_game_are_told_in_words():
     assert "From Ben's hand under stock: queen" in other
 
 
+def test_an_ability_has_its_cards_sentence_and_a_new_round_one_line():
+    play = play_out(load("courtiers"), seed=1, max_turns=12)
+    steps = steps_of(play.game.compiled, play.last, 0)
+    said = {line.text: line.reason.sentence for step in steps for line in step.lines}
+    assert said["valet takes effect: played on"] == "Look at a rival's card."
+    anew = [sum("go back" in line.text for line in step.lines) for step in steps]
+    assert max(anew) == 1 and sum(anew) == play.values()["round_number"] - 1
+
+
 def test_games_that_differ_only_in_unseen_cards_give_the_same_page():
     one = replay(at_table("ace", "king", "queen", "queen", True, "ace", False).trace())
     two = replay(at_table("king", "king", "queen", "queen", True, "queen", False).trace())

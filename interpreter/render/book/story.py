@@ -95,8 +95,8 @@ class Story:
             ):
                 yield self._input(moment.site, moment.subject, moment.option)
             if at >= self.begun:
-                effects = history.effects(self._game, moment)
-                yield from (Told(LineKind.EFFECT, self._teller.effect(one)) for one in effects)
+                effects = self._teller.effects(history.effects(self._game, moment))
+                yield from (Told(LineKind.EFFECT, text) for _, text in effects)
             yield from claimed.get(id(moment), ())
             yield from refused.get(id(moment), ())
         if self._play.result:

@@ -53,7 +53,7 @@ class _Drawing:
             a.owner is game.fields and isinstance(a.type, PileOf) for a in game.attributes
         )
         self._widest = _WIDEST_WITH_CARDS if has_cards else _WIDEST
-        self._for_cards = max(width_of(joined(cell.values)) for cell in cells) * has_cards
+        self._for_cards = max(width_of(joined(cell.values)) + 2 for cell in cells) * has_cards
 
     def grid(self, fields: list[Field]) -> list[Line]:
         cells = {field.cell: self.contents[field.name] for field in fields if field.cell}
