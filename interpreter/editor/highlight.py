@@ -40,8 +40,9 @@ _PHRASES = (
     *("the round has", "each team has", "teams are secret", "secretly rolls", "pile of(?: up to)?"),
     *(r"remove (?:ability|team|ending)(?= \w+(?: of \w+)?$)", "of each"),
     *(r"(?<=[0-9] )deep", r"(?<=: )seats(?= [0-9])", r"(?<=[\w)\]] )finishes(?=\s*(?:#|$))"),
-    rf"(?<=[\w)\]] )under(?= (?!(?:{'|'.join(RESERVED)})\b)\w)",
+    rf"(?<=[\w)\]>] )under(?= (?!(?:{'|'.join(RESERVED)})\b)\w)",
     *(rf"(?<=, ){words}" for words in (*Sight, "size hidden", "anew each round", "refilled from")),
+    *(r'sheet(?= ")', r"(?<=chooses )any(?= \w+ from )"),
     *("but its top", r"(?<=, )then(?= [-\w(])"),
     rf"players play(?:,? (?:{'|'.join([*Goal, *Company])}))+",
     *("in order", "in rows", "ends in a", "misses a turn", "later in", "first if", "then until"),
@@ -55,7 +56,7 @@ _VERBS = ("do", "draw", "put", "show", "shuffle")
 _ONLY_IN_PLACE = {
     *_VERBS,
     *("ability", "are", "deep", "drops", "ending", "finishes", "out", "pile", "rolls", "round"),
-    *("seats", "team", "teams", "under"),
+    *("seats", "sheet", "team", "teams", "under"),
 }
 """Games like these words as names, so only the phrases and the beginnings of lines colour them."""
 _BEFORE_A_NAME = (

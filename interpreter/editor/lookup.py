@@ -68,7 +68,7 @@ _WANTED: dict[tuple[type, str], tuple[str, ...]] = {
     (syntax.Remove, "sort"): (),
 }
 """The sorts of name that a field of a node takes. Any other takes a value."""
-_COMPOUNDS = {
+_COMPOUNDS: dict[str, list[tuple[str, ...]]] = {
     r"refilled\s+from\s+(\w*)": [("value", "attribute")],
     r"(\w+)\s+of\s+(\w*)": [("ability",), ("member",)],
     r"(\w+)\s*\.\s*(\w*)": [("member",), ("attribute",)],

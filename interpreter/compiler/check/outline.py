@@ -72,8 +72,9 @@ def outline_of(rules: Rules, game: CheckedGame) -> Outline:
         uses,
         [(passage(n), n.kind.text, blocks.get(n.name.text, [])) for n in rules.all(syntax.Ability)],
         {
-            node.name.text: [passage(node), *changes.get(node.name.text, ())]
-            for node in rules.all(syntax.TableKind, syntax.SheetKind)
+            name: [passage(node), *changes.get(name, ())]
+            for (_, name), node in rules.declarations.items()
+            if isinstance(node, syntax.TableKind | syntax.SheetKind)
         },
     )
 
