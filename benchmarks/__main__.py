@@ -13,6 +13,7 @@ TOPICS = [
     "simulating",
     "bots",
     "sizes",
+    "tables",
     "replay",
     "editor",
     "startup",

@@ -17,6 +17,7 @@ from ruleplay.cli.workers import crew_for
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
 from ruleplay.runtime.game import Game
+from ruleplay.sources.layers import sheet_paths
 from ruleplay.sources.output_names import check_name
 from ruleplay.sources.writing import write_atomically
 
@@ -61,6 +62,7 @@ def command(
         named = _named(games_named, choices, bool(vary))
         names, origins = [name for name, _ in named], [origin for _, origin in named]
         games, skipped = [one.choices.load(str(one.game)) for one in origins], []
+        check_name(csv_file, ".csv", [path for one in games for path in sheet_paths(one.stack)])
         if vary:
             varied = Variations(games[0], (_request(text, games[0]) for text in vary))
             skipped = varied.skipped

@@ -13,6 +13,7 @@ from ruleplay.cli.saving import file_flag
 from ruleplay.cli.workers import crew_for
 from ruleplay.diagnostics.words import say
 from ruleplay.runtime.play import GameFault
+from ruleplay.sources.layers import sheet_paths
 from ruleplay.sources.output_names import check_name
 from ruleplay.sources.writing import write_atomically
 
@@ -37,6 +38,7 @@ def command(
             from ruleplay.render.figures import simulation as figures
 
             match, skill = plan.match(origin.load()), None
+            check_name(csv_file, ".csv", sheet_paths(match.game.stack))
             with crew_for(plan, plan.games, match.native) as crew:
                 simulation = simulation_of(match, plan.games, crew)
             if plan.skill_games:

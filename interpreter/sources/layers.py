@@ -100,6 +100,11 @@ def recorded_stack(sources: Iterable[Source], sheets: Iterable["Sheet"] = ()) ->
     return stack
 
 
+def sheet_paths(stack: Stack) -> list[Path]:
+    """The files that its tables were read from."""
+    return [sheet.path for layer in stack for sheet in layer.sheets if sheet.path]
+
+
 def sheet_name(path: str) -> str:
     """What a trace calls a table: without the folders of whatever system."""
     return path.replace("\\", "/").rpartition("/")[2]

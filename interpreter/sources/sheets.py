@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path, PurePath
@@ -29,7 +30,7 @@ _BETWEEN_WORDS = re.compile(
 
 def word_for(text: str) -> str:
     """How the rules write what a cell says: `King's Court` is `kings_court`."""
-    text = re.sub("['\u2019`\xb4]", "", text.lower())
+    text = unicodedata.normalize("NFKC", re.sub("['\u2019`\xb4]", "", text)).lower()
     text = re.sub(r"(?<!\S)[-\u2212](?=\d)", "minus ", text.replace("+", " plus "))
     return _BETWEEN_WORDS.sub("_", text).strip("_")
 
@@ -129,7 +130,7 @@ def _text_rows(content: bytes, name: str, kind: str, at: Span) -> Grid:
     from bs4.dammit import UnicodeDammit
 
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text:
+    if "\0" in text[:20]:
         raise error("bad-table.not-text", at, file=name)
     lines = io.StringIO(text, newline="").readlines()
 

@@ -15,6 +15,7 @@ from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.sources.sheets import Grid, check_extent, word_for
+from ruleplay.sources.workbook_extent import Extent
 
 _DAMAGED = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError)
 _ODD = (ValueError, OverflowError, RuntimeError)
@@ -24,15 +25,18 @@ _AS_TEXT = (
         rb'<c (r="\w+")(?![^<>]*"str")[^<>]*><f>([^<]*)</f>(<v ?/>|<v></v>)?</c>',
         rb'<c \1 t="str"><v>=\2</v></c>',
     ),
+    (rb' uniqueCount="\d+"', b""),
     (rb' office:string-value=""', b""),
 )
-"""Keeps `#DIV/0!`, and a formula that was never worked out, as the words of its cell."""
+"""Keeps `#DIV/0!`, and a formula that was never worked out, as the words of its cell, and lets
+no count that the file states make room in advance."""
 
 
 def tabs_of(content: bytes, name: str, wanted: str | None, at: Span) -> Iterator[tuple[str, Grid]]:
     """The sheet that is asked for, or else all that are not hidden."""
     try:
-        book = CalamineWorkbook.from_filelike(_prepared(content, name, at))
+        extent = Extent(name, at)
+        book = CalamineWorkbook.from_filelike(_prepared(content, name, extent, at))
         tabs = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
         if wanted is not None:
             tabs = [tab for tab in book.sheet_names if tab == wanted]
@@ -42,7 +46,9 @@ def tabs_of(content: bytes, name: str, wanted: str | None, at: Span) -> Iterator
         for tab in tabs:
             sheet = book.get_sheet_by_name(tab)
             rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            merged = sheet.merged_cell_ranges or extent.merged.get(tab, ())
+            check_extent(0, sum(end[0] - start[0] for start, end in merged), name, at)
+            for (top, left), (bottom, _) in merged:
                 for row in rows[top + 1 : bottom + 1]:  # It holds for every card beside it.
                     row[left : left + 1] = rows[top][left : left + 1]
             yield tab, rows
@@ -58,8 +64,8 @@ def _text(cell: object) -> str:
     return str(cell)
 
 
-def _prepared(content: bytes, name: str, at: Span) -> io.BytesIO:
-    result, extent = io.BytesIO(), _Extent(name, at)
+def _prepared(content: bytes, name: str, extent: Extent, at: Span) -> io.BytesIO:
+    result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(result, "w") as new:
         parts = {part.filename: part for part in old.infolist()}
         size, what = sum(p.file_size for p in parts.values()), Phrase("table/unpacked", file=name)
@@ -74,50 +80,6 @@ def _prepared(content: bytes, name: str, at: Span) -> io.BytesIO:
             elif path != "mimetype":
                 continue
             new.writestr(path, data)
+    extent.check_characters()
     result.seek(0)
     return result
-
-
-class _Extent:
-    """Counts the cells of all sheets, each from A1 to the farthest that holds something."""
-
-    def __init__(self, name: str, at: Span) -> None:
-        self._name, self._at = name, at
-        self._cells = self._rows = self._columns = 0
-        self._row = self._column = 0
-
-    def measure(self, part: bytes) -> None:
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = self._element
-        parser.StartDoctypeDeclHandler = self._doctype
-        parser.Parse(part, True)
-
-    def _doctype(self, _name: str, _system: object, _public: object, has_entities: int) -> None:
-        if has_entities:
-            raise ValueError
-
-    def _element(self, tag: str, attributes: dict[str, str]) -> None:
-        tag = tag.rpartition(":")[2]
-        if tag in ("sheetData", "table"):
-            self._cells += self._rows * self._columns
-            self._row = self._rows = self._columns = 0
-        elif tag in ("row", "table-row"):
-            self._row += abs(int(attributes.get("table:number-rows-repeated", 1)))
-            self._row, self._column = int(attributes.get("r", self._row)), 0
-        elif tag == "c":
-            self._column += 1
-            if found := re.fullmatch(r"([A-Z]+)(\d+)", attributes.get("r", "").upper()):
-                self._row, self._column = int(found[2]), 0
-                for letter in found[1][:9]:
-                    self._column = 26 * self._column + ord(letter) - ord("A") + 1
-        elif tag in ("table-cell", "covered-table-cell"):
-            self._column += abs(int(attributes.get("table:number-columns-repeated", 1)))
-            if any(key.startswith("office:") or key == "table:formula" for key in attributes):
-                self._filled()
-        elif tag in ("v", "is", "f") and self._column:
-            self._filled()
-
-    def _filled(self) -> None:
-        if self._row > self._rows or self._column > self._columns:
-            self._rows, self._columns = max(self._rows, self._row), max(self._columns, self._column)
-            check_extent(self._rows, self._cells + self._rows * self._columns, self._name, self._at)

@@ -127,6 +127,8 @@ def _attribute(ctx: Checker, node: syntax.Attribute) -> Attribute:
             "face",
         ):
             raise error("duplicate.name", name.span, name=name.text)
+        if any(table.kind is owner and name.text in table.headings for table in ctx.tables):
+            raise error("duplicate.attribute-column", name.span, name=name.text)
         belonging = ctx.members.get((owner, "owner"))
         if owner is ctx.players:
             attribute.seats = tuple(range(len(owner)))

@@ -1,6 +1,7 @@
 """What the cells of a card table say, and what type that gives their column."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,6 +24,7 @@ _WHOLE = re.compile(
     r"([-+]?) ?(\d{1,18}|[1-9]\d{0,2}([ '\u2019.,])\d{3}(?:\3\d{3}){0,4})(?:(?!\3)[.,]0+)?",
     re.ASCII,
 )
+_EXPONENT = re.compile(r"[-+]?[0-9]([.,][0-9]+)?[eE][-+][0-9]{1,2}")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -61,8 +63,12 @@ def is_ambiguous(text: str) -> bool:
 
 
 def number_in(text: str) -> int | None:
-    """Such as `3`, `+3`, `3.0` and `12 000`."""
-    text = re.sub("[\u2212\u2013]", "-", text.removeprefix("'"))
+    """Such as `3`, `+3`, `3.0`, `12 000`, `3x`, and what a spreadsheet's formats make of them."""
+    text = re.sub("[\u2212\u2013]", "-", unicodedata.normalize("NFKC", text).removeprefix("'"))
+    text = re.sub(" ?[$\xa3\u20ac] ?| ?[x\xd7]$", "", text)
+    if _EXPONENT.fullmatch(text):
+        number = float(text.replace(",", "."))
+        return int(number) if number.is_integer() else None
     found = None if is_ambiguous(text) else _WHOLE.fullmatch(text)
     return int(found[1] + re.sub(r"\D", "", found[2])) if found else None
 
@@ -82,12 +88,13 @@ class Reader:
         if kind not in self._words:
             named = (*kind.titles.items(), *((member, member) for member in kind.members))
             self._words[kind] = {word_for(str(word)): member for member, word in named}
-        return text if text in kind.index else self._words[kind].get(word_for(text))
+        known, word = self._words[kind], word_for(text)
+        return text if text in kind.index else known.get(word, known.get(f"{kind}_{word}".lower()))
 
     def _plain(self, of: Plain, text: str) -> values.Data:
         if of is TRUTH:
             number = number_in(text)
-            return bool(number) if number in (0, 1) else _TRUTHS.get(text.lower())
+            return bool(number) if number in (0, 1) else _TRUTHS.get(word_for(text) or text[:1])
         return number_in(text) if isinstance(of, Number) else self._member(of, text)
 
     def words(self, of: Type, cell: Content) -> Words | None:

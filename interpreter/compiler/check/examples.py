@@ -160,7 +160,11 @@ def _names(ctx: Checker, line: syntax.Node, players: list[str]) -> None:
         if line.rule:
             _require("rule", line.rule, [name for sort, name in declared if sort == "rule"])
         line = line.line
-    if isinstance(line, syntax.SetOption):
+    if isinstance(line, syntax.SetOption) and "." in line.name.text and ctx.tables:
+        card, heading = (syntax.Name(line.name.span, part) for part in line.name.text.split("."))
+        _require("card", card, [text for table in ctx.tables for text in table.kind.texts])
+        _require("column", heading, [name for table in ctx.tables for name in table.headings])
+    elif isinstance(line, syntax.SetOption):
         _require("option", line.name, list(ctx.options))
     elif isinstance(line, syntax.RollLine):
         _require("die", line.die, list(ctx.die_kind.texts))

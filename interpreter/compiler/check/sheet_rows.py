@@ -1,5 +1,7 @@
 """Which rows of a sheet are cards, and what the rules call them and their columns."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 from ruleplay.compiler.check.cells import SheetCell, number_in
@@ -13,7 +15,11 @@ _ALSO_HEADED = {
     "text": ("card_text", "kartentext"),
     "copies": ("anzahl", "exemplare", "kopien", "count", "quantity", "qty"),
 }
-_SUMS = ("total", "totals", "grand_total", "sum", "summe", "gesamt", "gesamtsumme", "insgesamt")
+_FAILED_FORMULA = re.compile(r"#[A-Z/0]+[!?]|#N/?[AV]|=.*")
+_SUMS = (
+    *("total", "totals", "subtotal", "grand_total", "sum"),
+    *("summe", "zwischensumme", "gesamt", "gesamtsumme", "insgesamt"),
+)
 
 
 def name_for(text: str, kind: str) -> str:
@@ -55,32 +61,56 @@ class SheetRows:
         """The name of each, and the cell that gives it."""
         counting = [self.columns[name][0] for name in sorted(used) if name in self.columns]
         rows = [n for n in range(self._top + 1, len(self._rows)) if not self._is_remark(n)]
-        if rows and self._is_sum(rows[-1], rows[:-1]):
-            rows.pop()
+        rows = self._without_sums(rows)
+        self._refuse_headings(rows, counting)
         for row in rows:
             own = self.cell(row, self._names)
-            name = name_for(own.text, self._kind)
             if any(self._rows[row][len(self._header) :]) and len(self._header) - 1 in counting:
                 last = self.cell(row, len(self._header) - 1)
                 raise error("bad-table.long-row", last.span, place=last.place)
-            if name:
+            name = name_for(own.text, self._kind)
+            if name and not _FAILED_FORMULA.fullmatch(own.text):
                 yield name, own
             elif own.text.strip("-=_ ") or any(not self.cell(row, c).is_empty for c in counting):
                 raise error("bad-table.no-name", own.span, place=own.place)
 
     def _is_remark(self, row: int) -> bool:
+        """Also the header once more, and units right under it."""
         cells = self._rows[row]
-        return not any(cells) or cells == self._header or cells[0][:2] in ("#", "# ")
+        if row == self._top + 1 and not self.cell(row, self._names).text:
+            return all(number_in(cell) is None for cell in cells)
+        return not any(cells) or cells == self._header or cells[0][:2] in ("#", "# ", "``")
 
-    def _is_sum(self, row: int, above: list[int]) -> bool:
-        """A last row without a name, or with one such as `Total`, that adds up a column."""
-        if word_for(self.cell(row, self._names).text) not in ("", *_SUMS):
-            return False
-        return any(
-            number_in(self.cell(row, column).text)
-            == sum(number_in(self.cell(other, column).text) or 0 for other in above)
-            for column in range(len(self._header))
-        )
+    def _without_sums(self, rows: list[int]) -> list[int]:
+        """A sum has no name or one such as `Total`, and adds up the rows above it in a column."""
+        unnamed = {n for n in rows if word_for(self.cell(n, self._names).text) in ("", *_SUMS)}
+        sums: set[int] = set()
+        whole: Counter[int] = Counter()
+        section: Counter[int] = Counter()
+        for row in rows if unnamed else ():
+            numbers = {c: n for c, text in enumerate(self._rows[row]) if (n := number_in(text))}
+            if row in unnamed and any(
+                number in (whole[column], section[column]) for column, number in numbers.items()
+            ):
+                sums.add(row)
+                section.clear()
+            else:
+                whole.update(numbers)
+                section.update(numbers)
+        return [row for row in rows if row not in sums]
+
+    def _number(self, row: int, column: int) -> int | None:
+        return number_in(self.cell(row, column).text)
+
+    def _refuse_headings(self, rows: list[int], counting: list[int]) -> None:
+        """A name alone, where all other cards have a number, may as well be a heading."""
+        named = [row for row in rows if word_for(self.cell(row, self._names).text)]
+        full = [row for row in named if sum(map(bool, self._rows[row])) > 1]
+        if len(named) > len(full) >= len(named) / 2 and any(
+            all(self._number(row, column) is not None for row in full) for column in counting
+        ):
+            own = self.cell(min(set(named) - set(full)), self._names)
+            raise error("bad-table.name-alone", own.span, place=own.place, text=own.text)
 
     def heading_cell(self, column: int) -> SheetCell:
         """In the header."""

@@ -219,8 +219,10 @@ class Table:
         if of is None:
             raise self._no_kind(heading, cells)
         rows = []
+        known: dict[object, Words | None] = {}
         for name, cell, content in zip(self._rows, cells, contents, strict=True):
-            words = reader.words(of, content)
+            said = content.text if isinstance(content, SheetCell) else cell
+            words = known[said] = known.get(said) or reader.words(of, content)
             if words is None or (of is _COPIES and isinstance(cell, SheetCell) and not cell.text):
                 raise self._misfit(of, name, heading, cell)
             rows.append(words)

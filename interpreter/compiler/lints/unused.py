@@ -19,7 +19,8 @@ def unused(game: CheckedGame, audit: Audit) -> Iterator[Diagnostic]:
     for one in game.declarations.values():
         if one.sort == "kind":
             members = next((kind.texts for kind in game.kinds if kind.name == one.name), ())
-            named.append(("kind", one.head, [one.name, one.name.lower(), *members]))
+            columns = [c.name for c in game.columns if str(core(c.type)) == one.name]
+            named.append(("kind", one.head, [one.name, one.name.lower(), *members, *columns]))
         elif one.sort == "ability" and one.name.isidentifier():
             named.append(("ability", one.head, [one.name]))
         elif one.sort == "event" and one.name not in audit.placed:
