@@ -89,7 +89,7 @@ class Loader:
 
     def sheet(self, node: syntax.SheetKind) -> "Sheet":
         """The table that a line names. It must lie in or under the folder of that line's file."""
-        from ruleplay.sources import sheets
+        from ruleplay.sources import sheet_files
 
         source, text, span = node.span.source, node.file.text.replace("\\", "/"), node.file.span
         if self is not DISK and shipped_name(source):
@@ -99,14 +99,16 @@ class Loader:
         inside = os.path.abspath(self.identity(folder))
         if not Path(os.path.abspath(self.identity(path))).is_relative_to(inside):
             raise error("bad-table.outside", span, file=text)
-        if path.suffix.lower() not in (known := sheets.TEXT_SUFFIXES + sheets.WORKBOOK_SUFFIXES):
+        if path.suffix.lower() not in (
+            known := sheet_files.TEXT_SUFFIXES + sheet_files.WORKBOOK_SUFFIXES
+        ):
             raise error("bad-table.format", span, file=text)
         if not self._has(path):
             beside = (other for suffix in known for other in self._files(path.parent, suffix))
             hint = suggestion(text, [(Path(text).parent / one.name).as_posix() for one in beside])
             raise error("missing-file.table", span, name=text, hint=hint)
         tab = node.tab.text if node.tab else None
-        return sheets.sheet_of(self._bytes(path, name), path, name, node.name.text, tab, span)
+        return sheet_files.sheet_of(self._bytes(path, name), path, name, node.name.text, tab, span)
 
     def identity(self, path: Path) -> str:
         """The same for all the paths of one file."""

@@ -122,6 +122,12 @@ def test_each_encoding_gives_the_same_cards(encoding):
     assert cards() == CARDS
 
 
+@pytest.mark.parametrize("encoding", ["cp850", "utf-16-le"])
+def test_another_encoding_is_refused(encoding):
+    save(CLEAN.replace("\u2019", ""), encoding)
+    assert refusal().key == "bad-table.not-text"
+
+
 def test_ones_and_noughts_are_yes_and_no_where_a_rule_asks():
     save(CLEAN.replace(",no,", ",0,").replace("yes", "1"))
     assert cards()["wild"] == [0, 1, 0]
