@@ -139,10 +139,10 @@ def test_a_card_may_be_called_total():
 
 
 def test_names_that_the_rules_could_not_write():
-    names = ["7 of Hearts", "Plan", "King's Court", "+2", "-2", "Ring"]
+    names = ["7 of Hearts", "Plan", "King's Court", "+2", "-2", "Ring", "Empty"]
     save("name,cost,type,wild\n" + "".join(f"{name},1,action,x\n" for name in names))
     found = ["card_7_of_hearts", "card_plan", "kings_court", "plus_2", "minus_2", "ring"]
-    assert cards()["name"] == found
+    assert cards()["name"] == [*found, "card_empty"]
 
 
 WRONG = {

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from ruleplay.compiler.check.builtins import VALUES
 from ruleplay.compiler.check.cells import SheetCell, number_in
 from ruleplay.diagnostics.record import error
 from ruleplay.sources.sheets import Sheet, header_of, word_for
@@ -23,9 +24,10 @@ _SUMS = (
 
 
 def name_for(text: str, kind: str) -> str:
-    """A name that begins with a digit, or is a word such as `plan`, begins with the kind's word."""
+    """The kind's word goes before a digit, and before a word such as `plan` or `empty`."""
     word = word_for(text)
-    return word if not word or is_usable_name(word) else f"{kind.lower()}_{word}"
+    usable = is_usable_name(word) and word not in VALUES
+    return word if usable or not word else f"{kind.lower()}_{word}"
 
 
 class SheetRows:

@@ -79,8 +79,11 @@ class Table:
             raise error("empty.table", node.name.span, name=node.name.text)
         self.kind = Kind(node.name.text, list(self._rows))
         self.spans = [row.own.span for row in self._rows.values()]
+        self._note_printed()
+
+    def _note_printed(self) -> None:
         for name, row in self._rows.items():
-            if title := self._printed(row, "title") or row.own.text * (row.own.text != name):
+            if (title := self._printed(row, "title") or row.own.text) != name:
                 self.kind.titles[name] = title
             if text := self._printed(row, "text"):
                 self.kind.sentences[name] = text

@@ -18,7 +18,7 @@ from ruleplay.editor.language_server import answers, colours
 from ruleplay.editor.language_server.findings import findings, refuse_oversize
 from ruleplay.editor.language_server.pages import Desk, Page
 from ruleplay.editor.symbols import outline
-from ruleplay.sources.sheets import WORKBOOK_SUFFIXES
+from ruleplay.sources.sheet_files import WORKBOOK_SUFFIXES
 
 _Answer = Callable[[Desk, Page, Any], object]
 _CHANGES = (
