@@ -192,6 +192,11 @@ def test_texts_stand_in_for_the_disk():
         ruleplay.load("g.rules", texts={"g.rules": RULES})
 
 
+def test_a_shipped_table_is_found_from_texts():
+    texts = {"ours.rules": "extends guilds\n"}
+    assert ruleplay.load("ours.rules", texts=texts).compiled.tree.files[0].sheets
+
+
 def test_compare_varies_a_cell():
     output = run_cli("compare", "sheet.rules", "--vary", "forge.cost", "--games", 20).output
     assert [f"forge.cost={n} " in output for n in (0, 3, 4, 5)] == [True, True, False, True]
