@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import count, islice, takewhile
 
+from ruleplay.cli.hotseat.card_lines import about, card_lines
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
@@ -109,19 +110,30 @@ class Menu:
             ]
             for number, label in labels.items()
         ]
+        texts = [self._about(option) for _, option in listed]
         previews = [self._preview(option) for _, option in listed] if self._may_preview() else []
-        if any(previews) and None not in previews:
+        if any(previews) and None not in previews and not any(texts):
             pairs = zip(entries, previews, strict=True)
             return [
                 cut([Ink("  "), *entry, Ink(f"   {it}", dim=True)], width) for entry, it in pairs
             ]
         lines = wrapped([Ink("  ")], entries, width, 2, 3)
+        if any(texts):
+            lines = card_lines(entries, texts, width)
         if rest := len(self.numbered) - len(listed):
             lines.append([Ink("  " + say("play/more-options", count=rest), dim=True)])
         if self._of_sets and len(listed) > _MOST_PREVIEWS:
             example = self.label(listed[len(listed) // 2][1]).replace(",", "")
             lines.append([Ink("  " + say("play/type-a-set", example=example), dim=True)])
         return lines
+
+    def _about(self, option: int) -> str:
+        """The first card that a decision's option names."""
+        game, site = self._play.game.compiled, self._site
+        if site.kind is not SiteKind.DECISION or option == site.combinations:
+            return ""
+        texts = (about(game, of, values.decode(of, words)) for of, words in site.words(option))
+        return next(filter(None, texts), "")
 
     def _may_preview(self) -> bool:
         """What an option leads to may depend on a secret, or reveal one."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from ruleplay.cli.hotseat.card_lines import about, card_lines
 from ruleplay.cli.hotseat.menu import folded
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
@@ -82,10 +83,15 @@ class WideMenu:
         """The things to choose from."""
         if isinstance(self._offer.among, range) or not self._offer.among:
             return []
+        digits = len(str(len(self._numbered)))
         entries = [
-            [Ink(f"{number}) ", bold=True), Ink(self._label(thing))]
+            [Ink(f"{number:>{digits}}) ", bold=True), Ink(self._label(thing))]
             for number, thing in self._numbered.items()
         ] or [[Ink(self._label(thing))] for thing in self._offer.among]
+        game = self._play.game.compiled
+        texts = [about(game, self._part.item, thing) for thing in self._offer.among]
+        if any(texts):
+            return card_lines(entries, texts, width)
         return wrapped([Ink("  ")], entries, width, 2, 3)
 
     @property

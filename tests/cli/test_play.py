@@ -256,3 +256,24 @@ def test_dice_that_can_be_chosen_are_listed_with_their_faces(play):
     first, second = screen.split("Ann reroll: {b, e}")
     assert "b, e [6] [2]" in first and "1) none " in first
     assert "b, e [1] [4]" in second and "a, c [5] [3]" in second
+
+
+@pytest.mark.parametrize("part", ["pick", "2 picks"])
+def test_cards_are_listed_with_what_they_do(play, folder, part):
+    rules = f"""\
+game "Shop"
+players 2
+kind Card with cost, rare:
+  forge: 4, yes
+  pebble: 0, no
+ability used for Card
+ability used of forge:
+  "Win at once."
+  active wins
+turn:
+  buy: active chooses {part} from [forge, pebble, pebble]
+  if forge.rare and forge.cost > 0: do used of forge
+"""
+    saved(folder, "shop.rules", rules)
+    screen = play("shop.rules")[0]
+    assert "  1) forge    cost 4, rare. Win at once.\n  2) pebble\n" in screen
