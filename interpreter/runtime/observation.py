@@ -29,7 +29,7 @@ from ruleplay.runtime.audiences import (
     teams_in,
 )
 from ruleplay.runtime.history import BY_NAME, UNSEEN, Glimpse, Moment, MomentKind, Resized, Slot
-from ruleplay.runtime.secret_reasons import withheld
+from ruleplay.runtime.secret_reasons import open_looks, withheld
 
 __all__ = [
     "EVERYONE",
@@ -109,8 +109,7 @@ def observe(game: Compiled, moment: Moment, seat: int | None) -> Moment:
 
 
 def _seen_of(game: Compiled, told: list[Told], at: int, seat: int, teams: Teams) -> Told | None:
-    """What a seat sees of one note. A look that others get it does not see at all, nor who shares
-    its own: either could tell who is in a secret team."""
+    """What a seat sees of one note. Who else gets a look could tell who is in a secret team."""
     one = told[at]
     note = game.notes[one[0]]
     if note.kind in _PUBLIC:
@@ -119,6 +118,8 @@ def _seen_of(game: Compiled, told: list[Told], at: int, seat: int, teams: Teams)
     sees = place is not None and among(place_audience(place, one[1], teams), seat)
     if note.kind in (NoteKind.SHOW, NoteKind.SEEN):
         if one[-1] == EVERYONE or (one[-1] == NOBODY and sees and note.kind is NoteKind.SEEN):
+            return one
+        if (sees or among(one[-1], seat)) and note.span in open_looks(game):
             return one
         return (*one[:-1], 1 << seat) if among(one[-1], seat) else None
     assert place

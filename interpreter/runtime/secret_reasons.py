@@ -1,4 +1,5 @@
-"""Which rules a player's refusal must not cite, since that would give a secret away.
+"""Which rules a player's refusal must not cite, and which looks stay unnoticed, since that would
+give a secret away.
 
 An option is put down to the first rule that refuses it. Once one has looked at a secret, which of
 the rest that is can depend on the secret, even where the options do not.
@@ -14,6 +15,8 @@ from ruleplay.model import tree
 from ruleplay.model.attributes import Sight
 from ruleplay.model.compiled import Compiled
 
+_WITH_BODY = (tree.Use, tree.Perform, tree.Later, cards.Do)
+
 
 @lru_cache(maxsize=256)
 def withheld(game: Compiled, head: Span) -> frozenset[Span]:
@@ -22,7 +25,7 @@ def withheld(game: Compiled, head: Span) -> frozenset[Span]:
     plans = [node for node in nodes if isinstance(node, tree.Plan)]
     found: set[Span] = set()
     for decision in (one for one in nodes if isinstance(one, tree.Decision) and one.head == head):
-        unseen = _Chooser(game, nodes, decision).cannot_see
+        unseen = _Chooser(game, nodes, decision.chooser.value).cannot_see
         lines = tuple(line for rule in decision.rules for line in rule.body)
         own_plans = [plan for plan in plans if decision in _reached(plan.body)]
         # Offers come first, then each `must`, then each `prefer`, and last the plan.
@@ -39,6 +42,20 @@ def withheld(game: Compiled, head: Span) -> frozenset[Span]:
     return frozenset(found)
 
 
+@lru_cache(maxsize=16)
+def open_looks(game: Compiled) -> frozenset[Span]:
+    """The `show`s of which no secret decides whether they happen, or for whom."""
+    nodes = [*game.tree.nodes()]
+    unseen = _Chooser(game, nodes, None).cannot_see
+    forks = (one for one in nodes if isinstance(one, tree.If | tree.Repeat | tree.ForEach))
+    hidden = [*_reached((*(one for one in forks if unseen((*_causes(one),))), game.tree.triggers))]
+    if any(isinstance(one, tree.Leave | tree.GoTo) for one in hidden):
+        return frozenset()
+    looks = [one for one in nodes if isinstance(one, cards.Show)]
+    quiet = {one.span for one in looks if one in hidden or unseen(one.viewers)}
+    return frozenset({one.span for one in looks} - quiet)
+
+
 def _reached(
     root: object, sources: dict[tree.Local, list[tree.Node]] | None = None
 ) -> Iterator[tree.Node]:
@@ -47,7 +64,7 @@ def _reached(
     while waiting:
         for node in tree.walk(waiting.pop()):
             yield node
-            body = node.body if isinstance(node, tree.Use | tree.Perform | cards.Do) else None
+            body = node.body if isinstance(node, _WITH_BODY) else None
             if body and body not in known:
                 known.add(body)
                 waiting.append(body.lines)
@@ -96,7 +113,7 @@ def _read_outwardly(node: tree.Node) -> tree.Node | None:
 class _Chooser:
     """In doubt, a value counts as one that this player cannot see."""
 
-    def __init__(self, game: Compiled, nodes: list[tree.Node], decision: tree.Decision) -> None:
+    def __init__(self, game: Compiled, nodes: list[tree.Node], chooser: tree.Expr | None) -> None:
         self._players = game.players
         self._sources = sources = defaultdict[tree.Local, list[tree.Node]](list)
         self._chosen_by: dict[tree.Local, tree.Expr] = {}
@@ -113,7 +130,7 @@ class _Chooser:
                         sources[local].append(value)
                 case tree.Decision():
                     self._chosen_by |= dict.fromkeys(node.choices, node.chooser.value)
-        self._self = self._who(decision.chooser.value)
+        self._self = self._who(chooser) if chooser else None
         self._rolls_in_secret = any(
             node in game.tree.hidden_rolls or (node.viewer and self._who(node.viewer) != self._self)
             for node in nodes
@@ -124,11 +141,8 @@ class _Chooser:
         """Whether a piece of the rules depends on somebody else's secret."""
         nodes = [*_reached(root, self._sources)]
         # A place that is counted and also looked into is among the nodes twice.
-        return any(
-            map(
-                self._is_hidden, Counter(nodes) - Counter(filter(None, map(_read_outwardly, nodes)))
-            )
-        )
+        inward = Counter(nodes) - Counter(filter(None, map(_read_outwardly, nodes)))
+        return any(map(self._is_hidden, inward))
 
     def _is_hidden(self, node: tree.Node) -> bool:
         if isinstance(node, tree.Get) and node.attribute.secret:

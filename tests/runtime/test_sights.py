@@ -102,6 +102,22 @@ def test_a_look_tells_nobody_who_is_in_a_secret_team():
     assert seeing(one, "prey") == [1]
 
 
+@pytest.mark.parametrize(
+    ("lines", "noticed"),
+    [
+        (["show active.hand to after(active)"], True),
+        (["if count(stock) > 1: show active.hand to after(active)"], True),
+        (["if b in stock: show active.hand to after(active)"], False),
+        (["if d in heap: end turn", "show active.hand to after(active)"], False),
+        (["let p = after(active)", "if a in stock: p = active", "show active.hand to p"], False),
+    ],
+)
+def test_an_owner_notices_a_look_unless_a_secret_has_a_part_in_it(lines, noticed):
+    play = played(PILES, "draw from stock to active.hand", *lines)
+    assert lines_of(play, 1)[1:] == ["reveal Ada.hand[1] to Ben: a"]
+    assert lines_of(play, 0)[1:] == ["reveal Ada.hand[1] to Ben: a"] * noticed
+
+
 @pytest.mark.parametrize(("words", "size"), [("", 2), (", size hidden", None)])
 def test_the_size_of_a_set_is_public_unless_it_is_hidden(words, size):
     play = played(
@@ -148,7 +164,12 @@ def test_each_seat_has_its_own_lines_and_follows_what_it_has_seen():
     assert lines_of(play, 1) == [
         *("deal Ada.hand: ?", "stock -> Ada.hand: ?") * 2,
         "Ada.hand -> heap: a",
-        *("deal stock: ?", "reveal stock to Ben: c", "deal stock: ?", "reveal stock[2] to Ben: d"),
+        *(
+            "deal stock: ?",
+            "reveal stock[1] to Ben: c",
+            "deal stock: ?",
+            "reveal stock[2] to Ben: d",
+        ),
         *("deal Ada.hand: ?", "stock[2] -> under Ada.hand: ?"),
         *("heap -> stock: a", "stock is shuffled", "deal heap: a", "stock -> heap: a"),
         "played of a",
@@ -212,8 +233,8 @@ def test_a_typed_trace_needs_only_the_cards_that_chance_decides(tmp_path, text):
         ("stock -> Ada.hand: c", 'They give "stock -> Ada.hand: a"'),
         ("stock -> Ben.hand: a", 'They give "stock -> Ada.hand: a"'),
         ("Ada.hand -> under heap: a", 'They give "Ada.hand -> heap: a"'),
-        ("reveal stock to Cy: c", 'They give "reveal stock to Ben: c"'),
-        ("reveal stock: c", 'They give "reveal stock to Ben: c"'),
+        ("reveal stock to Cy: c", 'They give "reveal stock[1] to Ben: c"'),
+        ("reveal stock: c", 'They give "reveal stock[1] to Ben: c"'),
         ("Ben.hand -> heap: a", "They move no card from Ben.hand"),
         ("stock is mixed", "shuffled"),
         ("deal heap: a\nplayed of c", 'They give "played of a"'),
