@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ruleplay.diagnostics.record import RuleplayError, error
+from ruleplay.model import values
 from ruleplay.runtime import history
 from ruleplay.runtime.history import ITSELF, Effect, Moment, MomentKind
 from ruleplay.runtime.play import GameFault, Play
@@ -213,12 +214,33 @@ class Follower:
         fits = Fitting(line, self.play.game.players)
         found = self._claim(
             lambda told: bool(told.effect and fits(told.effect)),
-            lambda: not self.skip_one(self.upcoming()),
+            lambda: self._sums_up_turn(line) or not self.skip_one(self.upcoming()),
         )
-        if found is None:
+        if found:
+            self.note_line(found.moment, line, found.number)
+        elif not self._sums_up_turn(line):
             passed, coming = (
                 [told.effect for told in part if told.effect]
                 for part in (self._told[: self._passed], self._told[self._passed :])
             )
             raise mismatches.wrong_effect(self.play, line, passed, coming)
-        self.note_line(found.moment, line, found.number)
+
+    def _sums_up_turn(self, line: EffectLine) -> bool:
+        """Whether a line tells, after a later input, what its turn has made of a value so far."""
+        earlier = history.backwards(self._before_input) if self._before_input else ()
+        start = next((moment for moment in earlier if moment.kind is MomentKind.TURN), None)
+        if not start or not isinstance(line, syntax.ChangeLine):
+            return False
+        game, path = self.play.game, values.path_text(line.place)
+        changes = [
+            (moment, number, effect)
+            for moment in history.since(start.previous, self.play.last)
+            if moment.position.turns == start.position.turns == self.turns
+            for number, effect in enumerate(history.effects(game.compiled, moment))
+            if effect.path(quoted=False) == path
+        ]
+        if not changes or any(self.line_of(moment, number) for moment, number, _ in changes):
+            return False
+        fits = Fitting(line, game.players)
+        *_, is_latest = (fits(effect) for *_, effect in changes)
+        return is_latest and all(told.moment is not changes[0][0] for told in self._told)

@@ -7,7 +7,10 @@ import pytest
 from ruleplay.sources.loader import shipped_house_rules
 from tests.helpers import run_cli
 
-GAMES = ("safiras", "colour-capers", "ludo", "courtiers", "beacons", "banquet", "guilds")
+GAMES = (
+    *("safiras", "colour-capers", "ludo", "courtiers", "beacons", "banquet", "guilds"),
+    *("kuhn-poker", "leduc-poker", "liars-dice", "goofspiel", "clock-patience", "memory"),
+)
 HOUSE_RULES = [
     pytest.param(f"{game}/{rule}", marks=pytest.mark.slow)
     for game in GAMES

@@ -34,6 +34,19 @@ def kuhn(waiting, option):
     return int(option in ("bet", "call"))
 
 
+def leduc(waiting, option):
+    if isinstance(waiting, ruleplay.Chance):
+        rank, suit = option.split("_of_")
+        return 2 * ["jack", "queen", "king"].index(rank) + ["spades", "hearts"].index(suit)
+    return {"fold": 0, "check": 1, "call": 1, "raise": 2}[option]
+
+
+def liars_dice(waiting, option):
+    if isinstance(waiting, ruleplay.Chance):
+        return option - 1
+    return 12 if option == "liar" else 6 * (option[0] - 1) + option[1] - 1
+
+
 def seeds(play):
     """In OpenSpiel's order, which begins with the second player's store."""
     *others, last = (count for name, count in play.values().items() if name.endswith(".seeds"))
@@ -45,6 +58,8 @@ PAIRINGS = [
     Pairing("four-in-a-row", "connect_four", lambda _, column: column - 1),
     Pairing("pig", "pig(horizon=100000)", pig, (("first_roll", "optional"),)),
     Pairing("kuhn-poker", "kuhn_poker", kuhn),
+    Pairing("leduc-poker", "leduc_poker", leduc),
+    Pairing("liars-dice", "liars_dice", liars_dice, (("dice_each", 1),)),
     Pairing("kalah", "mancala", lambda _, pit: pit + (pit > 6)),
 ]
 
@@ -80,5 +95,34 @@ def test_move_for_move(pairing):
         returns = state.returns()
         assert play.result.winners == tuple(seat for seat in (0, 1) if returns[seat] > 0)
         assert (play.result.ending == "draw") == (returns == [0, 0])
-        if pairing.ours == "kuhn-poker":
+        if pairing.ours in ("kuhn-poker", "leduc-poker"):
             assert list(play.result.scores) == returns
+
+
+def test_goofspiel_move_for_move():
+    """OpenSpiel takes both bids as one move, and plays the forced last turn by itself."""
+    game, peer = ruleplay.load("goofspiel"), pyspiel.load_game("goofspiel")
+    chooser, endings = random.Random("goofspiel"), set()
+    for _ in range(GAMES):
+        play, state = game.start(), peer.new_initial_state()
+        while not state.is_terminal():
+            prizes = [prize - 1 for prize in play.next.outcomes]
+            chances = dict(zip(prizes, play.next.probabilities, strict=True))
+            assert chances == pytest.approx(dict(state.chance_outcomes()))
+            prize, bids = chooser.choice(prizes), {}
+            play.apply(prize + 1)
+            state.apply_action(prize)
+            for _ in range(2):
+                seat, cards = play.next.seat, [card - 1 for card in play.next.options]
+                assert cards == state.legal_actions(seat)
+                bids[seat] = chooser.choice(cards)
+                play.apply(bids[seat] + 1)
+            state.apply_actions([bids[0], bids[1]])
+        while play.next:
+            play.step()
+        assert play.turns == 13
+        assert "Points: {} {} ".format(*play.result.scores) in str(state)
+        returns = state.returns()
+        assert play.result.winners == tuple(seat for seat in (0, 1) if returns[seat] > 0)
+        endings.add(play.result.ending)
+    assert endings == {"win", "draw"}
