@@ -52,11 +52,15 @@ def ours(game: ruleplay.Game) -> Rate:
 def open_spiel(name: str) -> Rate:
     """A search of one simulation does nothing but play random games from its root, inside C++."""
     game, seeds = pyspiel.load_game(name), random.Random(1)
+    root = game.new_initial_state()
+    # OpenSpiel's search crashes on a root that is a deal, so its games are spared the first ones.
+    while root.is_chance_node():
+        root.apply_action(seeds.choice(root.legal_actions()))
 
     def play(games: int) -> None:
         evaluator = pyspiel.RandomRolloutEvaluator(games, seeds.getrandbits(31))
         bot = pyspiel.MCTSBot(game, evaluator, 1.0, 1, 100, False, 0, False)
-        bot.mcts_search(game.new_initial_state())
+        bot.mcts_search(root)
 
     return rate_of(play)
 
@@ -93,6 +97,7 @@ def rows(folder: Path) -> Iterator[list[str]]:
             10,
             20,
         ),
+        ("Leduc poker", load("leduc-poker"), spiel, partial(open_spiel, "leduc_poker"), 3, 3),
     ):
         mine, theirs = in_turns([ours(game), peer_rate()], _ROUNDS)
         ratio = mine / theirs
