@@ -8,9 +8,8 @@ from ruleplay.compiler.lower import (  # noqa: F401 (they register themselves)
     movement,
     piles,
     plans,
-    wide_decisions,
 )
-from ruleplay.compiler.lower.context import Emitter
+from ruleplay.compiler.lower.context import Emitter, emits
 from ruleplay.compiler.lower.later import Queue
 from ruleplay.compiler.lower.triggers import subjects, take_as_given
 from ruleplay.compiler.lower.turns import write_game
@@ -37,6 +36,13 @@ def lower(ctx: Emitter, game: CheckedGame) -> list[int]:
             take_as_given(ctx, game.triggers, node.span)
         ctx.code.close(Instruction(Op.END, NOWHERE, ctx.value(line.value) if line.value else ()))
     return routines
+
+
+@emits(tree.WideDecision)
+def _wide_decision(ctx: Emitter, node: tree.WideDecision) -> None:
+    from ruleplay.compiler.lower.wide_decisions import Asking  # Few games need it.
+
+    Asking(ctx, node).emit()
 
 
 def _lay_out(ctx: Emitter, game: CheckedGame) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from ruleplay.compiler.lower import bitsets, selections
 from ruleplay.compiler.lower.blocks import bind, run_block
-from ruleplay.compiler.lower.context import Emitter, Operands, Visit, emits
+from ruleplay.compiler.lower.context import Emitter, Operands, Visit
 from ruleplay.compiler.lower.decisions import Judging, code_of, without_options, word_of
 from ruleplay.compiler.lower.search_shortcuts import bounds_on, only_counts, reads
 from ruleplay.diagnostics import limits
@@ -20,7 +20,7 @@ _Admit = Callable[[Operand, Callable[[Visit], object]], None]
 """Offers a step, given a loop over the values of its part that have it."""
 
 
-class _Asking:
+class Asking:
     """One wide decision being lowered. Parts go by their place in it."""
 
     def __init__(self, ctx: Emitter, node: tree.WideDecision) -> None:
@@ -333,8 +333,3 @@ class _Asking:
         code.jump(after, refused)
         code.fail(self._too_many)
         code.enter(after)
-
-
-@emits(tree.WideDecision)
-def _wide_decision(ctx: Emitter, node: tree.WideDecision) -> None:
-    _Asking(ctx, node).emit()
