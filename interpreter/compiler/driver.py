@@ -37,7 +37,7 @@ def compile_game(
     emitter = Emitter(marks, for_speed=True)
     program = assemble(emitter.code, lower(emitter, game))
     tables = tuple(emitter.sites), tuple(emitter.notes), tuple(emitter.faults)
-    return Compiled(rules, game, program, *tables)
+    return Compiled(game, program, *tables)
 
 
 def seat_players(rules: Rules, players: int | Sequence[str] | None, span: Span | None) -> Kind:

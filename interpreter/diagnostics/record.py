@@ -128,11 +128,6 @@ def unknown(sort: Text, name: str, span: Span | None, known: Iterable[str]) -> R
     return error(key, span, what=what, name=name, hint=help_for(sort, name, names), known=names)
 
 
-def counted(count: int, thing: str) -> str:
-    """`1 error`, `2,000 errors`."""
-    return f"{count:,} {thing}{'s' * (count != 1)}"
-
-
 def within_limit(amount: int, limit: int, what: Text, span: Span | None) -> None:
     """Refuses what passes a stated limit."""
     if amount > limit:

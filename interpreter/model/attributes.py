@@ -59,7 +59,6 @@ class Attribute:
 class OptionValue(NamedTuple):
     """An option as it is set."""
 
-    node: syntax.Option | syntax.WordOption
     declared: Declaration
     of_words: bool
     """Whether it is a choice among words of its own."""

@@ -5,7 +5,6 @@ from enum import StrEnum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from ruleplay.compiler.compose import Rules
 from ruleplay.diagnostics.record import Diagnostic, diagnostic
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Program
@@ -96,14 +95,13 @@ class Compiled:
 
     def __init__(
         self,
-        rules: Rules,
         tree: CheckedGame,
         program: Program,
         sites: tuple[Site, ...],
         notes: tuple[Note, ...],
         faults: tuple[Fault, ...],
     ) -> None:
-        self.rules, self.tree, self.program = rules, tree, program
+        self.tree, self.program = tree, program
         self.sites, self.notes, self.faults = sites, notes, faults
         self.players, self.options, self.attributes = tree.players, tree.options, tree.attributes
         self.board, self.fields = tree.board, tree.fields

@@ -50,7 +50,7 @@ def test_paths_are_written_with_slashes_and_read_with_either(monkeypatch):
     carrying = play.trace().replace('with "base', 'with "ours\\\\base')
     assert ruleplay.replay(carrying).divergence is None
     monkeypatch.setattr(transcript, "PurePath", PureWindowsPath)
-    play.game.compiled.rules.stack[1].source.name = "ours\\base.rules"
+    play.game.stack[1].source.name = "ours\\base.rules"
     assert 'with "ours/base.rules"' in transcript.trace_text(play)
 
 

@@ -15,7 +15,7 @@ BUSTS, CONTESTS = Counter(0), Counter(1)
 
 def counters_for(compiled):
     """Only the busts of a turn's first payment count. Each contest reveals one `offer`."""
-    (payment,) = (phase.span for phase in compiled.rules.turn if phase.name.text == "coins")
+    payment = compiled.tree.declarations["phase", "coins"].span
     counters = {}
     for number, note in enumerate(compiled.notes):
         paying = any(payment.line <= call.line <= payment.end_line for call in note.calls)

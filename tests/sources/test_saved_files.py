@@ -78,7 +78,7 @@ def problems(parse, text):
 @each_habit
 def test_a_rule_file_parses_the_same_and_one_trace_replays_on_it(habit, tmp_path):
     path = save(tmp_path / "dice.rules", habit(RULES))
-    assert repr(load(path).compiled.rules.stack[0].tree) == repr(parse_rules(Source("x", RULES)))
+    assert repr(load(path).stack[0].tree) == repr(parse_rules(Source("x", RULES)))
     found = replay(save(tmp_path / "x.trace", TRACE))
     assert (found.divergence, found.play.result.winners) == (None, (1,))
 

@@ -241,7 +241,7 @@ def _option(
             default = _set_value(node, of, values.literals(line.values), line.span)
         value = _set_value(node, of, *settings[name]) if name in settings else default
         declared = declaration(("option", name), node)
-        ctx.options[name] = OptionValue(node, declared, bool(words), of, value, default)
+        ctx.options[name] = OptionValue(declared, bool(words), of, value, default)
         exact = Number(value[0], value[0]) if isinstance(of, Number) else of
         return tree.Literal(node.span, exact, value)
 

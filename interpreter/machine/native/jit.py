@@ -63,7 +63,7 @@ def _quick_passes(large: bool) -> Any:
     return passes
 
 
-class Compiled:
+class NativeFunction:
     """The function `run` of a module. Calling it releases the GIL."""
 
     def __init__(self, text: str, parameters: list[Any], quick: bool) -> None:

@@ -9,7 +9,7 @@ from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import PC, Instruction, Op, Program
 from ruleplay.machine.native.code import Code, Value
 from ruleplay.machine.native.draws import Draws, signed
-from ruleplay.machine.native.jit import Compiled
+from ruleplay.machine.native.jit import NativeFunction
 from ruleplay.machine.native.translate import FAILED, Translator, block_label
 from ruleplay.machine.results import SCORES, UNFINISHED, Counters, Played, places, score_columns
 from ruleplay.machine.steps import Layout
@@ -36,8 +36,8 @@ class Playouts:
         self.places = places(counters)
         self.stack_size = kernel.frames.stack_size
         self._resuming = resuming
-        self._compiled = Compiled(kernel.code.text(), [c_int64] * 4 + [c_void_p] * 4, quick)
-        self.run = self._compiled.run
+        self._function = NativeFunction(kernel.code.text(), [c_int64] * 4 + [c_void_p] * 4, quick)
+        self.run = self._function.run
         """The bare function, for callers that keep their own buffers; see `play`."""
 
     def play(

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ruleplay.machine.instructions import PC, Instruction, Op, Program
 from ruleplay.machine.native.code import Code
-from ruleplay.machine.native.jit import Compiled
+from ruleplay.machine.native.jit import NativeFunction
 from ruleplay.machine.native.translate import FAILED, Translator, block_label
 from ruleplay.machine.steps import BROKEN, Layout
 
@@ -23,10 +23,10 @@ class Steps:
         kernel = _Kernel(program)
         self.layout = kernel.layout
         self.stack_size = kernel.frames.stack_size
-        self._compiled = Compiled(
+        self._function = NativeFunction(
             kernel.code.text(), [c_void_p, c_int64, c_int64, c_void_p], quick=True
         )
-        self.run = self._compiled.run
+        self.run = self._function.run
         """The bare function, for callers that keep their own buffers; see `advance`."""
 
     def advance(self, rows: NDArray[np.int64], max_turns: int) -> int:
