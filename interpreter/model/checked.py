@@ -1,6 +1,7 @@
 """One variant of a game, checked for given players and options: all that lowering needs."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ruleplay.diagnostics.record import Diagnostic
@@ -79,5 +80,10 @@ class CheckedGame(NamedTuple):
 
     def nodes(self) -> Iterator[tree.Node]:
         """Those of all rules."""
-        lines = tuple(body.lines for body in self.bodies)
-        return tree.walk((lines, self.triggers, self.invariants))
+        return iter(_nodes(self.bodies, (*self.triggers, *self.invariants)))
+
+
+@lru_cache(maxsize=1)
+def _nodes(bodies: tuple[tree.Body, ...], watches: tuple[tree.Node, ...]) -> list[tree.Node]:
+    """Lowering and several lints ask in a row."""
+    return list(tree.walk((tuple(body.lines for body in bodies), watches)))

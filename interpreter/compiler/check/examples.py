@@ -85,10 +85,11 @@ def check_examples(ctx: Checker, usual: Kind) -> None:
     stack = ctx.rules.stack
     if len(stack[-1].ancestors) < len(stack) - 1:
         return
+    variants = list(variants_of(stack))
     for example in stack[-1].tree.declarations:
         if isinstance(example, syntax.Example):
             with ctx.findings.gathering(), ctx.inside(in_setup=True):
-                _example(ctx, example, list(variants_of(stack)), usual)
+                _example(ctx, example, variants, usual)
 
 
 def _require(what: str, name: syntax.Name | syntax.Text, known: list[str]) -> None:
