@@ -10,6 +10,7 @@ from benchmarks.measure import machine
 TOPICS = [
     "playouts",
     "solving",
+    "game_values",
     "simulating",
     "bots",
     "sizes",

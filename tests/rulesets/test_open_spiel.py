@@ -99,6 +99,26 @@ def test_move_for_move(pairing):
             assert list(play.result.scores) == returns
 
 
+@pytest.mark.parametrize(
+    "pairing", [one for one in PAIRINGS if one.action in (leduc, liars_dice)], ids=lambda p: p.ours
+)
+def test_a_seat_tells_the_same_situations_apart(pairing):
+    game = ruleplay.load(pairing.ours, options=dict(pairing.options))
+    peer, chooser, seen = pyspiel.load_game(pairing.theirs), random.Random(1), set()
+    for _ in range(GAMES):
+        play, state = game.start(), peer.new_initial_state()
+        while waiting := play.next:
+            if isinstance(waiting, ruleplay.Chance):
+                option = chooser.choice(waiting.outcomes)
+            else:
+                option, view = chooser.choice(waiting.options), play.view(waiting.seat)
+                seen.add((repr(view), state.information_state_string(waiting.seat)))
+            play.apply(option)
+            state.apply_action(pairing.action(waiting, option))
+    ours, theirs = zip(*seen, strict=True)
+    assert len(set(ours)) == len(set(theirs)) == len(seen)
+
+
 def test_goofspiel_move_for_move():
     """OpenSpiel takes both bids as one move, and plays the forced last turn by itself."""
     game, peer = ruleplay.load("goofspiel"), pyspiel.load_game("goofspiel")

@@ -1,0 +1,111 @@
+"""The value of a zero-sum game for two, by Koller, Megiddo and von Stengel's linear programme.
+
+It knows a game only through the API, and an information set is a seat's view. So the value is
+right only if each seat sees all that it should, and no more.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from scipy import optimize, sparse
+
+import ruleplay
+from benchmarks.measure import print_table, verdict
+
+
+class Sequences:
+    """One seat's sequences of choices. Number 0 is the empty one."""
+
+    def __init__(self) -> None:
+        self.count = 1
+        self.information_sets: dict[object, tuple[int, range]] = {}
+        """For each view: the sequence that leads to it, and one for each of its options."""
+
+    def extend(self, sequence: int, view: ruleplay.View) -> range:
+        """The sequences that follow one, by each option of a view."""
+        key = view.history, tuple(view.values.items()), view.options
+        if key not in self.information_sets:
+            following = range(self.count, self.count + len(view.options))
+            self.information_sets[key], self.count = (sequence, following), following.stop
+        known, following = self.information_sets[key]
+        assert known == sequence, "a seat has forgotten a choice of its own"
+        return following
+
+    def constraints(self) -> tuple[Any, Any]:
+        """The empty sequence has weight 1, and any other's is shared among those that follow."""
+        matrix = sparse.lil_matrix((1 + len(self.information_sets), self.count))
+        matrix[0, 0] = 1
+        for row, (sequence, following) in enumerate(self.information_sets.values(), 1):
+            matrix[row, sequence] = -1
+            matrix[row, following.start : following.stop] = 1
+        return matrix, np.eye(1, matrix.shape[0])[0]
+
+
+def solve(
+    game: ruleplay.Game, payoff: Callable[[ruleplay.Result], float]
+) -> tuple[float, list[int]]:
+    """The first seat's payoff with best play, and each seat's number of information sets."""
+    seats = Sequences(), Sequences()
+    payoffs = defaultdict[tuple[int, int], float](float)
+
+    def walk(play: ruleplay.Play, chance: float, sequences: tuple[int, int]) -> None:
+        waiting = play.next
+        if waiting is None:
+            assert play.result
+            payoffs[sequences] += chance * payoff(play.result)
+        elif isinstance(waiting, ruleplay.Chance):
+            for outcome, probability in zip(waiting.outcomes, waiting.probabilities, strict=True):
+                walk(_after(play, outcome), chance * probability, sequences)
+        else:
+            seat = waiting.seat
+            following = seats[seat].extend(sequences[seat], play.view(seat))
+            for option, sequence in zip(waiting.options, following, strict=True):
+                longer = (sequences[0], sequence) if seat else (sequence, sequences[1])
+                walk(_after(play, option), chance, longer)
+
+    walk(game.start(), 1.0, (0, 0))
+    (ours, our_sums), (theirs, their_sums) = (seat.constraints() for seat in seats)
+    places = tuple(zip(*payoffs, strict=True))
+    matrix = sparse.coo_matrix((list(payoffs.values()), places), [seat.count for seat in seats])
+    # The variables are our sequences' weights, and then the dual of their best answer.
+    weights, duals = seats[0].count, len(their_sums)
+    found = optimize.linprog(
+        np.concatenate([np.zeros(weights), -their_sums]),
+        A_ub=sparse.hstack([-matrix.T, theirs.T]),
+        b_ub=np.zeros(seats[1].count),
+        A_eq=sparse.hstack([ours, sparse.coo_matrix((len(our_sums), duals))]),
+        b_eq=our_sums,
+        bounds=[(0, None)] * weights + [(None, None)] * duals,
+    )
+    assert found.success
+    return -found.fun, [len(seat.information_sets) for seat in seats]
+
+
+def _after(play: ruleplay.Play, value: Any) -> ruleplay.Play:
+    play = play.copy()
+    play.apply(value)
+    return play
+
+
+def first_score(result: ruleplay.Result) -> float:
+    """The payoff in a game for chips."""
+    assert result.scores
+    return result.scores[0]
+
+
+def rows() -> Iterator[list[str]]:
+    """A row for each game."""
+    one_die = ruleplay.load("liars-dice", options={"dice_each": 1})
+    for name, game, payoff, known in (
+        ("Leduc poker, chips", ruleplay.load("leduc-poker"), first_score, -0.085606424),
+        ("Liar's dice, one die each, wins", one_die, lambda end: end.winners == (0,), 251 / 516),
+    ):
+        value, information_sets = solve(game, payoff)
+        figures = [f"{sum(information_sets):,}", f"{value:.9f}", f"{known:.9f}"]
+        yield [name, *figures, verdict(abs(value - known) < 1e-9)]
+
+
+if __name__ == "__main__":
+    print_table(["Game", "Information sets", "Value to the first seat", "Known", ""], rows())
