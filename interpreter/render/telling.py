@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ruleplay.diagnostics.words import say
 from ruleplay.machine.instructions import bits
+from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Site, SiteKind
@@ -19,6 +20,12 @@ def settles_a_card(moment: Moment) -> bool:
     """Whether its input says which card of a shuffled pile is drawn or seen."""
     pile = moment.site.attribute if moment.site else None
     return pile is not None and isinstance(pile.type, PileOf)
+
+
+def tells_of_leaving(game: Compiled, attribute: Attribute) -> bool:
+    """Whether it is one that `drops out` or `finishes` brings, and not the file's own."""
+    declared = (one.span for one in game.tree.declarations.values())
+    return attribute.name in ("final_place", "out_of_round") and attribute.span not in declared
 
 
 def step_lines(game: Compiled, seen: Moment) -> Iterator[tuple[int, str]]:
@@ -63,12 +70,25 @@ class Teller:
         return say(key, what=what, value=shown)
 
     def effects(self, effects: Iterable[Effect]) -> Iterator[tuple[int, str]]:
-        """Each with its number. All piles that begin anew share a line."""
-        anew = False
+        """Each with its number. All piles that begin anew share a line, and a card that has just
+        been put down is named again only with something to say."""
+        anew, moved = False, None
         for number, effect in enumerate(effects):
-            if not (anew and effect.kind is EffectKind.RESET):
+            is_idle = effect.kind is EffectKind.ABILITY and not self._printed(effect)
+            again = is_idle and moved == (effect.type, effect.new)
+            if not (again or (anew and effect.kind is EffectKind.RESET)):
                 yield number, self.effect(effect)
             anew |= effect.kind is EffectKind.RESET
+            moved = (effect.type, effect.new) if effect.kind is EffectKind.MOVE else None
+
+    def _printed(self, ability: Effect) -> str:
+        """What the card's own block says first, or else its text."""
+        kind = ability.type
+        assert isinstance(kind, Kind)
+        card = kind.members[ability.new[0]]
+        block = self._game.outline.passages.get(("ability", f"{ability.note.name} of {card}"))
+        first = block.lines[0] if block and block.lines else None
+        return first.text if isinstance(first, tree.Sentence) else kind.sentences.get(card, "")
 
     def effect(self, effect: Effect) -> str:
         """One line under an input."""
@@ -79,13 +99,17 @@ class Teller:
         if isinstance(of, SetOf) and kind is not EffectKind.REVEAL:
             return say(f"story/{kind}", what=what, value=self.words(of, (effect.difference,)))
         value = self._cards(of, effect.new) if effect.is_of_cards else self.words(of, effect.new)
-        if effect.position > 1:
+        if effect.names_position:
             what = say("story/place-in-pile", what=what, position=effect.position)
         match kind:
             case EffectKind.MOVE if effect.note.target:
                 target = self._place(effect.note.target, effect.receiver)
                 key = "story/moved-under" if effect.under else "story/moved"
                 return say(key, what=what, target=target, value=value)
+            case EffectKind.ABILITY if sentence := self._printed(effect):
+                return f"{value}: {sentence}"
+            case EffectKind.CHANGE if held and (key := self._of_leaver(held, effect.new)):
+                return say(key, player=self._game.players.members[effect.owner], place=value)
             case EffectKind.ABILITY:
                 return say("story/ability", card=value, ability=what)
             case EffectKind.REVEAL if effect.viewers >= 0:
@@ -96,6 +120,16 @@ class Teller:
             case EffectKind.RESIZE:
                 what = say("story/size", what=what)
         return f"{what}: {self.words(of, effect.old)} → {value}"
+
+    def _of_leaver(self, attribute: Attribute, new: Words) -> str:
+        """The key of the words for a player who leaves or comes back, if that is what it is."""
+        if not tells_of_leaving(self._game, attribute):
+            return ""
+        return (
+            "story/in-again"
+            if new == attribute.start[0]
+            else f"story/{attribute.name.replace('_', '-')}"
+        )
 
     def _cards(self, of: Type, cards: Words) -> str:
         known = [self.words(of, (card,)) for card in cards if card != UNSEEN]

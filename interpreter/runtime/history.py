@@ -148,7 +148,7 @@ class Effect(NamedTuple):
         return self.note.attribute is not None and isinstance(self.note.attribute.type, PileOf)
 
     @property
-    def _names_position(self) -> bool:
+    def names_position(self) -> bool:
         """A lone top card that is shown would otherwise read as the whole pile."""
         of = self.note.attribute and self.note.attribute.type
         lone = self.kind is EffectKind.REVEAL and not self.new[1:]
@@ -163,7 +163,7 @@ class Effect(NamedTuple):
     def text(self, game: Compiled) -> str:
         """As a trace writes it."""
         of = self.type
-        path = f"{self.path()}[{self.position}]" if self._names_position else self.path()
+        path = f"{self.path()}[{self.position}]" if self.names_position else self.path()
         each = [(card,) for card in self.new] if self.is_of_cards else [self.new]
         unseen = (UNSEEN,) if self.is_of_cards else None
         new = ", ".join("?" if words == unseen else values.show(of, words) for words in each)

@@ -122,8 +122,9 @@ def test_the_steps_of_a_card_game_are_told_in_words():
 def test_an_ability_has_its_cards_sentence_and_a_new_round_one_line():
     play = play_out(load("courtiers"), seed=1, max_turns=12)
     steps = steps_of(play.game.compiled, play.last, 0)
-    said = {line.text: line.reason.sentence for step in steps for line in step.lines}
-    assert said["valet takes effect: played on"] == "Look at a rival's card."
+    said = "\n".join(line.text for step in steps for line in step.lines)
+    assert "valet: Look at a rival's card." in said and "takes effect" not in said
+    assert re.search(r"(Player\d) is out for the round\n(?:.*\n)*\1 is in again", said)
     anew = [sum("go back" in line.text for line in step.lines) for step in steps]
     assert max(anew) == 1 and sum(anew) == play.values()["round_number"] - 1
 

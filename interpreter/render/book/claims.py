@@ -7,6 +7,7 @@ from ruleplay.render.palette import spoken
 from ruleplay.traces.examples.retelling import Claim
 
 _PIECES = re.compile(r'"(?P<text>(?:[^"\\]|\\.)*)"|(?P<comment>#.*)|(?P<dot>\.)|\w+|\s+')
+_OUT = re.compile(r"\b(not\s+)?(\w+)\.out_of_round\b(?!\s+is\b)")
 
 
 def in_words(claim: Claim) -> str:
@@ -21,6 +22,10 @@ def in_words(claim: Claim) -> str:
 
 def read_aloud(written: str) -> str:
     """`Ada.upper_total` becomes `Ada's upper total`. A name in quotes stays as it is."""
+    written = _OUT.sub(
+        lambda found: say("story/still-in" if found[1] else "story/out-of-round", player=found[2]),
+        written,
+    )
     return " ".join(_PIECES.sub(_piece, written).split())
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.diagnostics.spans import Source
 from ruleplay.model import tree
 from ruleplay.model.card_nodes import Show
 from ruleplay.model.checked import CheckedGame
@@ -18,7 +18,6 @@ from ruleplay.model.inputs import Site
 from ruleplay.model.outline import blocks_of
 from ruleplay.model.summary import Summary, summary_of
 from ruleplay.model.tree import Role
-from ruleplay.model.types import Kind
 from ruleplay.runtime.history import Moment
 
 
@@ -29,12 +28,9 @@ class Reason(NamedTuple):
     place: str = ""
 
 
-def _place(span: Span) -> str:
-    return f"{PurePath(span.source.name).name}:{span.line}"
-
-
 def _reason(cause: Note | Site) -> Reason:
-    return Reason(cause.sentence, _place(cause.span)) if cause.sentence else Reason()
+    place = f"{PurePath(cause.span.source.name).name}:{cause.span.line}"
+    return Reason(cause.sentence, place) if cause.sentence else Reason()
 
 
 def _appearance(cause: Note | Site) -> tuple[str, str]:
@@ -85,7 +81,6 @@ class Reasons:
     """For one seat; None sees everything."""
 
     def __init__(self, game: Compiled, seat: int | None) -> None:
-        self._game = game
         self._careful = seat is not None and _keeps_secrets(game.tree)
         self._agreed: dict[tuple[bool, str, str], Reason] = {}
         files = {file.source for file in game.tree.files}  # The others are `given` lines.
@@ -103,16 +98,6 @@ class Reasons:
         other = self._agreed.setdefault(key, own)
         if other != own:
             self._agreed[key] = Reason(own.sentence if own.sentence == other.sentence else "")
-
-    def of_ability(self, note: Note, card: int) -> Reason:
-        """What a card's own block says, or else its text. All are told which card it is."""
-        assert isinstance(note.type, Kind)
-        name = note.type.members[card]
-        block = self._game.outline.passages.get(("ability", f"{note.name} of {name}"))
-        for line in (block.lines or ())[:1] if block else ():
-            if isinstance(line, tree.Sentence):
-                return Reason(line.text, _place(line.span))
-        return Reason(note.type.sentences.get(name, ""))
 
     def of(self, cause: Note | Site, moment: Moment) -> Reason:
         """What to say of an input or an effect."""

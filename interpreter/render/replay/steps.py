@@ -78,9 +78,8 @@ def _lines(game: Compiled, seen: Moment, reasons: Reasons) -> Iterator[Line]:
     for number, text in step_lines(game, seen):
         if number == ITSELF:
             yield Line(own, text, reasons.of(seen.site, seen) if seen.site else Reason())
-        elif (effect := effects[number]).kind is EffectKind.ABILITY:
-            yield Line(LineKind.EFFECT, text, reasons.of_ability(effect.note, effect.new[0]))
         else:
+            effect = effects[number]
             move = effect if effect.kind is EffectKind.MOVE else None
             yield Line(LineKind.EFFECT, text, reasons.of(effect.note, seen), move)
 

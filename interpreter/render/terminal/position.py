@@ -7,6 +7,7 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind
 from ruleplay.render.palette import WHITE, Paint, spoken, title_of
+from ruleplay.render.telling import tells_of_leaving
 from ruleplay.render.terminal.fields import board_lines
 from ruleplay.render.terminal.signs import Signs, Token, chip
 from ruleplay.render.terminal.text import Ink, Line, beside, width_of, wrapped
@@ -18,7 +19,6 @@ from ruleplay.runtime.view import Standing, marks_fields, varies
 
 _NARROWEST_PANEL = 36
 _GAP = 4
-_OF_LEAVERS = ("final_place", "out_of_round")
 
 Entry = list[Line]
 """A name and a value, in pieces between which a line may break."""
@@ -100,10 +100,8 @@ def _entry(signs: Signs, attribute: Attribute, seat: int | None) -> Entry:
     is_zero = not any(any(held[attribute, index] or ()) for index in indices)
     if attribute is signs.game.tree.turns_to_miss and is_zero:
         return []
-    is_implied = ("attribute", f"player.{attribute.name}") not in signs.game.tree.declarations
     if (
-        attribute.name in _OF_LEAVERS
-        and is_implied
+        tells_of_leaving(signs.game, attribute)
         and held[attribute, indices[0]] == attribute.start[0]
     ):
         return []
