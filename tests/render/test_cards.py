@@ -114,7 +114,7 @@ def test_the_steps_of_a_card_game_are_told_in_words():
         "From stock to Ann's hand: ace, king",
         "From stock to Ben's hand: 2 cards face down",
     ]
-    assert "stock is shown to Ann: ace" in own
+    assert "stock (card 1) is shown to Ann: ace" in own
     assert "From Ben's hand under stock: a card face down" in own
     assert "From Ben's hand under stock: queen" in other
 
