@@ -1,16 +1,20 @@
 """What each player sees of a game. A bot gets this and nothing else."""
 
 from collections.abc import Container, Iterator, Sequence
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor, Failure, Note, Position
-from ruleplay.machine.instructions import INPUTS, Op, State
+from ruleplay.machine.instructions import INPUTS, WORD_BITS, Op, State
+from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.model.inputs import Site
-from ruleplay.model.types import Type, width
-from ruleplay.runtime.history import UNSEEN, Moment, MomentKind
-from ruleplay.runtime.observation import among, observe, own_decision, place_audience
+from ruleplay.model.types import SetOf, width
+from ruleplay.runtime.audiences import places_seen
+from ruleplay.runtime.history import UNSEEN, Glimpse, Moment, MomentKind, Resized, Slot
+from ruleplay.runtime.observation import observe, own_decision
+
+_NO_EFFECTS = {NoteKind.VIA, NoteKind.END, NoteKind.REFUSAL, NoteKind.OUTRANKED, NoteKind.DEAD_END}
 
 
 class Step(NamedTuple):
@@ -32,6 +36,22 @@ class Arrangement(NamedTuple):
     """The addresses that they change, with the new words."""
     of_secrets: bool
     """Whether they name any secret. Which, the player is not told."""
+    glimpses: tuple[Glimpse, ...] = ()
+    """The sizes and top cards of the secret places afterwards."""
+
+
+class Sort(NamedTuple):
+    """What a player sees of a note besides its args. The line that it comes from is not seen."""
+
+    kind: NoteKind
+    attribute: Attribute | None
+    target: Attribute | None
+    name: str
+    set_bits: int
+    """How many members fit the words of its value, if that is a set."""
+
+
+Effect = tuple[Sort, Note]
 
 
 class Prompt(NamedTuple):
@@ -48,13 +68,15 @@ class Seen(NamedTuple):
 
     option: int | None
     """None if it was a secret of somebody else, and for `given` lines."""
-    effects: tuple[tuple[object, Note], ...]
+    effects: tuple[Effect, ...]
     """What changed or was revealed, each with the args of its note."""
     then: Prompt | None
     """None at the end, and before `given` lines."""
     held: bool
     """Whether the next turn waits for `given` lines."""
     arrangement: Arrangement | None = None
+    glimpses: tuple[Glimpse, ...] = ()
+    """What has come into sight with a change of teams."""
 
 
 def steps_of(moments: Sequence[Moment]) -> Iterator[Step]:
@@ -91,24 +113,25 @@ def step_from(
     return Step(state, option, notes, position.state, position.turns)
 
 
+def addresses_of(place: Slot) -> range:
+    """Where its words lie in a state."""
+    attribute, owner = place
+    first, count = attribute.address or 0, attribute.count
+    return range(first + owner, first + count * width(attribute.type), count)
+
+
 class Sight:
     """What one seat sees."""
 
     def __init__(self, compiled: Compiled, executor: Executor, seat: int) -> None:
         self._compiled, self._executor, self._seat = compiled, executor, seat
+        self._sort = cache(self._sort_of)
 
-    @cached_property
-    def secrets(self) -> list[tuple[Type, range]]:
-        """The type and the addresses of each value that can change and that the seat cannot see."""
-        return [
-            (
-                one.type,
-                range(one.address, one.address + one.count * width(one.type))[owner :: one.count],
-            )
-            for one in self._compiled.attributes
-            for owner in range(one.count)
-            if one.address is not None and not among(place_audience(one, owner), self._seat)
-        ]
+    def secrets(self, state: State) -> list[Slot]:
+        """Each value that can change and that the seat cannot see."""
+        seen = {*places_seen(self._compiled, self._seat, state)}
+        every = places_seen(self._compiled, None)
+        return [place for place in every if place[0].address is not None and place not in seen]
 
     def seen(self, step: Step) -> Seen:
         """What the seat observes of a step, in a form that is equal wherever that is."""
@@ -124,23 +147,38 @@ class Sight:
 
     def _seen(self, step: Step, site: Site | None, subject: int) -> Seen:
         game = self._compiled
-        whole = Moment(None, MomentKind.INPUT, Position(()), step.notes, site, subject, step.option)
+        after = Position(step.after if game.tree.team else ())
+        whole = Moment(None, MomentKind.INPUT, after, step.notes, site, subject, step.option)
         seen = observe(game, whole, self._seat)
         effects = tuple(
-            ((note.attribute, note.name) if revealed else note.attribute, told[1:])
+            (sort, told[1:])
             for told in seen.told
-            if (revealed := (note := game.notes[told[0]]).kind is NoteKind.REVEAL) or note.attribute
+            if (sort := self._sort(told[0], isinstance(told, Resized)))
         )
         option = None if seen.option == UNSEEN else seen.option
         held = self._executor.stop(step.after).op is Op.TURN
-        return Seen(option, effects, self._prompt(step.after), held)
+        return Seen(option, effects, self._prompt(step.after), held, None, seen.glimpses)
+
+    def _sort_of(self, number: int, resized: bool) -> Sort | None:
+        note = self._compiled.notes[number]
+        if note.kind in _NO_EFFECTS:
+            return None
+        of = note.attribute.type if note.attribute else note.type
+        set_bits = width(of) * WORD_BITS if isinstance(of, SetOf) and not resized else 0
+        kind = NoteKind.CHANGE if note.kind is NoteKind.DEALT else note.kind
+        return Sort(kind, note.attribute, note.target, note.name, set_bits)
 
     def _arrangement(self, step: Step) -> Arrangement:
-        unseen = {address for _, addresses in self.secrets for address in addresses}
-        pairs = enumerate(zip(step.before, step.givens[-1].position.state, strict=True))
+        state = step.givens[-1].position.state
+        secrets = self.secrets(state)
+        unseen = {address for place in secrets for address in addresses_of(place)}
+        pairs = enumerate(zip(step.before, state, strict=True))
+        seen = [observe(self._compiled, one, self._seat) for one in step.givens]
+        glimpses = {glimpse.place: glimpse for one in seen for glimpse in one.glimpses}
         return Arrangement(
             tuple((at, new) for at, (old, new) in pairs if old != new and at not in unseen),
-            any(observe(self._compiled, one, self._seat).given != one.given for one in step.givens),
+            any(one.given != whole.given for one, whole in zip(seen, step.givens, strict=True)),
+            tuple(glimpses[place] for place in secrets if place in glimpses),
         )
 
     def _prompt(self, state: State) -> Prompt | None:

@@ -14,7 +14,9 @@ from operator import add
 import numpy as np
 
 from ruleplay.analysis.bots.beliefs import Worlds
+from ruleplay.analysis.bots.card_beliefs import worlds_for
 from ruleplay.analysis.bots.information_sets import Sight, step_from, steps_of
+from ruleplay.analysis.bots.sure_points import SurePoints
 from ruleplay.analysis.native_cache import native_playouts, native_steps
 from ruleplay.machine import stream
 from ruleplay.machine.executor import Position
@@ -22,9 +24,9 @@ from ruleplay.machine.instructions import PC, Op, Slot, State, bits, join_words
 from ruleplay.machine.native.draws import signed
 from ruleplay.machine.results import ENDING, SCORES, TURNS, UNFINISHED, WINNERS
 from ruleplay.machine.steps import BROKEN
+from ruleplay.runtime.audiences import among, has_secrets, input_audience, teams_in
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import Moment, since
-from ruleplay.runtime.observation import among, has_secrets, input_audience
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.wide_moves import in_steps
 
@@ -34,6 +36,8 @@ _TURNS_A_PLAYOUT = 20
 """The allowance on average. Where playouts are longer, a search makes fewer of them."""
 _EXPLORATION = 1.5
 """In standard deviations of what the descents return."""
+_DOUBT = 4
+"""Standard errors. Sure points are taken unless another move is better by more."""
 _WIDEST = 256
 """Of more options than this, only a sample is tried."""
 _SCORE_WEIGHT = 0.2
@@ -86,7 +90,7 @@ class Searcher:
             self._inputs = 0
             if has_secrets(self.game.compiled):
                 first = steps[0].before if steps else play.position.state
-                self._worlds = Worlds(self.game, self._sight, first, key)
+                self._worlds = worlds_for(self.game, self._sight, first, key)
         self._last = None  # An interrupted call must leave nothing half read.
         for step in steps if self._worlds else ():
             assert self._worlds
@@ -103,6 +107,11 @@ class _Node:
         self.visits = self.offered = 0
         self.total = 0.0
         """Of the rewards of the seat that chose this branch."""
+
+    def is_behind(self, other: "_Node", spread: float) -> bool:
+        """Whether by more than chance explains."""
+        gap = other.total / other.visits - self.total / self.visits
+        return gap > _DOUBT * spread * sqrt(1 / other.visits + 1 / self.visits)
 
 
 class _Search:
@@ -125,6 +134,9 @@ class _Search:
         self._addresses = [array.ctypes.data for array in (self._row, self._results, self._frames)]
         self._slots = self._row.data
         self._score_scale = 0
+        self._compiled, self._has_teams = game.compiled, game.compiled.tree.team is not None
+        tells_scores = len(program.routines) > len(game.compiled.routines)
+        self._sure_points = SurePoints(game, seat) if tells_scores else None
         self._scoring = game.compiled.scoring
         self._payoffs = lru_cache(maxsize=1 << 12)(self._scoring.payoffs)
         self._undecided = 1 / max(2, self._players)
@@ -155,7 +167,14 @@ class _Search:
             total += rewards[self._seat]
             squares += rewards[self._seat] ** 2
         children = root.children
-        return max(options, key=lambda o: (children[o].visits, children[o].total, draw.random()))
+        best = max(options, key=lambda o: (children[o].visits, children[o].total, draw.random()))
+        gains = self._sure_points.gains(worlds, draw) if self._sure_points else {}
+        for option in sorted(gains, key=lambda o: (-gains[o], o != best)):
+            if gains[option] <= gains.get(best, 0):
+                break
+            if option in children and not children[option].is_behind(children[best], spread):
+                return option
+        return best
 
     def _select(
         self, node: _Node, options: Sequence[int], reach: float, draw: random.Random
@@ -187,7 +206,11 @@ class _Search:
             if not node.visits or stop is None or stop.op is Op.END or stop.op is Op.TURN:
                 return path
             concerns, *words = [slots[a.address] if isinstance(a, Slot) else a for a in stop.args]
-            visible = among(input_audience(self._sites[stop.data[0]], concerns), self._seat)
+            site = self._sites[stop.data[0]]
+            teams = (
+                teams_in(self._compiled, tuple(slots)) if self._has_teams and site.secret else ()
+            )
+            visible = among(input_audience(site, concerns, teams), self._seat)
             if stop.op is Op.WEIGHTED:
                 option = draw.choices(range(len(words)), words)[0]
             elif len(options := _members(*words)) == 1:

@@ -2,7 +2,7 @@
 
 A twin copies its game's inputs for as long as one seat's attributes and the open ones agree. Then
 it starts afresh as a copy. Native steps tell nothing of what is revealed on the way, so a twin
-with other options is only a suspect.
+with other options, or other secret decisions, is only a suspect.
 """
 
 from collections.abc import Iterator
@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ruleplay.analysis import native_cache
+from ruleplay.analysis.bots.information_sets import addresses_of
 from ruleplay.machine.executor import NO_LIMIT_OF_TURNS, Position
 from ruleplay.machine.instructions import INPUTS, PC, WORD_BITS, Instruction, Op, Slot, State
 from ruleplay.machine.steps import BROKEN
 from ruleplay.model.compiled import Compiled
-from ruleplay.model.types import width
+from ruleplay.model.types import SetOf
+from ruleplay.runtime.audiences import among, input_audience, places_counted, places_seen, teams_in
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.observation import among, input_audience, place_audience
 
 _LONGEST_GAME = 2_000
 _FEWEST_PAIRS, _MOST_PAIRS = 128, 1_024
@@ -59,7 +60,9 @@ class Twins:
         names = [sites[s.data[0]].name if s.op is Op.DECIDE else None for s in self._stops]
         self._decisions = np.array([names.index(name) if name else -1 for name in names] + [-1])
         self._waits = np.array([stop.op in INPUTS for stop in self._stops] + [False])
-        assert BROKEN == -1, "The two tables end with an entry for broken rows."
+        secret = [s.op is Op.DECIDE and sites[s.data[0]].secret for s in self._stops]
+        self._secret = np.array([*secret, False])
+        assert BROKEN == -1, "The tables end with an entry for broken rows."
         self._seen = _seen_columns(game.compiled, self._layout.width, self._layout.turns)
 
         self._real, self._twin, self._fork = np.zeros((3, pairs, self._layout.width), np.int64)
@@ -94,11 +97,12 @@ class Twins:
         parting = concerns != twin[:, 0]
         if stop.op is Op.DECIDE:
             told_apart = ~parting & (concerns == seats) & (real != twin).any(axis=1)
-            yield from map(self._suspect, pairs[told_apart].tolist())
+            whose_tells = parting & self._game.compiled.sites[stop.data[0]].secret
+            yield from map(self._suspect, pairs[told_apart | whose_tells].tolist())
             parting |= told_apart
         weights, its_weights = np.split(_weights(stop, np.vstack([real, twin])), 2)
         option, each = self._pick(weights), np.arange(len(pairs))
-        can_follow, blind = its_weights[each, option] > 0, self._blind(stop, concerns, seats)
+        can_follow, blind = its_weights[each, option] > 0, self._blind(stop, concerns, pairs)
         parting |= ~can_follow & ~blind
         self._rejoin(pairs[parting])
         its_option = option.copy()
@@ -132,7 +136,8 @@ class Twins:
         decision = self._decisions[real[:, PC]]
         # One decision may stand on two lines, and a secret pick between them.
         elsewhere = unequal[:, PC] & (decision >= 0) & (decision == self._decisions[twin[:, PC]])
-        yield from map(self._suspect, pairs[alike & elsewhere].tolist())
+        in_secret = unequal[:, PC] & (self._secret[real[:, PC]] | self._secret[twin[:, PC]])
+        yield from map(self._suspect, pairs[alike & elsewhere | in_secret].tolist())
         alive = alike & ~unequal[:, PC] & unequal[:, :size].any(axis=1)
         self._twin[:] = self._real
         self._twin[pairs[alive]] = twin[alive]
@@ -147,12 +152,16 @@ class Twins:
         seat, stop = int(self._seat[pair]), int(self._real[pair, PC])
         return Suspect(seat, stop, real[:parted], fork, real[parted:], twin[parted:])
 
-    def _blind(self, stop: Instruction, concerns: Rows, seats: Rows) -> NDArray[np.bool_]:
-        site = self._game.compiled.sites[stop.data[0]]
-        if not site.secret:
-            return np.zeros(len(seats), np.bool_)
-        both = zip(concerns.tolist(), seats.tolist(), strict=True)
-        return ~np.array([among(input_audience(site, o), seat) for o, seat in both], np.bool_)
+    def _blind(self, stop: Instruction, concerns: Rows, pairs: Places) -> NDArray[np.bool_]:
+        game = self._game.compiled
+        if not (site := game.sites[stop.data[0]]).secret:
+            return np.zeros(len(pairs), np.bool_)
+        states = self._real[pairs, : game.program.kept + 1 if game.tree.team else 0].tolist()
+        each = zip(concerns.tolist(), self._seat[pairs].tolist(), states, strict=True)
+        return ~np.array(
+            [among(input_audience(site, o, teams_in(game, (*s,))), seat) for o, seat, s in each],
+            np.bool_,
+        )
 
     def _pick(self, weights: Rows) -> Rows:
         sums = weights.cumsum(axis=1)
@@ -162,15 +171,16 @@ class Twins:
 
 
 def _seen_columns(game: Compiled, columns: int, turns: int) -> NDArray[np.bool_]:
-    """For each seat, the columns of a row that it sees."""
+    """For each seat, the columns of a row that it sees, with the teams of the beginning."""
     seen = np.zeros((len(game.players), columns), np.bool_)
     seen[:, [turns, game.active_address]] = True
-    for attribute in game.attributes:
-        if attribute.address is not None:
-            size = attribute.count * width(attribute.type)
-            for seat, row in enumerate(seen):
-                owners = [among(place_audience(attribute, i), seat) for i in range(attribute.count)]
-                row[attribute.address : attribute.address + size] = owners * width(attribute.type)
+    for seat, row in enumerate(seen):
+        for place in places_seen(game, seat):
+            if place[0].address is not None:
+                row[addresses_of(place)] = True
+        for place in places_counted(game, seat):
+            if place[0].address is not None and not isinstance(place[0].type, SetOf):
+                row[addresses_of(place)[0]] = True
     return seen
 
 

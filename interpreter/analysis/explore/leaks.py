@@ -1,15 +1,18 @@
-"""Leaks: two games that a player cannot tell apart, in which they have different options.
+"""Leaks: two games that a player cannot tell apart, in which they have different options, or
+in which nothing differs but the secret decisions that others are asked for.
 
 Native twins only give suspects. The Python executor confirms each against the view of the player.
 """
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from functools import lru_cache
+from itertools import zip_longest
 
 from ruleplay.analysis.bots.information_sets import Sight, Step, step_from
 from ruleplay.analysis.explore.findings import Finding, Findings, play_after
 from ruleplay.analysis.explore.leak_sampling import Suspect, Twins
+from ruleplay.analysis.explore.secret_moves import Run, decides_in_secret, runs_after
 from ruleplay.diagnostics.record import diagnostic
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import INPUTS, State
@@ -44,14 +47,18 @@ class LeakSearch:
         while waiting:
             seat, alike = waiting.popleft()
             following: dict[Hashable, dict[State, Inputs]] = defaultdict(dict)
+            firsts: dict[Hashable, tuple[Step, Inputs]] = {}
             for state, inputs in alike.items():
                 for option in self._options(state)[0]:
                     budget -= 1
                     if move := self._move(state, option):
-                        group = following[self._looks(seat, move)]
-                        group.setdefault(move.after, (*inputs, option))
+                        group = following[looks := self._looks(seat, move)]
+                        if move.after not in group:
+                            group[move.after] = (*inputs, option)
+                            firsts[looks, move.after] = move, group[move.after]
                 if budget < 0:
                     return False
+            self._counts_tell(seat, firsts.values())
             for group in following.values():
                 one, *others = group.items()
                 leaks = any(self._leaks(seat, one, other) for other in others)
@@ -77,12 +84,36 @@ class LeakSearch:
     def _is_leak(self, suspect: Suspect) -> bool:
         """Follows both games with all that the seat sees of them."""
         seat, shared, real, twin = suspect.seat, suspect.shared, suspect.fork, suspect.fork
-        for option, its_option in zip(suspect.real, suspect.twin, strict=True):
+        inputs = (*shared, *suspect.real), (*shared, *suspect.twin)
+        for done, (option, its_option) in enumerate(zip(suspect.real, suspect.twin, strict=True)):
             move, its_move = self._move(real, option), self._move(twin, its_option)
-            if not move or not its_move or self._looks(seat, move) != self._looks(seat, its_move):
+            if not move or not its_move:
                 return False
+            if self._looks(seat, move) != self._looks(seat, its_move):
+                so_far = (one[: len(shared) + done + 1] for one in inputs)
+                return self._counts_tell(seat, [*zip((move, its_move), so_far, strict=True)])
             real, twin = move.after, its_move.after
-        return self._leaks(seat, (real, (*shared, *suspect.real)), (twin, (*shared, *suspect.twin)))
+        return self._leaks(seat, (real, inputs[0]), (twin, inputs[1]))
+
+    def _counts_tell(self, seat: int, moves: Collection[tuple[Step, Inputs]]) -> bool:
+        """Whether two moves from games that look alike differ only in the secret decisions that
+        follow; reports it if so."""
+        game, sight = self._game, self._sights[seat]
+        if not any(decides_in_secret(game, move.after, seat) for move, _ in moves):
+            return False
+        prompts: dict[int | None, set[object]] = defaultdict(set)
+        seen = [sight.seen(move) for move, _ in moves]
+        for one in seen:
+            prompts[one.option].add(one.then and one.then[:2])
+        found: dict[Hashable, tuple[Run, Inputs]] = {}
+        for (move, inputs), one in zip(moves, seen, strict=True):
+            is_open = len(prompts[one.option]) > 1
+            for run in runs_after(game, sight, seat, move, self._move) if is_open else ():
+                other, its_inputs = found.setdefault(run.looks, (run, inputs))
+                if other.decisions != run.decisions:
+                    self._findings.add(_counted(game, seat, (other, its_inputs), (run, inputs)))
+                    return True
+        return False
 
     def _options(self, state: State) -> tuple[list[int], list[int]]:
         waits = self._executor.stop(state).op in INPUTS
@@ -114,6 +145,19 @@ class LeakSearch:
         """By name, because two lines with one decision may number their options differently."""
         site = self._game.compiled.sites[self._executor.stop(state).data[0]]
         return [*map(str if site.wide else site.text, self._options(state)[0])]
+
+
+def _counted(game: Game, seat: int, *runs: tuple[Run, Inputs]) -> Finding:
+    """Marks the first decision that the other game does not have in its place."""
+    (more, inputs), (fewer, its_inputs) = sorted(runs, key=lambda one: -len(one[0].decisions))
+    pairs = enumerate(zip_longest(more.decisions, fewer.decisions))
+    first = next(at for at, (one, other) in pairs if one != other)
+    one = play_after(game, (*inputs, *more.inputs[:first]))
+    other = play_after(game, (*its_inputs, *fewer.inputs[:first]))
+    assert one.site
+    facts = {"player": game.players[one.subject], "name": one.site.name}
+    because = Phrase("secrets/counted", viewer=game.players[seat], **facts)
+    return Finding(diagnostic("leak.decisions", one.site.span, because, **facts), (one, other))
 
 
 def _explained(one: Play, other: Play) -> Finding:

@@ -45,9 +45,14 @@ def write_game(ctx: Emitter, game: CheckedGame) -> None:
     finish_queues(ctx)
     code.current = layout.game_end
     check_invariants(ctx, game.invariants)
+    end_with_standings(ctx, game, layout.outcome, layout.winners)
+
+
+def end_with_standings(ctx: Emitter, game: CheckedGame, outcome: Operand, winners: Operand) -> None:
+    """`Scoring` reads the args."""
     tie_breaks, places, teams = game.standings
     points = [ctx.word(value) for row in (game.scores, *tie_breaks, places, teams) for value in row]
-    code.close(Instruction(Op.END, NOWHERE, (layout.outcome, layout.winners, *points)))
+    ctx.code.close(Instruction(Op.END, NOWHERE, (outcome, winners, *points)))
 
 
 def _count_turn(ctx: Emitter, by: Operand) -> None:
