@@ -112,7 +112,7 @@ def _seen_of(game: Compiled, told: list[Told], at: int, seat: int, teams: Teams)
     """What a seat sees of one note. Who else gets a look could tell who is in a secret team."""
     one = told[at]
     note = game.notes[one[0]]
-    if note.kind in _PUBLIC:
+    if note.kind in _PUBLIC or isinstance(one, Resized):
         return one
     place = note.attribute
     sees = place is not None and among(place_audience(place, one[1], teams), seat)

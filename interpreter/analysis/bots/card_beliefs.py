@@ -13,17 +13,19 @@ from typing import NamedTuple
 
 from ruleplay.analysis.bots.beliefs import WORLDS, Guess, Worlds
 from ruleplay.analysis.bots.card_trails import Trails, showing
-from ruleplay.analysis.bots.given_cards import Swap, cards_in, dealt_anew
-from ruleplay.analysis.bots.information_sets import Arrangement, Effect, Seen, Sight
-from ruleplay.machine.executor import Note
+from ruleplay.analysis.bots.given_cards import Swap, cards_in, dealt_anew, with_swaps
+from ruleplay.analysis.bots.information_sets import Arrangement, Effect, Seen, Sight, step_from
+from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Note
 from ruleplay.machine.instructions import INPUTS, Op, State, bits, join_words
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.types import PileOf, SetOf
 from ruleplay.runtime.game import Game
+from ruleplay.runtime.knowledge import Known
 
-_INCOME, _MOST_SAVED, _MOST_DEBT = 150, 8_000, 30_000
+_INCOME, _MOST_SAVED, _MOST_DEBT = 150, 8_000, 12_000
 """Replayed inputs: for each real one; in store; and beyond that while no guess fits."""
+_INPUTS_BETWEEN_STARTS = 10
 _ATTEMPTS = 40
 """For one guess, if another fits already."""
 _AIMED_ATTEMPTS = 10
@@ -62,7 +64,8 @@ class _Clues(NamedTuple):
 
 
 class CardWorlds(Worlds):
-    """While no guess fits, the best is kept, and its repair goes on with each further input."""
+    """If no guess can be mended, the best becomes the beginning of all, and its unknown cards may
+    change places there. While none fits even so, the repair goes on with each further input."""
 
     def __init__(self, game: Game, sight: Sight, first: State, key: int) -> None:
         super().__init__(game, sight, first, key)
@@ -74,6 +77,12 @@ class CardWorlds(Worlds):
         """The options of `given` lines that stand for another's seed, and swaps of cards."""
         self._savings = _MOST_SAVED
         self._game = game.compiled
+        notes: list[Note] = []
+        self._executor.pass_turns(
+            self._executor.start(notes.append), DEFAULT_MAX_TURNS, notes.append
+        )
+        self._known = sight.recalled(None, notes, first)
+        """What the seat knows of the piles where the guesses begin."""
 
     def states(self) -> list[State]:
         """Where the guessed games stand. Empty while no guess fits."""
@@ -94,6 +103,9 @@ class CardWorlds(Worlds):
         lessons: Changes = {}
         while broken and (self._savings > 0 or not fitting):
             guess = self._mended(broken.pop(), lessons, is_needed=not fitting)
+            may_begin = self._packs and len(guess.states) > _INPUTS_BETWEEN_STARTS
+            if not fitting and not self._fits(guess) and may_begin:
+                broken, guess = [], self._mended(self._begun_anew(guess), {}, is_needed=True)
             if self._fits(guess):
                 fitting.append(guess)
             elif not fitting:
@@ -107,8 +119,40 @@ class CardWorlds(Worlds):
         seed, swaps = self._swapped.get(seed, (seed, ()))
         after = super()._arranged(state, arrangement, seed)
         for pack in self._packs.values():
+            known = {place: cards for place, cards in arrangement.known if place[0] in pack}
+            after = with_swaps(after, known, swaps)
             after = dealt_anew(pack, state, after, arrangement.glimpses, seed, swaps)
         return after
+
+    def _begun_anew(self, guess: Guess) -> Guess:
+        """Drops all before the last turn that fits, but for what the seat knows of the piles.
+        Within a turn, the machine may hold copies of them."""
+        turns = (at for at in reversed(range(len(guess.states) - 1)) if self._held(guess, at))
+        if (last := next(turns, 0)) < _INPUTS_BETWEEN_STARTS:
+            return guess
+        for at, seen in enumerate(self._seen[: last + 1]):
+            held = seen.held or at == last
+            result = self._step(guess.states[at], guess.options[at], held, seen.arrangement)
+            assert result
+            if seen.arrangement and seen.arrangement.glimpses:
+                self._known = {place: Known((), whole=False) for place in self._known}
+            self._known = self._sight.recalled(self._known, result[2], state := result[1])
+        known = tuple(
+            (place, self._known[place].cards if place in self._known else ())
+            for place in self._sight.secrets(state)
+            if isinstance(place[0].type, PileOf)
+        )
+        step = step_from(self._executor, state, 0, None, self._seen[last].held)
+        assert step
+        self._seen[: last + 1] = [self._sight.seen_after(Arrangement((), False, (), known), step)]
+        self._hidden = [at for at, seen in enumerate(self._seen) if seen.option is None]
+        self._savings = max(self._savings, min(last * _INCOME - _MOST_DEBT, _MOST_SAVED))
+        return self._played_on([0, *guess.options[last + 1 :]], [state], {}, set())
+
+    def _held(self, guess: Guess, at: int) -> bool:
+        """Whether a turn comes after an input."""
+        result = self._step(guess.states[at], guess.options[at], True, self._seen[at].arrangement)
+        return result is not None and result[0].held
 
     def _with_swap(self, option: int, clues: _Clues, loose: list[int]) -> int:
         draw, (seed, swaps) = self._random, self._swapped.get(option, (option, ()))
@@ -123,7 +167,7 @@ class CardWorlds(Worlds):
 
     def _varied(self, guess: Guess) -> Guess:
         """A copy, with another secret or two if there is time."""
-        if self._savings > _MOST_SAVED // 2:
+        if self._savings > _MOST_SAVED // 4:
             clues = _Clues([], [], set(), self._trails(guess), {})
             for change in islice(self._changes(guess, clues, first=_AIMED_ATTEMPTS), 2):
                 changed = self._with(guess, change, clues.trails.shown)

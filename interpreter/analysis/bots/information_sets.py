@@ -10,8 +10,10 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.model.inputs import Site
 from ruleplay.model.types import SetOf, width
+from ruleplay.runtime import knowledge
 from ruleplay.runtime.audiences import places_seen
 from ruleplay.runtime.history import UNSEEN, Glimpse, Moment, MomentKind, Resized, Slot
+from ruleplay.runtime.knowledge import Knowledge
 from ruleplay.runtime.observation import observe, own_decision
 
 _NO_EFFECTS = {NoteKind.VIA, NoteKind.END, NoteKind.REFUSAL, NoteKind.OUTRANKED, NoteKind.DEAD_END}
@@ -38,6 +40,8 @@ class Arrangement(NamedTuple):
     """Whether they name any secret. Which, the player is not told."""
     glimpses: tuple[Glimpse, ...] = ()
     """The sizes and top cards of the secret places afterwards."""
+    known: tuple[tuple[Slot, tuple[int, ...]], ...] = ()
+    """Where it stands for all that came before: the cards that the player knows in each pile."""
 
 
 class Sort(NamedTuple):
@@ -144,6 +148,12 @@ class Sight:
     def seen_after(self, arrangement: Arrangement, step: Step) -> Seen:
         """The same, where the step has no input."""
         return self._seen(step, None, 0)._replace(option=None, arrangement=arrangement)
+
+    def recalled(self, known: Knowledge | None, notes: list[Note], after: State) -> Knowledge:
+        """What the seat knows of the piles after some more notes; with None, from the beginning."""
+        game, moment = self._compiled, Moment(None, MomentKind.INPUT, Position(after), notes)
+        known = knowledge.at_first(game, self._seat) if known is None else known
+        return knowledge.after(game, known, observe(game, moment, self._seat))
 
     def _seen(self, step: Step, site: Site | None, subject: int) -> Seen:
         game = self._compiled

@@ -22,15 +22,17 @@ from ruleplay.machine.instructions import (
     split_words,
 )
 from ruleplay.model import steps, values
-from ruleplay.model.attributes import Attribute, Words
-from ruleplay.model.compiled import NoteKind
-from ruleplay.model.types import Type, core, width
+from ruleplay.model.attributes import Attribute, Sight, Words
+from ruleplay.model.compiled import Compiled, NoteKind
+from ruleplay.model.types import PileOf, SetOf, Type, core, width
 from ruleplay.runtime import history
+from ruleplay.runtime.audiences import among, input_audience, places_counted, places_seen, teams_in
 from ruleplay.runtime.history import UNSEEN, Effect, EffectKind, Moment, MomentKind
-from ruleplay.runtime.observation import among, input_audience, is_idle, place_audience, places_seen
+from ruleplay.runtime.observation import is_idle
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.result import Result
 from ruleplay.syntax import tree as syntax
+from ruleplay.traces.as_seen.card_notes import KINDS, CardNotes, Sighting, size_of
 from ruleplay.traces.as_seen.symbolic import (
     Cases,
     Facts,
@@ -55,6 +57,13 @@ def last_waiting(play: Play, last: Moment) -> Moment:
     return next(m for m in history.backwards(last) if not m.position.turns or play.at(m).site)
 
 
+def sight_can_change(game: Compiled) -> bool:
+    """Whether what a seat sees depends on teams that are formed in play."""
+    team = game.tree.team
+    is_formed = team is not None and team.address is not None
+    return is_formed and any(one.sight is Sight.TEAM for one in game.attributes)
+
+
 class Given(NamedTuple):
     """What is known of a `given` line. It may have put anything in the places that it `hides`."""
 
@@ -68,6 +77,10 @@ class Seen(NamedTuple):
     moment: Moment
     effects: tuple[Effect, ...] = ()
     given: Given | None = None
+    sightings: tuple[Sighting, ...] = ()
+    """Those of its notes that are not among the effects."""
+    piles: tuple[tuple[str, Words], ...] = ()
+    """Afterwards: the words of each pile that is seen, and the length of each that is counted."""
 
 
 class Input(NamedTuple):
@@ -105,14 +118,18 @@ class Blind:
         self._may_be_seen = cache(self._is_for_seat)
         self._executor = SymbolicExecutor(self._game.program, known, self._may_be_seen)
         self._seen = {*places_seen(self._game, seat)}
+        self._counted = [p for p in places_counted(self._game, seat) if p not in self._seen]
+        self._piles = {p[0].path(p[1]): p for p in (*self._seen, *self._counted)}
+        self._teams = teams_in(self._game, ())
+        self._cards = CardNotes(self._game, seat, known, None)
         self._told: list[Told] = []
         self._expected: list[Effect] | None = None
 
     def _is_for_seat(self, number: int) -> bool:
         note = self._game.notes[number]
         if note.kind in (NoteKind.CHANGE, NoteKind.DEALT) and (held := note.attribute):
-            return any((held, owner) in self._seen for owner in range(held.count))
-        return note.kind in (NoteKind.REVEAL, NoteKind.VIA)
+            return any(place[0] is held for place in (*self._seen, *self._counted))
+        return note.kind in (NoteKind.REVEAL, NoteKind.VIA, *KINDS)
 
     def _args(self, memory: Sequence[Value]) -> tuple[Value, ...]:
         block = memory[PC]
@@ -145,6 +162,8 @@ class Blind:
         )
 
     def _begin(self, seen: Seen | None = None) -> Course:
+        if sight_can_change(self._game):
+            raise Undecided
         draft = Moment(None, MomentKind.SETUP, Position(()), [])
         return Course(*self._run(draft, 0, [0] * self._executor.size, seen))
 
@@ -154,7 +173,7 @@ class Blind:
         position, stop = play.position, play.game.executor.stop(play.position.state)
         if site := play.site:
             memory[stop.out] = shown = self._known.get(option)
-            if not among(input_audience(site, play.subject), self._seat):
+            if not among(input_audience(site, play.subject, self._teams), self._seat):
                 shown = UNSEEN
             elif not isinstance(shown, int):
                 raise Undecided
@@ -166,20 +185,23 @@ class Blind:
         last, memory = self._run(draft, stop.targets[0], memory, seen)
         return course._replace(last=last, memory=memory)
 
-    def _next_wide(self, course: Course, option: int, seen: Seen | None = None) -> Course | None:
-        """Makes a wide move that the seat knows. None if it is illegal."""
+    def _next_wide(self, course: Course, option: Value, seen: Seen | None = None) -> Course | None:
+        """Makes a wide move. None if it is illegal. A secret one has a fixed number of steps."""
         play, memory = self._start.at(course.last), [*course.memory]
         assert play.site
-        *early, last = steps.of_option(play.site, option)
-        for at, step in enumerate([*early, last]):
+        shown = option if isinstance(option, int) else UNSEEN
+        taken: list[Value] = [*steps.of_option(play.site, max(shown, 0))]
+        if shown == UNSEEN:
+            taken = [self._known.term("step", option, at) for at in range(len(taken))]
+        for at, step in enumerate(taken):
             stop = play.game.executor.stop(self._state(memory[:1]))
             if not self._known.holds(self._offers(stop.op, self._args(memory)[1:], step)):
                 return None
             memory[stop.out] = step
-            if at < len(early):
+            if at < len(taken) - 1:
                 self._executor.run(stop.targets[0], memory, lambda *_: None)
         position = play.position._replace(drawn=play.position.drawn + 1)
-        draft = Moment(course.last, MomentKind.INPUT, position, [], play.site, play.subject, option)
+        draft = Moment(course.last, MomentKind.INPUT, position, [], play.site, play.subject, shown)
         moment, memory = self._run(draft, stop.targets[0], memory, seen)
         return course._replace(last=moment, memory=memory)
 
@@ -216,18 +238,42 @@ class Blind:
     ) -> tuple[Moment, list[Value]]:
         self._told = told = list[Told]()
         self._expected = [*seen.effects] if seen else None
+        sightings = [*seen.sightings] if seen else None
+        self._cards = CardNotes(self._game, self._seat, self._known, sightings)
         self._executor.run(block, memory, self._tell)
         if self._expected:
             raise Cases
+        told = self._cards.as_seen(told)
+        for path, words in seen.piles if seen else ():
+            for cell, word in zip(self._cells(*self._piles[path]), words, strict=False):
+                self._known.learn(memory[cell], word)
         if any(not one[1:] and self._game.notes[one[0]].kind is NoteKind.VIA for one in told):
             told = [one for one in told if self._game.notes[one[0]].kind is not NoteKind.VIA]
         stop = self._start.game.executor.stop(self._state(memory[:1]))
         if stop.op is not Op.END:
-            dealt_to = self._game.sites[stop.data[0]].attribute if stop.data else None
+            site = self._game.sites[stop.data[0]] if stop.data else None
+            dealt_to = (site.attribute or site.seen_like) if site else None
             subjects = range(dealt_to.count if dealt_to else len(self._game.players))
             self._known.one_of(self._args(memory)[0], subjects)
-        position = draft.position._replace(state=self._state(memory))
+        position = draft.position._replace(state=self._with_sizes(memory))
         return draft._replace(position=position, told=told, has_gaps=True), memory
+
+    def _with_sizes(self, memory: Sequence[Value]) -> tuple[int, ...]:
+        """A state with the piles that the seat sees, and the right sizes of the rest."""
+        state = [*self._state(memory)]
+        for place in self._piles.values():
+            of, cells = place[0].type, self._cells(*place)
+            words = [memory[cell] for cell in cells]
+            if place in self._seen:
+                self._needed(words if isinstance(of, PileOf) else ())
+            elif cells:
+                (size,) = self._needed([size_of(self._known, of, words)])
+                if isinstance(of, SetOf) and self._known.numbers(words) is None:
+                    for cell, word in zip(
+                        cells, split_words((1 << size) - 1, len(cells)), strict=True
+                    ):
+                        state[cell] = word
+        return tuple(state)
 
     def _state(self, memory: Sequence[Value]) -> tuple[int, ...]:
         found = map(self._known.get, memory[: self._game.program.state_size])
@@ -240,6 +286,9 @@ class Blind:
 
     def _tell(self, number: int, *args: Value) -> None:
         note, known = self._game.notes[number], self._known
+        if note.kind in KINDS:
+            self._told.append(self._cards.told(number, args))
+            return
         if note.kind not in (NoteKind.CHANGE, NoteKind.DEALT, NoteKind.REVEAL):
             numbers = known.numbers(args)
             if numbers is not None or note.kind is NoteKind.VIA:
@@ -251,11 +300,9 @@ class Blind:
             return
         held, expected = note.attribute, self._expected
         owner = known.one_of(args[0], range(held.count if held else 1))
-        if (
-            note.kind is not NoteKind.REVEAL
-            and held
-            and not among(place_audience(held, owner), self._seat)
-        ):
+        if note.kind is not NoteKind.REVEAL and held and (held, owner) not in self._seen:
+            if (held, owner) in self._counted:
+                self._told += self._cards.resized(number, owner, held.type, args[1:])
             return
         if expected is not None and known.numbers(args) is None:
             of = held.type if held else note.type
@@ -317,7 +364,7 @@ class OwnRules(Blind):
                     waiting.append(facts)
 
     def _match(self, course: Course, observed: Seen, one_by_one: bool) -> Course:
-        seen, _, given = observed
+        seen, given = observed.moment, observed.given
         if seen.kind is MomentKind.SETUP:
             return self._begin(observed)
         play, known, op = self._start.at(course.last), self._known, self._op(course)
@@ -330,12 +377,14 @@ class OwnRules(Blind):
         site, words = play.site, self._args(course.memory)[1:]
         if not site or play.head != history.input_head(self._game, seen.site, seen.subject, False):
             raise Cases
-        if among(input_audience(site, seen.subject), self._seat) == (seen.option == UNSEEN):
+        if among(input_audience(site, seen.subject, self._teams), self._seat) == (
+            seen.option == UNSEEN
+        ):
             raise Cases
         if site.wide:
-            if seen.option == UNSEEN:
-                raise Undecided
-            move = site.option(seen.site.data(seen.option))
+            move: Value | None = known.term("input", len(course.inputs))
+            if seen.option != UNSEEN:
+                move = site.option(seen.site.data(seen.option))
             if move is None or not (made := self._next_wide(course, move, observed)):
                 raise Cases
             return made._replace(inputs=(*course.inputs, Input(made.last, move, words)))

@@ -125,8 +125,16 @@ class OtherRules(Blind):
         site, own = play.site, given.moment.site if isinstance(given, Input) else None
         if not (site and site.wide and own and isinstance(given, Input)):
             raise Undecided
-        if self._head(given) != play.head or given.moment.option == UNSEEN:
+        if self._head(given) != play.head:
             raise Undecided
+        if given.moment.option == UNSEEN:
+            forms = [
+                (one.secret, one.wide, one.way_out, [(shape_of(p.type), p.most) for p in one.parts])
+                for one in (own, site)
+            ]
+            if forms[0] != forms[1] or not (made := self._next_wide(course, given.option)):
+                raise Undecided
+            return self._taken(made)
         option = site.option(own.data(given.moment.option))
         if option is not None and (made := self._next_wide(course, option)):
             return self._taken(made)

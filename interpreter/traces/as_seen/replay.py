@@ -10,12 +10,15 @@ import attrs
 
 from ruleplay.diagnostics.record import RuleplayError, diagnostic, error, unknown
 from ruleplay.diagnostics.spans import Source
-from ruleplay.model import values
+from ruleplay.model.attributes import Sight
 from ruleplay.model.inputs import SiteKind
+from ruleplay.model.types import PileOf
 from ruleplay.runtime import history, observation
+from ruleplay.runtime.audiences import places_counted, places_seen
 from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.syntax import tree as syntax
+from ruleplay.traces.as_seen.card_notes import sighting
 from ruleplay.traces.as_seen.follow import (
     NO_LINE,
     Course,
@@ -24,11 +27,13 @@ from ruleplay.traces.as_seen.follow import (
     OwnRules,
     Seen,
     last_waiting,
+    sight_can_change,
     unseen,
 )
 from ruleplay.traces.as_seen.rejudge import OtherRules
 from ruleplay.traces.as_seen.symbolic import Knowledge, TooHard, Undecided
 from ruleplay.traces.divergence import DivergenceKind
+from ruleplay.traces.effect_lines import subject_of
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.lines import InputLine, value_of
 from ruleplay.traces.read import open_trace, read_trace
@@ -70,15 +75,18 @@ def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
         follower = _Onlooker(start_for(script, game), script.steps, seat)
         found = followed(follower, script)
     play, broken = _as_told(follower), found.stop is not None
+    if changes and _gives_cards(play, seat):
+        raise error("hidden-value.answer", None)
+    follower.overlooked &= not _gives_cards(play, seat)
     if changes or follower.overlooked:
         seen = [*_observed(play, seat)]
-        givens = tuple(given.line for _, _, given in seen if given)
+        givens = tuple(one.given.line for one in seen if one.given)
         start = start_for(script, make(own, game.setup, givens, bool(changes)))
     if follower.overlooked and (reached := _refuted_at(start, seat, seen, play)) is not None:
         kept = [
             moment for moment in history.moments(play.last) if moment.kind is not MomentKind.GIVEN
         ]
-        last = kept[sum(not given for _, _, given in seen[: max(reached, 1)]) - 1]
+        last = kept[sum(not one.given for one in seen[: max(reached, 1)]) - 1]
         play, broken = play.at(last_waiting(play, last)), True
     if broken and changes:
         raise error("hidden-value.answer", None)
@@ -111,11 +119,7 @@ class _Onlooker(Follower):
 
     def __init__(self, play: Play, steps: syntax.Nodes, seat: int) -> None:
         paths = _hidden_paths(play, seat)
-        changes = syntax.ChangeLine, syntax.SetChangeLine
-        told = (
-            s for s in steps if not isinstance(s, changes) or values.path_text(s.place) not in paths
-        )
-        super().__init__(play, tuple(told))
+        super().__init__(play, tuple(one for one in steps if not _needs_a_secret(one, paths)))
         self.seat = seat
 
     def option_of(self, line: InputLine) -> int:
@@ -123,14 +127,34 @@ class _Onlooker(Follower):
         option = site and site.option(value_of(line)[0])
         if option is None or option in play.legal or not _has_unseen_options(play, self.seat):
             return super().option_of(line)
-        if site and site.wide:  # The machine cannot be led through a wrong one.
-            return super().option_of(line)
+        if play.site and (play.site.wide or _has_piles(play)):
+            return super().option_of(line)  # The machine cannot move a card that is not there.
         self.overlooked = True
         return option
 
 
+def _needs_a_secret(line: syntax.Node, hidden: frozenset[str]) -> bool:
+    if isinstance(line, syntax.RevealLine):
+        return bool(line.viewers)
+    changes = syntax.ChangeLine, syntax.SetChangeLine, syntax.MoveLine
+    return isinstance(line, changes) and subject_of(line) in hidden
+
+
+def _has_piles(play: Play) -> bool:
+    return any(isinstance(one.type, PileOf) for one in play.game.compiled.attributes)
+
+
+def _gives_cards(play: Play, seat: int) -> bool:
+    """Whether a `given` line may have moved some."""
+    game = play.game.compiled
+    given = (observation.observe(game, m, seat) for m in history.moments(play.last) if m.given)
+    return any(isinstance(one.place[0].type, PileOf) for m in given for one in m.glimpses)
+
+
 def _hidden_paths(play: Play, seat: int) -> frozenset[str]:
     every, seen = ({*observation.places_seen(play.game.compiled, who)} for who in (None, seat))
+    if sight_can_change(play.game.compiled):
+        seen = {place for place in seen if place[0].sight is not Sight.TEAM}
     return frozenset(attribute.path(owner, quoted=False) for attribute, owner in every - seen)
 
 
@@ -157,9 +181,17 @@ def _as_told(follower: _Onlooker) -> Play:
 def _observed(play: Play, seat: int) -> Iterator[Seen]:
     """In place of a `given` line that names a secret come lines for what the seat saw of it."""
     game = play.game.compiled
-    for seen in observation.observed(game, play.last, seat):
+    whole = {*places_seen(game, seat)}
+    piles = [p for p in places_counted(game, seat) if isinstance(p[0].type, PileOf)]
+    for moment in history.moments(play.last):
+        seen, state = observation.observe(game, moment, seat), moment.position.state
         if seen.kind is not MomentKind.GIVEN:
-            yield Seen(seen, (*history.effects(game, seen),))
+            rest = seen._replace(told=[one for one in seen.told if not sighting(game, one)])
+            sightings = tuple(filter(None, (sighting(game, one) for one in seen.told)))
+            words = tuple(
+                (a.path(i), a.words(state, i)[: None if (a, i) in whole else 1]) for a, i in piles
+            )
+            yield Seen(seen, (*history.effects(game, rest),), None, sightings, words)
             continue
         for text in filter(None, seen.given.split("\n")):
             hides = text.startswith("#")

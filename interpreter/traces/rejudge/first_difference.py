@@ -7,6 +7,7 @@ from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import values
 from ruleplay.model.compiled import Note, NoteKind
 from ruleplay.runtime import history
+from ruleplay.runtime.audiences import places_counted
 from ruleplay.runtime.history import EffectKind, Moment, MomentKind
 from ruleplay.runtime.observation import places_seen
 from ruleplay.runtime.play import Play
@@ -85,7 +86,10 @@ def find_parting(
     inputs = (m for m in history.moments(recorded.play.last) if m.kind is MomentKind.INPUT)
     forced = {None, *(recorded.line_of(moment) for moment in inputs if was_forced(moment))}
     games = [one.play.game.compiled for one in (recorded, other)]
-    names = [{key_of(attribute) for attribute, _ in places_seen(game, seat)} for game in games]
+    names = [
+        {key_of(a) for a, _ in (*places_seen(game, seat), *places_counted(game, seat))}
+        for game in games
+    ]
     secrets = [
         {key_of(a) for a in game.attributes if a.secret and seat is not None} for game in games
     ]

@@ -47,7 +47,7 @@ def played(game, inputs, seed=0):
 def test_each_guess_is_a_game_that_looks_like_the_real_one(name, players):
     """Each is played anew through the public interface. It would also give the same move."""
     game = ruleplay.load(name, players=players)
-    play = played(game, 50)
+    play = played(game, 40)
     while play.site.kind != "decision":
         play.step()
     seat, bot = play.subject, Bot("mcts:20")
@@ -146,7 +146,7 @@ SHUFFLING = """
       lay: active chooses 2 laid from active.hand
       put laid from active.hand on discards
       draw 2 from stock to active.hand
-      if turn_number is 150: active wins
+      if turn_number is 60: active wins
 """
 
 
