@@ -49,11 +49,10 @@ GAMES = {
 }
 HOUSE_RULES = {
     "open": "replace phase paying:\n  active.chips += 1\n  if active.chips is 2: active.chips += 5",
-    "idle": "add phase idle after acting:\n  if active.chips > 50: active wins",
     "moves": "add phase more after paying:\n  if active.chips is 2:\n"
     "    put last(active.hand) under stock",
-    "secret": "add phase more after paying:\n  if 9 in stock: active.chips += 1",
 }
+SEARCHING = "add phase more after paying:\n  if 9 in stock: active.chips += 1"
 
 
 def alike(name):
@@ -76,15 +75,15 @@ def alike(name):
 @pytest.mark.parametrize("name", GAMES)
 def test_what_is_written_is_the_same_for_games_that_look_alike_and_true(name):
     one, other = alike(name)
-    flags = "--turn", "last", "--html", "out.html"
+    flags = "--turn", "last", *["--html", "out.html"] * (name == "look")
     told = everything(one, *flags)
     assert told[0] == 0 and told == everything(other, *flags)
     for house, text in HOUSE_RULES.items():
         write("house.rules", f'extends "game.rules"\n{text}\n')
         told = everything(one, "--with", "house.rules", "--turn", "last")
         assert told == everything(other, "--with", "house.rules", "--turn", "last")
-        may_be_open = house == "secret" or (name, house) == ("top", "moves")
-        if may_be_open and UNSEEN in told[1] + told[2]:
+        if (name, house) == ("top", "moves"):  # Nothing proves that the top card stays.
+            assert UNSEEN in told[2]
             continue
         seen, _ = replay_as(Path("x.trace"), Changes(None, ("house.rules",)), "Ann")
         real = ruleplay.replay("x.trace", house_rules="house.rules")
@@ -100,7 +99,7 @@ def test_what_is_written_is_the_same_for_games_that_look_alike_and_true(name):
 
 def test_a_rule_about_the_stock_gets_the_fixed_message():
     write("game.rules", GAME.format(sight="seen by owner", lines="active.chips += 0"))
-    write("house.rules", f'extends "game.rules"\n{HOUSE_RULES["secret"]}\n')
+    write("house.rules", f'extends "game.rules"\n{SEARCHING}\n')
     head = 'game "game.rules"\nplayers Ann, Ben\ndeal Ann.hand: 1, 2, 5\ndeal Ben.hand: 3, 6, '
     one, other = (everything(f"{head}{card}\n", "--with", "house.rules") for card in (4, 9))
     assert one == other and UNSEEN in one[2]

@@ -205,7 +205,7 @@ class CardWorlds(Worlds):
         return best
 
     def _with(self, guess: Guess, changes: Changes, shown: set[int]) -> Guess:
-        options, swaps = guess.options[:], {}
+        options, swaps = guess.options[:], dict[int, int]()
         for at, new in changes.items():
             swaps |= {new: options[at], options[at]: new}
             options[at] = new
@@ -355,7 +355,7 @@ class CardWorlds(Worlds):
 
     def _changes(self, guess: Guess, clues: _Clues, first: int = 0) -> Iterator[Changes]:
         """The likeliest at first, and then at random. Nothing if no secret can be to blame."""
-        draw, state, loose = self._random, guess.states[-1], []
+        draw, state, loose = self._random, guess.states[-1], list[int]()
         if clues.cure:
             yield clues.cure
             yield dict([draw.choice([*clues.cure.items()])])
