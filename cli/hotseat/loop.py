@@ -15,8 +15,9 @@ from ruleplay.diagnostics.words import say
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.render.terminal.text import Ink
 from ruleplay.runtime import history
+from ruleplay.runtime.audiences import deals_in_secret
 from ruleplay.runtime.history import Moment
-from ruleplay.runtime.observation import deals_in_secret, observe
+from ruleplay.runtime.observation import observe
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime.refusals import rules_of
 from ruleplay.traces.recorder import Recorder

@@ -12,8 +12,8 @@ from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.render.telling import step_lines
 from ruleplay.render.terminal.text import Ink
 from ruleplay.runtime import history
+from ruleplay.runtime.audiences import EVERYONE, NOBODY, ONLOOKER, input_audience, place_audience
 from ruleplay.runtime.history import Moment
-from ruleplay.runtime.observation import EVERYONE, NOBODY, ONLOOKER, input_audience, place_audience
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.transcript import moment_lines
 from ruleplay.traces.rejudge.other_rules import was_forced

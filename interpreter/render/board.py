@@ -10,8 +10,8 @@ from ruleplay.render.picture import legend, tokens
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.shapes import Shape, disc, group, label, moved, text_width
 from ruleplay.render.templating import render
+from ruleplay.runtime.audiences import ONLOOKER
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.observation import ONLOOKER
 from ruleplay.runtime.view import opening
 
 _MARGIN = 24

@@ -6,7 +6,7 @@ from wcwidth import wcswidth
 import ruleplay
 from ruleplay.render.terminal.position import position_lines
 from ruleplay.render.terminal.text import plain
-from ruleplay.runtime.observation import ONLOOKER
+from ruleplay.runtime.audiences import ONLOOKER
 from ruleplay.sources.loader import shipped_games
 from tests.helpers import after, game_from
 from tests.traces.games import CARDS, JOHANNA

@@ -19,8 +19,8 @@ from ruleplay.diagnostics.record import warning
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Op
 from ruleplay.model.setup import Setup
+from ruleplay.runtime.audiences import has_secrets
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.observation import has_secrets
 from ruleplay.runtime.play import GameFault
 from ruleplay.sources.layers import Stack
 from ruleplay.traces.examples.runner import run_examples

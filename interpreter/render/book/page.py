@@ -19,8 +19,8 @@ from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.shapes import Shape, disc
 from ruleplay.render.replay.frames import Numbering
 from ruleplay.render.templating import render
+from ruleplay.runtime.audiences import ONLOOKER
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.observation import ONLOOKER
 from ruleplay.runtime.seating import fully_seated
 from ruleplay.runtime.view import opening
 from ruleplay.sources.layers import Stack

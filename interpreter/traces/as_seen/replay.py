@@ -13,7 +13,7 @@ from ruleplay.diagnostics.spans import Source
 from ruleplay.model.attributes import Sight
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import PileOf
-from ruleplay.runtime import history, observation
+from ruleplay.runtime import audiences, history, observation
 from ruleplay.runtime.audiences import places_counted, places_seen
 from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import GameFault, Play
@@ -68,7 +68,7 @@ def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
     if name not in game.players:
         raise unknown("player", name, None, game.players)
     seat = game.players.index(name)
-    if not observation.has_secrets(game.compiled):
+    if not audiences.has_secrets(game.compiled):
         return replay_script(script, changes, make), seat
     with _without_quoting(path):
         game = make(own, game.setup, script.givens, bool(changes))
@@ -152,7 +152,7 @@ def _gives_cards(play: Play, seat: int) -> bool:
 
 
 def _hidden_paths(play: Play, seat: int) -> frozenset[str]:
-    every, seen = ({*observation.places_seen(play.game.compiled, who)} for who in (None, seat))
+    every, seen = ({*audiences.places_seen(play.game.compiled, who)} for who in (None, seat))
     if sight_can_change(play.game.compiled):
         seen = {place for place in seen if place[0].sight is not Sight.TEAM}
     return frozenset(attribute.path(owner, quoted=False) for attribute, owner in every - seen)

@@ -7,9 +7,8 @@ from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import values
 from ruleplay.model.compiled import Note, NoteKind
 from ruleplay.runtime import history
-from ruleplay.runtime.audiences import places_counted
+from ruleplay.runtime.audiences import places_counted, places_seen
 from ruleplay.runtime.history import EffectKind, Moment, MomentKind
-from ruleplay.runtime.observation import places_seen
 from ruleplay.runtime.play import Play
 from ruleplay.traces.divergence import Divergence, DivergenceKind
 from ruleplay.traces.follow import Follower

@@ -7,8 +7,8 @@ from ruleplay import Bot, Decision, RuleplayError, simulate
 from ruleplay.analysis.bots.beliefs import WORLDS, Worlds
 from ruleplay.analysis.bots.bot import play_on
 from ruleplay.analysis.bots.information_sets import Sight, steps_of
+from ruleplay.runtime.audiences import among, place_audience
 from ruleplay.runtime.history import moments
-from ruleplay.runtime.observation import among, place_audience
 from ruleplay.sources.loader import shipped_games
 from tests.analysis import small_games
 from tests.helpers import after, game_from, play_out
