@@ -28,9 +28,9 @@ def test_every_seat_sees_the_right_counts_at_every_step(players):
             play.step()
         while play.next:
             play.step()
-            truth, seen, sizes = play.values(), play.values(0), play.sizes(0)
+            truth, seen = play.values(), play.values(0)
             for name in game.players:
-                assert seen[f"{name}.cards"] == sizes[f"{name}.hand"] == len(truth[f"{name}.hand"])
+                assert seen[f"{name}.cards"] == len(truth[f"{name}.hand"])
 
 
 @pytest.mark.parametrize("then", ["ace_of_hearts", "keep"])

@@ -123,7 +123,7 @@ def test_goofspiel_move_for_move():
     """OpenSpiel takes both bids as one move, and plays the forced last turn by itself."""
     game, peer = ruleplay.load("goofspiel"), pyspiel.load_game("goofspiel")
     chooser, endings = random.Random("goofspiel"), set()
-    for _ in range(GAMES):
+    for number in range(GAMES):
         play, state = game.start(), peer.new_initial_state()
         while not state.is_terminal():
             prizes = [prize - 1 for prize in play.next.outcomes]
@@ -135,7 +135,8 @@ def test_goofspiel_move_for_move():
             for _ in range(2):
                 seat, cards = play.next.seat, [card - 1 for card in play.next.options]
                 assert cards == state.legal_actions(seat)
-                bids[seat] = chooser.choice(cards)
+                # Draws are rare, so in the first game both bid alike.
+                bids[seat] = chooser.choice(cards) if number else cards[0]
                 play.apply(bids[seat] + 1)
             state.apply_actions([bids[0], bids[1]])
         while play.next:
