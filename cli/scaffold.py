@@ -55,7 +55,7 @@ extends {base}
 
 example "The game begins":
   "Put an example of your own rule here."
-  expect game goes on
+  expect active in players
 """
 
 _SHOWN = {
