@@ -110,7 +110,7 @@ def test_the_steps_of_a_card_game_are_told_in_words():
     found = replay(at_table("ace", "king", "queen", "queen", True, "ace", False).trace())
     own, other = (lines_of(replay_page(found, seat)) for seat in (0, 1))
     assert own[:3] == [
-        "stock is shuffled",
+        "Shuffled: stock",
         "From stock to Ann's hand: ace, king",
         "From stock to Ben's hand: 2 cards face down",
     ]
@@ -190,6 +190,11 @@ def test_cards_on_fields_are_backs_until_they_are_turned_up():
     found = sum(len(play.values()[f"{name}.found"]) for name in game.players)
     assert board.count("[#]") == 24 - 1 - found
     assert f"[{play.values()['e1.card'][0]}]" in board
+
+
+def test_a_field_shows_its_piles_beside_its_fixed_value():
+    play = play_out(load("clock-patience"), seed=1)
+    assert re.search(r" A (\[#\]\d? )?\[A .\]", position(play, 0))
 
 
 def test_titles_and_texts_from_a_sheet_stay_text(tmp_path):

@@ -10,7 +10,7 @@ from ruleplay.model.attributes import Attribute, Placed, Words
 from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
-from ruleplay.model.types import TRUTH, Kind, ListOf, PileOf, Plain, SetOf, core
+from ruleplay.model.types import TRUTH, Kind, ListOf, Optional, PileOf, Plain, SetOf, core
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials, spoken
 from ruleplay.render.piles import Run, spread
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
@@ -157,6 +157,7 @@ class Signs:
     def _put(self, field: Contents, attribute: Attribute, words: Words | None) -> None:
         of, fixed = core(attribute.type), attribute.address is None
         items = members(attribute.type, words) if words is not None else []
+        is_optional = isinstance(attribute.type, Optional)
         if words is None:
             field.values.append([Ink("?", bold=True)])
         elif of is self.game.players:
@@ -168,7 +169,7 @@ class Signs:
             field.values.extend([Ink(attribute.name[:1], bold=True)] for item in items if item)
         elif isinstance(of, Kind) and all(paint.is_a_colour for paint in self.palette.of(of)):
             field.paints.extend(self.palette.of(of)[item] for item in items)
-        elif not fixed or (of is not self.game.fields and any(words)):
+        elif not fixed or (of is not self.game.fields and (any(words) or is_optional)):
             field.values.extend(self.member(of, item, short=True) for item in items)
 
 
