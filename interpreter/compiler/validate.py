@@ -11,6 +11,7 @@ from ruleplay.compiler.compose import Rules, compose, player_counts, variants_to
 from ruleplay.compiler.driver import seat_players
 from ruleplay.compiler.lints.board import board_faults
 from ruleplay.compiler.lints.program import program_faults
+from ruleplay.compiler.lints.secrets import open_choices
 from ruleplay.compiler.lints.statements import idle_statements
 from ruleplay.compiler.lints.unused import never_set, unused
 from ruleplay.compiler.lower import Emitter, lower
@@ -20,6 +21,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.setup import Setup
+from ruleplay.model.types import PileOf
 from ruleplay.sources.layers import Stack
 
 _Case = tuple[str | None, int]
@@ -45,6 +47,8 @@ def validate(stack: Stack, setup: Setup) -> list[Diagnostic]:
         # The number of players changes no line, so one for each variant will do.
         for game, audited in {variant: pair for (variant, _), pair in sound.items()}.values():
             findings.add(*unused(game, audited), *idle_statements(audited.lines))
+            if any(isinstance(one.type, PileOf) for one in game.attributes):
+                findings.add(*open_choices(audited.lines))
         findings.add(*(found for _, audited in sound.values() for found in audited.in_examples))
     for some in tried.values():
         for place, found in some.found.items():

@@ -9,8 +9,8 @@ _MOST_COMPARED = 150
 _OTHER_NAMES = {
     # For each sort of unknown name: those from other languages, and what this one has for them.
     "thing": {
-        **dict.fromkeys(("true", "yes"), "yes"),
-        **dict.fromkeys(("false", "no"), "no"),
+        **dict.fromkeys(("true", "yes", "ja"), "yes"),
+        **dict.fromkeys(("false", "no", "nein"), "no"),
         **dict.fromkeys(("null", "nil", "none", "nothing"), "none"),
         **dict.fromkeys(("self", "me", "you", "player", "current_player"), "active"),
         "d6": "1 to 6",

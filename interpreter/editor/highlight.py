@@ -13,6 +13,7 @@ from pygments.token import Token
 
 from ruleplay.model.aims import Company, Goal
 from ruleplay.model.attributes import Sight
+from ruleplay.syntax.lexer import VERBS
 from ruleplay.syntax.tables import grammar
 
 _GRAMMAR = re.sub(r"(?m)^//.*", "", grammar())
@@ -51,10 +52,8 @@ _PHRASES = (
     *(r"field(?= \d)", r"(?:variant|index|bots)(?= \w)", "expect game", r"move(?= \w+\.)"),
 )
 """Keywords that their neighbours would otherwise pass off as names."""
-_VERBS = ("do", "draw", "put", "show", "shuffle")
-"""They are keywords where they begin a statement that goes on."""
 _ONLY_IN_PLACE = {
-    *_VERBS,
+    *VERBS,
     *("ability", "are", "deep", "drops", "ending", "finishes", "out", "pile", "rolls", "round"),
     *("seats", "sheet", "team", "teams", "under"),
 }
@@ -116,7 +115,7 @@ _PATTERNS: tuple[tuple[str, ...], ...] = (
         *("space", "name", "space", "declared"),
     ),
     (
-        rf"(?:^|(?<=:))([ \t]*)({_any_of(_VERBS)})(?={_OPERAND}|(?:[ \t]*\(.*\))? from\b)",
+        rf"(?:^|(?<=:))([ \t]*)({_any_of(VERBS)})(?={_OPERAND}|(?:[ \t]*\(.*\))? from\b)",
         *("space", "keyword"),
     ),
     (

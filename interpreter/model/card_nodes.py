@@ -33,6 +33,7 @@ class Draw(Node):
     source: Get
     target: Get
     refill: Get | None
+    at_random: bool
 
 
 class Put(Node):

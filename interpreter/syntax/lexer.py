@@ -20,10 +20,12 @@ GOES_ON = frozenset({",", "and", "or"})
 OPERATORS = frozenset({"+", "-", "*", "/", "=", "+=", "-=", "<", "<=", ">", ">="})
 """After one of these a line goes on only in a row that is indented further."""
 _UNFINISHED = GOES_ON | OPERATORS
-_VERBS = frozenset({"do", "draw", "put", "show", "shuffle"})
+VERBS = ("do", "draw", "put", "show", "shuffle")
+"""They are keywords where they begin a statement that goes on, and else names."""
 _AFTER_A_NAME = (
     *(["without", "events"], ["wins"], ["win"]),
-    *(["plays", "next"], ["misses", "a", "turn"]),
+    *(["plays", "next"], ["misses", "a", "turn"], ["finishes"]),
+    *(["drops", "out"], ["drops", "out", "for", "the", "round"]),
 )
 STRAY = "STRAY"
 """The type of a character that is no part of the language."""
@@ -114,8 +116,8 @@ def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[T
 def _named(line: list[Token]) -> list[Token]:
     """In `draw without events` the verb is a game's own name, which one token of look-ahead cannot
     tell."""
-    for at in range(max(0, len(line) - 4), len(line) - 1):
-        if line[at].type in _VERBS and [token.type for token in line[at + 1 :]] in _AFTER_A_NAME:
+    for at in range(max(0, len(line) - 6), len(line) - 1):
+        if line[at].type in VERBS and [token.type for token in line[at + 1 :]] in _AFTER_A_NAME:
             line[at] = line[at]._replace(type="NAME")
     return line
 

@@ -25,6 +25,8 @@ def lines_of(ctx: Checker, body: syntax.Nodes) -> Lines:
     """Statements in the present scope, each followed by a look at the `when`s that it concerns."""
     lines: list[tree.Node] = []
     for line in body:
+        if isinstance(line, syntax.Perform) and isinstance(line.call, syntax.Text):
+            line = syntax.Sentence(line.span, line.call.text)  # on the line of its colon
         with ctx.findings.gathering():
             if ctx.scene.in_rule and not isinstance(line, (syntax.Sentence, *_ALLOWED_IN_A_RULE)):
                 raise error("misplaced.in-rule", line.span)
@@ -58,10 +60,10 @@ def settle(
     return (tree.Settle(span, watches, tuple(chaining)),) if due else ()
 
 
-def refuse_reuse(ctx: Checker, name: syntax.Name) -> None:
+def refuse_reuse(ctx: Checker, name: syntax.Name, key: str = "duplicate.local") -> None:
     """A second `let` of one name is nearly always meant as an assignment."""
     if name.text in ctx.scene.names:
-        problem = error("duplicate.local", name.span, name=name.text)
+        problem = error(key, name.span, name=name.text)
         raise problem.also(ctx.scene.names[name.text][1], Phrase("label/first-one"))
     for symbol, declared in ctx.symbols.get(name.text, ()):
         if isinstance(symbol, Attribute):

@@ -10,12 +10,13 @@ from ruleplay.compiler.check.convert import (
     typed,
     value_of,
 )
-from ruleplay.compiler.check.places import place_of, refuse_to_store
+from ruleplay.compiler.check.piles import draw
+from ruleplay.compiler.check.places import any_place, place_of, refuse_to_store
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
-from ruleplay.model.types import ListOf, SetOf, bounds, core
+from ruleplay.model.types import ListOf, PileOf, SetOf, bounds, core
 from ruleplay.syntax import tree as syntax
 
 
@@ -33,8 +34,10 @@ def _roll(ctx: Checker, node: syntax.Roll | syntax.SecretRoll) -> tree.Roll:
 
 
 @checks(syntax.Deal)
-def _deal(ctx: Checker, node: syntax.Deal) -> tree.Deal:
+def _deal(ctx: Checker, node: syntax.Deal) -> tree.Node:
     ctx.refuse_in_plan(Phrase("unplannable/deal"), node.span)
+    if isinstance(any_place(ctx, node.stock).type, PileOf):
+        return draw(ctx, node)
     stock, place = place_of(ctx, node.stock), place_of(ctx, node.place)
     of = stock.type
     if not isinstance(of, SetOf | ListOf) or of.item is None:

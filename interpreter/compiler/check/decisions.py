@@ -173,7 +173,7 @@ def _decision(ctx: Checker, whole: syntax.Decision | syntax.DecisionOtherwise) -
     for variable in variables:
         earlier = ctx.scene.names.get(variable.text)
         if earlier is None or earlier[1] not in _shared_parts(ctx, node.name.text):
-            refuse_reuse(ctx, variable)
+            refuse_reuse(ctx, variable, "duplicate.name")
         else:
             ctx.chosen_again.append((earlier[1], variable.span))
     try:

@@ -8,7 +8,7 @@ from ruleplay.compiler.check.constants import constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import mismatch
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import error, unknown, within_limit
+from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import bits, join_words
 from ruleplay.model import piles
@@ -28,6 +28,8 @@ def declare_piles(ctx: Checker, declared: list[tuple[Attribute, syntax.Attribute
         assert item and isinstance(node.type, syntax.PileType)
         alike = [other for other in starts if core(other.type) == item]
         pack = Counter(card for other in alike for cards in starts[other] for card in cards)
+        if not pack and ctx.findings.found:
+            raise RuleplayError()  # the pile with the cards may be the one that has an error
         if not pack:
             raise error("empty.pack", node.type.span, kind=node.type.item.text)
         within_limit(pack.total(), limits.CARDS, Phrase("size/cards"), node.type.span)

@@ -47,7 +47,8 @@ def _shuffle(ctx: Checker, node: syntax.Shuffle) -> cards.Shuffle:
 
 
 @checks(syntax.Draw)
-def _draw(ctx: Checker, node: syntax.Draw) -> cards.Draw:
+def draw(ctx: Checker, node: syntax.Draw | syntax.Deal) -> cards.Draw:
+    """`draw` takes the top card of a pile, and `deal` any."""
     source, target = pile_of(ctx, node.stock), pile_of(ctx, node.place)
     _alike(source, target)
     _refuse_chance_in_plan(ctx, source, source.span)
@@ -56,7 +57,7 @@ def _draw(ctx: Checker, node: syntax.Draw) -> cards.Draw:
         other = source.attribute.refill[0]
         refill = owned(other, source.owner if other.owner else None, source.span)
     count = number_of(ctx, node.count) if node.count else None
-    return cards.Draw(node.span, count, source, target, refill)
+    return cards.Draw(node.span, count, source, target, refill, isinstance(node, syntax.Deal))
 
 
 @checks(syntax.Put)

@@ -113,7 +113,13 @@ class Table:
     def _known(self, heading: str, span: Span | None) -> str:
         if heading not in self.headings:
             raise unknown("column", heading, span, self.headings)
-        return heading
+        return self._meant(heading)
+
+    def _meant(self, heading: str) -> str:
+        """A sheet may have its own word for `copies`, `title` or `text`."""
+        columns = self._sheet.columns if self._sheet else {}
+        place = columns.get(heading, ())
+        return next((own for own in ("copies", *_PRINTED) if columns.get(own) == place), heading)
 
     def _row(self, name: syntax.Name) -> _Row:
         if name.text not in self._rows:
@@ -165,7 +171,7 @@ class Table:
         for name, (_, span) in self._given.items():
             card, _, heading = name.partition(".")
             if heading and card in self._rows:
-                if heading in _PRINTED:
+                if self._meant(heading) in _PRINTED:
                     raise error("bad-table.printed", span, name=heading)
                 written.append(self._known(heading, span))
         for heading in dict.fromkeys((*self._declared, *written, "copies")):
@@ -190,7 +196,7 @@ class Table:
         self.read[heading] = column = Column(self.kind, heading, of, [*rows], declared)
         for name, (data, place) in self._given.items():
             card, _, its = name.partition(".")
-            if its == heading and card in self._rows:
+            if self._meant(its) == heading and card in self._rows:
                 words = values.encode(of, data)
                 if words is None:
                     hint = _nearest(of, str(data))

@@ -11,13 +11,13 @@ from ruleplay.compiler.lower.operators import in_range
 from ruleplay.compiler.lower.pile_storage import Pile
 from ruleplay.compiler.lower.places import load, place_of
 from ruleplay.diagnostics.spans import Span
-from ruleplay.machine.instructions import Op, Operand
+from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, Sight
 from ruleplay.model.compiled import NoteKind
 from ruleplay.model.inputs import Domain, Site, SiteKind
-from ruleplay.model.types import NONE, Kind, Number, Optional, width
+from ruleplay.model.types import NONE, Kind, Number, Optional, bounds, width, words_for
 
 _EVERYONE = -1
 
@@ -61,27 +61,31 @@ def _decide(
     code, cell, named = ctx.code, pile.cell(at), to or pile
     if not pile.of.shuffled:
         return code.op(Op.SUB, cell, 1)
-    item, attribute = pile.of.item, named.attribute
-    secret = attribute.secret and not open_
-    parts = (Domain(attribute.name, item if isinstance(item, Kind) else Number(0, item.high)),)
-    site = Site(
-        SiteKind.DEAL, attribute.name, span, ctx.scene.sentence, parts, secret, None, attribute
-    )
-    choices, certain = (
-        code.copy([code.select(cell, 0, word) for word in pile.bag_words()]),
-        code.op(Op.SUB, cell, 1),
-    )
+    choices = code.copy([code.select(cell, 0, word) for word in pile.bag_words()])
     with code.when(cell):
-        if pile.of.all_different:
-            bitsets.include(code, choices, certain)
-        else:
-            code.store(choices, certain, 1)
-    op = Op.CHANCE if pile.of.all_different else Op.WEIGHTED
-    card = code.stop(op, ctx.site(site), named.owner, *choices)
+        _include(ctx, pile, choices, code.op(Op.SUB, cell, 1))
+    card = _chance(ctx, named, choices, span, open_)
     with code.when(code.negate(pile.cell(at))):
         pile.change_bag(card, -1)
         pile.fill(at, card)
     return card
+
+
+def _include(ctx: Emitter, pile: Pile, choices: tuple[Slot, ...], card: Operand) -> None:
+    if pile.of.all_different:
+        bitsets.include(ctx.code, choices, card)
+    else:
+        ctx.code.store(choices, card, ctx.code.op(Op.ADD, ctx.code.load(choices, card), 1))
+
+
+def _chance(ctx: Emitter, named: Pile, choices: Operands, span: Span, open_: bool) -> Operand:
+    """The stop for one of some cards, which are given as a bag has them."""
+    item, attribute = named.of.item, named.attribute
+    parts = (Domain(attribute.name, item if isinstance(item, Kind) else Number(0, item.high)),)
+    secret, sentence = attribute.secret and not open_, ctx.scene.sentence
+    site = Site(SiteKind.DEAL, attribute.name, span, sentence, parts, secret, None, attribute)
+    op = Op.CHANCE if named.of.all_different else Op.WEIGHTED
+    return ctx.code.stop(op, ctx.site(site), named.owner, *choices)
 
 
 def _see(
@@ -168,6 +172,14 @@ class _Transfer:
             ctx.code.fail(fault, card)
         self._move(at, 0, card)
 
+    def at_random(self) -> None:
+        """Any card, without a shuffle, so that its holder still knows the others."""
+        ctx, pile = self._ctx, self.source
+        cards = bounds(pile.of.item).high + 1
+        choices = ctx.code.copy([0] * (words_for(cards) if pile.of.all_different else cards))
+        pile.copied().each_card(lambda card: _include(ctx, pile, choices, card))
+        self.by_name(_chance(ctx, self.target, choices, self._span, open_=False))
+
     def all_but(self, kept: int) -> None:
         """All but so many at the top. They keep their order."""
         ctx, code, source = self._ctx, self._ctx.code, self.source
@@ -212,7 +224,10 @@ def _draw(ctx: Emitter, node: cards.Draw) -> None:
                 )
         code.jump_unless(source.length, done)
         with ctx.counting(tree.range_of(node.count).high if node.count else 1, node.span):
-            transfer.from_cell(code.op(Op.SUB, source.length, 1), alone=node.count is None)
+            if node.at_random:
+                transfer.at_random()
+            else:
+                transfer.from_cell(code.op(Op.SUB, source.length, 1), alone=node.count is None)
 
     if node.count:
         bitsets.count_up(code, 1, ctx.word(node.count), draw_one)

@@ -143,7 +143,7 @@ class Chapters:
                 yield entry
 
     def _abilities(self) -> Iterator[tuple[Entry, list[Entry]]]:
-        """A card's block without a sentence has the card's text, or else its code."""
+        """A card's text comes first. A block without that or a sentence shows its code."""
         kinds = {kind.name: kind for kind in self._compiled.tree.kinds}
         for declared, kind_name, blocks in self._outline.abilities:
             ability, kind, own = (
@@ -155,8 +155,8 @@ class Chapters:
                 if card is None or card in kind.index:
                     text = kind.sentences.get(card or "")
                     entry = self._entry(Sort.ABILITY, passage, f"{passage.name} {which}", not text)
-                    if text and not entry.paragraphs:
-                        entry.paragraphs.append(Paragraph(Style.TEXT, text))
+                    if text and all(one.text != text for one in entry.paragraphs):
+                        entry.paragraphs.insert(0, Paragraph(Style.TEXT, text))
                     entry.heading = title_of(kind, kind.index[card]) if card else read_aloud(which)
                     own += [entry] * bool(entry.paragraphs)
             yield ability, own
