@@ -82,7 +82,7 @@ class CardNotes:
         """Of a set or a list that the seat can only count. `words` are the old and the new."""
         known, half = self._known, len(words) // 2
         sizes = size_of(known, of, words[:half]), size_of(known, of, words[half:])
-        if sizes[0] == sizes[1] or known.holds(known.work_out(Op.EQ, *sizes)):
+        if sizes[0] == sizes[1] or known.one_of(known.work_out(Op.EQ, *sizes), (0, 1)):
             return []
         if self._expected is not None:
             for value, seen in zip(
