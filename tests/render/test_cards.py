@@ -213,3 +213,16 @@ def test_titles_and_texts_from_a_sheet_stay_text(tmp_path):
         assert "<img" not in page and "&lt;/script" in page
     shown = run_cli("play", tmp_path / "g.rules", "--trace", tmp_path / "t.trace").output
     assert "alert(1)" in shown and "\x1b" not in shown
+
+
+def test_a_sentence_in_an_ability_does_not_replace_the_cards_text(tmp_path):
+    (tmp_path / "g.rules").write_text(
+        'game "G"\nplayers 2\nkind Card with cost, text:\n  frost: 1, "All freeze."\n'
+        "ability played for Card\nability played of frost:\n"
+        '  pick: active chooses n from 1 to card.cost\n  otherwise: "Nothing happens."\n'
+        "turn:\n  do played of frost\n  active wins\n"
+    )
+    run_cli("book", tmp_path / "g.rules", "-o", tmp_path / "g.html")
+    page = (tmp_path / "g.html").read_text(encoding="utf-8")
+    before, _ = page.split("Nothing happens.")
+    assert "All freeze." in before[before.rindex("Frost") :]

@@ -310,3 +310,17 @@ def test_a_table_lies_in_or_under_the_folder_of_its_rules(tmp_path, monkeypatch)
     for name in ("../cards.csv", "link.csv", tmp_path / "cards.csv"):
         assert refusal(name).key == "bad-table.outside"
     assert "data/cards.csv" in refusal("data/card.csv").help
+
+
+def test_a_sheets_own_word_for_copies_holds_in_changes():
+    save(CLEAN.replace("copies", "Anzahl"))
+    cards()
+    change = "change kind Card:\n  add moat: cost = 1, anzahl = 5\n  copper.anzahl = 4\n"
+    save(f'extends "game.rules"\n{change}', name="more.rules")
+    columns = ruleplay.load("more.rules", options={"black_market.anzahl": 7}).compiled.tree.columns
+    (copies,) = (one for one in columns if one.name in ("copies", "anzahl"))
+    assert [row[0] for row in copies.rows] == [4, 2, 1, 5]
+    pile = "the table has stock: pile of Card = Card\n"
+    save(f'extends "more.rules"\n{pile}', name="piled.rules")
+    game = ruleplay.load("piled.rules", options={"black_market.anzahl": 7})
+    assert game.start(seed=1).sizes()["stock"] == 4 + 7 + 1 + 5
