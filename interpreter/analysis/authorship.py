@@ -1,10 +1,13 @@
 """Tells a trace that can be made again from one that holds somebody's work."""
 
+import attrs
+
 from ruleplay.analysis.bots.bot import Bot, play_on, seat_names
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import GameFault
+from ruleplay.runtime.result import in_words
 from ruleplay.runtime.transcript import BREAKDOWN, body_lines, header_lines, trace_text
 from ruleplay.traces import seal
 from ruleplay.traces.read import read_trace
@@ -28,7 +31,11 @@ def made_by_bots(source: Source) -> bool:
             play, last_word = fault.play, str(BREAKDOWN)
     except RuleplayError:  # Also where a seat is a person's, which names no bot.
         return False
-    return source.text == trace_text(play, None, bool(script.carried), last_word)
+    endings = [last_word]
+    if play.result:  # A stored trace need not tell the places.
+        plain = attrs.evolve(play.result, places=None)
+        endings.append(str(in_words(plain, play.game.players, play.turns)))
+    return any(source.text == trace_text(play, None, bool(script.carried), e) for e in endings)
 
 
 def is_told_again(old: Source, new: Source) -> bool:

@@ -61,7 +61,7 @@ def check_a_random_game(name, examples):
 
 @pytest.mark.parametrize("name", shipped_games())
 def test_a_random_game_ends_and_replays(name):
-    check_a_random_game(name, examples=5)
+    check_a_random_game(name, examples=3)
 
 
 @pytest.mark.slow

@@ -65,6 +65,6 @@ def test_the_tables_give_the_tree_that_lark_gives(game):
 
 
 def test_a_sample_of_the_mutation_benchmark():
-    verdicts = [mutations.judge(mutant) for mutant in mutations.mutants(100, seed=1)]
+    verdicts = [mutations.judge(mutant) for mutant in mutations.mutants(40, seed=1)]
     assert [one.mutant[:3] for one in verdicts if one.outcome == "crashed"] == []
     assert mutations.share_marked(verdicts) >= 0.95

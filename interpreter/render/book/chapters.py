@@ -143,7 +143,7 @@ class Chapters:
                 yield entry
 
     def _abilities(self) -> Iterator[tuple[Entry, list[Entry]]]:
-        """A card's text comes first. A block without that or a sentence shows its code."""
+        """A card's text stands in for its block's first sentence. Without both, the code does."""
         kinds = {kind.name: kind for kind in self._compiled.tree.kinds}
         for declared, kind_name, blocks in self._outline.abilities:
             ability, kind, own = (
@@ -155,7 +155,7 @@ class Chapters:
                 if card is None or card in kind.index:
                     text = kind.sentences.get(card or "")
                     entry = self._entry(Sort.ABILITY, passage, f"{passage.name} {which}", not text)
-                    if text and all(one.text != text for one in entry.paragraphs):
+                    if text and not passage.doc:
                         entry.paragraphs.insert(0, Paragraph(Style.TEXT, text))
                     entry.heading = title_of(kind, kind.index[card]) if card else read_aloud(which)
                     own += [entry] * bool(entry.paragraphs)
