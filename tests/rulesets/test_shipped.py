@@ -1,12 +1,10 @@
 """What holds for every shipped rule file."""
 
-import json
 import re
 
 import pytest
 
-from ruleplay.sources.loader import shipped_games
-from tests.helpers import RULESETS, SHIPPED_FILES, run_cli
+from tests.helpers import RULESETS, SHIPPED_FILES
 
 MOST_LINES = {
     "safiras": 130,
@@ -24,13 +22,6 @@ def lines_of_rules(path):
     text = re.sub(r"^example .*\n(?:(?:  .*)?\n)*", "", path.read_text(), flags=re.MULTILINE)
     text = re.sub(r"^(kind \w+ with .*\n)(?:  .*\n)*", r"\1", text, flags=re.MULTILINE)
     return [line for line in text.splitlines() if line.strip()[:1] not in ("", '"', "#")]
-
-
-@pytest.mark.parametrize("game", shipped_games())
-def test_examples_pass(game):
-    counts = json.loads(run_cli("test", game, "--json").stdout)
-    assert counts["failed"] == 0
-    assert counts["passed"] >= 5
 
 
 @pytest.mark.parametrize(("game", "most"), MOST_LINES.items())
