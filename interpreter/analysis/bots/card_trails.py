@@ -1,6 +1,6 @@
 """Follows each card of a guessed game from the deal that decided it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from ruleplay.analysis.bots.information_sets import Effect, Seen
@@ -10,7 +10,9 @@ from ruleplay.model import piles
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.model.types import PileOf
-from ruleplay.runtime.history import BOTTOM, Slot
+from ruleplay.runtime.history import BOTTOM, BY_NAME, Slot
+
+_MOST_NAMED = 6
 
 Showing = tuple[Attribute | None, int, int]
 """A pile, its owner, and a card that leaves it or is looked at there."""
@@ -42,16 +44,25 @@ class Trails:
         """The deals whose cards the seat has seen since."""
         self.named_by: dict[Card, int] = {}
         """The last secret input after which a card was taken by its name."""
+        self.shuffle_of: dict[int, tuple[Slot, int]] = {}
+        """For each deal: the pile that its card is from, and how often that was shuffled."""
+        self.named = defaultdict[Slot, list[Card]](list)
+        """The cards first seen when taken by name, since the pile was last empty."""
+        self.left = defaultdict[Slot, list[Card]](list)
+        """The cards that the last input took from each pile."""
+        self._shuffles = Counter[Slot]()
 
     def follow(self, at: int, notes: list[Note], seen: Seen | None) -> dict[Showing, list[Card]]:
         """One input. Gives the cards that it moves or shows."""
         touched = defaultdict[Showing, list[Card]](list)
+        self.left.clear()
         for number, *args in notes:
             note = self._game.notes[number]
             if not note.attribute or not isinstance(of := note.attribute.type, PileOf):
                 continue
-            pile = self._pile(note.attribute, args[0])
+            pile = self._pile(*(slot := (note.attribute, args[0])))
             if note.kind is NoteKind.SHUFFLED:
+                self._shuffles[slot] += 1
                 pile[:] = [Card(None)] * len(pile)
             elif note.kind is NoteKind.RESET:
                 pile[:] = map(Card, piles.cells(of, note.attribute.start[args[0]]))
@@ -64,16 +75,25 @@ class Trails:
                     continue
                 if pile[place].value is None:
                     pile[place] = Card(value, at if args[1] else None)
+                    if args[1]:
+                        self.shuffle_of[at] = slot, self._shuffles[slot]
                 touched[note.attribute, args[0], value].append(card := pile[place])
                 if not args[1] and seen and seen.option is None:
                     self.named_by[card] = at
                 if note.target:
                     target = self._pile(note.target, args[2])
-                    del pile[place]
+                    self.left[slot].append(pile.pop(place))
                     target.insert(len(target) if args[3] == BOTTOM else 0, card)
         for effect in seen.effects if seen and touched else ():
-            if (key := showing(effect)) in touched and key:
-                self.shown.update(card.deal for card in touched[key] if card.deal is not None)
+            if (key := showing(effect)) in touched and key and key[0]:
+                news = [c for c in touched[key] if c.deal is not None and c.deal not in self.shown]
+                self.shown.update(card.deal for card in news if card.deal is not None)
+                if effect[0].target and effect[1][1] == BY_NAME:
+                    self.named[key[0], key[1]] += news
+        for slot in self.left if seen and seen.effects else ():
+            if not self.piles[slot]:
+                self.named[slot].clear()
+            del self.named[slot][:-_MOST_NAMED]
         return touched
 
     def _pile(self, attribute: Attribute, owner: int) -> list[Card]:
