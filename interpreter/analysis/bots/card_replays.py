@@ -86,15 +86,22 @@ class Replays(Worlds):
         return Guess(options, states)
 
     def _holders(self, guess: Guess, fixed: set[int]) -> list[int]:
-        """The secret deals that may have taken the card that the last input needs."""
+        """The secret inputs that may have taken the card that the last one needs: deals, or the
+        same decision of the same player just before."""
         last = len(guess.states) - 1
-        if self._kind(guess, last) is not SiteKind.DEAL:
+        kind, state = self._kind(guess, last), guess.states[last]
+        is_choice = kind is SiteKind.DECISION and self._seen[last].option is None
+        if kind is not SiteKind.DEAL and not (is_choice and not self._site(state).wide):
             return []
         card, found = guess.options[last], []
-        deals = (at for at in self._recent(last - 1) if guess.options[at] == card)
-        for at in deals:
-            if at not in fixed and self._kind(guess, at) is SiteKind.DEAL:
-                found += [at] * bool(self._options(guess.states[at])[0][1:])
+        for at in self._recent(last - 1):
+            before = guess.states[at]
+            if is_choice and (
+                self._kind(guess, at) is not kind or self._head(before) != self._head(state)
+            ):
+                break
+            if guess.options[at] == card and at not in fixed and self._kind(guess, at) is kind:
+                found += [at] * bool(self._options(before)[0][1:])
         return found[:_MOST_HOLDERS]
 
     def _trails(self, guess: Guess) -> Trails:
@@ -122,6 +129,9 @@ class Replays(Worlds):
     def _site(self, state: State) -> Site:
         stop = self._executor.stop(state)
         return self._sites[stop.data[0] if stop.op in INPUTS else 0]
+
+    def _head(self, state: State) -> tuple[str, int]:
+        return self._site(state).name, self._executor.args(state)[0]
 
     def _offered(self, state: State) -> list[int]:
         """The values among the options of a waiting input."""

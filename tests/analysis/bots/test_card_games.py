@@ -171,3 +171,40 @@ def test_mcts_goes_on_from_cards_that_are_given(tmp_path):
 
     one, other = (guesses(resumed(kept), 2).states() for kept in (11, 12))
     assert one == other and len(one) == WORLDS and len(set(one)) > 1
+
+
+OWN_DECKS = """
+    game "Own decks"
+    players 2
+    kind Card: 1 to 7
+    each player has deck: pile of Card = copies(2, Card), face down, refilled from discards
+    each player has hand: pile of Card, seen by owner
+    each player has glimpse: pile of Card, seen by owner
+    each player has discards: pile of Card
+    setup dealing:
+      for each player in players: shuffle player.deck
+    turn:
+      {line}
+      draw 5 from active.deck to active.hand
+      let cash = piece in active.hand where piece < 4
+      put cash from active.hand on active.discards
+      pause: active chooses going from yes, no
+      put all from active.hand on active.discards
+      if turn_number is 10: active wins
+"""
+SORTING = """draw 3 from active.deck to active.glimpse
+      while active.glimpse is not empty:
+        put_back: active secretly chooses star from active.glimpse
+        put star from active.glimpse on active.deck"""
+
+
+@pytest.mark.parametrize("line", ["", SORTING], ids=["plain", "sorted"])
+def test_guesses_follow_a_hand_of_copies_from_two_shuffles(line):
+    game = game_from(OWN_DECKS.format(line=line))
+    play = play_out(game)
+    worlds = guesses(play, 0)
+    assert len(worlds.states()) == WORLDS
+    twin = game.start()
+    twin.answer_steps(worlds._guesses[-1].options)
+    assert twin.view(0) == play.view(0)
+    assert worlds._step.cache_info().misses < 40 * len(worlds._seen)
