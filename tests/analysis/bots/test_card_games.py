@@ -176,7 +176,7 @@ def test_mcts_goes_on_from_cards_that_are_given(tmp_path):
 OWN_DECKS = """
     game "Own decks"
     players 2
-    kind Card: 1 to 7
+    kind Card: 1 to 9
     each player has deck: pile of Card = copies(2, Card), face down, refilled from discards
     each player has hand: pile of Card, seen by owner
     each player has glimpse: pile of Card, seen by owner
@@ -186,11 +186,11 @@ OWN_DECKS = """
     turn:
       {line}
       draw 5 from active.deck to active.hand
-      let cash = piece in active.hand where piece < 4
+      let cash = piece in active.hand where piece < 3
       put cash from active.hand on active.discards
       pause: active chooses going from yes, no
       put all from active.hand on active.discards
-      if turn_number is 10: active wins
+      if turn_number is 14: active wins
 """
 SORTING = """draw 3 from active.deck to active.glimpse
       while active.glimpse is not empty:
@@ -198,8 +198,9 @@ SORTING = """draw 3 from active.deck to active.glimpse
         put star from active.glimpse on active.deck"""
 
 
-@pytest.mark.parametrize("line", ["", SORTING], ids=["plain", "sorted"])
-def test_guesses_follow_a_hand_of_copies_from_two_shuffles(line):
+@pytest.mark.parametrize(("line", "work"), [("", 15), (SORTING, 24)], ids=["plain", "sorted"])
+def test_guesses_follow_a_hand_of_copies_from_two_shuffles(line, work):
+    """Mending one card at a time takes 20 and 30 steps for each input."""
     game = game_from(OWN_DECKS.format(line=line))
     play = play_out(game)
     worlds = guesses(play, 0)
@@ -207,4 +208,4 @@ def test_guesses_follow_a_hand_of_copies_from_two_shuffles(line):
     twin = game.start()
     twin.answer_steps(worlds._guesses[-1].options)
     assert twin.view(0) == play.view(0)
-    assert worlds._step.cache_info().misses < 40 * len(worlds._seen)
+    assert worlds._step.cache_info().misses < 30 * len(worlds._seen)
