@@ -4,8 +4,10 @@ import gc
 import os
 import signal
 
-# A background job ignores Ctrl-C, and so would its children.
+# A background job ignores Ctrl-C and perhaps hang-ups, and so would its children.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 os.environ.pop("PYTHONUNBUFFERED", None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 gc.set_threshold(100_000)

@@ -3,6 +3,7 @@
 import textwrap
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from ruleplay.cli.main import ruleplay
@@ -10,10 +11,15 @@ from ruleplay.diagnostics.spans import Source
 from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.sources.layers import stack_of
+from ruleplay.sources.loader import shipped_games
 
 ROOT = Path(__file__).parent.parent
 RULESETS = ROOT / "rulesets"
 SHIPPED_FILES = sorted(RULESETS.glob("*/*.rules"))
+GUILDS_IF_SLOW = [
+    pytest.param(name, marks=[pytest.mark.slow] * (name == "guilds")) for name in shipped_games()
+]
+"""Every shipped game, for tests in which the largest one takes long and is covered elsewhere."""
 
 
 def shipped_id(path):
