@@ -234,16 +234,17 @@ class _Search:
         self._turns_left -= sum(game[TURNS] for game in games) + (batch - played) * _TURNS_A_PLAYOUT
         ends = [(g[ENDING], g[WINNERS], *g[SCORES:]) for g in games if g[ENDING] != UNFINISHED]
         scoring, rewards, leads = self._scoring, [0.0] * players, [0.0] * players
+        for_score = scoring.is_for_score
         for end in ends:
             rows = self._payoffs(end)
-            rewards = [*map(add, rewards, rows[-scoring.is_for_score])]
+            rewards = [*map(add, rewards, rows[-for_score])]
             if scoring.score_rows:
-                leads = [*map(add, leads, rows[not scoring.is_for_score])]
+                leads = [*map(add, leads, rows[not for_score])]
         rewards = [reward + (batch - len(ends)) * self._undecided for reward in rewards]
         if ends and scoring.score_rows and not self._score_scale:
             # Once a search, so that all options are measured alike.
             self._score_scale = max(1, *(abs(s) for end in ends for s in scoring.scores(end)))
-        if scoring.is_for_score and scoring.score_rows:
+        if for_score and scoring.score_rows:
             rewards = [
                 lead + _WIN_IN_POINTS * won for won, lead in zip(rewards, leads, strict=True)
             ]
