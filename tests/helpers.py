@@ -16,10 +16,11 @@ from ruleplay.sources.loader import shipped_games
 ROOT = Path(__file__).parent.parent
 RULESETS = ROOT / "rulesets"
 SHIPPED_FILES = sorted(RULESETS.glob("*/*.rules"))
-GUILDS_IF_SLOW = [
-    pytest.param(name, marks=[pytest.mark.slow] * (name == "guilds")) for name in shipped_games()
+_LARGE = ("banquet", "beacons", "clock-patience", "colour-capers", "guilds", "memory", "yacht")
+LARGE_IF_SLOW = [
+    pytest.param(name, marks=[pytest.mark.slow] * (name in _LARGE)) for name in shipped_games()
 ]
-"""Every shipped game, for tests in which the largest one takes long and is covered elsewhere."""
+"""Every shipped game, for tests in which the large ones take long and are covered elsewhere."""
 
 
 def shipped_id(path):

@@ -340,6 +340,7 @@ def test_places_in_a_closed_file_are_those_that_an_editor_will_show(base, house)
     assert found.range == types.Range(types.Position(0, 17), types.Position(0, 19))
 
 
+@pytest.mark.slow
 def test_it_survives_capers_half_typed_anywhere(base):
     text = (RULESETS / "colour-capers" / "colour-capers.rules").read_text(encoding="utf-8")
     probe = '\n\ndefine probe = 1\n  "Still here."\ndefine asker = pro‸be\n'

@@ -11,7 +11,7 @@ from ruleplay.render.book.page import book_page
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from ruleplay.syntax import tree as syntax
-from tests.helpers import GUILDS_IF_SLOW, run_cli, stack_from
+from tests.helpers import LARGE_IF_SLOW, run_cli, stack_from
 from tests.render.samples import HOSTILE_SENTENCE, board_rules, hostile_rules
 
 LOTTERY = """
@@ -60,7 +60,7 @@ def example(page, title):
     return next(part for part in page.split('<section class="example')[1:] if title in part)
 
 
-@pytest.mark.parametrize("name", GUILDS_IF_SLOW)
+@pytest.mark.parametrize("name", LARGE_IF_SLOW)
 def test_a_book_has_two_pictures_of_each_example_and_marks_nothing_in_the_base(name):
     page, (layer,) = book(name), open_stack(name)
     examples = [node for node in layer.tree.declarations if isinstance(node, syntax.Example)]

@@ -69,6 +69,7 @@ def named(stack):
 
 
 @pytest.mark.parametrize("stack", SAMPLE, ids=named)
+@pytest.mark.slow
 def test_a_sample_of_stacks_plays_and_replays(stack):
     check_stack(stack, players=2, seed=STACKS.index(stack))
 

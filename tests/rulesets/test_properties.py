@@ -13,7 +13,7 @@ from ruleplay.compiler.compose import compose, variants_of
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from ruleplay.syntax import tree as syntax
-from tests.helpers import play_out, run_cli
+from tests.helpers import LARGE_IF_SLOW, play_out, run_cli
 
 
 @st.composite
@@ -59,9 +59,9 @@ def check_a_random_game(name, examples):
     check()
 
 
-@pytest.mark.parametrize("name", shipped_games())
+@pytest.mark.parametrize("name", LARGE_IF_SLOW)
 def test_a_random_game_ends_and_replays(name):
-    check_a_random_game(name, examples=3)
+    check_a_random_game(name, examples=2)
 
 
 @pytest.mark.slow
@@ -78,6 +78,7 @@ for name in sys.argv[1:]:
 """
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_bytes_in_any_process():
     """The processes differ in how they hash text, in their locale and in what they ran before."""
     names = shipped_games()

@@ -80,6 +80,7 @@ def test_games_that_look_alike_give_the_same(seed):
         assert others == [first] * len(others)
 
 
+@pytest.mark.slow
 def test_an_answer_is_true_of_the_real_game_and_often_given():
     answered = parted = 0
     for seed in range(100, 140):

@@ -10,7 +10,7 @@ from ruleplay.analysis.bots.information_sets import Sight, steps_of
 from ruleplay.runtime.audiences import among, place_audience
 from ruleplay.runtime.history import moments
 from tests.analysis import small_games
-from tests.helpers import GUILDS_IF_SLOW, after, game_from, play_out
+from tests.helpers import LARGE_IF_SLOW, after, game_from, play_out
 
 
 def finished(play, *names):
@@ -28,7 +28,7 @@ def noughts():
     return ruleplay.load("tic-tac-toe")
 
 
-@pytest.mark.parametrize("name", GUILDS_IF_SLOW)
+@pytest.mark.parametrize("name", LARGE_IF_SLOW)
 def test_mcts_plays_every_game_and_resumes_as_if_unbroken(name):
     game = ruleplay.load(name)
     bots = ["mcts:8"] * len(game.players)
