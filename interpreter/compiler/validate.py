@@ -21,7 +21,6 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.setup import Setup
-from ruleplay.model.types import PileOf
 from ruleplay.sources.layers import Stack
 
 _Case = tuple[str | None, int]
@@ -47,7 +46,7 @@ def validate(stack: Stack, setup: Setup) -> list[Diagnostic]:
         # The number of players changes no line, so one for each variant will do.
         for game, audited in {variant: pair for (variant, _), pair in sound.items()}.values():
             findings.add(*unused(game, audited), *idle_statements(audited.lines))
-            if any(isinstance(one.type, PileOf) for one in game.attributes):
+            if game.has_piles:
                 findings.add(*open_choices(audited.lines))
         findings.add(*(found for _, audited in sound.values() for found in audited.in_examples))
     for some in tried.values():

@@ -13,7 +13,7 @@ from ruleplay.model.board import Board, FieldName
 from ruleplay.model.columns import Column
 from ruleplay.model.declarations import Declaration, RuleFile
 from ruleplay.model.looks import Looks
-from ruleplay.model.types import Kind, Plain
+from ruleplay.model.types import Kind, PileOf, Plain
 
 if TYPE_CHECKING:
     from ruleplay.model.outline import Outline
@@ -103,6 +103,11 @@ class CheckedGame(NamedTuple):
     errors: tuple[Diagnostic, ...]
     make_outline: Callable[["CheckedGame"], "Outline"]
     """Few commands need it; see `Compiled.outline`."""
+
+    @property
+    def has_piles(self) -> bool:
+        """Whether some attribute is one."""
+        return any(isinstance(one.type, PileOf) for one in self.attributes)
 
     def nodes(self) -> Iterator[tree.Node]:
         """Those of all rules."""

@@ -33,9 +33,8 @@ _CHANCE_OF_A_DETOUR = 0.15
 def worlds_for(game: Game, sight: Sight, first: State, key: int) -> Worlds:
     """The sort of guesses that suits a game."""
     compiled = game.compiled
-    has_piles = any(isinstance(one.type, PileOf) for one in compiled.attributes)
     has_cups = any(site.secret and site.kind is SiteKind.ROLL for site in compiled.sites)
-    return (CardWorlds if has_piles or has_cups else Worlds)(game, sight, first, key)
+    return (CardWorlds if compiled.tree.has_piles or has_cups else Worlds)(game, sight, first, key)
 
 
 class CardWorlds(Repairs):

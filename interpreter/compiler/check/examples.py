@@ -8,7 +8,7 @@ from ruleplay.compiler.check.collections import selected
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import condition, face, items_of, typed, value_of
 from ruleplay.compiler.check.piles import arrange
-from ruleplay.compiler.check.places import any_place
+from ruleplay.compiler.check.places import any_place, may_name_a_pile
 from ruleplay.compiler.check.turns import players_in
 from ruleplay.compiler.compose import variants_of
 from ruleplay.diagnostics.record import RuleplayError, error, unknown
@@ -89,9 +89,7 @@ def _given(ctx: Checker, node: syntax.Assign) -> tree.Lines:
 
 
 def _pile_named(ctx: Checker, node: syntax.Node) -> tree.Get | None:
-    piles = (one.name for one in ctx.attributes if isinstance(one.type, PileOf))
-    named = (node.name if isinstance(node, syntax.Member) else node).span.text in piles
-    place = any_place(ctx, node) if named else None
+    place = any_place(ctx, node) if may_name_a_pile(ctx, node) else None
     return place if isinstance(place, tree.Get) and isinstance(place.type, PileOf) else None
 
 

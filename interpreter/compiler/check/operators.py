@@ -17,6 +17,7 @@ from ruleplay.compiler.check.convert import (
     stored,
     value_of,
 )
+from ruleplay.compiler.check.places import may_name_a_pile
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
@@ -32,7 +33,6 @@ from ruleplay.model.types import (
     ListOf,
     Number,
     Optional,
-    PileOf,
     SetOf,
     Type,
     core,
@@ -188,9 +188,7 @@ def _compare(ctx: Checker, node: syntax.Compare, _wanted: Type | None) -> Expr:
 
 def _pile_asked_if_empty(ctx: Checker, node: syntax.Compare) -> cards.Cards | None:
     """That needs no look at its cards."""
-    piles = (one.name for one in ctx.attributes if isinstance(one.type, PileOf))
-    name = node.left.name if isinstance(node.left, syntax.Member) else node.left
-    if node.right.span.text != "empty" or name.span.text not in piles:
+    if node.right.span.text != "empty" or not may_name_a_pile(ctx, node.left):
         return None
     found, other = ctx.expression(node.left), ctx.expression(node.right)
     return (

@@ -100,6 +100,12 @@ def local_named(ctx: Checker, name: str, span: Span) -> Expr:
     return meaning.but(span=span)
 
 
+def may_name_a_pile(ctx: Checker, node: syntax.Node) -> bool:
+    """By its last word alone, so that nothing else is checked twice."""
+    name = (node.name if isinstance(node, syntax.Member) else node).span.text
+    return any(one.name == name and isinstance(one.type, PileOf) for one in ctx.attributes)
+
+
 def pile_of(ctx: Checker, node: syntax.Node) -> tree.Get:
     """What must be a pile."""
     found = ctx.expression(node)

@@ -17,7 +17,7 @@ from ruleplay.machine.instructions import NOWHERE, Ending, Instruction, Op
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.summary import Fact, Summary
-from ruleplay.model.types import PileOf, width
+from ruleplay.model.types import width
 
 __all__ = ["Emitter", "lower"]
 
@@ -35,7 +35,7 @@ def lower(ctx: Emitter, game: CheckedGame) -> list[int]:
             ctx.emit(statement)
             take_as_given(ctx, game.triggers, node.span)
         ctx.code.close(Instruction(Op.END, NOWHERE, ctx.value(line.value) if line.value else ()))
-    if game.scores and any(isinstance(one.type, PileOf) for one in game.attributes):
+    if game.scores and game.has_piles:
         routines.append(ctx.code.label())
         ctx.code.current = routines[-1]
         end_with_standings(ctx, game, Ending.DRAW.value, 0)

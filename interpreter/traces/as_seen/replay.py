@@ -127,7 +127,7 @@ class _Onlooker(Follower):
         option = site and site.option(value_of(line)[0])
         if option is None or option in play.legal or not _has_unseen_options(play, self.seat):
             return super().option_of(line)
-        if play.site and (play.site.wide or _has_piles(play)):
+        if play.site and (play.site.wide or play.game.compiled.tree.has_piles):
             return super().option_of(line)  # The machine cannot move a card that is not there.
         self.overlooked = True
         return option
@@ -138,10 +138,6 @@ def _needs_a_secret(line: syntax.Node, hidden: frozenset[str]) -> bool:
         return bool(line.viewers)
     changes = syntax.ChangeLine, syntax.SetChangeLine, syntax.MoveLine
     return isinstance(line, changes) and subject_of(line) in hidden
-
-
-def _has_piles(play: Play) -> bool:
-    return any(isinstance(one.type, PileOf) for one in play.game.compiled.attributes)
 
 
 def _gives_cards(play: Play, seat: int) -> bool:
