@@ -27,8 +27,17 @@ class Sight(StrEnum):
     TOP = "top face up"
 
 
+class Pairs(Kind):
+    """The owners of an attribute that has two: each member of one kind with each of another."""
+
+    def __init__(self, first: Kind, second: Kind) -> None:
+        names = [f"{a} {b}" for a in first.members for b in second.members]
+        super().__init__(f"{first.name} {second.name}", names)
+        self.first, self.second = first, second
+
+
 class Attribute:
-    """A declared attribute of the table, of the turn, or of each member of a kind."""
+    """A declared attribute of the table, of the turn, or of each member of a kind or pair."""
 
     def __init__(self, node: syntax.Attribute, owner: Kind | None, of: Type) -> None:
         self.node = node
@@ -38,6 +47,10 @@ class Attribute:
         self.written_out = syntax.has_no_names(node.type)
         """Whether its range is the same under all options."""
         self.owner = owner
+        self.kinds: tuple[Kind, ...] = (owner,) if owner else ()
+        """Those of its owners: none, one or two."""
+        if isinstance(owner, Pairs):
+            self.kinds = (owner.first, owner.second)
         self.type = of
         self.sight = Sight.OWNER if node.secret else Sight.ALL
         self.size_hidden = bool(node.secret)
@@ -55,6 +68,8 @@ class Attribute:
         """Whether some `move` moves it."""
         self.seats: Words | None = None
         """The seat to which each owner belongs, if it is a player or one of their pieces."""
+        self.teams: Words | None = None
+        """The same for what belongs to teams."""
 
     @property
     def secret(self) -> bool:
@@ -69,15 +84,26 @@ class Attribute:
             self.address + index : self.address + self.count * width(self.type) : self.count
         ]
 
+    def owners(self, index: int) -> list[tuple[Kind, int]]:
+        """The members that one value belongs to."""
+        members = divmod(index, len(self.kinds[1])) if self.kinds[1:] else (index,)
+        return list(zip(self.kinds, members, strict=False))
+
+    def owners_on(self, side: int) -> Words:
+        """For each value, its first owner, or with 1 its second."""
+        return tuple(self.owners(index)[side][1] for index in range(self.count))
+
     def path(self, index: int = 0, quoted: bool = True) -> str:
-        """How a trace names one owner's value: `Ann.coins`, `field 3.colour`, `deck`."""
+        """How a trace names one value: `Ann.coins`, `field 3.colour`, `Ann.marker[7]`, `deck`."""
         if self.owner is None:
             return self.name
-        member = self.owner.members[index]
-        if isinstance(member, int) and self.owner.name != "Field":
-            return f"{self.owner.name.lower()}({member}).{self.name}"
-        text = self.owner.texts[index] if quoted else member
-        return f"{'field ' if isinstance(member, int) else ''}{text}.{self.name}"
+        (kind, at), *second = self.owners(index)
+        member = kind.members[at]
+        text = kind.texts[at] if quoted else member
+        if isinstance(member, int):
+            text = f"field {text}" if kind.name == "Field" else f"{kind.name.lower()}({text})"
+        keys = (f"[{(of.texts if quoted else of.members)[key]}]" for of, key in second)
+        return f"{text}.{self.name}{''.join(keys)}"
 
 
 class OptionValue(NamedTuple):

@@ -121,6 +121,13 @@ class Get(Expr):
     owner: Expr
 
 
+class Pair(Expr):
+    """The owner of a value that has two. Its type is a `Pairs`."""
+
+    first: Expr
+    second: Expr
+
+
 class Table(Expr):
     """A row of constants."""
 

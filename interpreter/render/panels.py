@@ -9,7 +9,8 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
-from ruleplay.render.palette import Paint, Palette, spoken, title_of
+from ruleplay.render.owners import owner_name
+from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.shapes import Shape
 from ruleplay.render.piles import Spread, spread
@@ -84,7 +85,7 @@ class Panels:
             attribute
             for attribute in game.attributes
             if (varies(attribute) or attribute is game.tree.team)
-            and not (attribute.owner and attribute.owner is game.fields)
+            and game.fields not in attribute.kinds
             and not marks_fields(game, attribute)
         ]
         rolled = {site.name for site in game.sites if site.kind is SiteKind.ROLL}
@@ -108,8 +109,9 @@ class Panels:
         indexes = [i for i in range(attribute.count) if not seats or seats[i] == seat]
         if owner is None or owner is self._game.players:
             return Row(attribute, spoken(attribute.name), [("", (attribute, indexes[0]))])
-        names = [str(at + 1) if seats else title_of(owner, i) for at, i in enumerate(indexes)]
-        cells = [(name, (attribute, index)) for name, index in zip(names, indexes, strict=True)]
+        cells = [(owner_name(self._game, attribute, at), (attribute, at)) for at in indexes]
+        if attribute.kinds[1:]:
+            return Row(attribute, spoken(attribute.name), cells)
         return Row(attribute, f"{spoken(owner.name.lower())} {spoken(attribute.name)}", cells)
 
     def value(self, slot: Slot, standing: Standing) -> list[Item]:

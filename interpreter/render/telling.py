@@ -137,9 +137,12 @@ class Teller:
         return ", ".join([*known, *[say("story/unseen", count=unseen)] * bool(unseen)])
 
     def _place(self, attribute: Attribute, index: int) -> str:
-        name, owner = spoken(attribute.name), attribute.owner
-        if owner is None:
+        name = spoken(attribute.name)
+        if attribute.owner is None:
             return name
+        (owner, index), *second = attribute.owners(index)
+        for kind, at in second:
+            name = say("story/for", name=name, owner=self.words(kind, (at,)))
         key = "story/of-field" if isinstance(owner.members[index], int) else "story/of"
         return say(key, owner=self.words(owner, (index,)), name=name)
 

@@ -40,7 +40,7 @@ def place_audience(attribute: Attribute, owner: int, teams: Teams = ()) -> Audie
         return EVERYONE
     own = 1 << seats[owner] if seats else NOBODY
     if sight is Sight.TEAM and teams:
-        team = teams[seats[owner]] if seats else owner
+        team = teams[seats[owner]] if seats else (attribute.teams or ())[owner]
         return own | sum(1 << seat for seat, its in enumerate(teams) if its == team != NONE)
     if sight is Sight.OTHERS and seats:
         return (2 << max(seats)) - 1 & ~own

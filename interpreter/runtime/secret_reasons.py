@@ -146,7 +146,8 @@ class _Chooser:
 
     def _is_hidden(self, node: tree.Node) -> bool:
         if isinstance(node, tree.Get) and node.attribute.secret:
-            is_own = node.attribute.owner is self._players and self._who(node.owner) == self._self
+            owner = node.owner.first if isinstance(node.owner, tree.Pair) else node.owner
+            is_own = self._players in node.attribute.kinds[:1] and self._who(owner) == self._self
             return not is_own or node.attribute.sight not in (Sight.OWNER, Sight.TEAM)
         if isinstance(node, tree.Face):
             return self._rolls_in_secret

@@ -37,7 +37,7 @@ def is_on_board(game: Compiled, attribute: Attribute) -> bool:
     """Whether an attribute is shown on the fields that it holds."""
     holds_fields = game.fields is not None and core(attribute.type) is game.fields
     lasts = varies(attribute) and not attribute.per_turn
-    return holds_fields and lasts and attribute.owner is not game.fields
+    return holds_fields and lasts and game.fields not in attribute.kinds
 
 
 def marks_fields(game: Compiled, attribute: Attribute) -> bool:

@@ -629,6 +629,7 @@ class Attribute(Node):
     owner: Owner
     secret: str | None
     name: Name
+    second_owner: Name | None
     type: Node
     start: Node | None = None
     phrases: tuple[Name, ...] | None = None

@@ -1,11 +1,11 @@
 """Whether a line of a trace tells an effect."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from ruleplay.machine.instructions import bits, join_words
 from ruleplay.model import values
 from ruleplay.model.attributes import Words
+from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import ListOf, SetOf
 from ruleplay.runtime.history import BY_NAME, Effect, EffectKind, size
 from ruleplay.syntax import tree as syntax
@@ -21,12 +21,22 @@ def _counted(line: EffectLine) -> syntax.Node | None:
     return place.arguments[0] if isinstance(place, syntax.Call) and is_count else None
 
 
-def subject_of(line: EffectLine) -> str:
+def _has_position(line: EffectLine, game: Compiled) -> bool:
+    """Whether its place ends in a position in a pile, and not in a second owner."""
+    if not isinstance(line, syntax.MoveLine | syntax.RevealLine):
+        return False
+    place = line.place
+    if isinstance(place, syntax.Index) and isinstance(place.owner, syntax.Member):
+        name = place.owner.name.text
+        return not any(one.name == name and one.kinds[1:] for one in game.attributes)
+    return isinstance(place, syntax.Index)
+
+
+def subject_of(line: EffectLine, game: Compiled) -> str:
     """The place or the ability that a line is about."""
     if isinstance(line, syntax.AbilityLine):
         return line.name.text
-    of_a_card = isinstance(line, syntax.MoveLine | syntax.RevealLine)
-    if of_a_card and isinstance(line.place, syntax.Index):
+    if _has_position(line, game) and isinstance(line.place, syntax.Index):
         return values.path_text(line.place.owner)
     return values.path_text(_counted(line) or line.place)
 
@@ -35,8 +45,9 @@ class Fitting:
     """Is given one effect after the other, and says yes to the last that a line tells. One line may
     sum up several changes, or several cards, in a row."""
 
-    def __init__(self, line: EffectLine, players: Sequence[str]) -> None:
-        self._line, self._players, self._path = line, players, subject_of(line)
+    def __init__(self, line: EffectLine, game: Compiled) -> None:
+        self._line, self._players, self._path = line, game.players.members, subject_of(line, game)
+        self._has_position = _has_position(line, game)
         self._begun = False
         self._cards: list[int] = []
 
@@ -87,6 +98,7 @@ class Fitting:
         position = line.place.position if isinstance(line.place, syntax.Index) else None
         if (
             position
+            and self._has_position
             and not self._cards
             and effect.position not in (BY_NAME, values.literal(position))
         ):

@@ -211,7 +211,7 @@ class Follower:
         self.note_line(found.moment, line)
 
     def _effect(self, line: EffectLine) -> None:
-        fits = Fitting(line, self.play.game.players)
+        fits = Fitting(line, self.play.game.compiled)
         found = self._claim(
             lambda told: bool(told.effect and fits(told.effect)),
             lambda: self._sums_up_turn(line) or not self.skip_one(self.upcoming()),
@@ -241,6 +241,6 @@ class Follower:
         ]
         if not changes or any(self.line_of(moment, number) for moment, number, _ in changes):
             return False
-        fits = Fitting(line, game.players)
+        fits = Fitting(line, game.compiled)
         *_, is_latest = (fits(effect) for *_, effect in changes)
         return is_latest and all(told.moment is not changes[0][0] for told in self._told)

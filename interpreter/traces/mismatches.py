@@ -90,7 +90,7 @@ def wrong_effect(
     play: Play, line: EffectLine, passed: Sequence[Effect], coming: Sequence[Effect]
 ) -> RuleplayError:
     """For an effect that is not among those still to come; `passed` are those before them."""
-    game, path = play.game.compiled, subject_of(line)
+    game, path = play.game.compiled, subject_of(line, play.game.compiled)
     if isinstance(line, syntax.PileLine) and line.state.text not in _STATES:
         return unknown("word", line.state.text, line.state.span, _STATES)
     for effects, key in ((coming, "mismatch/effect"), (passed[::-1], "mismatch/effect-above")):

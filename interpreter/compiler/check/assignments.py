@@ -6,7 +6,7 @@ from ruleplay.compiler.check.collections import item_of
 from ruleplay.compiler.check.context import Checker, checks, read
 from ruleplay.compiler.check.convert import convert, mapped, mismatch, one_or_many, typed, value_of
 from ruleplay.compiler.check.operators import calculate
-from ruleplay.compiler.check.places import load, place_of, refuse_to_store
+from ruleplay.compiler.check.places import load, of_two_owners, place_of, refuse_to_store
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
@@ -19,6 +19,8 @@ from ruleplay.syntax import tree as syntax
 def target_of(ctx: Checker, node: syntax.Node) -> Expr:
     """The left side of an assignment: a place, or one item of the list in a place."""
     if isinstance(node, syntax.Index):
+        if of_two_owners(ctx, node):
+            return place_of(ctx, node)
         return item_of(ctx, load(ctx, place_of(ctx, node.owner)), node)
     return place_of(ctx, node)
 

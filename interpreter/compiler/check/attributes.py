@@ -12,7 +12,7 @@ from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree
-from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute, Sight, Words
+from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute, Pairs, Sight, Words
 from ruleplay.model.types import TRUTH, Kind, Number, Optional, PileOf, SetOf, Type, blank, width
 from ruleplay.syntax import tree as syntax
 
@@ -74,14 +74,13 @@ def _read_phrases(ctx: Checker, attribute: Attribute, node: syntax.Attribute) ->
         elif not text.startswith("refilled from "):
             hint = suggestion(text, _PHRASES)
             raise error("unknown-name.phrase", span, name=text, hint=hint, phrases=_PHRASES)
-    of_a_team = attribute.owner is not None and attribute.owner is implied.teams(ctx)
-    if attribute.sight is Sight.OWNER and of_a_team:
+    if attribute.sight is Sight.OWNER and attribute.teams:
         attribute.sight = Sight.TEAM
     span = said.span if isinstance(said, syntax.Name) else node.span
     if attribute.sight is Sight.TEAM and not implied.teams(ctx):
         raise error("incomplete.teams", span)
     personal = attribute.sight in (Sight.OWNER, Sight.OTHERS, Sight.TEAM)
-    if personal and not (attribute.seats or of_a_team):
+    if personal and not (attribute.seats or attribute.teams):
         if not node.secret:
             raise error("misplaced.no-owner", span, name=attribute.name)
         attribute.sight = Sight.NOBODY
@@ -112,16 +111,42 @@ def _owners(ctx: Checker, word: syntax.Name) -> Kind:
     raise unknown("kind", word.text, word.span, kinds)
 
 
+def _with_second(ctx: Checker, first: Kind, node: syntax.Attribute) -> Kind:
+    word = node.second_owner
+    if word is None:
+        return first
+    second = _owners(ctx, word.but(text=word.text.lower()) if word.text in ctx.types else word)
+    what = Phrase("size/size-of-the-games-state")
+    within_limit(len(first) * len(second), limits.KEPT_SLOTS, what, node.name.span)
+    return ctx.once((Pairs, first, second), partial(Pairs, first, second))
+
+
+def _find_holders(ctx: Checker, attribute: Attribute) -> None:
+    """Of two owners, it belongs to the first that is a player, a player's piece or a team."""
+    for side, kind in enumerate(attribute.kinds):
+        belonging = ctx.members.get((kind, "owner"))
+        if kind is ctx.players:
+            attribute.seats = attribute.owners_on(side)
+        elif kind is implied.teams(ctx):
+            attribute.teams = attribute.owners_on(side)
+        elif isinstance(belonging, tuple) and belonging[0] is ctx.players:
+            attribute.seats = tuple(belonging[1]()[at][0] for at in attribute.owners_on(side))
+        if attribute.seats or attribute.teams:
+            return
+
+
 def _attribute(ctx: Checker, node: syntax.Attribute) -> Attribute:
     word, name = node.owner.name, node.name
     if node.owner.article == "the":
         if word.text not in ("table", "turn", "round"):
             raise error("unknown-name.owner", node.owner.span)
+        if second := node.second_owner:
+            raise error("misplaced.second-owner", second.span, name=name.text, owner=second.text)
         attribute = Attribute(node, None, _type(ctx, node.type))
         declare(ctx, name.text, attribute, name.span)
     else:
         owner = _owners(ctx, word)
-        attribute = Attribute(node, owner, _type(ctx, node.type))
+        attribute = Attribute(node, _with_second(ctx, owner, node), _type(ctx, node.type))
         if isinstance(ctx.members.get((owner, name.text)), Attribute) or (owner, name.text) == (
             ctx.die_kind,
             "face",
@@ -129,11 +154,7 @@ def _attribute(ctx: Checker, node: syntax.Attribute) -> Attribute:
             raise error("duplicate.name", name.span, name=name.text)
         if any(table.kind is owner and name.text in table.headings for table in ctx.tables):
             raise error("duplicate.attribute-column", name.span, name=name.text)
-        belonging = ctx.members.get((owner, "owner"))
-        if owner is ctx.players:
-            attribute.seats = tuple(range(len(owner)))
-        elif isinstance(belonging, tuple) and belonging[0] is ctx.players:
-            attribute.seats = tuple(row[0] for row in belonging[1]())
+        _find_holders(ctx, attribute)
         ctx.members[owner, name.text] = attribute
     ctx.attributes.append(attribute)
     return attribute
@@ -165,16 +186,17 @@ def for_each_owner(
     of: Type | None,
     hint: Type | None = None,
 ) -> list[tuple[Type, Words]]:
-    """A start value, which may name its owner by the kind's word."""
-    owner = attribute.owner
-    if not owner or owner.name.lower() not in survey(start).words():
+    """A start value, which may name its owners by their kinds' words."""
+    if survey(start).words().isdisjoint(kind.name.lower() for kind in attribute.kinds):
         return [constant(ctx, start, of, hint)] * attribute.count
     found = []
-    for index, member in enumerate(owner.members):
-        value = tree.Literal(start.span, owner, (index,))
-        if owner not in ctx.kinds:
-            value = tree.Literal(start.span, Number(int(member), int(member)), (int(member),))
+    for index in range(attribute.count):
         with ctx.inside():
-            ctx.bind(owner.name.lower(), value, attribute.span)
+            for kind, at in reversed(attribute.owners(index)):
+                value = tree.Literal(start.span, kind, (at,))
+                if kind not in ctx.kinds:
+                    number = int(kind.members[at])
+                    value = tree.Literal(start.span, Number(number, number), (number,))
+                ctx.bind(kind.name.lower(), value, attribute.span)
             found.append(constant(ctx, start, of, hint))
     return found

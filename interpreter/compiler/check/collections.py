@@ -17,6 +17,7 @@ from ruleplay.compiler.check.convert import (
     typed,
     value_of,
 )
+from ruleplay.compiler.check.places import contents, of_two_owners
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Span
@@ -198,7 +199,9 @@ def item_of(ctx: Checker, items: Expr, node: syntax.Index) -> tree.Index:
 
 
 @checks(syntax.Index)
-def _index(ctx: Checker, node: syntax.Index, wanted: Type | None) -> Expr:
+def _index(ctx: Checker, node: syntax.Index, wanted: Type | None) -> Expr | Items:
+    if place := of_two_owners(ctx, node):
+        return contents(ctx, place)
     hint = ListOf(core(wanted), limits.LIST_ITEMS)
     found = ctx.expression(node.owner, hint)
     if isinstance(found, cards.Cards):

@@ -29,7 +29,9 @@ def attributes(ctx: Checker) -> dict[syntax.Attribute, bool]:
     def bring(span: Span, owner: str, name: str, of: syntax.Node | str, **more: object) -> None:
         who = syntax.Owner(span, "the" if owner == "table" else "each", syntax.Name(span, owner))
         of = syntax.Name(span, of) if isinstance(of, str) else of
-        node = syntax.Attribute(span, who, None, syntax.Name(span, name), of, None, None, None)
+        node = syntax.Attribute(
+            span, who, None, syntax.Name(span, name), None, of, None, None, None
+        )
         found[node.but(**more)] = name != TEAM
 
     def numbers(span: Span, low: int, high: int) -> syntax.Node:

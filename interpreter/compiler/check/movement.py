@@ -117,14 +117,26 @@ def handler(
         player = tree.Table(span, ctx.players, seats, piece.owner)
     with ctx.elsewhere(assigned=survey(node).assigned()):
         names = {"piece": piece, "player": player, "here": read(here), "route": read(route)}
-        if attribute.owner and attribute.owner is not ctx.players:
-            names[attribute.owner.name.lower()] = piece.owner
+        for side, kind in enumerate(attribute.kinds):
+            names.setdefault(kind.name.lower(), _owner_on(ctx, piece, side))
         for name, meaning in names.items():
             ctx.bind(name, meaning, span)
         parameters = declare_parameters(ctx, event.parameters, [ctx.fold(a) for a in arguments])
         lets = (tree.Let(one.span, one, a) for one, a in zip(parameters, arguments, strict=True))
         body = lines_of(ctx, node.body)
     return tree.Handler(span, event.name.text, syntax.doc_of(event), (carried,), tuple(lets), body)
+
+
+def _owner_on(ctx: Checker, piece: tree.Get, side: int) -> Expr:
+    """A piece's owner, or one of its two. That of a kind of numbers is the number."""
+    attribute, kind = piece.attribute, piece.attribute.kinds[side]
+    if kind in ctx.kinds:
+        rows = list[Words](zip(attribute.owners_on(side)))
+        return (
+            tree.Table(piece.span, kind, rows, piece.owner) if attribute.kinds[1:] else piece.owner
+        )
+    rows = [(int(kind.members[at]),) for at in attribute.owners_on(side)]
+    return tree.Table(piece.span, ctx.types[kind.name](), rows, piece.owner)
 
 
 def _tables(ctx: Checker, event: syntax.Event, span: Span) -> list[tuple[Type, list[Words]]]:

@@ -9,6 +9,7 @@ from ruleplay.compiler.check.places import (
     load,
     local_named,
     no_such_member,
+    of_one_owner,
     owned,
     owner_of,
 )
@@ -83,7 +84,7 @@ def _member(ctx: Checker, node: syntax.Member, wanted: Type | None) -> Expr | It
     owner, kind = owner_of(ctx, node)
     member = ctx.members.get((kind, node.name.text))
     if isinstance(member, Attribute):
-        return contents(ctx, owned(member, owner, node.span))
+        return contents(ctx, of_one_owner(member, owner, node.span))
     if member:
         of, rows = member
         if wanted is TRUTH and any(table.kind is kind for table in ctx.tables):

@@ -1,7 +1,7 @@
 """What can change: attributes and variables."""
 
 from ruleplay.compiler.check.context import Checker
-from ruleplay.compiler.check.convert import convert, plain, value_of
+from ruleplay.compiler.check.convert import convert, plain, typed, value_of
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import help_for
@@ -9,7 +9,7 @@ from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Op
 from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
-from ruleplay.model.attributes import Attribute
+from ruleplay.model.attributes import Attribute, Pairs
 from ruleplay.model.tree import Expr
 from ruleplay.model.types import Kind, Number, PileOf, describe
 from ruleplay.syntax import tree as syntax
@@ -63,12 +63,7 @@ def owner_of(ctx: Checker, node: syntax.Member) -> tuple[Expr, Kind]:
     owner, sort = plain(ctx, value_of(ctx, node.owner, hint))
     if isinstance(sort, Number) and len(kinds) == len(named) + 1:
         sort = next(kind for kind in kinds if kind not in named)
-        span, low, high = owner.span, int(sort.members[0]), int(sort.members[-1])
-        number, first = (
-            convert(ctx, owner, Number(low, high)),
-            tree.Literal(span, Number(low, low), (low,)),
-        )
-        owner = ctx.fold(tree.Arithmetic(span, sort, Op.SUB, number, first), number)
+        owner = _numbered(ctx, sort, owner)
     if not isinstance(sort, Kind):
         raise error(
             "unknown-name.attribute", node.name.span, owner=describe(sort), name=name, hint=""
@@ -78,6 +73,47 @@ def owner_of(ctx: Checker, node: syntax.Member) -> tuple[Expr, Kind]:
     if isinstance(member := ctx.members.get((sort, name)), Attribute):
         ctx.references[node.name.span] = member.head
     return owner, sort
+
+
+def _numbered(ctx: Checker, kind: Kind, number: Expr) -> Expr:
+    """The member of a kind of numbers."""
+    span, low, high = number.span, int(kind.members[0]), int(kind.members[-1])
+    number = convert(ctx, number, Number(low, high))
+    first = tree.Literal(span, Number(low, low), (low,))
+    return ctx.fold(tree.Arithmetic(span, kind, Op.SUB, number, first), number)
+
+
+def of_one_owner(attribute: Attribute, owner: Expr, span: Span) -> tree.Get:
+    """`active.coins`, where no second owner follows."""
+    if isinstance(attribute.owner, Pairs):
+        word = attribute.owner.second.name.lower()
+        raise error("incomplete.second-owner", span, text=span.text, owner=word)
+    return owned(attribute, owner, span)
+
+
+def of_two_owners(ctx: Checker, node: syntax.Node) -> tree.Get | None:
+    """`active.marker[lane]`, unless that is something else, such as an item of a list."""
+    if not (isinstance(node, syntax.Index) and (name := _name_with_two_owners(ctx, node))):
+        return None
+    assert isinstance(node.owner, syntax.Member)
+    first, kind = owner_of(ctx, node.owner)
+    attribute = ctx.members.get((kind, name))
+    if not (isinstance(attribute, Attribute) and isinstance(pairs := attribute.owner, Pairs)):
+        return None
+    if pairs.second in ctx.kinds:
+        second = typed(ctx, node.position, pairs.second)
+    else:
+        numbers = ctx.types[pairs.second.name]()
+        second = _numbered(ctx, pairs.second, typed(ctx, node.position, numbers))
+    pair = ctx.fold(tree.Pair(node.span, pairs, first, second), first, second)
+    return owned(attribute, pair, node.span)
+
+
+def _name_with_two_owners(ctx: Checker, node: syntax.Node) -> str:
+    if not (isinstance(node, syntax.Index) and isinstance(node.owner, syntax.Member)):
+        return ""
+    name = node.owner.name.text
+    return name if any(one.name == name and one.kinds[1:] for one in ctx.attributes) else ""
 
 
 def no_such_member(ctx: Checker, kind: Kind, name: syntax.Name) -> RuleplayError:
@@ -103,6 +139,7 @@ def local_named(ctx: Checker, name: str, span: Span) -> Expr:
 def may_name_a_pile(ctx: Checker, node: syntax.Node) -> bool:
     """By its last word alone, so that nothing else is checked twice."""
     name = (node.name if isinstance(node, syntax.Member) else node).span.text
+    name = _name_with_two_owners(ctx, node) or name
     return any(one.name == name and isinstance(one.type, PileOf) for one in ctx.attributes)
 
 
@@ -141,8 +178,10 @@ def any_place(ctx: Checker, node: syntax.Node) -> Expr:
         owner, kind = owner_of(ctx, node)
         member = ctx.members.get((kind, node.name.text))
         if isinstance(member, Attribute):
-            return owned(member, owner, node.span)
+            return of_one_owner(member, owner, node.span)
         if member is None and kind is not ctx.die_kind and node.name.text != "score":
             raise no_such_member(ctx, kind, node.name)
+    elif place_of_two := of_two_owners(ctx, node):
+        return place_of_two
     ctx.expression(node)
     raise error("not-changeable", node.span, text=node.span.text)

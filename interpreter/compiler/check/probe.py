@@ -169,7 +169,8 @@ def _brought_by(node: syntax.Node) -> Iterator[tuple[str, Span]]:
         case syntax.MoveAlong():
             yield "here", node.span
         case syntax.Attribute(owner=syntax.Owner(article="each", name=owner)):
-            yield owner.text, node.span
+            for word in filter(None, (owner, node.second_owner)):
+                yield word.text.lower(), node.span
         case syntax.Look(name=syntax.Name(text=kind)) if kind[:1].isupper():
             yield kind.lower(), node.span
     yield from ((n.text, n.span) for n in names if isinstance(n, syntax.Name | syntax.Text))

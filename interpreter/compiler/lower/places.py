@@ -5,9 +5,9 @@ from typing import NamedTuple, cast
 from ruleplay.compiler.lower.collections import position_in
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
 from ruleplay.diagnostics.spans import Span
-from ruleplay.machine.instructions import Operand, Slot
+from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import tree
-from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.attributes import Attribute, Pairs, Words
 from ruleplay.model.compiled import NoteKind
 from ruleplay.model.types import describe
 
@@ -83,6 +83,12 @@ def _table(ctx: Emitter, node: tree.Table) -> Operands:
 @emits(tree.Get)
 def _get(ctx: Emitter, node: tree.Get) -> Operands:
     return load(ctx, Place(node.attribute, ctx.word(node.owner)))
+
+
+@emits(tree.Pair)
+def _pair(ctx: Emitter, node: tree.Pair) -> Operands:
+    row = ctx.code.op(Op.MUL, ctx.word(node.first), len(cast(Pairs, node.type).second))
+    return (ctx.code.op(Op.ADD, row, ctx.word(node.second)),)
 
 
 @emits(tree.Read)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ruleplay.diagnostics.words import listing, say
 from ruleplay.model import tree, values
-from ruleplay.model.attributes import Attribute
+from ruleplay.model.attributes import Attribute, Pairs
 from ruleplay.model.outline import Passage
 from ruleplay.model.types import Kind, PileOf, blank, core
 from ruleplay.render.book import cards
@@ -179,6 +179,9 @@ class Chapters:
     def _attribute(self, attribute: Attribute, passage: Passage) -> Entry | None:
         owner, firsts = attribute.owner, attribute.start
         title = say("book/of-each", name=attribute.name, owner=owner.name.lower()) if owner else ""
+        if isinstance(owner, Pairs):
+            first, second = (kind.name.lower() for kind in attribute.kinds)
+            title = say("book/of-each-pair", name=attribute.name, first=first, second=second)
         entry = self._entry(Sort.COMPONENT, passage, title)
         changes = attribute.address is not None
         facts = list(cards.sight_of(attribute))

@@ -9,6 +9,7 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import BOARD
 from ruleplay.model.types import ListOf, SetOf, core
+from ruleplay.render.owners import field_of, owner_name
 from ruleplay.render.palette import INK, Paint, Palette, blend, ink_on
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import Frame, Spot, spots_of
@@ -71,7 +72,7 @@ class Drawing:
         attribute, index = piece
         if not attribute.seats or attribute.owner is self._game.players:
             return ""
-        return str(index - attribute.seats.index(attribute.seats[index]) + 1)
+        return owner_name(self._game, attribute, index)[:2]
 
     def _grid_coordinates(self) -> Iterator[tuple[str, complex]]:
         cells = [spots[0] for spots in self.spots.values() if spots[0].field.cell]
@@ -106,9 +107,9 @@ class Drawing:
         """The fields whose faces differ between standings that differ in these slots."""
         found: set[int] = set()
         for slot in slots:
-            attribute, index = slot
-            if attribute.owner is self._fields:
-                found.add(index)
+            attribute, field = slot[0], field_of(self._game, slot)
+            if field is not None:
+                found.add(field)
             elif marks_fields(self._game, attribute):
                 held = [
                     set(members(attribute.type, words) if (words := one.values[slot]) else ())

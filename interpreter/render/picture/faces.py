@@ -12,6 +12,7 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, SetOf, Type, core
+from ruleplay.render.owners import shared_with_field
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend, ink_on, spoken
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import RADIUS, Spot
@@ -66,7 +67,9 @@ class Faces:
         self._marking = [a for a in game.attributes if marks_fields(game, a)]
         self._has_pieces = any(attribute.is_piece for attribute in game.attributes)
         self.show_players = bool(self._marking) or any(
-            core(a.type) is game.players for a in self._own
+            core(a.type) is game.players or a.seats
+            for a in game.attributes
+            if game.fields in a.kinds
         )
         self.badges: dict[FieldName, list[Badge]] = {}
         self._jump_tints: dict[FieldName, str | None] = {}
@@ -115,6 +118,13 @@ class Faces:
                 self._add_pile(contents, (attribute, index), standing)
             else:
                 self._add(contents, attribute, words)
+        for seat, text in shared_with_field(standing, index):
+            if seat is None:
+                contents.notes.append(text)
+            else:
+                contents.marks.append(
+                    players[seat]._replace(sign=f"{players[seat].sign} {text}".strip())
+                )
         for attribute in self._marking:
             for owner in range(attribute.count):
                 words = standing.values[attribute, owner]

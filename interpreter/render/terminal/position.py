@@ -6,7 +6,8 @@ from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind
-from ruleplay.render.palette import WHITE, Paint, spoken, title_of
+from ruleplay.render.owners import owner_name
+from ruleplay.render.palette import WHITE, Paint, spoken
 from ruleplay.render.telling import tells_of_leaving
 from ruleplay.render.terminal.fields import board_lines
 from ruleplay.render.terminal.signs import Signs, Token, chip
@@ -86,7 +87,7 @@ def _pieces(entries: list[Entry], room: int) -> Iterator[Line]:
 def _is_listed(signs: Signs, attribute: Attribute) -> bool:
     """Not what never changes, what the board shows well enough, or what the turn has not set."""
     game = signs.game
-    if not varies(attribute) or (attribute.owner and attribute.owner is game.fields):
+    if not varies(attribute) or game.fields in attribute.kinds:
         return attribute is game.tree.team
     if attribute.per_turn:
         return signs.standing.values[attribute, 0] not in (attribute.start[0], None)
@@ -105,13 +106,15 @@ def _entry(signs: Signs, attribute: Attribute, seat: int | None) -> Entry:
         and held[attribute, indices[0]] == attribute.start[0]
     ):
         return []
-    if owner and owner is not signs.game.players and seats:
+    has_two = bool(attribute.kinds[1:])
+    if owner and owner is not signs.game.players and seats and not has_two:
         label = f"{spoken(owner.name).lower()} {label}"
     entry: Entry = [[Ink(label, dim=True)]]
     for index in indices:
         pieces = signs.value((attribute, index))
-        if owner and not seats:
-            pieces[0] = [Ink(f"{title_of(owner, index)} "), *pieces[0]]
+        if has_two or (owner and not seats):
+            name = owner_name(signs.game, attribute, index)
+            pieces[0] = [Ink(f"{name}{':' * has_two} "), *pieces[0]]
         if index != indices[-1]:
             pieces[-1] = [*pieces[-1], Ink(",")]
         entry += pieces

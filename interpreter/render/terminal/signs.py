@@ -11,6 +11,7 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
 from ruleplay.model.types import TRUTH, Kind, ListOf, Optional, PileOf, Plain, SetOf, core
+from ruleplay.render.owners import owner_name, shared_with_field
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials, spoken
 from ruleplay.render.piles import Run, spread
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
@@ -131,6 +132,8 @@ class Signs:
             elif is_on_board(self.game, attribute) and words is not None:
                 for field in members(attribute.type, words):
                     found[fields.members[field]].tokens.append(self._token_of(attribute, index))
+        for field, contents in enumerate(found.values()):
+            contents.tokens.extend(Token(*one) for one in shared_with_field(self.standing, field))
         for event, (paint, sign) in self.events.items():
             for name, placed in self.game.events[event].items():
                 found[name].marks.append((paint, _mark(self.game, sign, placed)))
@@ -147,6 +150,10 @@ class Signs:
 
     def _token_of(self, attribute: Attribute, index: int) -> Token:
         seats, owner = attribute.seats, attribute.owner
+        if attribute.kinds[1:]:
+            return Token(
+                seats[index] if seats else None, owner_name(self.game, attribute, index)[:2]
+            )
         if seats is None:
             return Token(None, spoken(owner.members[index] if owner else attribute.name)[:2])
         if owner is not self.game.players:

@@ -11,6 +11,7 @@ import attrs
 from ruleplay.diagnostics.record import RuleplayError, diagnostic, error, unknown
 from ruleplay.diagnostics.spans import Source
 from ruleplay.model.attributes import Sight
+from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import PileOf
 from ruleplay.runtime import audiences, history, observation
@@ -118,8 +119,8 @@ class _Onlooker(Follower):
     overlooked = False
 
     def __init__(self, play: Play, steps: syntax.Nodes, seat: int) -> None:
-        paths = _hidden_paths(play, seat)
-        super().__init__(play, tuple(one for one in steps if not _needs_a_secret(one, paths)))
+        game, paths = play.game.compiled, _hidden_paths(play, seat)
+        super().__init__(play, tuple(s for s in steps if not _needs_a_secret(game, s, paths)))
         self.seat = seat
 
     def option_of(self, line: InputLine) -> int:
@@ -133,11 +134,11 @@ class _Onlooker(Follower):
         return option
 
 
-def _needs_a_secret(line: syntax.Node, hidden: frozenset[str]) -> bool:
+def _needs_a_secret(game: Compiled, line: syntax.Node, hidden: frozenset[str]) -> bool:
     if isinstance(line, syntax.RevealLine):
         return bool(line.viewers)
     changes = syntax.ChangeLine, syntax.SetChangeLine, syntax.MoveLine
-    return isinstance(line, changes) and subject_of(line) in hidden
+    return isinstance(line, changes) and subject_of(line, game) in hidden
 
 
 def _gives_cards(play: Play, seat: int) -> bool:
