@@ -39,9 +39,10 @@ class Entry(NamedTuple):
     children: list["Entry"]
 
 
-_KINDS = ("Number", "Truth", "Player", "Field", "Die", "Team")
+_KINDS = ("Number", "Truth", "Player", "Field", "Die", "Team", "Side")
 _ATTRIBUTES = (
     *("seat", "score", "owner", "face", "number", "column", "row", "neighbours", "touching"),
+    "fields",
     *(implied.TEAM, "members", implied.FINAL_PLACE, implied.OUT_OF_ROUND),
 )
 _BUILT_IN: dict[str, Iterable[str]] = {

@@ -11,22 +11,13 @@ from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import named
 from ruleplay.diagnostics.words import Phrase
+from ruleplay.model.tilings import ROW_HEIGHT, Cell, Tiling
 from ruleplay.syntax import tree as syntax
 
 FieldName = int | str
 Point = tuple[float, float]
 """Across and down, where 1 is the distance between neighbouring fields."""
 
-DIRECTIONS = {
-    "north": (0, 1),
-    "north_east": (1, 1),
-    "east": (1, 0),
-    "south_east": (1, -1),
-    "south": (0, -1),
-    "south_west": (-1, -1),
-    "west": (-1, 0),
-    "north_west": (-1, 1),
-}
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
@@ -39,8 +30,18 @@ class Link(NamedTuple):
     diagonal: bool = False
 
 
+class Side(NamedTuple):
+    """A named edge of a grid or of triangles."""
+
+    name: str
+    span: Span
+    facing: int
+    """In degrees, clockwise from up."""
+    fields: list[FieldName]
+
+
 class Field:
-    """One field. `shape` is round, square, or up or down for a triangle."""
+    """One field. `shape` is round, square, hexagon, or up or down for a triangle."""
 
     def __init__(self, name: FieldName, span: Span, shape: str = "round") -> None:
         self.name = name
@@ -72,6 +73,11 @@ class Board:
         """Each `track`, `ring` and `fields` line, for drawing what has no position."""
         self.labels: dict[str, Span] = {}
         self.removed: set[FieldName] = set()
+        self.tiling: Tiling | None = None
+        self.directions: dict[str, Cell] = {}
+        """Those of its grid."""
+        self.sides: list[Side] = []
+        self._rim: dict[int, list[FieldName]] = {}
         self._number = number
         self._overrule = overrule
 
@@ -79,8 +85,10 @@ class Board:
         """Takes in a line of `board`, or of `change board`, where a track also replaces ways."""
         if isinstance(line, syntax.Run):
             self._run(line, changing)
-        elif isinstance(line, syntax.Grid):
+        elif isinstance(line, syntax.Grid | syntax.Hexagons):
             self._grid(line)
+        elif isinstance(line, syntax.Sides):
+            self._sides(line)
         elif isinstance(line, syntax.Triangles):
             self._triangles(line)
         elif isinstance(line, syntax.Links):
@@ -192,6 +200,8 @@ class Board:
         """Ways that led to the field lead on to where it led, so that a track closes up."""
         self.fields.pop(gone.name, None)
         self.removed.add(gone.name)
+        for side in self._rim.values():
+            side[:] = [name for name in side if name != gone.name]
         onward = gone.way_on(None) if gone.shape == "round" else None
         for field in self.fields.values():
             if all(link.end != gone.name for link in field.links):
@@ -204,24 +214,43 @@ class Board:
                     _connect(field, link._replace(end=onward))
         self.runs = [(shape, [n for n in run if n != gone.name]) for shape, run in self.runs]
 
-    def _grid(self, line: syntax.Grid) -> None:
-        columns, rows = self._number(line.columns), self._number(line.rows)
-        if min(columns, rows) < 1:
+    def _grid(self, line: syntax.Grid | syntax.Hexagons) -> None:
+        columns, hexagonal = self._number(line.columns), isinstance(line, syntax.Hexagons)
+        if line.rows is None:
+            tiling = Tiling.hexagon(columns)
+        else:
+            tiling = Tiling(columns, self._number(line.rows), int(hexagonal))
+        if min(tiling.columns, tiling.rows) < 1:
             raise error("empty.board", line.span)
-        within_limit(columns * rows, limits.MEMBERS, Phrase("size/fields"), line.span)
-        within_limit(columns, len(_LETTERS) ** 2, Phrase("size/columns"), line.span)
+        within_limit(tiling.size, limits.MEMBERS, Phrase("size/fields"), line.span)
+        within_limit(tiling.columns, len(_LETTERS) ** 2, Phrase("size/columns"), line.span)
         letters = [*_LETTERS, *(a + b for a in _LETTERS for b in _LETTERS)]
-        cells = {}
-        for row in range(1, rows + 1):
-            for column in range(1, columns + 1):
-                field = self._new(f"{letters[column - 1]}{row}", line.span, "square")
-                field.cell, field.position = (column, row), (column - 1, rows - row)
-                cells[column, row] = field
+        cells, shape = {}, "hexagon" if hexagonal else "square"
+        for column, row in tiling.cells:
+            field = self._new(f"{letters[column - 1]}{row}", line.span, shape)
+            field.cell, field.position = (column, row), tiling.position(column, row)
+            cells[column, row] = field
+        self.tiling, self.directions = tiling, tiling.directions
         for (column, row), field in cells.items():
-            for label, (across, up) in DIRECTIONS.items():
+            for label, (across, up) in self.directions.items():
                 self.labels.setdefault(label, line.span)
                 if end := cells.get((column + across, row + up)):
-                    field.links.append(Link(end.name, label, line.span, bool(across and up)))
+                    diagonal = bool(across and up) and not hexagonal
+                    field.links.append(Link(end.name, label, line.span, diagonal))
+        self._rim = {way: [cells[c].name for c in side] for way, side in tiling.sides.items()}
+
+    def _sides(self, line: syntax.Sides) -> None:
+        if not self._rim:
+            raise error("no-board.sides", line.span)
+        if len(line.names) != len(self._rim):
+            raise error(
+                "argument-count.sides", line.span, sides=len(self._rim), names=len(line.names)
+            )
+        if self.sides:
+            problem = error("duplicate", line.span, what=Phrase("thing/line-of-sides"))
+            raise problem.also(self.sides[0].span, Phrase("label/first-one"))
+        rim = zip(line.names, self._rim.items(), strict=True)
+        self.sides = [Side(name.text, name.span, *side) for name, side in rim]
 
     def _triangles(self, line: syntax.Triangles) -> None:
         rows = line.rows.value
@@ -230,12 +259,17 @@ class Board:
             for place in range(2 * row + 1):
                 number, down, left = row * row + place + 1, place % 2, place // 2
                 field = self._new(number, line.span, "down" if down else "up")
-                field.position = ((place - row + rows - 1) / 2, row * math.sqrt(3) / 2)
+                field.position = ((place - row + rows - 1) / 2, row * ROW_HEIGHT)
                 third = (row, left + 1) if down else (row + 1, left)
                 field.corners = ((row, left), (row + 1, left + 1), third)
                 for other in [number - 1] * (place > 0) + [number - 2 * row] * down:
                     _connect(field, Link(other, None, line.span))
                     _connect(self.fields[other], Link(number, None, line.span))
+        self._rim = {
+            60: [row * row for row in range(1, rows + 1)],
+            180: [*range((rows - 1) ** 2 + 1, rows * rows + 1, 2)],
+            300: [row * row + 1 for row in range(rows)],
+        }
 
     def _draw_along(self, line: syntax.DrawAlong) -> None:
         """Spreads the fields evenly along the line through the points."""

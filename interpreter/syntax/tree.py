@@ -401,6 +401,17 @@ class Grid(Node):
     rows: Node
 
 
+class Hexagons(Node):
+    """A rhombus or, without `rows`, a hexagon with so many fields on a side."""
+
+    columns: Node
+    rows: Node | None
+
+
+class Sides(Node):
+    names: tuple[Name, ...]
+
+
 class Triangles(Node):
     rows: Integer
 

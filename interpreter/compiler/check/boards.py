@@ -13,13 +13,13 @@ from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import join_words, split_words
 from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute, Placed, Words
-from ruleplay.model.board import DIRECTIONS, Board, Field, FieldName, names_in
+from ruleplay.model.board import Board, Field, FieldName, names_in
 from ruleplay.model.types import NONE, Kind, Number, Optional, SetOf, core, width
 from ruleplay.syntax import tree as syntax
 
 _FIELDS_A_STEP = 2
 _OTHER_OWNERS = ("player", "table", "turn")
-_MAKING_FIELDS = (syntax.Run, syntax.Grid, syntax.Triangles)
+_MAKING_FIELDS = (syntax.Run, syntax.Grid, syntax.Hexagons, syntax.Sides, syntax.Triangles)
 
 
 def _lines(ctx: Checker) -> Iterator[tuple[syntax.Node, bool]]:
@@ -60,9 +60,9 @@ def declare_board(ctx: Checker) -> None:
     declare_members(ctx, ctx.fields, [field.span for field in board.fields.values()])
     _natural_attributes(ctx, board, ctx.fields)
     if any(field.cell for field in board.fields.values()):
-        ctx.label_kind = Kind("Direction", list(DIRECTIONS))
+        ctx.label_kind = Kind("Direction", list(board.directions))
         ctx.types.setdefault("Direction", lambda: ctx.label_kind or Number())
-        for index, name in enumerate(DIRECTIONS):
+        for index, name in enumerate(board.directions):
             ctx.symbols.setdefault(
                 name, [(tree.Literal(declared.span, ctx.label_kind, (index,)), declared.name.span)]
             )
@@ -108,6 +108,11 @@ def _natural_attributes(ctx: Checker, board: Board, fields: Kind) -> None:
         lambda: sets(map(board.neighbours, board.fields.values())),
     )
     give(ctx, fields, "touching", SetOf(fields), lambda: sets(board.touching().values()))
+    if board.sides:
+        sides = Kind("Side", [side.name for side in board.sides])
+        declare_kind(ctx, sides, board.sides[0].span)
+        declare_members(ctx, sides, [side.span for side in board.sides])
+        give(ctx, sides, "fields", SetOf(fields), lambda: sets(s.fields for s in board.sides))
 
 
 class _Furnishing:

@@ -11,7 +11,7 @@ from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Op, split_words
 from ruleplay.model import tree
 from ruleplay.model.attributes import Words
-from ruleplay.model.board import DIRECTIONS, Board
+from ruleplay.model.board import Board
 from ruleplay.model.tree import Expr, Items
 from ruleplay.model.types import NONE, TRUTH, Kind, Number, Optional, SetOf, Type, core, width
 from ruleplay.model.ways import Ways
@@ -86,7 +86,7 @@ def in_a_row(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
     held = typed(ctx, node.arguments[1], SetOf(fields))
     at = {field.cell: index for index, field in enumerate(board.fields.values()) if field.cell}
     starts: dict[Words, int] = {}
-    for across, up in list(DIRECTIONS.values())[:4]:
+    for across, up in list(board.directions.values())[: len(board.directions) // 2]:
         for column, row in at:
             cells = [(column + step * across, row + step * up) for step in range(length)]
             if all(cell in at for cell in cells):

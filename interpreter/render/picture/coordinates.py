@@ -1,5 +1,6 @@
 """Where each field lies in the picture, and how large it is, in pixels."""
 
+import cmath
 import math
 from typing import NamedTuple
 
@@ -12,10 +13,12 @@ PITCH = 72
 RADIUS = 28
 _TRIANGLE_SIDE = 132
 _MARGIN = 30
+_POLYGONS = {"tile": (4, 1 + 0j), "hexagon": (6, 1 + 0j), "up": (3, 1j), "down": (3, -1j)}
+"""How many edges each has, and which way one of them faces."""
 
 
 class Spot(NamedTuple):
-    """`form` is round, square, tile (a square that touches its neighbours), up or down."""
+    """`form` is round, square, tile (a square that touches its neighbours), hexagon, up or down."""
 
     field: Field
     at: complex
@@ -32,14 +35,25 @@ class Spot(NamedTuple):
 
     @property
     def corners(self) -> list[complex]:
-        """Of a triangle, round its middle."""
+        """Of a triangle or a hexagon, round its middle."""
+        if self.form == "hexagon":
+            return [middle + half for middle, half in self.edges]
         tip = 2 * self.radius * (1j if self.form == "down" else -1j)
         return [tip * complex(-0.5, math.sqrt(3) / 2) ** turn for turn in range(3)]
 
     @property
+    def edges(self) -> list[tuple[complex, complex]]:
+        """Of a tile of any form: the middle of each edge, and the way from there to its end."""
+        count, first = _POLYGONS.get(self.form, (0, 0j))
+        middles = (
+            first * cmath.rect(self.radius, math.tau * turn / count) for turn in range(count)
+        )
+        return [(middle, middle * 1j * math.tan(math.pi / count)) for middle in middles]
+
+    @property
     def bounds(self) -> list[complex]:
         """Points whose box holds it."""
-        if self.form in ("up", "down"):
+        if self.form in ("up", "down", "hexagon"):
             return [self.at + corner for corner in self.corners]
         return [self.at + self.radius * corner for corner in (-1 - 1j, 1 + 1j)]
 
@@ -82,7 +96,9 @@ def spots_of(board: Board, palette: Palette) -> dict[FieldName, list[Spot]]:
         if form in ("up", "down"):
             radius = pitch / math.sqrt(12)
             at += radius / 2 * (1j if form == "up" else -1j)
-        elif form == "square" and on_the_grid and pitch == PITCH:
+        elif form == "hexagon":
+            radius = sizes[name] * pitch / 2
+        elif form == "square" and on_the_grid and pitch == PITCH and field.shape != "hexagon":
             form, radius = "tile", sizes[name] * PITCH / 2
         plain = Spot(field, at, radius, form)
         spots[name] = [plain] * bool(field.position or not field.places) + [

@@ -14,8 +14,9 @@ from ruleplay.render.palette import INK, Paint, Palette, blend, ink_on
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import Frame, Spot, spots_of
 from ruleplay.render.picture.faces import Faces, tile_name
+from ruleplay.render.picture.rim import Rim
 from ruleplay.render.picture.roads import Roads
-from ruleplay.render.picture.shapes import Shape, box, group, label, line, moved
+from ruleplay.render.picture.shapes import Shape, box, group, line, moved
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, is_on_board, marks_fields, members
 
@@ -46,12 +47,14 @@ class Drawing:
         self._game, self._palette, self._fields = game, palette, game.fields
         self.spots = spots_of(game.board, palette)
         self.faces = Faces(game, palette)
-        self.roads = Roads(game, palette, {name: spots[0] for name, spots in self.spots.items()})
+        first_spots = {name: spots[0] for name, spots in self.spots.items()}
+        self.roads = Roads(game, palette, first_spots)
         self._paper = palette.look(BOARD, game.tree.board_name).colour or _PAPER
         self._spaced = all(s.form in ("round", "square") for s, *_ in self.spots.values())
-        self._coordinates = list(self._grid_coordinates())
+        ink = blend(ink_on(self._paper), self._paper, 0.25)
+        self._rim = Rim(game.board, palette, first_spots, ink)
         reach = [point for spots in self.spots.values() for s in spots for point in s.bounds]
-        self.frame = Frame.around(reach + self.roads.reach + [at for _, at in self._coordinates])
+        self.frame = Frame.around(reach + self.roads.reach + self._rim.reach)
         self.pieces: dict[Slot, Paint] = {
             (attribute, index): self._paint(attribute, index)
             for attribute in game.attributes
@@ -74,26 +77,13 @@ class Drawing:
             return ""
         return owner_name(self._game, attribute, index)[:2]
 
-    def _grid_coordinates(self) -> Iterator[tuple[str, complex]]:
-        cells = [spots[0] for spots in self.spots.values() if spots[0].field.cell]
-        if cells:
-            frame = Frame.around([point for spot in cells for point in spot.bounds], 16)
-            found = {}
-            for spot in cells:
-                name = str(spot.field.name)
-                letters = name.rstrip("0123456789")
-                found[letters] = complex(spot.at.real, (frame.start + frame.size).imag)
-                found[name.removeprefix(letters)] = complex(frame.start.real, spot.at.imag)
-            yield from found.items()
-
     def _ground(self) -> list[Shape]:
         """What lies below the fields."""
         start, size = self.frame
-        ink = blend(ink_on(self._paper), self._paper, 0.25)
         return [
             box(start + size / 2, size - (2 + 2j), 18, "paper", self._paper),
             *self.roads.under,
-            *(label(text, at, 14, ink) for text, at in self._coordinates),
+            *self._rim.shapes,
         ]
 
     def face(self, name: FieldName, standing: Standing) -> list[Shape]:

@@ -323,8 +323,8 @@ def _is_die(of: Type) -> bool:
 def _outline(spot: Spot, fill: str) -> Shape:
     if spot.form == "round":
         return disc(0j, spot.radius, "plate", fill=fill, stroke=blend(fill, "#3a2c10", 0.38))
-    if spot.form in ("up", "down"):
-        style = "tile" if fill in (_PLAIN, _CHEQUERED) else "triangle"
+    if spot.form in ("up", "down", "hexagon"):
+        style = "tile" if fill in (_PLAIN, _CHEQUERED) or spot.form == "hexagon" else "triangle"
         return line([*spot.corners, *spot.corners[:2]], style, fill=fill)
     size = 2 * spot.radius * (1 + 1j)
     return box(0j, size, 0, "tile", fill) if spot.form == "tile" else box(0j, size, 9, "card", fill)

@@ -59,8 +59,9 @@ class Roads:
     def _implied(self, start: Spot, link: Link) -> bool:
         """On a grid and among triangles, fields that touch are linked without saying so."""
         one, other = start.field, self._spots[link.end].field
-        if one.cell and other.cell:
-            return math.dist(one.cell, other.cell) < 1.5
+        if one.cell and other.cell and self._game.board:
+            step = (other.cell[0] - one.cell[0], other.cell[1] - one.cell[1])
+            return step in [(0, 0), *self._game.board.directions.values()]
         return len(set(one.corners) & set(other.corners)) == 2
 
     def _course(self, start: Spot, end: Spot, always_bend: bool = False) -> list[complex]:
@@ -132,18 +133,13 @@ class Roads:
         """Between fields that touch, where the links were removed."""
         sides: dict[tuple[int, int], Spot] = {}
         for spot in self._spots.values():
-            if spot.field.cell and spot.form == "tile":
-                ways = [spot.radius * 1j**turn for turn in range(4)]
-            else:
-                ways = [-corner / 2 for corner in spot.corners if spot.form in ("up", "down")]
-            for way in ways:
+            for way, half in spot.edges if spot.field.cell or spot.field.corners else ():
                 middle = spot.at + way
                 other = sides.setdefault(
                     (round(middle.real + 0.25), round(middle.imag + 0.25)), spot
                 )
                 pairs = ((spot.field, other.field), (other.field, spot.field))
                 if other is not spot and all(k.end != b.name for a, b in pairs for k in a.links):
-                    half = way * 1j * (1 if spot.form == "tile" else math.sqrt(3))
                     yield line([middle - half, middle + half], "wall")
 
     def _jumps(self, event: str) -> Iterator[tuple[Spot, Spot]]:

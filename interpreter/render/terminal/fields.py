@@ -1,13 +1,14 @@
-"""A board as text: a grid, triangles, fields at their drawn places, or tracks in strips."""
+"""A board as text: tiles of any shape, fields at their drawn places, or tracks in strips."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ruleplay.diagnostics.words import say
-from ruleplay.model.board import Board, Field, FieldName, Link, Point
+from ruleplay.model.board import Board, Field, FieldName, Link, Point, Side
 from ruleplay.model.types import Number, PileOf
 from ruleplay.render.palette import INK, Paint, ink_on, spoken
+from ruleplay.render.terminal.honeycomb import honeycomb
 from ruleplay.render.terminal.signs import Contents, Signs, legend
 from ruleplay.render.terminal.text import Ink, Line, centred, columns, joined, width_of, wrapped
 
@@ -29,7 +30,8 @@ def board_lines(signs: Signs, width: int) -> list[Line]:
     lines: list[Line] = []
     rest = dict(board.fields)
     for draw, group in (
-        (drawing.grid, [field for field in fields if field.cell]),
+        (drawing.hexagons, [field for field in fields if field.shape == "hexagon"]),
+        (drawing.grid, [field for field in fields if field.shape == "square"]),
         (drawing.triangles, [field for field in fields if field.shape in ("up", "down")]),
         (drawing.scattered, [field for field in fields if field.position or field.places]),
     ):
@@ -40,7 +42,7 @@ def board_lines(signs: Signs, width: int) -> list[Line]:
             for field in group:
                 del rest[field.name]
     lines += drawing.strips(rest)
-    keys = list(legend(signs, drawing.contents))
+    keys = [*legend(signs, drawing.contents), *drawing.sides()]
     return [*lines, [], *wrapped([], keys, width, 0, 3)] if keys else lines
 
 
@@ -83,6 +85,33 @@ class _Drawing:
         parts = (part for site in self._signs.game.sites for part in site.parts)
         by_column = any(part.type == Number(1, across[-1]) for part in parts)
         return [axis(across), *lines] if by_column else lines
+
+    def hexagons(self, fields: list[Field]) -> list[Line]:
+        """Each row is set off by half a field. If the width is short, the fields narrow."""
+        tiling = self._board.tiling
+        assert tiling
+        cells = {field.cell: self.contents[field.name] for field in fields if field.cell}
+        letters = {column: c.name.rstrip("0123456789") for (column, _), c in cells.items()}
+        colours = {side.facing: self._side_colour(side) for side in self._board.sides}
+        for most in (_WIDEST - 1, 3, 1):
+            bodies = {at: self._body(c, most) or [Ink("·", dim=True)] for at, c in cells.items()}
+            need = max(map(width_of, bodies.values()))
+            size = min(most, max(need, 3) | 1)
+            faces = {at: centred(bodies[at], size, self._ground(c)) for at, c in cells.items()}
+            lines = _assembled(honeycomb(tiling, faces, letters, colours))
+            if max(map(width_of, lines), default=0) <= self._width:
+                return lines if need <= size or most > 3 else []
+        return []
+
+    def _side_colour(self, side: Side) -> str | None:
+        return self._signs.palette.look("Side", side.name).colour
+
+    def sides(self) -> Iterator[Line]:
+        """Where each named side runs."""
+        for side in filter(lambda side: side.fields, self._board.sides):
+            ends = {"first": side.fields[0], "last": side.fields[-1]}
+            text = say("terminal/side", name=spoken(side.name), **ends)
+            yield [Ink("━ ", self._side_colour(side)), Ink(text, dim=True)]
 
     def triangles(self, fields: list[Field]) -> list[Line]:
         """Each is three lines high; the ones that point up draw the sides."""

@@ -201,6 +201,8 @@ PLACES: dict[str, tuple[str, list[str]]] = {
             "ring 0 to 39",
             "grid 3 by 3",
             "fields yard, pond",
+            "hexagons 11 by 11",
+            "sides top, right, bottom, left",
             "triangles 5",
             "draw 1 to 20 in rows of 5",
             "draw 1 to 9 at (0, 0), (8, 0)",
