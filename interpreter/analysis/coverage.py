@@ -160,11 +160,13 @@ def _last_lines(game: CheckedGame) -> Iterator[tuple[Span, Span]]:
     blocks.append(tuple(line for line in game.turn.lines if _holds(game.turn.span, line.span)))
     for node in game.nodes():
         blocks += (getattr(node, part, ()) for part in ("body", "otherwise"))
-        if isinstance(node, tree.If):
+        if isinstance(node, tree.Added):
+            yield node.span, node.span
+        elif isinstance(node, tree.If):
             yield from ((branch.span, node.span) for branch in node.branches[1:])
         elif isinstance(node, tree.Phase):
             yield node.head, node.span
     for block in blocks:
         if isinstance(block, tuple):
-            spans = [line.span for line in block if not isinstance(line, tree.Settle)]
+            spans = [line.span for line in block if not isinstance(line, tree.Settle | tree.Added)]
             yield from ((span, spans[-1]) for span in spans)

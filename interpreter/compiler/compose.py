@@ -1,12 +1,13 @@
 """Applies a variant and house rules to a base, which leaves one set of declarations."""
 
 from collections.abc import Iterator
+from itertools import chain, count
 from typing import TypeVar
 
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Findings, error, unknown, within_limit
-from ruleplay.diagnostics.spans import Span
-from ruleplay.diagnostics.suggestions import help_for, named, sort_named
+from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.diagnostics.suggestions import help_for, named, sort_named, suggestion
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.declarations import Declaration
 from ruleplay.sources.layers import Stack
@@ -33,6 +34,14 @@ _REMOVABLE = (
     *("allow", "always", "board", "define", "die", "event", "kind", "option"),
     *("phase", "procedure", "require", "rule", "setup", "ability", "ending", "team"),
 )
+_ENDINGS = ("win", "draw", "loss")
+_EXTENSIBLE = ("phase", "procedure", "event", "ability", "decision", "setup", "ending")
+_NAMELESS = ("turn", *_ENDINGS)
+
+
+def target_of(node: syntax.Addition) -> Key:
+    """What it adds to."""
+    return node.sort.text, " of ".join(name.text for name in (node.target, node.card) if name)
 
 
 def keyed(node: syntax.Node) -> Iterator[tuple[Key, syntax.Node]]:
@@ -51,6 +60,8 @@ def keyed(node: syntax.Node) -> Iterator[tuple[Key, syntax.Node]]:
             f" where {' '.join(node.condition.span.whole_text.split())}" if node.condition else ""
         )
         yield (sort, f"{node.name.text} of each {node.variable.text}{which}"), node
+    elif isinstance(node, syntax.Addition):
+        yield (node.side, " ".join(target_of(node)).strip()), node
     elif isinstance(name, syntax.Integer):
         yield (sort, str(name.value)), node
     else:
@@ -120,10 +131,16 @@ class Rules:
         self.changed: dict[Key, Span] = {}
         """Where a variant or a house rule last replaced, removed or set each thing."""
         self._added_to: dict[Key, list[Span]] = {}
+        self._additions: dict[Key, dict[Key, syntax.Addition]] = {}
+        """For each block, those that add to it, by their own keys."""
 
     def all(self, *sorts: type[_N]) -> list[_N]:
         """The declarations of some classes, in order."""
         return [node for node in self.declarations.values() if isinstance(node, sorts)]
+
+    def added_to(self, key: Key) -> list[syntax.Addition]:
+        """What is added to a block, a statement or a value, in the order of the files."""
+        return list(self._additions.get(key, {}).values())
 
     @property
     def turn(self) -> syntax.Nodes:
@@ -141,10 +158,12 @@ class Rules:
 
     def refuse_rivals(self, earlier: Span | None, later: Span, what: Phrase) -> None:
         """Two house rules that know nothing of each other may not both decide one thing."""
-        layer = next(layer for layer in self.stack if layer.source is later.source)
-        if earlier and earlier.source not in (*layer.ancestors, layer.source):
+        if earlier and earlier.source not in (*self._bases_of(later), later.source):
             problem = error("conflict", later, what=what, other=earlier.source.name)
             raise problem.also(earlier, Phrase("label/it-is-changed-here-too"))
+
+    def _bases_of(self, span: Span) -> tuple[Source, ...]:
+        return next(layer.ancestors for layer in self.stack if layer.source is span.source)
 
     def apply(self, node: syntax.Node) -> None:
         """Takes in one declaration or change."""
@@ -157,6 +176,8 @@ class Rules:
             self._change((node.sort.text, node.name.text), node.name.span, None)
         elif isinstance(node, syntax.AddPhase):
             self._add_phase(node)
+        elif isinstance(node, syntax.Addition):
+            self._add_lines(node)
         elif isinstance(node, syntax.ChangeBoard):
             self._existing(("board", node.name.text), node.name.span)
             self.board_changes.setdefault(node.name.text, []).append(node)
@@ -189,6 +210,9 @@ class Rules:
         }
         if sort == "phase":
             known = dict(self._phases())
+        elif sort == "decision":
+            lines = syntax.walk(tuple(self.declarations.values()))
+            known = {one.name.text: one for one in lines if isinstance(one, syntax.Decision)}
         if name in known:
             return known[name]
         what = _called(key)
@@ -220,6 +244,12 @@ class Rules:
             self.refuse_rivals(self.changed.get(("turn", "")), span, named("phase", key[1]))
         if new is None:
             self.removed[key] = span
+        # A file knows what its bases have added to a block, so that goes with the block.
+        for own, addition in list(self._additions.get(key, {}).items()):
+            if addition.span.source in self._bases_of(span):
+                del self._additions[key][own], self.declarations[own]
+            elif new is None:
+                self.refuse_rivals(syntax.head_of(addition), span, _called(key))
         if key[0] == "phase":
             body = (new if node is old else node for node in self.turn)
             self._set_turn(tuple(node for node in body if node), span)
@@ -278,6 +308,41 @@ class Rules:
         phase = syntax.Phase(node.span, node.name, node.body)
         self._set_turn((*self.turn[:place], phase, *self.turn[place:]), node.name.span)
 
+    def _add_lines(self, node: syntax.Addition) -> None:
+        sort, span = node.sort.text, node.sort.span
+        if node.side != "change":
+            if sort not in (*_EXTENSIBLE, *_NAMELESS):
+                known = (*_EXTENSIBLE, *_NAMELESS)
+                hint = Phrase("hint/change-value") if sort in ("define", "score") else ""
+                hint = hint or suggestion(sort, known) or ""
+                raise error("unknown-name.block", span, name=sort, hint=hint, sorts=known)
+            if bool(node.target) == (sort in _NAMELESS):
+                key = "syntax.nameless-block" if node.target else "incomplete.block"
+                raise error(key, syntax.head_of(node), side=node.side, sort=sort)
+            if sort in _ENDINGS and node.side == "after":
+                raise error("misplaced.after-ending", span, sort=sort)
+        ((side, name), _), taken = next(keyed(node)), self.declarations
+        names = chain([name], (f"{name} ({number})" for number in count(2)))
+        own = next((side, one) for one in names if (side, one) not in taken)
+        self.declarations[own] = self._additions.setdefault(target_of(node), {})[own] = node
+
+    def find_target(self, node: syntax.Addition) -> None:
+        """Once all files are in, since declarations may stand in any order."""
+        key, span = target_of(node), syntax.head_of(node)
+        if node.target and node.card and key not in self.declarations:
+            # A card without a block of its own does nothing, and lines can be added to that.
+            self._existing(("ability", node.target.text), span)
+            self.declarations[key] = syntax.OwnAbility(node.card.span, node.target, node.card, ())
+        elif key[0] in _ENDINGS:
+            lines = syntax.walk(tuple(self.declarations.values()))
+            ends = (one for one in lines if isinstance(one, syntax.Win | syntax.NoWinner))
+            if not any(getattr(one, "outcome", "win") == key[0] for one in ends):
+                raise error("nothing-to-change.ending", span, sort=key[0])
+        elif isinstance(found := self._existing(key, span), syntax.Event) and not any(
+            isinstance(line, syntax.OnMove | syntax.When) for line in found.body
+        ):
+            raise error("nothing-to-change.idle-event", span, name=key[1])
+
     def _set(self, node: syntax.SetOption) -> None:
         name = node.name.text
         if "." not in name:
@@ -327,6 +392,10 @@ def compose(stack: Stack, variant: str | None = None, asked_at: Span | None = No
     ):
         if not present:
             raise error(f"incomplete.{what}", base.source.line_span())
+    for addition in rules.all(syntax.Addition):
+        with findings.gathering():
+            rules.find_target(addition)
+    findings.raise_errors()
     return rules
 
 

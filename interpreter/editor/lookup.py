@@ -66,6 +66,9 @@ _WANTED: dict[tuple[type, str], tuple[str, ...]] = {
     (syntax.PileLine, "state"): (),
     (syntax.Owner, "name"): (),
     (syntax.Remove, "sort"): (),
+    (syntax.Addition, "sort"): (),
+    (syntax.Addition, "card"): ("member",),
+    (syntax.SetUpAgain, "kept"): ("attribute", "value"),
 }
 """The sorts of name that a field of a node takes. Any other takes a value."""
 _COMPOUNDS: dict[str, list[tuple[str, ...]]] = {
@@ -230,6 +233,8 @@ def _wanted(path: paths.Path) -> tuple[str, ...]:
     if isinstance(path[-3], syntax.Do) and path[-3].call is parent and field == "name":
         return ("ability",)
     if isinstance(parent, syntax.Remove) and field == "name":
+        return (parent.sort.text,)
+    if isinstance(parent, syntax.Addition) and field == "target":
         return (parent.sort.text,)
     if isinstance(path[-3], syntax.Look) and field == "name":
         return ()

@@ -56,6 +56,7 @@ class Mark(StrEnum):
     DEFINITION = auto()
     EVENT = auto()
     ABILITY = auto()
+    ADDITION = auto()
     RULE = auto()
     ALLOW = auto()
     VARIANT = auto()

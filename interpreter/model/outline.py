@@ -26,6 +26,8 @@ class Passage(NamedTuple):
     """As it stands in the file."""
     value: tree.Expr | None = None
     """Of a definition that only writes one down."""
+    key: tuple[str, str] = ("", "")
+    """Its sort and name, for `Outline.additions`."""
 
 
 class AbilityBlock(NamedTuple):
@@ -58,6 +60,8 @@ class Outline(NamedTuple):
     """Each with its kind and its blocks."""
     tables: dict[str, list[Passage]]
     """For each card table, its declaration and each change to it."""
+    additions: dict[tuple[str, str], list[tuple[str, Passage]]]
+    """By what they add to: each with its word, `before`, `after` or `change`."""
 
     def all(self, sort: str) -> list[Passage]:
         """The declarations of one sort."""

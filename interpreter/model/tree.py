@@ -530,11 +530,38 @@ class Scope(Enum):
     TURN = "turn"
     PHASE = "phase"
     LOOP = "loop"
-    PROCEDURE = "procedure"
+    PROCEDURE = "procedure"  # or the block of an event or an ability
 
 
 class Leave(Node):
     scope: Scope
+
+
+class Added(Node):
+    """Lines that a house rule or a variant adds before or after something."""
+
+    body: Lines
+
+
+class Extended(Node):
+    """A block or an ending, with what is added to it. `scope` is the `end` that leaves it."""
+
+    before: Lines
+    body: Lines
+    after: Lines
+    scope: Scope
+
+
+class Closing(Node):
+    """The last line of a turn that has lines added after it. `end turn` comes here too."""
+
+    body: Lines
+
+
+class SetUpAgain(Node):
+    kept: frozenset[str]
+    """The names of the attributes that do not go back to their start."""
+    in_turn: bool
 
 
 class GoTo(Node):

@@ -112,6 +112,32 @@ def _short_definition(
     return syntax.Definition(span, name, parameters, (*(doc or ()), case))
 
 
+def _addition(
+    span: Span,
+    side: str,
+    words: tuple[syntax.Name, ...],
+    card: syntax.Name | None,
+    body: syntax.Nodes,
+) -> syntax.Addition:
+    if words[2:] and words[0].text == "round":
+        words = words[1:]
+    if words[2:] or (card and (words[0].text != "ability" or not words[1:])):
+        raise error("syntax.addition", card.span if card else words[2].span)
+    return syntax.Addition(span, side, words[0], words[1] if words[1:] else None, card, body)
+
+
+def _change(span: Span, name: syntax.Name | None, body: syntax.Nodes) -> syntax.Addition:
+    start = span._replace(end_line=span.line, end_column=span.column + len("change"))
+    sort = syntax.Name(start, "define" if name else "score")
+    return syntax.Addition(span, "change", sort, name, None, body)
+
+
+def _short_change(
+    span: Span, name: syntax.Name | None, value: syntax.Node, doc: syntax.Doc
+) -> syntax.Addition:
+    return _change(span, name, (*(doc or ()), syntax.Case(value.span, value, None)))
+
+
 def _lines(_span: Span, *lines: syntax.Node | syntax.Nodes) -> syntax.Nodes:
     return tuple(node for line in lines for node in (line if isinstance(line, tuple) else (line,)))
 
@@ -148,6 +174,10 @@ _BUILDERS |= {
     "cell": lambda span, row, column: syntax.Name(span, f"{row.text}.{column.text}"),
     "remove_ability": _remove_ability,
     "counted": _counted,
+    "addition": _addition,
+    "change_definition": _change,
+    "short_change": _short_change,
+    "change_score": lambda span, value, doc: _short_change(span, None, value, doc),
     "lines": _lines,
     "trace_lines": _lines,
     "roll_lines": _roll_lines,

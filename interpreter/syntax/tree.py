@@ -281,6 +281,10 @@ class End(Node):
     scope: str
 
 
+class SetUpAgain(Node):
+    kept: tuple[Name, ...] | None
+
+
 class GoTo(Node):
     phase: Name
 
@@ -747,6 +751,16 @@ class AddPhase(Node):
     body: Nodes
 
 
+class Addition(Node):
+    """Lines `before` or `after` a block or a statement, or the cases that `change` a value."""
+
+    side: str
+    sort: Name
+    target: Name | None
+    card: Name | None
+    body: Nodes
+
+
 class ChangeBoard(Node):
     name: Name
     body: Nodes
@@ -914,7 +928,7 @@ def doc_of(node: Node) -> str:
 
 def head_of(node: Node) -> Span:
     """Where to point at a declaration: its name, if it has one."""
-    name = getattr(node, "name", None)
+    name = node.target or node.sort if isinstance(node, Addition) else getattr(node, "name", None)
     return name.span if isinstance(name, Node) else node.span
 
 

@@ -4,7 +4,16 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ruleplay.compiler.check import chance, implied, movement, names, piles, standings, turns  # noqa: F401 (they register themselves)
+from ruleplay.compiler.check import (  # noqa: F401 (they register themselves)
+    chance,
+    implied,
+    movement,
+    names,
+    piles,
+    restart,
+    standings,
+    turns,
+)
 from ruleplay.compiler.check.abilities import check_ability_names
 from ruleplay.compiler.check.attributes import declare_attributes, lay_out, start_values
 from ruleplay.compiler.check.boards import declare_board, furnish

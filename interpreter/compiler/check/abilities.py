@@ -3,12 +3,13 @@
 from functools import partial
 from itertools import groupby
 
-from ruleplay.compiler.check.blocks import block
+from ruleplay.compiler.check.additions import around, beside, extended
 from ruleplay.compiler.check.constants import resolve_type
 from ruleplay.compiler.check.context import Checker, checks, read
 from ruleplay.compiler.check.convert import condition, mismatch, typed
 from ruleplay.compiler.check.definitions import check_count, parameter_types
 from ruleplay.compiler.check.survey import survey
+from ruleplay.compiler.compose import keyed
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
@@ -79,24 +80,27 @@ def _do(ctx: Checker, node: syntax.Do) -> cards.Do:
 
 def body_of(ctx: Checker, declared: syntax.Ability, span: Span) -> tree.Body:
     """One for all cards and arguments, at each depth."""
-    name, (_, kind), around = declared.name.text, _declared(ctx, declared.name), ctx.scene.around
-    around = around._replace(abilities=tuple(sorted((*around.abilities, name))))
-    key = (declared, around)
+    name, (_, kind), outer = declared.name.text, _declared(ctx, declared.name), ctx.scene.around
+    inner = outer._replace(abilities=tuple(sorted((*outer.abilities, name))))
+    key = (declared, inner)
     if key not in ctx.instances:
         body = tree.Body(tree.Role.ABILITY, name, declared.span, syntax.doc_of(declared))
-        with ctx.filling(key, body, around=around, procedures=()):
+        with ctx.filling(key, body, around=inner, procedures=(), block="ability"):
             card = ctx.declare(tree.Local(kind.name.lower(), declared.kind.span, kind))
             named = zip(
                 declared.parameters or (), parameter_types(ctx, declared.parameters), strict=True
             )
             others = (ctx.declare(tree.Local(p.name.text, p.span, of)) for p, of in named)
             body.parameters = (card, *others)
+            before = beside(ctx, ("ability", name), "before")
             own = [node for node in _blocks(ctx) if node.name.text == name]
             for sort, run in groupby(own, type):
                 branches = [one for node in run if (one := _branch(ctx, node, card, kind))]
                 # A card has one block of its own at most, so a run of them is one choice.
                 chains = [branches] if sort is syntax.OwnAbility else [[one] for one in branches]
                 body.lines += tuple(tree.If(c[0].span, tuple(c), ()) for c in chains if c)
+            if ctx.rules.added_to(("ability", name)):
+                body.lines = around(ctx, ("ability", name), before, body.lines)
         body.weight = min(body.weight, _WEIGHT)
     return ctx.used(key, span)
 
@@ -115,6 +119,7 @@ def _branch(ctx: Checker, node: _Block, card: tree.Local, kind: Kind) -> tree.Br
         else:
             always = tree.Literal(span, TRUTH, (1,))
             holds = condition(ctx, node.condition) if node.condition else always
-        ability = cards.Ability(span, node.name.span, title, text, block(ctx, node.body))
+        lines = extended(ctx, next(keyed(node))[0], node.body)
+        ability = cards.Ability(span, node.name.span, title, text, lines)
         return tree.Branch(span, holds, (ability,))
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ruleplay.compiler.check import additions
 from ruleplay.compiler.check.collections import selected
 from ruleplay.compiler.check.constants import resolve_type
 from ruleplay.compiler.check.context import Checker, Trigger, checks, signature
@@ -30,12 +31,14 @@ def lines_of(ctx: Checker, body: syntax.Nodes) -> Lines:
         with ctx.findings.gathering():
             if ctx.scene.in_rule and not isinstance(line, (syntax.Sentence, *_ALLOWED_IN_A_RULE)):
                 raise error("misplaced.in-rule", line.span)
+            lines += additions.beside_decision(ctx, line, "before")
             known = len(ctx.chosen_again)
             lines.append(ctx.check(line))
             if again := ctx.chosen_again[known:]:
                 ctx.scene = ctx.scene._replace(overtaken=(*ctx.scene.overtaken, *again))
             if ctx.triggers and not isinstance(lines[-1], tree.Move):
                 lines += settle(ctx, written_by(lines[-1]), line.span)
+            lines += additions.beside_decision(ctx, line, "after")
     return tuple(lines)
 
 
@@ -182,9 +185,9 @@ def procedure(
             tree.Body(tree.Role.PROCEDURE, name, declared.span, syntax.doc_of(declared)),
             around=around,
             procedures=(*ctx.scene.procedures, name),
-            in_procedure=True,
+            block="procedure",
             assigned=survey(declared).assigned(),
         ) as body:
             body.parameters = declare_parameters(ctx, declared.parameters, arguments)
-            body.lines = lines_of(ctx, declared.body)
+            body.lines = additions.extended(ctx, ("procedure", name), declared.body)
     return ctx.used(key, span)

@@ -80,6 +80,8 @@ class Circumstances(NamedTuple):
     plan: Plan | None = None
     abilities: tuple[str, ...] = ()
     """Those that are being done, outermost first."""
+    adding: frozenset[syntax.Addition] = frozenset()
+    """The added lines that have led here, and are not run again."""
     ruled_out: bool = False
     """In a plan: whether this is in a branch that can never be taken."""
 
@@ -93,7 +95,8 @@ class Scene(NamedTuple):
     assigned: Set[str] = frozenset()
     procedures: tuple[str, ...] = ()
     in_loop: bool = False
-    in_procedure: bool = False
+    block: str = ""
+    """`procedure`, `event` or `ability`, in the lines of one."""
     in_rule: bool = False
     lasting: bool = False
     """Whether a `let` here lasts for the rest of the turn."""
@@ -238,7 +241,7 @@ class Checker:
 
     def elsewhere(self, **changes: Any) -> Any:
         """The scope of another declaration, which sees none of the present locals."""
-        fresh = {"names": ChainMap(), "in_loop": False, "in_procedure": False, "overtaken": ()}
+        fresh = {"names": ChainMap(), "in_loop": False, "block": "", "overtaken": ()}
         return self.inside(**fresh | changes)
 
     def bind(self, name: str, meaning: tree.Expr | None, span: Span) -> None:

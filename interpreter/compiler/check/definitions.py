@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ruleplay.compiler.check.constants import resolve_type
-from ruleplay.compiler.check.context import Checker, signature
+from ruleplay.compiler.check.context import Checker, read, signature
 from ruleplay.compiler.check.convert import condition, convert, mismatch, number_of, typed, value_of
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
@@ -13,6 +13,8 @@ from ruleplay.model import tree
 from ruleplay.model.tree import Body, Expr, Role
 from ruleplay.model.types import Number, Type, join
 from ruleplay.syntax import tree as syntax
+
+USUAL = "usual"
 
 
 def parameter_types(ctx: Checker, parameters: syntax.Parameters) -> list[Type]:
@@ -83,25 +85,36 @@ def use_definition(
     arguments: tuple[Expr, ...],
     span: Span,
     wanted: Type | None,
+    changes: list[syntax.Addition] | None = None,
 ) -> Expr:
-    """The value of the first case whose condition holds."""
+    """The value of the first case whose condition holds. Each change sees what those before it
+    give."""
     scene, name = ctx.scene, declared.name.text
-    key = (declared, signature(ctx, arguments), wanted, bool(scene.static))
+    changes = ctx.rules.added_to(("define", name)) if changes is None else changes
+    latest = changes[-1] if changes else declared
+    key = (latest, signature(ctx, arguments), wanted, bool(scene.static))
     if key not in ctx.instances:
-        body = Body(Role.DEFINITION, name, declared.span, syntax.doc_of(declared))
+        body = Body(Role.DEFINITION, name, latest.span, syntax.doc_of(latest))
         with ctx.filling(key, body, procedures=(*scene.procedures, name), assigned=frozenset()):
             body.parameters = declare_parameters(ctx, declared.parameters, arguments)
-            body.lines = _cases(ctx, declared, wanted)
+            usual = None
+            if changes:
+                own = tuple(map(read, body.parameters))
+                usual = use_definition(ctx, declared, own, latest.span, wanted, changes[:-1])
+                ctx.bind(USUAL, usual, latest.span)
+            body.lines = _cases(ctx, name, latest.body, wanted, usual.type if usual else None)
     return _use(ctx.used(key, span), arguments, span)
 
 
-def _cases(ctx: Checker, declared: syntax.Definition, wanted: Type | None) -> tree.Lines:
-    cases = [line for line in declared.body if isinstance(line, syntax.Case)]
-    if not cases or cases[-1].condition or declared.body[-1] is not cases[-1]:
-        raise error("incomplete.cases", declared.body[-1].span, name=declared.name.text)
+def _cases(
+    ctx: Checker, name: str, body: syntax.Nodes, wanted: Type | None, usual: Type | None
+) -> tree.Lines:
+    cases = [line for line in body if isinstance(line, syntax.Case)]
+    if not cases or cases[-1].condition or body[-1] is not cases[-1]:
+        raise error("incomplete.cases", body[-1].span, name=name)
     lines: list[tree.Node] = []
     result: Type | None = None
-    for line in declared.body:
+    for line in body:
         if not isinstance(line, syntax.Case):
             lines.append(ctx.check(line))
             continue
@@ -109,7 +122,9 @@ def _cases(ctx: Checker, declared: syntax.Definition, wanted: Type | None) -> tr
             problem = error("no-effect.case", cases[cases.index(line) + 1].span)
             raise problem.also(line.span, Phrase("label/this-always-applies"))
         holds = condition(ctx, line.condition) if line.condition else None
-        value = value_of(ctx, line.value, wanted or result)
+        value = value_of(ctx, line.value, wanted or result or usual)
+        if usual and join(usual, value.type) is None:
+            raise mismatch(value.type, usual, line.value.span)
         joined = join(result, value.type) if result else value.type
         if result and joined is None:
             raise mismatch(value.type, result, line.value.span)
@@ -140,17 +155,28 @@ def score_of(ctx: Checker, player: Expr, span: Span, rank: int = 0) -> Expr:
         raise error("incomplete.score", span)
     if ("tie-break" if rank else "score") in scene.procedures:
         raise error("recursion", span, name="score")
-    key = (declared, rank, signature(ctx, [player]), bool(scene.static))
+    changes = [] if rank else ctx.rules.added_to(("score", ""))
+    return _score(ctx, [declared, *changes], player, span, rank)
+
+
+def _score(
+    ctx: Checker, steps: list[syntax.Score | syntax.Addition], player: Expr, span: Span, rank: int
+) -> Expr:
+    scene, latest = ctx.scene, steps[-1]
+    key = (latest, rank, signature(ctx, [player]), bool(scene.static))
     if key not in ctx.instances:
-        body = Body(Role.SCORE, "score", declared.span, syntax.doc_of(declared))
+        body = Body(Role.SCORE, "score", latest.span, syntax.doc_of(latest))
         with ctx.filling(
             key, body, procedures=(*scene.procedures, "tie-break" if rank else "score")
         ):
-            body.parameters = (
-                ctx.declare(tree.Local("player", declared.span, ctx.players, player)),
-            )
-            value = number_of(ctx, (declared.value, *declared.tie_breaks)[rank])
-            body.lines = (tree.Case(declared.span, None, value),)
+            body.parameters = (ctx.declare(tree.Local("player", latest.span, ctx.players, player)),)
+            if isinstance(latest, syntax.Score):
+                written = (latest.value, *latest.tie_breaks)[rank]
+            else:
+                usual = _score(ctx, steps[:-1], read(body.parameters[0]), latest.span, rank)
+                ctx.bind(USUAL, usual, latest.span)
+                written = vars(latest.body[-1])["value"]
+            body.lines = (tree.Case(latest.span, None, number_of(ctx, written)),)
     return _use(ctx.used(key, span), (player,), span)
 
 

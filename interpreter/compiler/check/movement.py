@@ -1,6 +1,7 @@
 """Moves, and the events of the fields that a piece passes and lands on."""
 
-from ruleplay.compiler.check.blocks import lines_of, settle
+from ruleplay.compiler.check.additions import extended
+from ruleplay.compiler.check.blocks import settle
 from ruleplay.compiler.check.context import Checker, checks, read, signature
 from ruleplay.compiler.check.convert import condition, convert, number_of, typed
 from ruleplay.compiler.check.definitions import declare_parameters, parameter_types, stand_in
@@ -115,7 +116,7 @@ def handler(
     elif attribute.seats:
         seats = list[Words](zip(attribute.seats))
         player = tree.Table(span, ctx.players, seats, piece.owner)
-    with ctx.elsewhere(assigned=survey(node).assigned()):
+    with ctx.elsewhere(block="event", assigned=survey(node).assigned()):
         names = {"piece": piece, "player": player, "here": read(here), "route": read(route)}
         for side, kind in enumerate(attribute.kinds):
             names.setdefault(kind.name.lower(), _owner_on(ctx, piece, side))
@@ -123,7 +124,7 @@ def handler(
             ctx.bind(name, meaning, span)
         parameters = declare_parameters(ctx, event.parameters, [ctx.fold(a) for a in arguments])
         lets = (tree.Let(one.span, one, a) for one, a in zip(parameters, arguments, strict=True))
-        body = lines_of(ctx, node.body)
+        body = extended(ctx, ("event", event.name.text), node.body)
     return tree.Handler(span, event.name.text, syntax.doc_of(event), (carried,), tuple(lets), body)
 
 

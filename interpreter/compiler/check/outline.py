@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from ruleplay.compiler.compose import Rules
+from ruleplay.compiler.compose import Rules, keyed, target_of
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
@@ -17,14 +17,14 @@ def outline_of(rules: Rules, game: CheckedGame) -> Outline:
     names = _names(rules, game)
     checked: dict[Span, tree.Node] = {}
     for one in game.nodes():
-        if not isinstance(one, tree.Expr | tree.Items | tree.Settle | tree.Landing):
+        if not isinstance(one, tree.Expr | tree.Items | tree.Settle | tree.Landing | tree.Extended):
             checked.setdefault(one.span, one)
 
     def passage(node: syntax.Node) -> Passage:
         body: syntax.Nodes | None = getattr(node, "body", None)
         head = tuple(part for part in vars(node).values() if part is not body)
         lines = body and tuple(checked.get(line.span) or _inert(line) for line in body)
-        name = getattr(node, "name", None)
+        name, key = getattr(node, "name", None), next(keyed(node))[0]
         return Passage(
             name.text if isinstance(name, syntax.Name) else "",
             node.span,
@@ -32,7 +32,8 @@ def outline_of(rules: Rules, game: CheckedGame) -> Outline:
             [names[word.span] for word in syntax.walk(head) if word.span in names],
             lines,
             _written(node),
-            _literal(body or (), lines or ()),
+            None if rules.added_to(key) else _literal(body or (), lines or ()),
+            ("", "") if isinstance(node, syntax.Turn) else key,
         )
 
     phases: list[syntax.Node] = []
@@ -58,6 +59,10 @@ def outline_of(rules: Rules, game: CheckedGame) -> Outline:
         kind: [passage(syntax.Turn(lines[0].span, tuple(lines)))]
         for kind, lines in rules.kind_changes.items()
     }
+    additions: dict[tuple[str, str], list[tuple[str, Passage]]] = {}
+    for added in rules.all(syntax.Addition):
+        own = passage(added)._replace(names=[])
+        additions.setdefault(target_of(added), []).append((added.side, own))
     return Outline(
         {key: passage(node) for key, node in rules.declarations.items()},
         list(map(passage, phases)),
@@ -76,6 +81,7 @@ def outline_of(rules: Rules, game: CheckedGame) -> Outline:
             for (_, name), node in rules.declarations.items()
             if isinstance(node, syntax.TableKind | syntax.SheetKind)
         },
+        additions,
     )
 
 

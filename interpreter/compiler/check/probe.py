@@ -114,6 +114,8 @@ class _Probe(Checker):
                     turns.bodies_of(self, type(node))
                 case syntax.Turn():
                     turns.turn_of(self, node)
+                case syntax.Addition():
+                    self._check_target(node)
                 case syntax.Score():
                     scores(self, node.span)
                 case syntax.Always():
@@ -124,6 +126,21 @@ class _Probe(Checker):
                     _, _, *more = signature(CHECKERS[type(node)]).parameters.values()
                     self.check(node, *(None for wanted in more if wanted.default is wanted.empty))
         self._step_over(depth)
+
+    def _check_target(self, node: syntax.Addition) -> None:
+        """Added lines are checked with what they are added to, wherever that stands."""
+        target = self.rules.declarations.get((node.sort.text, syntax.head_of(node).text))
+        if isinstance(target, syntax.Definition | syntax.Procedure | syntax.Ability):
+            check_alone(self, target, [target])
+        elif isinstance(target, syntax.Event):
+            check_alone(self, target, target.body)
+        elif node.sort.text == "score":
+            scores(self, node.span)
+        triggers.declare_triggers(self)
+        for sort in turns.OUTSIDE_TURNS:
+            turns.bodies_of(self, sort)
+        for turn in self.rules.all(syntax.Turn):
+            turns.turn_of(self, turn)
 
     def _step_over(self, depth: int) -> None:
         """The names that the node brings are there, though it is not known what they stand for."""

@@ -113,7 +113,7 @@ def standings(ctx: Checker, span: Span) -> Standings:
 def scoring(ctx: Checker) -> Scoring:
     """How to read what `standings` reports."""
     declared, teams = next(iter(ctx.rules.all(syntax.Score)), None), implied.teams(ctx)
-    names = survey(declared.value).words() if declared else ()
+    names = survey((declared.value, *ctx.rules.added_to(("score", "")))).words() if declared else ()
     return Scoring(
         len(ctx.players),
         aim_of(ctx),

@@ -1,6 +1,6 @@
 """`when` and `always`: conditions that are watched."""
 
-from ruleplay.compiler.check.blocks import block
+from ruleplay.compiler.check.additions import extended
 from ruleplay.compiler.check.context import Checker, Trigger, checks
 from ruleplay.compiler.check.convert import condition
 from ruleplay.compiler.check.survey import survey
@@ -32,7 +32,8 @@ def _subject(ctx: Checker, node: syntax.Node) -> tree.Local | None:
 def _watch(ctx: Checker, event: syntax.Event, node: syntax.When) -> tree.Watch:
     with ctx.elsewhere(in_when=True, quiet=False, procedures=(), assigned=survey(node).assigned()):
         subject, holds = _subject(ctx, node.condition), condition(ctx, node.condition)
-        body = block(ctx, node.body)
+        with ctx.inside(block="event"):
+            body = extended(ctx, ("event", event.name.text), node.body)
     return tree.Watch(node.span, event.name.text, syntax.doc_of(event), subject, holds, body)
 
 

@@ -1,12 +1,13 @@
 """The course of a game: set-up, turns, phases and the end."""
 
-from ruleplay.compiler.check import implied
+from ruleplay.compiler.check import additions, implied
 from ruleplay.compiler.check.blocks import lines_of, settle
 from ruleplay.compiler.check.collections import as_set
 from ruleplay.compiler.check.context import Checker, Trigger, checks
 from ruleplay.compiler.check.convert import convert, typed, value_of
 from ruleplay.compiler.check.standings import members_of
 from ruleplay.compiler.check.survey import survey
+from ruleplay.compiler.compose import keyed
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import diagnostic, error, within_limit
 from ruleplay.diagnostics.spans import Span
@@ -25,6 +26,7 @@ OUTSIDE_TURNS: dict[type[_Block], Role] = {
     syntax.RoundSetup: Role.ROUND_SETUP,
     syntax.RoundEnding: Role.ROUND_ENDING,
 }
+_IN_THE_TURN = ("turn", "phase", "decision")
 
 
 def declare_phases(ctx: Checker) -> None:
@@ -45,7 +47,7 @@ def bodies_of(ctx: Checker, sort: type[_Block]) -> tuple[Body, ...]:
     for node in ctx.rules.all(sort):
         bodies.append(Body(OUTSIDE_TURNS[sort], node.name.text, node.span, syntax.doc_of(node)))
         with ctx.filling(node, bodies[-1], in_setup=True, assigned=survey(node).assigned()):
-            bodies[-1].lines = lines_of(ctx, node.body)
+            bodies[-1].lines = additions.extended(ctx, next(keyed(node))[0], node.body)
     return tuple(bodies)
 
 
@@ -62,10 +64,13 @@ def turn_of(ctx: Checker, node: syntax.Turn) -> Body:
     """It begins with a look at the `when`s that the change of turns concerns."""
     body = Body(Role.TURN, "", node.span, syntax.doc_of(node))
     per_turn = [one for one in ctx.attributes if one.per_turn and one.address is not None]
-    with ctx.filling(node, body, lasting=True, assigned=survey(node).assigned()):
-        body.lines = settle(ctx, [Fact.ACTIVE, Fact.TURN_NUMBER, *per_turn], node.span) + lines_of(
-            ctx, node.body
-        )
+    added = [one for one in ctx.rules.all(syntax.Addition) if one.sort.text in _IN_THE_TURN]
+    assigned = survey(node).assigned() | additions.assigned_in(added)
+    with ctx.filling(node, body, lasting=True, assigned=assigned):
+        body.lines = settle(ctx, [Fact.ACTIVE, Fact.TURN_NUMBER, *per_turn], node.span)
+        body.lines += additions.beside(ctx, ("turn", ""), "before") + lines_of(ctx, node.body)
+        if closing := additions.beside(ctx, ("turn", ""), "after"):
+            body.lines += (tree.Closing(closing[0].span, closing),)
     return body
 
 
@@ -98,7 +103,7 @@ def _phase(ctx: Checker, node: syntax.Phase) -> tree.Phase:
         raise error("misplaced.phase", node.name.span)
     outer = ctx.scene
     ctx.scene = outer._replace(around=outer.around._replace(in_phase=True))
-    body = lines_of(ctx, node.body)
+    body = additions.extended(ctx, ("phase", node.name.text), node.body)
     ctx.scene = outer
     return tree.Phase(node.span, node.name.text, node.name.span, syntax.doc_of(node), body)
 
@@ -113,13 +118,14 @@ def _refuse_outside_turn(ctx: Checker, node: syntax.Node, in_when_too: bool) -> 
 
 @checks(syntax.End)
 def _end(ctx: Checker, node: syntax.End) -> tree.Leave:
-    scene, scope = ctx.scene, Scope(node.scope)
+    scene, of_block = ctx.scene, node.scope in ("event", "ability")
+    scope = Scope.PROCEDURE if of_block else Scope(node.scope)
     if scope in (Scope.ROUND, Scope.TURN, Scope.PHASE):
         _refuse_outside_turn(ctx, node, in_when_too=scope is Scope.PHASE)
     inside = {
         Scope.PHASE: scene.around.in_phase,
         Scope.LOOP: scene.in_loop,
-        Scope.PROCEDURE: scene.in_procedure,
+        Scope.PROCEDURE: scene.block == node.scope,
     }
     if not inside.get(scope, True):
         raise error("misplaced.end", node.span, scope=sort_named(node.scope))
@@ -151,10 +157,10 @@ def players_in(ctx: Checker, node: syntax.Node) -> tree.Expr:
 
 
 @checks(syntax.Win)
-def _win(ctx: Checker, node: syntax.Win) -> tree.EndGame:
-    return tree.EndGame(node.span, Ending.WIN, players_in(ctx, node.winners))
+def _win(ctx: Checker, node: syntax.Win) -> tree.Node:
+    return additions.ending(ctx, tree.EndGame(node.span, Ending.WIN, players_in(ctx, node.winners)))
 
 
 @checks(syntax.NoWinner)
-def _no_winner(_ctx: Checker, node: syntax.NoWinner) -> tree.EndGame:
-    return tree.EndGame(node.span, Ending[node.outcome.upper()], None)
+def _no_winner(ctx: Checker, node: syntax.NoWinner) -> tree.Node:
+    return additions.ending(ctx, tree.EndGame(node.span, Ending[node.outcome.upper()], None))

@@ -45,7 +45,8 @@ def _node(node: tree.Node) -> Iterator[Diagnostic]:
 
 
 def _block(block: Lines) -> Iterator[Diagnostic]:
-    lines = (line for line in block if not isinstance(line, tree.Sentence | tree.Settle))
+    unwritten = (tree.Sentence, tree.Settle, tree.Added, tree.Closing)
+    lines = (line for line in block if not isinstance(line, unwritten))
     for above, line in pairwise(lines):
         if _leaves(above) and not isinstance(line, tree.Phase):
             found = warning("no-effect.unreached", line.span)
@@ -59,7 +60,7 @@ def _leaves(line: tree.Node) -> bool:
     if isinstance(line, tree.If):
         blocks = (*(branch.body for branch in line.branches), line.otherwise)
         return all(any(map(_leaves, block)) for block in blocks)
-    return isinstance(line, tree.Leave | tree.GoTo | tree.EndGame)
+    return isinstance(line, tree.Leave | tree.GoTo | tree.EndGame | tree.SetUpAgain)
 
 
 def _same(one: Span, other: Span) -> bool:

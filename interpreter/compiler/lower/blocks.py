@@ -12,6 +12,7 @@ from ruleplay.model.compiled import Mark
 from ruleplay.model.tree import Lines
 
 _C = TypeVar("_C", tree.Branch, tree.Case)
+_NOT_ITS_OWN = (tree.Sentence, tree.Added, tree.Closing)
 
 
 def run_lines(ctx: Emitter, lines: Lines) -> None:
@@ -27,9 +28,10 @@ def run_lines(ctx: Emitter, lines: Lines) -> None:
             )
             ctx.scene = ctx.scene._replace(sentence=text)
         elif ctx.marks and not isinstance(line, tree.Settle):
-            if may_have_left:
+            added = isinstance(line, _NOT_ITS_OWN)
+            if may_have_left and not added:
                 ctx.mark(line.span, Mark.REST)
-            may_have_left = _may_leave(line)
+            may_have_left = _may_leave(line) or (may_have_left and added)
             ctx.emit(line)
         else:
             if not cases and (tests := leading_tests(_lone_ifs(lines, at), exclusive=True)):
@@ -75,18 +77,20 @@ def _may_leave(line: tree.Node) -> bool:
     match line:
         case tree.Leave() | tree.GoTo() | tree.EndGame() | tree.Perform() | cards.Do():
             return True
-        case tree.Decision(otherwise=(_, *_)):
+        case tree.Decision(otherwise=(_, *_)) | tree.SetUpAgain():
             return True
         case tree.Later():
             return any(map(_may_leave, line.body.lines))
     blocks = (getattr(line, part, ()) for part in ("branches", "body", "otherwise"))
+    if isinstance(line, tree.Extended):
+        return any(map(_may_leave, (*line.before, *line.body, *line.after)))
     return any(_may_leave(inner) for block in blocks for inner in block)
 
 
 def run_block(ctx: Emitter, lines: Lines, what: Mark = Mark.BRANCH, **changes: object) -> None:
     """Statements in a scene of their own. `what` is their sort for coverage."""
     with ctx.inside(**changes):
-        first = next((line for line in lines if not isinstance(line, tree.Sentence)), None)
+        first = next((line for line in lines if not isinstance(line, _NOT_ITS_OWN)), None)
         if first and not isinstance(first, cards.Ability):
             ctx.mark(first.span, what)
         run_lines(ctx, lines)

@@ -58,7 +58,7 @@ def _enter(ctx: Emitter, body: Body, arguments: list[Operands], span: Span) -> N
             _run(ctx, body)
         ctx.inlined[body].append(code.size - before)
         return
-    key = (body, scene.active, scene.phase_end, scene.repeats, scene.landings)
+    key = (body, scene.active, scene.phase_end, ctx.layout.turn_end, scene.repeats, scene.landings)
     routine, slots = ctx.once(key, lambda: _subroutine(ctx, body))
     for own, words in zip(slots, arguments, strict=True):
         code.put_all(own, words[: len(own)])

@@ -72,6 +72,7 @@ class Layout:
         self.held: dict[Span, tuple[Slot, ...]] = {}
         """Whether the condition of each `when` held at the last look."""
         self.phases: dict[str, int] = {}
+        self.restarts: dict[tree.SetUpAgain, int] = {}
         self.queues: dict[str, Any] = {}
         self.lasting: list[tuple[Type, tuple[Slot, ...]]] = []
 

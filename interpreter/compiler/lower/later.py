@@ -77,6 +77,13 @@ def run_queue(ctx: Emitter, queue: Queue) -> None:
     code.jump(queue.dispatch, empty)
 
 
+def clear_queues(ctx: Emitter) -> None:
+    """Drops all that waits. Only after `finish_queues` are all their slots known."""
+    for queue in ctx.layout.queues.values():
+        for slots in ((queue.first, queue.length), *queue.columns):
+            ctx.code.put_all(slots, (0,) * len(slots))
+
+
 def finish_queues(ctx: Emitter) -> None:
     """Writes the put-off blocks, which may put off more."""
     code, queues = ctx.code, list[Queue](ctx.layout.queues.values())

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from ruleplay.compiler.lower import bitsets
+from ruleplay.compiler.lower import additions, bitsets  # noqa: F401 (it registers itself)
 from ruleplay.compiler.lower.blocks import run_block, run_lines
 from ruleplay.compiler.lower.context import ROUND_WORK, TURN_WORK, Emitter, emits
-from ruleplay.compiler.lower.later import finish_queues, run_queue
+from ruleplay.compiler.lower.later import clear_queues, finish_queues, run_queue
 from ruleplay.compiler.lower.places import Place, load, store
 from ruleplay.compiler.lower.triggers import check_invariants, take_as_given
+from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import say
 from ruleplay.machine.instructions import NOWHERE, Instruction, Op, Operand, Slot
 from ruleplay.model import tree
@@ -30,6 +31,8 @@ def write_game(ctx: Emitter, game: CheckedGame) -> None:
         code.put(layout.turn_number, 1)
     for die, slot in layout.dice:
         code.put(slot, die.faces[0])
+    restarts = any(isinstance(node, tree.SetUpAgain) for node in game.nodes())
+    game_start = code.enter(code.label()) if restarts else 0
     for setup in game.setups:
         run_block(ctx, setup.lines, Mark.SETUP)
     round_start = code.enter(code.label())
@@ -43,6 +46,9 @@ def write_game(ctx: Emitter, game: CheckedGame) -> None:
     _count_turn(ctx, 1)
     code.jump(round_start)
     finish_queues(ctx)
+    for node, code.current in layout.restarts.items():
+        _start_afresh(ctx, game, node)
+        code.jump(game_start)
     code.current = layout.game_end
     check_invariants(ctx, game.invariants)
     end_with_standings(ctx, game, layout.outcome, layout.winners)
@@ -93,6 +99,8 @@ def _turns(ctx: Emitter, game: CheckedGame) -> None:
     with ctx.inside():
         run_lines(ctx, game.turn.lines)
     code.enter(layout.turn_end)
+    for closing in (line for line in game.turn.lines if isinstance(line, tree.Closing)):
+        _close_turn(ctx, closing)
     for line in game.after_turn:
         ctx.emit(line)
     check_invariants(ctx, game.invariants)
@@ -102,10 +110,7 @@ def _turns(ctx: Emitter, game: CheckedGame) -> None:
     nodes = list(game.nodes())
     chosen = any(isinstance(node, tree.PlaysNext) for node in nodes)
     rounds = any(isinstance(node, tree.Leave) and node.scope is Scope.ROUND for node in nodes)
-    in_order = code.op(Op.EQ, layout.next_player, _NOBODY_CHOSEN) if chosen else 1
-    # Whoever is out is passed over when the turn begins, since a new round may let them in again.
-    following = ctx.word(game.next_seat.but(among=None))
-    code.put(layout.next_player, code.select(in_order, following, layout.next_player))
+    _pass_the_turn(ctx, game)
     _count_turn(ctx, code.negate(layout.round_is_over) if rounds and layout.turn_number else 1)
     code.jump_unless(layout.round_is_over if rounds else 0, top)
     with code.filling(start):
@@ -115,6 +120,56 @@ def _turns(ctx: Emitter, game: CheckedGame) -> None:
         # A phase can be left before its `let`, and a later one may still use the name.
         for of, slots in layout.lasting:
             code.put_all(slots, blank(of))
+
+
+def _close_turn(ctx: Emitter, closing: tree.Closing) -> None:
+    """In lines that are added after the turn, `end turn` leaves only those."""
+    layout, usual = ctx.layout, ctx.layout.turn_end
+    for added in closing.body:
+        layout.turn_end = ctx.code.label()
+        ctx.emit(added)
+        ctx.code.enter(layout.turn_end)
+    layout.turn_end = usual
+
+
+@emits(tree.Closing)
+def _closing(_ctx: Emitter, _node: tree.Closing) -> None:
+    """`_close_turn` writes it, where every way out of the turn arrives."""
+
+
+def _pass_the_turn(ctx: Emitter, game: CheckedGame) -> None:
+    code, layout = ctx.code, ctx.layout
+    chosen = any(isinstance(node, tree.PlaysNext) for node in game.nodes())
+    in_order = code.op(Op.EQ, layout.next_player, _NOBODY_CHOSEN) if chosen else 1
+    # Whoever is out is passed over when the turn begins, since a new round may let them in again.
+    following = ctx.word(game.next_seat.but(among=None))
+    code.put(layout.next_player, code.select(in_order, following, layout.next_player))
+
+
+def _start_afresh(ctx: Emitter, game: CheckedGame, node: tree.SetUpAgain) -> None:
+    code, layout = ctx.code, ctx.layout
+    if node.in_turn:
+        _pass_the_turn(ctx, game)
+    code.put(layout.active, layout.next_player)
+    for attribute in layout.attributes:
+        if attribute.per_turn:
+            _reset(ctx, attribute)
+        elif attribute.name not in node.kept:
+            _take_back(ctx, attribute, node.span)
+    if layout.turn_number:
+        code.put(layout.turn_number, 1)
+    clear_queues(ctx)
+
+
+def _take_back(ctx: Emitter, attribute: Attribute, span: Span) -> None:
+    """To its start, so that everybody is told."""
+    if isinstance(attribute.type, PileOf):
+        _reset(ctx, attribute, everything=True)
+        note = ctx.note(NoteKind.RESET, span, attribute=attribute)
+        bitsets.count_up(ctx.code, 0, attribute.count - 1, partial(ctx.code.emit, note))
+    else:
+        for owner, words in enumerate(attribute.start):
+            store(ctx, Place(attribute, owner), words, span)
 
 
 def _between_rounds(ctx: Emitter, game: CheckedGame) -> None:
@@ -129,13 +184,8 @@ def _between_rounds(ctx: Emitter, game: CheckedGame) -> None:
         store(ctx, place, (code.op(Op.ADD, load(ctx, place)[0], 1),), span)
     run_lines(ctx, after_counting)
     for attribute in ctx.layout.attributes:
-        if attribute.per_round and isinstance(attribute.type, PileOf):
-            _reset(ctx, attribute, everything=True)
-            note = ctx.note(NoteKind.RESET, attribute.span, attribute=attribute)
-            bitsets.count_up(code, 0, attribute.count - 1, partial(code.emit, note))
-        elif attribute.per_round:
-            for owner, words in enumerate(attribute.start):
-                store(ctx, Place(attribute, owner), words, attribute.span)
+        if attribute.per_round:
+            _take_back(ctx, attribute, attribute.span)
 
 
 def _activate_next(ctx: Emitter, game: CheckedGame) -> None:
@@ -184,6 +234,13 @@ def _leave(ctx: Emitter, node: tree.Leave) -> None:
         Scope.PROCEDURE: ctx.scene.procedure_end,
     }
     ctx.code.jump(ends[node.scope])
+
+
+@emits(tree.SetUpAgain)
+def _set_up_again(ctx: Emitter, node: tree.SetUpAgain) -> None:
+    ctx.code.emit(ctx.note(NoteKind.JUMP, node.span))
+    ctx.spend(ROUND_WORK, node.span)
+    ctx.code.jump(ctx.layout.restarts.setdefault(node, ctx.code.label()))
 
 
 @emits(tree.GoTo)

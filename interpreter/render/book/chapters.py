@@ -42,8 +42,10 @@ class Chapters:
         setups = outline.all("setup")
         self.setup = [self._entry(Sort.SETUP, one) for one in setups if one.span not in each_round]
         self.round_start = [self._entry(Sort.ROUND, s) for s in setups if s.span in each_round]
+        self.phases = self._added(Sort.PHASE, "before", "turn")
         phases = (self._entry(Sort.PHASE, one, code=bool(one.lines)) for one in outline.phases)
-        self.phases = [entry for entry in phases if entry.paragraphs or not entry.name]
+        self.phases += (entry for entry in phases if entry.paragraphs or not entry.name)
+        self.phases += self._added(Sort.PHASE, "after", "turn")
         self.round_end = [self._entry(Sort.ROUND, one) for one in outline.all("ending")]
         self.tables = list(self._tables())
         self.abilities = list(self._abilities())
@@ -51,6 +53,8 @@ class Chapters:
         self.events = list(self._events())
         self.general = [self._entry(Sort.RULE, n, say("book/score")) for n in outline.all("score")]
         self.general += (self._entry(Sort.RULE, one) for one in outline.all("always"))
+        for ending in ("win", "draw", "loss"):
+            self.general += self._added(Sort.RULE, "before", ending)
         self.gone: list[Entry] = []
         """What the base has and this game lacks."""
         self.other_settings: dict[str, str] = {}
@@ -92,6 +96,18 @@ class Chapters:
                     own.paragraphs += [Paragraph(Style.LITERAL, shown)] * bool(shown)
                 entry.terms += [Entry(Sort.TERM, used, own.paragraphs)] * bool(own.paragraphs)
         return entry
+
+    def _added(self, sort: Sort, side: str, target: str) -> list[Entry]:
+        """One entry for the lines that are added to something which has none of its own."""
+        added = self._outline.additions.get((target, ""), ())
+        title = f"book/{side}-{target}"
+        entries = [self._entry(sort, one, say(title)) for word, one in added if word == side]
+        for other in entries[1:]:
+            entries[0].paragraphs += other.paragraphs
+            entries[0].terms += other.terms
+            entries[0].settings += (one for one in other.settings if one not in entries[0].settings)
+            entries[0].places |= other.places
+        return entries[:1]
 
     def _components(self) -> Iterator[Entry]:
         game, counts = self._compiled, self._compiled.tree.player_counts

@@ -43,6 +43,12 @@ class Reading:
     names: list[str] = attrs.Factory(list)
     places: set[Span] = attrs.Factory(set)
 
+    def take(self, other: "Reading") -> None:
+        """Goes on with another reading."""
+        self.paragraphs += other.paragraphs
+        self.names += other.names
+        self.places |= other.places
+
 
 class Prose:
     """For one game with its options. Declarations are read in the order of the book."""
@@ -57,9 +63,25 @@ class Prose:
                     self._values.setdefault(clause.span, set()).add(clause.constant)
         self._listed: dict[str, Reading] = {}
         """For each decision, the reading that has its rules."""
+        self._told: set[Span] = set()
+        """The additions that have been read."""
 
     def read(self, passage: Passage, code: bool = True) -> Reading:
-        """With `code`, a declaration without any sentence is quoted as it is written."""
+        """With `code`, a declaration without any sentence is quoted as it is written. What is
+        added to it stands where it runs."""
+        reading = Reading()
+        self._add(passage.key, reading, "before")
+        reading.take(self._own(passage, code))
+        self._add(passage.key, reading, "after", "change")
+        return reading
+
+    def _add(self, key: tuple[str, str], reading: Reading, *sides: str) -> None:
+        for side, added in self._outline.additions.get(key, ()):
+            if side in sides and added.span not in self._told:
+                self._told.add(added.span)
+                reading.take(self._own(added, code=True))
+
+    def _own(self, passage: Passage, code: bool) -> Reading:
         reading = Reading(names=[*passage.names], places={passage.span})
         if passage.lines is None:
             reading.paragraphs += [Paragraph(Style.TEXT, passage.doc)] * bool(passage.doc)
@@ -124,9 +146,12 @@ class Prose:
             reading.names += self._outline.names_in(line.value.span) * alive
             return alive
         blocks = [line.body.lines] if isinstance(line, tree.Later) else blocks_of(line)
+        blocks = [own for block in blocks if (own := tuple(_as_written(block)))]
         reading.names += self._outline.names_in(line.span, blocks[0][0].span if blocks else None)
         if isinstance(line, tree.Decision):
+            self._add(("decision", line.name), reading, "before")
             self._limits_of(line.name, reading)
+            self._add(("decision", line.name), reading, "after")
         for block in blocks:
             self._block(block, reading)
         return True
@@ -156,10 +181,18 @@ def _clauses(condition: tree.Expr) -> list[tree.Expr]:
     return [condition]
 
 
+def _as_written(block: tree.Lines) -> Iterator[tree.Node]:
+    for line in block:
+        if isinstance(line, tree.Extended):
+            yield from _as_written(line.body)
+        elif not isinstance(line, tree.Settle | tree.Added):
+            yield line
+
+
 def _runs(block: tree.Lines) -> Iterator[tuple[str, list[tree.Node]]]:
     """Each paragraph of a block with the lines under it."""
-    sentence, written = "", (line for line in block if not isinstance(line, tree.Settle))
-    for is_text, lines in groupby(written, lambda line: isinstance(line, tree.Sentence)):
+    sentence = ""
+    for is_text, lines in groupby(_as_written(block), lambda line: isinstance(line, tree.Sentence)):
         if is_text:
             sentence = " ".join(line.text for line in lines if isinstance(line, tree.Sentence))
         else:

@@ -71,7 +71,11 @@ def _lines_of(blocks: Iterable[tree.Lines]) -> set[tuple[Source, int]]:
 def _never_run(game: CheckedGame, in_setup: bool) -> set[tuple[Source, int]]:
     """The lines that surely do not run in the set-up, or else after it."""
     put_off = (body for body in game.bodies if body.role is Role.LATER)
-    first, watches = (set(game.setups), ()) if in_setup else ({game.turn, *put_off}, game.triggers)
+    first, watches = {*game.setups, *game.round_setups}, game.triggers * (not in_setup)
+    if not in_setup:
+        again = any(isinstance(node, tree.SetUpAgain) for node in game.nodes())
+        first -= set() if again else set(game.setups)
+        first |= {game.turn, *put_off, *game.round_endings}
     running = first.union(Summary(watches).runs, *(summary_of(body).runs for body in first))
     everything = _lines_of([game.triggers, *(body.lines for body in game.bodies)])
     return everything - _lines_of([watches, *(body.lines for body in running)])
