@@ -43,6 +43,8 @@ class Put(Node):
     source: Get
     target: Get
     under: bool
+    with_riders: bool = False
+    """Whether all that lies above the one card goes with it."""
 
 
 class Arrange(Node):

@@ -196,6 +196,7 @@ class Put(Node):
     source: Node | None
     end: str
     target: Node
+    riders: Name | None
 
 
 class Show(Node):

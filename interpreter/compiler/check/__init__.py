@@ -145,5 +145,5 @@ def _attributes(ctx: Checker, lines: syntax.Nodes) -> None:
             with ctx.findings.gathering():
                 start_values(ctx, attribute, node, placed.get(attribute, {}))
             attribute.start = attribute.start or [blank(attribute.type)] * attribute.count
-    declare_piles(ctx, [pair for pair in declared if isinstance(pair[0].type, PileOf)])
+    declare_piles(ctx, [pair for pair in declared if isinstance(pair[0].type, PileOf)], placed)
     lay_out(ctx)

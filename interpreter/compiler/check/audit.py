@@ -87,7 +87,7 @@ def check_alone(ctx: Checker, node: syntax.Node, parts: Sequence[syntax.Node]) -
     """With arguments of the declared types, and wherever it is most likely allowed."""
     span, types = node.span, parameter_types(ctx, getattr(node, "parameters", None))
     given = tuple(read(tree.Local("", span, stand_in(of))) for of in types)
-    plan = Plan(span) if survey(node).all(syntax.Must) else None
+    plan = Plan(span) if survey(node).all(syntax.Must, syntax.Prefer) else None
     piece = next((attribute for attribute in ctx.attributes if attribute.is_piece), None)
     with ctx.inside(in_phase=True, quiet=True, plan=plan):
         for part in parts:

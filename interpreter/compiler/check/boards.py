@@ -6,6 +6,7 @@ from ruleplay.compiler.check.constants import constant, constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.declarations import declare_kind, declare_members, give
 from ruleplay.compiler.check.definitions import check_count, parameter_types
+from ruleplay.compiler.check.pile_types import placed_cards
 from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import sort_named
@@ -14,7 +15,7 @@ from ruleplay.machine.instructions import join_words, split_words
 from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute, Placed, Words
 from ruleplay.model.board import Board, Field, FieldName, names_in
-from ruleplay.model.types import NONE, Kind, Number, Optional, SetOf, core, width
+from ruleplay.model.types import NONE, Kind, Number, Optional, PileOf, SetOf, core, width
 from ruleplay.syntax import tree as syntax
 
 _FIELDS_A_STEP = 2
@@ -193,6 +194,8 @@ class _Furnishing:
         if node.name.text not in self.attributes:
             raise unknown("attribute-of-fields", node.name.text, node.name.span, self.attributes)
         attribute = self.attributes[node.name.text]
+        if isinstance(attribute.type, PileOf):
+            return attribute, placed_cards(self._ctx, attribute.type, node.value)
         return attribute, constant(self._ctx, node.value, attribute.type)[1]
 
     def _lacks_an_attribute(self) -> bool:
@@ -233,7 +236,8 @@ class _Furnishing:
                 what = either if sorts[1:] else sorts[0]
                 raise unknown(what, name.span.text, name.span, [*known, *self._events])
             (attribute,) = fitting
-            words = values.encode(attribute.type, text)
+            of = attribute.type
+            words = values.encode(of.item if isinstance(of, PileOf) else of, text)
             assert words
             self._items[text] = (attribute, words)
         return self._items[text]

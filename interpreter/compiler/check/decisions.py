@@ -241,7 +241,7 @@ def _must(ctx: Checker, node: syntax.Must) -> tree.Must:
 
 @checks(syntax.Prefer)
 def _prefer(ctx: Checker, node: syntax.Prefer) -> tree.Prefer:
-    if not ctx.scene.in_rule:
+    if not ctx.scene.in_rule and not ctx.scene.around.plan:
         raise error("misplaced.prefer", node.span)
     return tree.Prefer(node.span, condition(ctx, node.condition))
 

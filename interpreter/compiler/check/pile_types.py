@@ -4,7 +4,7 @@ there ever are, and no pile needs more room."""
 from collections import Counter
 
 from ruleplay.compiler.check.attributes import for_each_owner
-from ruleplay.compiler.check.constants import constant_number
+from ruleplay.compiler.check.constants import constant, constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import mismatch
 from ruleplay.diagnostics import limits
@@ -19,10 +19,17 @@ from ruleplay.syntax import tree as syntax
 _REFILLED, _BUT_TOP = "refilled from ", " but its top"
 
 
-def declare_piles(ctx: Checker, declared: list[tuple[Attribute, syntax.Attribute]]) -> None:
-    """Gives each its real type and its first cards."""
+def declare_piles(
+    ctx: Checker,
+    declared: list[tuple[Attribute, syntax.Attribute]],
+    placed: dict[Attribute, dict[int, Words]],
+) -> None:
+    """Gives each its real type and its first cards. `placed` has those that the board gives."""
     shuffled = {name.lstrip(".") for name in ctx.survey.shuffled()}
     starts = {attribute: _first_cards(ctx, attribute, node) for attribute, node in declared}
+    for attribute, piles_of_fields in starts.items():
+        for field, cards in placed.get(attribute, {}).items():
+            piles_of_fields[field] = list(cards)
     for attribute, node in declared:
         item = core(attribute.type)
         assert item and isinstance(node.type, syntax.PileType)
@@ -55,15 +62,18 @@ def _first_cards(ctx: Checker, attribute: Attribute, node: syntax.Attribute) -> 
     if node.start is None:
         return [[]] * attribute.count
     starts = for_each_owner(ctx, attribute, node.start, None, SetOf(item))
-    for of, _ in starts:
-        inner = core(of)
-        if inner and join(inner, item) is None:
-            raise mismatch(of, SetOf(item), node.start.span)
     return [_cards(ctx, item, *start, node.start) for start in starts]
+
+
+def placed_cards(ctx: Checker, of: PileOf, node: syntax.Node) -> Words:
+    """Those that a line of the board puts on a field, from the top down."""
+    return tuple(_cards(ctx, of.item, *constant(ctx, node, None, SetOf(of.item)), node))
 
 
 def _cards(ctx: Checker, item: Plain, of: Type, words: Words, node: syntax.Node) -> list[int]:
     """A set has each card as often as its table says."""
+    if (inner := core(of)) and join(inner, item) is None:
+        raise mismatch(of, SetOf(item), node.span)
     if isinstance(of, SetOf):
         cards = bits(join_words(words))
     else:

@@ -22,6 +22,8 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.types import ListOf, PileOf, Plain, core
 from ruleplay.syntax import tree as syntax
 
+_RIDERS = "with all above it"
+
 
 def _item(pile: tree.Get) -> Plain:
     assert isinstance(pile.type, PileOf)
@@ -79,7 +81,22 @@ def _put(ctx: Checker, node: syntax.Put) -> cards.Put:
         taken = mapped(taken, lambda card: convert(ctx, card, _item(target)))
     _alike(source, target)
     _refuse_chance_in_plan(ctx, source, source.span)
-    return cards.Put(node.span, taken, source, target, node.end == "under")
+    if node.riders:
+        _check_riders(node.riders, what, taken, source)
+    return cards.Put(node.span, taken, source, target, node.end == "under", bool(node.riders))
+
+
+def _check_riders(
+    phrase: syntax.Name, what: syntax.Node, taken: tree.Node | None, source: tree.Get
+) -> None:
+    if phrase.text != _RIDERS:
+        raise error(
+            "unknown-name.phrase", phrase.span, name=phrase.text, hint="", phrases=[_RIDERS]
+        )
+    if not isinstance(taken, tree.Only | cards.CardAt):
+        raise error("type-mismatch.riders", what.span, text=what.span.text)
+    if isinstance(taken, tree.Only) and source.attribute.secret:
+        raise error("misplaced.hidden-riders", phrase.span, pile=source.span.text)
 
 
 @checks(syntax.Reveal, syntax.Show)

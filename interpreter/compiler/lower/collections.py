@@ -4,14 +4,19 @@ from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.calls import each_joined, joined_in
 from ruleplay.compiler.lower.context import Emitter, Operands, Visit, emits
 from ruleplay.compiler.lower.operators import in_range
+from ruleplay.compiler.lower.pile_storage import Pile
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, Operand, Slot
+from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
-from ruleplay.model.types import NONE, ListOf, Optional, SetOf, blank, bounds, core, width
+from ruleplay.model.types import NONE, ListOf, Optional, PileOf, SetOf, blank, bounds, core, width
 
 
 @emits(tree.Contains)
 def _contains(ctx: Emitter, node: tree.Contains) -> Operands:
+    if pile := _short_pile(node):
+        card = ctx.word(node.item)
+        return (Pile.at(ctx, pile).holds(card),)
     code, item, among = ctx.code, ctx.value(node.item), ctx.value(node.among)
     known, sort = core(node.item.type), core(node.among.type)
     if isinstance(node.item.type, SetOf):
@@ -31,6 +36,15 @@ def _contains(ctx: Emitter, node: tree.Contains) -> Operands:
         return (0,)
     found = bitsets.has(code, among, code.select(inside, item[0], 0))
     return (found if inside == 1 else code.op(Op.AND, inside, found),)
+
+
+def _short_pile(node: tree.Contains) -> tree.Get | None:
+    """The pile that is searched, if `Pile.holds` can do that."""
+    match node.among:
+        case tree.Collect(items=cards.Cards(pile=tree.Get(type=PileOf() as of) as pile)):
+            fits = node.item.type == of.item and of.cell_words == 1 and not of.shuffled
+            return pile if fits else None
+    return None
 
 
 @emits(tree.Single)

@@ -1,12 +1,14 @@
 """Decisions: gathers the options, lets the rules narrow them, and waits for the choice."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from math import prod
 from typing import NamedTuple
 
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.blocks import bind, run_block
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
+from ruleplay.compiler.lower.plans import Trial
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.compiled import Mark, NoteKind
@@ -78,7 +80,7 @@ def _candidates(ctx: Emitter, part: tree.Part) -> Operands:
     return slots
 
 
-def _options(ctx: Emitter, node: tree.Decision) -> Operands:
+def _options(ctx: Emitter, node: tree.Decision, trial: Trial | None) -> Operands:
     """The legal options, as a set with room for the way out."""
     code = ctx.code
     size = words_for(prod(part.domain.size for part in node.parts) + bool(node.way_out))
@@ -95,7 +97,8 @@ def _options(ctx: Emitter, node: tree.Decision) -> Operands:
         for rule in node.rules:
             judging = Judging(rule.name, option, refused, size, preferences)
             run_block(ctx, rule.body, Mark.RULE, rule=judging, sentence="", calls=calls)
-        bitsets.include(code, legal, option)
+        with trial.admitting(option) if trial else nullcontext():
+            bitsets.include(code, legal, option)
         code.enter(refused)
 
     def visit(parts: tuple[tree.Part, ...], so_far: Operand, found: Operand) -> None:
@@ -120,12 +123,19 @@ def _options(ctx: Emitter, node: tree.Decision) -> Operands:
     return legal
 
 
+def _is_judged_one_by_one(node: tree.Decision) -> bool:
+    """Whether each option is known to be legal before the next is looked at."""
+    compares = any(isinstance(line, tree.Prefer) for line in tree.walk(node.rules))
+    return bool(node.rules or node.parts[1:]) and not compares and not node.way_out
+
+
 @emits(tree.Decision)
 def _decision(ctx: Emitter, node: tree.Decision) -> None:
     code, plan, span = ctx.code, ctx.scene.plan, node.head
     (chooser,) = ctx.locals[node.chooser.local] = ctx.value(node.chooser.value)
     first_block = code.enter(code.label())
-    legal, domains = _options(ctx, node), tuple(part.domain for part in node.parts)
+    trial = Trial(code) if plan and _is_judged_one_by_one(node) else None
+    legal, domains = _options(ctx, node, trial), tuple(part.domain for part in node.parts)
     site = Site(
         SiteKind.DECISION, node.name, span, ctx.scene.sentence, domains, node.secret, node.way_out
     )
@@ -136,12 +146,14 @@ def _decision(ctx: Emitter, node: tree.Decision) -> None:
             way_out = tuple(code.select(offered, word, 0) for word in way_out)
         legal = bitsets.combine(code, Op.OR, legal, way_out)
     if node.way_out_if or not node.way_out:
-        with code.when(code.negate(bitsets.occupied(code, legal))):
+        with code.when(trial.is_empty() if trial else code.negate(bitsets.occupied(code, legal))):
             without_options(ctx, node, chooser)
     if plan:
         plan.choices.append((code.current, ctx.note(NoteKind.DEAD_END, span, site.name)))
         if node.way_out and not node.way_out_if:
             plan.ways_out[first_block] = code.current
+        if trial:
+            plan.trials[code.current] = trial
     rest: Operand = code.stop(Op.DECIDE, ctx.site(site), chooser, *legal)
     nothing = code.op(Op.EQ, rest, site.combinations) if node.way_out else 0
     for place, domain in reversed(list(enumerate(domains))):
@@ -186,7 +198,14 @@ def _must(ctx: Emitter, node: tree.Must) -> None:
 @emits(tree.Prefer)
 def _prefer(ctx: Emitter, node: tree.Prefer) -> None:
     code = ctx.code
-    judging: Judging = ctx.scene.rule
+    judging: Judging | None = ctx.scene.rule
+    if judging is None:
+        with (
+            code.when(ctx.scene.plan.binds(node)),
+            code.when(code.negate(ctx.word(node.condition))),
+        ):
+            ctx.scene.plan.give_up(node.span, by_must=True)
+        return
     if judging.binding:
         binds = bitsets.has(code, *judging.binding[node])
         with code.when(binds), code.when(code.negate(ctx.word(node.condition))):

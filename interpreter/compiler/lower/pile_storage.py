@@ -62,6 +62,15 @@ class Pile:
             Op.AND, self._code.op(Op.SHR, self._word(word), bit), self.of.cell_mask
         )
 
+    def holds(self, card: Operand) -> Operand:
+        """Whether a pile of one word, without a bag, has a card. All cells are asked at once."""
+        code, of = self._code, self.of
+        ones = sum(1 << at * of.cell_bits for at in range(of.capacity))
+        unlike = code.op(Op.XOR, self._word(1), code.op(Op.MUL, code.op(Op.ADD, card, 1), ones))
+        # Taking 1 from a cell sets its clear top bit only if the cell was 0.
+        borrowed = code.op(Op.AND, code.op(Op.SUB, unlike, ones), code.op(Op.XOR, unlike, -1))
+        return code.op(Op.LT, 0, code.op(Op.AND, borrowed, ones << of.cell_bits - 1))
+
     def fill(self, at: Operand, card: Operand) -> None:
         """Writes a card into a cell that holds 0, or that card already."""
         code, (word, bit) = self._code, self._locate(at)

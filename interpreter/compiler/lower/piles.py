@@ -159,8 +159,12 @@ class _Transfer:
 
     def by_name(self, card: Operand) -> None:
         """Where it lay is not told."""
+        card = self._ctx.code.snapshot(card)
+        self._move(self.find(card), 0, card)
+
+    def find(self, card: Operand) -> Operand:
+        """The cell of a card that must be there."""
         ctx, pile = self._ctx, self.source
-        card = ctx.code.snapshot(card)
         at = pile.find(card)
         with ctx.code.when(ctx.code.op(Op.LT, at, 0)):
             fault = ctx.fault(
@@ -170,7 +174,7 @@ class _Transfer:
                 name=pile.attribute.name,
             )
             ctx.code.fail(fault, card)
-        self._move(at, 0, card)
+        return at
 
     def at_random(self) -> None:
         """Any card, without a shuffle, so that its holder still knows the others."""
@@ -180,15 +184,15 @@ class _Transfer:
         pile.copied().each_card(lambda card: _include(ctx, pile, choices, card))
         self.by_name(_chance(ctx, self.target, choices, self._span, open_=False))
 
-    def all_but(self, kept: int) -> None:
-        """All but so many at the top. They keep their order."""
+    def all_but(self, kept: int, lowest: Operand = 0) -> None:
+        """All from a cell upwards, but so many at the top. They keep their order."""
         ctx, code, source = self._ctx, self._ctx.code, self.source
 
         def move_one(_round: Operand) -> None:
             with ctx.counting(source.of.capacity, self._span):
-                self.from_cell(code.op(Op.SUB, source.length, 1 + kept) if self._under else 0)
+                self.from_cell(code.op(Op.SUB, source.length, 1 + kept) if self._under else lowest)
 
-        bitsets.count_up(code, 1, code.op(Op.SUB, source.length, kept), move_one)
+        bitsets.count_up(code, code.op(Op.ADD, lowest, 1 + kept), source.length, move_one)
 
     def _move(self, at: Operand, position: Operand, card: Operand) -> None:
         ctx, code, source, target = self._ctx, self._ctx.code, self.source, self.target
@@ -249,6 +253,10 @@ def _put(ctx: Emitter, node: cards.Put) -> None:
     transfer = _Transfer(ctx, source, target, node.span, node.under)
     if node.cards is None:
         transfer.all_but(0)
+    elif node.with_riders and isinstance(node.cards, cards.CardAt):
+        transfer.all_but(0, _cell_of(ctx, source, node.cards))
+    elif node.with_riders:
+        ctx.emit(node.cards, lambda card: transfer.all_but(0, transfer.find(card[0])))
     elif isinstance(node.cards, cards.CardAt):
         transfer.from_cell(_cell_of(ctx, source, node.cards), alone=True)
     else:
