@@ -1,6 +1,7 @@
 """`ruleplay list`."""
 
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ import click
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.compiler.compose import compose, player_counts
+from ruleplay.compiler.traits import GROUPS, traits_of
 from ruleplay.diagnostics.words import say
 from ruleplay.model import values
 from ruleplay.runtime.game import Game
@@ -29,18 +31,24 @@ def command(game: str | None, choices: Choices, as_json: bool) -> None:
     games = [_summary(name, open_stack(name)) for name in loader.shipped_games()]
     if as_json:
         output.document({"games": games})
-    else:
-        for found in games:
-            _entry(f"{found['name']} ({_players(found)})", found["about"], "")
+        return
+    for group in GROUPS:
+        output.say(say(f"list/group/{group}"))
+        for found in (one for one in games if one["group"] == group):
+            _entry(f"{found['name']} ({_players(found)})", found["about"], shows=found["shows"])
+        output.say()
+    output.say(say("list/next-steps"))
 
 
-def _summary(name: str, stack: Stack) -> dict[str, Any]:
+def _summary(name: str, stack: Stack, variant: str | None = None) -> dict[str, Any]:
     headings = [layer.heading for layer in stack if layer.heading]
+    rules = compose(stack, variant)
     return {
         "name": name,
         "title": headings[-1].title.text,
         "about": syntax.doc_of(headings[-1]),
-        "players": list(player_counts(compose(stack))),
+        "players": list(player_counts(rules)),
+        **traits_of(rules)._asdict(),
     }
 
 
@@ -51,7 +59,7 @@ def _details(name: str, game: Game) -> dict[str, Any]:
         rule: open_stack(f"{base}/{rule}")[-1].heading for rule in loader.shipped_house_rules(base)
     }
     return {
-        **_summary(name, stack),
+        **_summary(name, stack, game.compiled.tree.variant),
         "variants": [
             {"name": v.name, "about": v.doc} for v in game.compiled.tree.variants.values()
         ],
@@ -77,14 +85,16 @@ def _players(found: dict[str, Any]) -> str:
     return say(key, fewest=counts[0], count=counts[-1])
 
 
-def _entry(heading: str, about: str, margin: str = "  ") -> None:
+def _entry(heading: str, about: str, margin: str = "  ", shows: Sequence[str] = ()) -> None:
     output.say(margin + heading)
-    for line in textwrap.wrap(about, 90):
+    parts = ", ".join(say(f"list/shows/{trait}") for trait in shows)
+    shown = textwrap.wrap(say("list/shows", parts=parts), 90) if parts else ()
+    for line in (*textwrap.wrap(about, 90), *shown):
         output.say(f"{margin}    {line}")
 
 
 def _show(found: dict[str, Any]) -> None:
-    _entry(f"{found['title']} ({_players(found)})", found["about"], "")
+    _entry(f"{found['title']} ({_players(found)})", found["about"], "", found["shows"])
     for key in ("variants", "options", "house_rules"):
         if found[key]:
             output.say("\n" + say(f"list/{key}"))

@@ -49,7 +49,7 @@ game {title}
 extends {base}
 
 # Write your changes here: a new declaration, or a line that begins with set, replace, remove,
-# add phase or change board. These are the names that you can use:
+# before, after, add phase or change. These are the names that you can use:
 #
 {names}
 
@@ -67,6 +67,8 @@ _SHOWN = {
     "rule": "rules",
     "define": "definitions",
     "procedure": "procedures",
+    "ending": "round endings",
+    "ability": "abilities",
 }
 
 

@@ -5,7 +5,6 @@ would quietly take a later release. Each test then gives a dependency real work.
 """
 
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -106,7 +105,7 @@ def test_a_message_lists_names_and_groups_digits(programs):
         command = [programs / "ruleplay", *arguments]
         return subprocess.run(command, capture_output=True, encoding="utf-8").stderr
 
-    assert re.search(r"goose, .* and \d+ more\.", complaint("check", "no-such-game"))
+    assert "tic-tac-toe and yacht." in complaint("check", "no-such-game")
     Path("large.rules").write_text("#" * 1_000_001)
     assert "the limit of 1,000,000." in complaint("run", "large.rules")
 

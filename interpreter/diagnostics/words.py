@@ -93,9 +93,9 @@ def number(value: float, decimals: int = 0) -> str:
 
 
 def listing(items: Iterable[object], joint: str = "and") -> str:
-    """`a, b and c`, cut short if it is long."""
+    """`a, b and c`, cut short if it is long, unless the joint is `all`."""
     words = list(map(str, items))
-    if len(words) > MOST_LISTED:
+    if len(words) > MOST_LISTED and joint != "all":
         words[MOST_LISTED - 1 :] = [say("list/more", count=len(words) - MOST_LISTED + 1)]
     if len(words) < 2:
         return "".join(words)
@@ -106,7 +106,7 @@ def listing(items: Iterable[object], joint: str = "and") -> str:
 
 class _Formatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
-        if format_spec in ("and", "or"):
+        if format_spec in ("and", "or", "all"):
             return listing(value, format_spec)
         if format_spec == "joined":
             return joined(value)

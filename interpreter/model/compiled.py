@@ -43,6 +43,8 @@ class NoteKind(StrEnum):
     OFFERED = auto()  # a wide decision's first and last number; or counts, and a list of things
     MUST = auto()  # never emitted
     END = auto()  # a statement ends the game
+    ROUND_END = auto()  # the round's number, if the game keeps it
+    RESTART = auto()  # the game is set up again
     JUMP = auto()  # `end turn`, `go to` or a decision without options skips something
     MARK = auto()  # a place was reached, and `name` is its `Mark`
 

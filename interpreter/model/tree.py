@@ -575,6 +575,7 @@ class PlaysNext(Node):
 class EndGame(Node):
     ending: Ending
     winners: Expr | None
+    as_team: bool = False
 
 
 def bare(value: Expr) -> Expr:

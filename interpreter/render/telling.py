@@ -40,7 +40,7 @@ def step_lines(game: Compiled, seen: Moment) -> Iterator[tuple[int, str]]:
     elif not (effects and settles_a_card(seen)):
         option = None if seen.option == UNSEEN else seen.option
         yield ITSELF, teller.input(site, seen.subject, option, "?")
-    yield from teller.effects(effects)
+    yield from history.with_breaks(game, seen, teller.effects(effects))
 
 
 class Teller:

@@ -1,10 +1,10 @@
 """What happened in a game: a chain of moments, each with the effects that followed it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from ruleplay.diagnostics.words import Phrase
+from ruleplay.diagnostics.words import Phrase, say
 from ruleplay.machine.executor import Note as Told
 from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import bits, join_words
@@ -16,6 +16,9 @@ from ruleplay.model.types import ListOf, Number, PileOf, SetOf, Type, width
 
 ITSELF = -1
 """Stands for a moment's own line, where the number of one of its effects would."""
+BREAK = -2
+"""Stands there for a heading among the effects, such as that of a round's end."""
+BREAKS = frozenset({NoteKind.ROUND_END, NoteKind.RESTART})
 UNSEEN = -1
 """Stands for the option of an input that a seat did not see, and for such a card."""
 BY_NAME, BOTTOM = 0, -1
@@ -331,4 +334,23 @@ def option_text(moment: Moment) -> str:
 def lines(game: Compiled, moment: Moment) -> Iterator[tuple[int, str]]:
     """The lines of a trace for a moment, each with the number of its effect."""
     yield from ((ITSELF, line) for line in heading(game, moment).split("\n") if line)
-    yield from enumerate(effect.text(game) for effect in effects(game, moment))
+    told = enumerate(effect.text(game) for effect in effects(game, moment))
+    for number, line in with_breaks(game, moment, told):
+        yield number, f"# {line}" if number == BREAK else line
+
+
+def with_breaks(
+    game: Compiled, moment: Moment, told: Iterable[tuple[int, str]]
+) -> Iterator[tuple[int, str]]:
+    """Lines for a moment's effects, with a heading wherever a round or a whole game is over."""
+    waiting = []
+    for at, (number, *args) in enumerate(moment.told):
+        if (kind := game.notes[number].kind) in BREAKS:
+            earlier = len([*effects(game, moment._replace(told=moment.told[:at]))])
+            text = say("trace/numbered-round-end", number=args[0]) if args else say(f"trace/{kind}")
+            waiting.append((earlier, text))
+    for number, line in told:
+        while waiting and waiting[0][0] <= number:
+            yield BREAK, waiting.pop(0)[1]
+        yield number, line
+    yield from ((BREAK, text) for _, text in waiting)

@@ -45,6 +45,7 @@ __all__ = [
 
 _CHANGING = (NoteKind.CHANGE, NoteKind.DEALT)
 _PUBLIC = frozenset({NoteKind.REVEAL, NoteKind.END, NoteKind.SHUFFLED, NoteKind.ABILITY})
+_PUBLIC |= history.BREAKS
 _SHOWING = _PUBLIC | {*_CHANGING, NoteKind.SHOW, NoteKind.MOVED, NoteKind.SEEN, NoteKind.RESET}
 """The other notes tell how the rules went about their work."""
 

@@ -27,6 +27,7 @@ from ruleplay.runtime import (
 )
 from ruleplay.runtime.abilities import with_card
 from ruleplay.runtime.history import Moment, MomentKind
+from ruleplay.runtime.leavers import at_last_leaver
 from ruleplay.runtime.result import Result, in_words, result_of
 from ruleplay.runtime.transcript import trace_text
 from ruleplay.syntax import tree as syntax
@@ -430,6 +431,7 @@ class Play:
             return Moment(draft.previous, draft.kind, run(told.append), *draft[3:])
         except Failure as failure:
             found = refusals.explain_fault(self.game.compiled, draft, failure)
+            found = at_last_leaver(found, self.game.compiled, draft)
             fault = GameFault(with_card(found, self.game.compiled, draft))
             fault.play = self.copy()
             fault.play.last = draft._replace(told=told[: refusals.MOST_TOLD_BEFORE_A_FAULT])

@@ -11,7 +11,7 @@ from ruleplay.model import values
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.setup import Setup
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Moment, MomentKind
+from ruleplay.runtime.history import BREAK, ITSELF, Moment, MomentKind
 from ruleplay.runtime.observation import observe
 from ruleplay.sources import loader
 
@@ -88,6 +88,9 @@ def moment_lines(
         yield ""
     for number, line in worded(game, observe(game, moment, seat)):
         own = "" if moment.kind is MomentKind.TURN else margin
+        if number == BREAK:
+            yield line
+            continue
         yield from around(moment, number, own if number == ITSELF else deeper, line)
 
 

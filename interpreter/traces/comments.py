@@ -21,11 +21,13 @@ _LAST_WORD = re.compile(
 )
 """The closing comment and the seal, which are written afresh. These are the words of stored
 traces, so a change in the catalogue adds to them."""
+_BREAK = re.compile(r"# (Round \d+ ends|The round ends|The game is set up again)\.")
+"""The same for the headings between rounds."""
 
 
 def _comment_in(line: str) -> str:
     found = _COMMENT.match(line)
-    return found[1].rstrip() if found else ""
+    return found[1].rstrip() if found and not _BREAK.fullmatch(found[1].rstrip()) else ""
 
 
 def _is_a_persons(comment: str) -> bool:

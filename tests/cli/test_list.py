@@ -28,3 +28,22 @@ def test_everything_that_is_listed_is_explained(game):
     found = json.loads(run_cli("list", game, "--json").stdout)
     assert all(one["about"] for one in (found, *found["variants"], *found["house_rules"]))
     assert all(option["question"] for option in found["options"])
+
+
+def test_games_are_grouped_and_say_what_they_show():
+    games = {one["name"]: one for one in json.loads(run_cli("list", "--json").stdout)["games"]}
+    groups = {
+        **{"pig": "dice", "ludo": "tracks", "tic-tac-toe": "grids", "mau-mau": "cards"},
+        **{"clock-patience": "cards", "guilds": "card-tables"},
+    }
+    assert {name: games[name]["group"] for name in groups} == groups
+    assert games["tic-tac-toe"]["shows"] == ["grid", "lines"]
+    assert {"spreadsheet", "abilities", "secrets"} <= set(games["guilds"]["shows"])
+    shown = run_cli("list").stdout
+    assert shown.index("Dice, without") < shown.index("  pig (") < shown.index("Boards with")
+    assert all(shown.count(f"\n  {name} (") == 1 for name in games)
+
+
+def test_an_unknown_game_is_answered_with_all_that_there_are():
+    said = run_cli("run", "no-such-game").output
+    assert [name for name in shipped_games() if name not in said] == []

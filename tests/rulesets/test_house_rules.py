@@ -28,9 +28,28 @@ def test_its_examples_pass(game, rule):
     assert list(problems_of_own_examples(open_stack(game, [rule]))) == []
 
 
-@pytest.mark.parametrize("name", ["ludo/teams", "safiras/play-on", "colour-capers/ten-rounds"])
+each_of_a_match = pytest.mark.parametrize(
+    "name",
+    [
+        *("ludo/teams", "safiras/play-on", "mau-mau/best-of-three", "colour-capers/ten-rounds"),
+    ],
+)
+
+
+@each_of_a_match
 def test_changing_the_shape_of_a_match_takes_few_lines(name):
     assert len(lines_of_rules(RULESETS / f"{name}.rules")) <= 15
+
+
+@each_of_a_match
+def test_changing_the_shape_of_a_match_copies_no_line_of_the_base(name):
+    """But for the head of an event's block, which says only when it runs."""
+    game = name.partition("/")[0]
+    own, base = (
+        {line.strip() for line in lines_of_rules(RULESETS / f"{path}.rules")}
+        for path in (name, f"{game}/{game}")
+    )
+    assert {line for line in own & base if not re.fullmatch(r"(on|when) [^:]*:", line)} == set()
 
 
 @each_house_rule

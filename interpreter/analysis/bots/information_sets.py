@@ -17,6 +17,7 @@ from ruleplay.runtime.knowledge import Knowledge
 from ruleplay.runtime.observation import observe, own_decision
 
 _NO_EFFECTS = {NoteKind.VIA, NoteKind.END, NoteKind.REFUSAL, NoteKind.OUTRANKED, NoteKind.DEAD_END}
+_NO_EFFECTS |= {NoteKind.ROUND_END, NoteKind.RESTART}
 
 
 class Step(NamedTuple):

@@ -85,6 +85,20 @@ def teams(ctx: Checker) -> Kind | None:
     return found if isinstance(found, Kind) else None
 
 
+def _may_be_joined(ctx: Checker, team: syntax.Team) -> bool:
+    """Whether some line gives a player a team that is not plainly another one."""
+
+    def is_team(place: syntax.Node) -> bool:
+        return isinstance(place, syntax.Member) and place.name.text == TEAM
+
+    others = {"none", *(one.name.text for one in ctx.rules.all(syntax.Team) if one is not team)}
+    return any(is_team(deal.place) for deal in ctx.survey.all(syntax.Deal)) or any(
+        is_team(place) and value.span.text not in others
+        for line in ctx.survey.all(syntax.Assign)
+        for place, value in zip(line.places, line.values, strict=False)
+    )
+
+
 def seated_teams(ctx: Checker) -> dict[Attribute, dict[int, Words]]:
     """Who is in which team when the game begins. Seats that nobody takes are passed over."""
     for line in ctx.rules.all(syntax.SecretTeams) if not teams(ctx) else ():
@@ -95,7 +109,7 @@ def seated_teams(ctx: Checker) -> dict[Attribute, dict[int, Words]]:
         seats = values.decode(*constant(ctx, listed, SetOf(Number(1, limits.PLAYERS))))
         assert isinstance(seats, frozenset) and attribute
         taken = [seat for seat in range(len(ctx.players)) if seat + 1 in seats]
-        if not taken and attribute.address is None:
+        if not taken and not _may_be_joined(ctx, team):
             raise error("empty.team", team.name.span, name=team.name.text)
         for seat in taken:
             if seated.setdefault(seat, (number,)) != (number,):

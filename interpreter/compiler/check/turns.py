@@ -147,10 +147,13 @@ def _plays_next(ctx: Checker, node: syntax.PlaysNext) -> tree.PlaysNext:
 
 def players_in(ctx: Checker, node: syntax.Node) -> tree.Expr:
     """A player, a team or several players, as a set."""
+    return _as_players(ctx, value_of(ctx, node, SetOf(ctx.players)), node.span)
+
+
+def _as_players(ctx: Checker, named: tree.Expr, span: Span) -> tree.Expr:
     everyone, teams = SetOf(ctx.players), implied.teams(ctx)
-    named = value_of(ctx, node, everyone)
     if teams and named.type in (teams, Optional(teams)):
-        return members_of(ctx, convert(ctx, named, teams), node.span)
+        return members_of(ctx, convert(ctx, named, teams), span)
     if core(named.type) is not ctx.players:
         convert(ctx, named, ctx.players)
     return convert(ctx, as_set(ctx, named, everyone), everyone)
@@ -158,7 +161,11 @@ def players_in(ctx: Checker, node: syntax.Node) -> tree.Expr:
 
 @checks(syntax.Win)
 def _win(ctx: Checker, node: syntax.Win) -> tree.Node:
-    return additions.ending(ctx, tree.EndGame(node.span, Ending.WIN, players_in(ctx, node.winners)))
+    everyone, teams = SetOf(ctx.players), implied.teams(ctx)
+    named = value_of(ctx, node.winners, everyone)
+    as_team = teams is not None and named.type in (teams, Optional(teams))
+    winners = _as_players(ctx, named, node.winners.span)
+    return additions.ending(ctx, tree.EndGame(node.span, Ending.WIN, winners, as_team))
 
 
 @checks(syntax.NoWinner)

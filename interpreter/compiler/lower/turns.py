@@ -148,6 +148,7 @@ def _pass_the_turn(ctx: Emitter, game: CheckedGame) -> None:
 
 def _start_afresh(ctx: Emitter, game: CheckedGame, node: tree.SetUpAgain) -> None:
     code, layout = ctx.code, ctx.layout
+    code.emit(ctx.note(NoteKind.RESTART, node.span))
     if node.in_turn:
         _pass_the_turn(ctx, game)
     code.put(layout.active, layout.next_player)
@@ -175,6 +176,8 @@ def _take_back(ctx: Emitter, attribute: Attribute, span: Span) -> None:
 def _between_rounds(ctx: Emitter, game: CheckedGame) -> None:
     """The endings of one round, and what begins anew for the next."""
     code, span = ctx.code, game.turn.span
+    counted = load(ctx, Place(game.round_number)) if game.round_number else ()
+    code.emit(ctx.note(NoteKind.ROUND_END, span), *counted)
     for ending in game.round_endings:
         run_block(ctx, ending.lines, Mark.SETUP)
     after_endings, after_counting = game.between_rounds
@@ -261,7 +264,7 @@ def _end_game(ctx: Emitter, node: tree.EndGame) -> None:
     winners: Operand = 0
     if node.winners:
         winners = ctx.word(node.winners)
-        ctx.ensure(winners, "empty.winners", node.span)
+        ctx.ensure(winners, "empty.winning-team" if node.as_team else "empty.winners", node.span)
     code.emit(ctx.note(NoteKind.END, node.span))
     code.put(layout.outcome, node.ending.value)
     code.put(layout.winners, winners)

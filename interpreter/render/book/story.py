@@ -96,7 +96,8 @@ class Story:
                 yield self._input(moment.site, moment.subject, moment.option)
             if at >= self.begun:
                 effects = self._teller.effects(history.effects(self._game, moment))
-                yield from (Told(LineKind.EFFECT, text) for _, text in effects)
+                for number, text in history.with_breaks(self._game, moment, effects):
+                    yield Told(LineKind.TURN if number == history.BREAK else LineKind.EFFECT, text)
             yield from claimed.get(id(moment), ())
             yield from refused.get(id(moment), ())
         if self._play.result:

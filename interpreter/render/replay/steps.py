@@ -8,7 +8,7 @@ from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.render.replay.sentences import Reason, Reasons
 from ruleplay.render.telling import Teller, settles_a_card, step_lines
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Effect, EffectKind, Moment, MomentKind, Slot
+from ruleplay.runtime.history import BREAK, ITSELF, Effect, EffectKind, Moment, MomentKind, Slot
 from ruleplay.runtime.observation import observe
 from ruleplay.runtime.view import members
 
@@ -78,6 +78,8 @@ def _lines(game: Compiled, seen: Moment, reasons: Reasons) -> Iterator[Line]:
     for number, text in step_lines(game, seen):
         if number == ITSELF:
             yield Line(own, text, reasons.of(seen.site, seen) if seen.site else Reason())
+        elif number == BREAK:
+            yield Line(LineKind.CLOSING, text.removeprefix("# "), Reason())
         else:
             effect = effects[number]
             move = effect if effect.kind is EffectKind.MOVE else None
