@@ -29,7 +29,8 @@ def run_lines(ctx: Emitter, lines: Lines) -> None:
             ctx.scene = ctx.scene._replace(sentence=text)
         elif ctx.marks and not isinstance(line, tree.Settle):
             added = isinstance(line, _NOT_ITS_OWN)
-            if may_have_left and not added:
+            # A phase has a mark of its own, which a `go to` reaches too.
+            if may_have_left and not added and not isinstance(line, tree.Phase):
                 ctx.mark(line.span, Mark.REST)
             may_have_left = _may_leave(line) or (may_have_left and added)
             ctx.emit(line)
