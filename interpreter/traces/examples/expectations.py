@@ -18,6 +18,8 @@ from ruleplay.syntax import tree as syntax
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.lines import value_of
 
+_MOST_CHOICES_MADE = 1000
+"""A set-up that goes on asking for as long as it gets the first option must not hang."""
 _ONLY_TRUTHS = (syntax.Logic, syntax.NegationOf, syntax.Compare)
 _EXPECTATIONS = (syntax.Expect, syntax.ExpectEnding, syntax.ExpectPlaying, syntax.ExpectDecision)
 
@@ -33,6 +35,7 @@ class ExampleFollower(Follower):
         """The notes of the definitions that an `expect` line has used."""
         self.judged: list[tuple[syntax.Node, history.Moment]] = []
         """Each `expect` line that held, and when."""
+        self._choices_made = 0
 
     def omitted(self) -> int | None:
         """What an example leaves out of the set-up's rolls and deals takes its first outcome."""
@@ -40,6 +43,18 @@ class ExampleFollower(Follower):
         if site and site.kind is not SiteKind.DECISION and self.play.holding:
             return self.play.legal[0]
         return super().omitted()
+
+    def skip_one(self, upcoming: syntax.Node | None) -> bool:
+        """On the way to a `given`, the set-up's decisions take their first option."""
+        play = self.play
+        if super().skip_one(upcoming):
+            return True
+        in_set_up = isinstance(upcoming, syntax.Given) and play.holding and play.site
+        if not in_set_up or self._choices_made == _MOST_CHOICES_MADE:
+            return False
+        self._choices_made += 1
+        play.answer(play.option_by(lambda at: play.game.executor.options(at.state)[0][0]))
+        return True
 
     def matches(self, line: syntax.Node | None) -> bool:
         """A decision that is expected is waited for, even if it has only one option."""
