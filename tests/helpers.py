@@ -17,10 +17,15 @@ ROOT = Path(__file__).parent.parent
 RULESETS = ROOT / "rulesets"
 SHIPPED_FILES = sorted(RULESETS.glob("*/*.rules"))
 _LARGE = ("banquet", "beacons", "clock-patience", "colour-capers", "guilds", "memory", "yacht")
+_LARGE += ("hearts", "skat")
 LARGE_IF_SLOW = [
     pytest.param(name, marks=[pytest.mark.slow] * (name in _LARGE)) for name in shipped_games()
 ]
 """Every shipped game, for tests in which the large ones take long and are covered elsewhere."""
+
+
+def slow_if(name, *slow):
+    return pytest.param(name, marks=[pytest.mark.slow] * (name in slow))
 
 
 def shipped_id(path):

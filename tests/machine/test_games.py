@@ -16,6 +16,7 @@ from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from tests.helpers import game_from, play_out, run_cli
 
+TRICKS = ("hearts", "skat")
 SEED = 5
 MAX_TURNS = 10_000
 
@@ -33,7 +34,7 @@ def shipped():
                             {"variant": variant, "house_rules": house_rules, "players": players},
                         ),
                         id="-".join(filter(None, [name, variant, *house_rules, str(players)])),
-                        marks=[pytest.mark.slow] if place or house_rules else [],
+                        marks=[pytest.mark.slow] if place or house_rules or name in TRICKS else [],
                     )
 
 
@@ -73,12 +74,21 @@ def test_games_go_on_alike_from_the_middle_and_tell_the_same_notes(game):
 def test_each_input_leads_to_the_same_state(game):
     steps, executor = Steps(game.compiled.program), game.executor
     play, rows, expected = game.start(SEED), [], []
-    while play.next:
-        before = play.position
+
+    def choose(before):
+        """A wide decision comes here for each of its steps."""
+        option = executor.random_option(before, play.stream_key)
+        if before is not play.position:
+            expected.append(before._replace(drawn=drawn.pop()))
+        drawn.append(before.drawn)
         rows.append(steps.layout.row(before))
-        rows[-1][steps.layout.option] = executor.random_option(before, play.stream_key)
-        play.step()
-        expected.append(play.position._replace(drawn=before.drawn))
+        rows[-1][steps.layout.option] = option
+        return option
+
+    while play.next:
+        drawn = []
+        play.answer(play.option_by(choose))
+        expected.append(play.position._replace(drawn=drawn.pop()))
     rows, size = np.array(rows), steps.layout.state_size
     assert steps.advance(rows, MAX_TURNS) == 0
     assert [Position(tuple(row[:size]), *row[size:-1]) for row in rows.tolist()] == expected

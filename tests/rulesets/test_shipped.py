@@ -15,6 +15,7 @@ MOST_LINES = {
     "ludo": 80,
     "courtiers": 70,
     "guilds": 150,
+    "hearts": 60,
 }
 
 

@@ -156,7 +156,10 @@ def test_only_playing_finds_them(path):
 
 
 def is_quick(path):
-    """Colour Capers takes seconds to compile, so its house rules are left to the slow test."""
+    """Colour Capers takes seconds to compile, so its house rules are left to the slow test, and
+    so are the long games of tricks."""
+    if path.parent.name in ("hearts", "skat"):
+        return False
     return path.parent.name != "colour-capers" or path.stem == path.parent.name
 
 
