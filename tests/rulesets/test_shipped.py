@@ -16,6 +16,7 @@ MOST_LINES = {
     "courtiers": 70,
     "guilds": 150,
     "hearts": 60,
+    "reversi": 30,
 }
 
 

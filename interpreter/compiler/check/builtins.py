@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ruleplay.compiler.check import geometry
+from ruleplay.compiler.check import geometry, rays
 from ruleplay.compiler.check.collections import as_set, everything
 from ruleplay.compiler.check.constants import constant_number
 from ruleplay.compiler.check.context import Checker
@@ -230,8 +230,10 @@ FUNCTIONS: dict[str, tuple[Function, tuple[str, ...]]] = {
     "subsets": (_subsets, ("things",)),
     "copies": (_copies, ("number", "things")),
     "field": (geometry.numbered_field, ("number",)),
-    "ahead": (geometry.ahead, ("field", "steps", "[label]")),
-    "between": (geometry.between, ("field", "steps", "[label]")),
+    "ahead": (rays.ahead, ("field", "steps", "[label]")),
+    "between": (rays.between, ("field", "steps", "[label]")),
+    "ray": (rays.ray, ("field", "direction", "[fields]")),
+    "beyond": (rays.beyond, ("field", "direction", "fields")),
     "column": (geometry.line, ("number",)),
     "row": (geometry.line, ("number",)),
     "in_a_row": (geometry.in_a_row, ("number", "fields")),

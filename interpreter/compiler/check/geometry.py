@@ -12,7 +12,7 @@ from ruleplay.machine.instructions import Op, split_words
 from ruleplay.model import tree
 from ruleplay.model.attributes import Words
 from ruleplay.model.board import Board
-from ruleplay.model.tree import Expr, Items
+from ruleplay.model.tree import Expr
 from ruleplay.model.types import NONE, TRUTH, Kind, Number, Optional, SetOf, Type, core, width
 from ruleplay.model.ways import Ways
 from ruleplay.syntax import tree as syntax
@@ -100,10 +100,14 @@ def route_of(ctx: Checker, node: syntax.Node | None, span: Span) -> Expr:
     """The label that picks the way at a junction, or none."""
     if node is None:
         return tree.Literal(span, Optional(ctx.label_kind or ctx.die_kind), (NONE,))
-    value = value_of(ctx, node, ctx.label_kind or ctx.die_kind)
+    return label_in(ctx, value_of(ctx, node, ctx.label_kind or ctx.die_kind))
+
+
+def label_in(ctx: Checker, value: Expr) -> Expr:
+    """A value that must be a label, or none."""
     kind = ctx.label_kind or core(value.type) or ctx.die_kind
     if not isinstance(kind, Kind):
-        raise mismatch(kind, Phrase("wanted/label-of-a-link"), node.span)
+        raise mismatch(kind, Phrase("wanted/label-of-a-link"), value.span)
     return convert(ctx, value, Optional(kind))
 
 
@@ -120,20 +124,3 @@ def walk_from(ctx: Checker, start: Expr, route: Expr, span: Span) -> tree.Walk:
         return Ways(board, fields, ctx.label_kind)
 
     return tree.Walk(span, ctx.once(Ways, ways), start, route)
-
-
-def _steps(ctx: Checker, node: syntax.Call) -> tuple[tree.Walk, Expr]:
-    start = typed(ctx, node.arguments[0], board_of(ctx, node.span)[1])
-    route = route_of(ctx, node.arguments[2] if node.arguments[2:] else None, node.span)
-    return walk_from(ctx, start, route, node.span), number_of(ctx, node.arguments[1])
-
-
-def ahead(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
-    """The field so many steps on, or none if the way ends before."""
-    return tree.Ahead(node.span, Optional(ctx.fields), *_steps(ctx, node))
-
-
-def between(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Items:
-    """The fields that so many steps pass over, without the first and the last."""
-    _, fields = board_of(ctx, node.span)
-    return tree.Between(node.span, fields, len(fields), True, *_steps(ctx, node))

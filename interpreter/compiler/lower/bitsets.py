@@ -18,6 +18,9 @@ def padded(words: Words, count: int) -> tuple[Operand, ...]:
 def _locate(code: Builder, count: int, bit: Operand) -> tuple[Operand, Operand]:
     if count == 1:
         return 0, bit
+    if count == 2:
+        second = code.op(Op.LT, WORD_BITS - 1, bit)
+        return second, code.op(Op.SUB, bit, code.select(second, WORD_BITS, 0))
     return code.op(Op.DIV, bit, WORD_BITS), code.op(Op.MOD, bit, WORD_BITS)
 
 
@@ -25,6 +28,12 @@ def has(code: Builder, words: Words, bit: Operand) -> Operand:
     """Whether a bit within the words is set."""
     word, offset = _locate(code, len(words), bit)
     return code.op(Op.AND, code.op(Op.SHR, code.pick(words, word), offset), 1)
+
+
+def is_stored(code: Builder, slots: Sequence[Slot], bit: Operand) -> Operand:
+    """`has` for adjacent slots, which need no copy."""
+    word, offset = _locate(code, len(slots), bit)
+    return code.op(Op.AND, code.op(Op.SHR, code.load(slots, word), offset), 1)
 
 
 def single(code: Builder, count: int, bit: Operand) -> tuple[Operand, ...]:
@@ -88,6 +97,22 @@ def shifted_down(code: Builder, words: Words, distance: int) -> tuple[Operand, .
         )
         for place in range(len(words))
     )
+
+
+def moved(code: Builder, words: Words, among: int, distance: int) -> tuple[Operand, ...]:
+    """Those members that are among some constant ones, each that much higher or lower."""
+    result: list[Operand] = [0] * len(words)
+    whole, part = divmod(distance, WORD_BITS)
+    for source, word in enumerate(words):
+        own, staying = among >> (source * WORD_BITS) & FULL, FULL >> part
+        for target, mask, op, by in (
+            (source + whole, own & staying, Op.SHL, part),
+            (source + whole + 1, own & ~staying, Op.SHR, WORD_BITS - part),
+        ):
+            if mask:
+                shifted = code.op(op, code.op(Op.AND, word, mask), by)
+                result[target] = code.op(Op.OR, result[target], shifted)
+    return tuple(result)
 
 
 def count_up(

@@ -5,6 +5,8 @@ from ruleplay.compiler.lower.calls import each_joined, joined_in
 from ruleplay.compiler.lower.context import Emitter, Operands, Visit, emits
 from ruleplay.compiler.lower.operators import in_range
 from ruleplay.compiler.lower.pile_storage import Pile
+from ruleplay.compiler.lower.rays import set_from_table
+from ruleplay.compiler.lower.whole_board import Question
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import card_nodes as cards
@@ -106,6 +108,12 @@ def append(ctx: Emitter, slots: tuple[Slot, ...], word: Operand, span: Span) -> 
 @emits(tree.Collect)
 def _collect(ctx: Emitter, node: tree.Collect) -> Operands:
     code = ctx.code
+    if (
+        ctx.for_speed
+        and isinstance(node.type, SetOf)
+        and (words := set_from_table(ctx, node.items))
+    ):
+        return words
     slots = code.copy(blank(node.type))
 
     def keep(item: Operands) -> None:
@@ -116,7 +124,8 @@ def _collect(ctx: Emitter, node: tree.Collect) -> Operands:
         else:
             append(ctx, slots, item[0], node.span)
 
-    ctx.emit(node.items, keep)
+    if not (isinstance(node.items, tree.Comprehension) and _sifted(ctx, node.items, keep)):
+        ctx.emit(node.items, keep)
     return slots
 
 
@@ -157,8 +166,31 @@ def _numbers(ctx: Emitter, node: tree.Numbers, visit: Visit) -> None:
     bitsets.count_up(ctx.code, ctx.word(node.first), ctx.word(node.last), counted)
 
 
+def _sifted(ctx: Emitter, node: tree.Comprehension, visit: Visit) -> bool:
+    """A loop over just those fields of a set that fit, if they can be found all at once. Its body
+    must change nothing."""
+    source, condition = node.source, node.condition
+    if not (condition and isinstance(source, tree.Members) and source.distinct):
+        return False
+    question = Question.about(ctx, node.local, condition)
+    fitting = question and question.where(condition)
+    if not fitting or not isinstance(source.collection.type, SetOf):
+        return False
+
+    def look(item: Operands) -> None:
+        ctx.locals[node.local] = item
+        visit(ctx.value(node.value))
+
+    fitting = bitsets.combine(ctx.code, Op.AND, ctx.value(source.collection), fitting)
+    each_member(ctx, source, fitting, look)
+    return True
+
+
 @emits(tree.Comprehension)
 def _comprehension(ctx: Emitter, node: tree.Comprehension, visit: Visit) -> None:
+    if ctx.scene.only_reads and _sifted(ctx, node, visit):
+        return
+
     def look(item: Operands) -> None:
         ctx.locals[node.local] = item
         with ctx.code.when(ctx.word(node.condition) if node.condition else 1):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import nullcontext
+from functools import partial
 from math import prod
 from typing import NamedTuple
 
@@ -9,11 +10,15 @@ from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.blocks import bind, run_block
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
 from ruleplay.compiler.lower.plans import Trial
+from ruleplay.compiler.lower.whole_board import Question
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.compiled import Mark, NoteKind
 from ruleplay.model.inputs import Domain, Site, SiteKind
 from ruleplay.model.types import NONE, Optional, SetOf, words_for
+
+_MOST_WORDS_SEARCHED = 8
+"""With more, each `prefer` notes whether it spares any option, since mostly it does not."""
 
 
 class Judging(NamedTuple):
@@ -28,6 +33,14 @@ class Judging(NamedTuple):
     """For each `prefer` of the decision, its note and the options that it would drop."""
     binding: Mapping[tree.Prefer, tuple[Operands, int]] | None = None
     """In a wide decision, for each `prefer` a set and the bit that makes it a `must`."""
+
+
+class _Sifting(NamedTuple):
+    """One rule looking at all fields at once."""
+
+    rule: str
+    legal: tuple[Slot, ...]
+    allowed: Mapping[tree.Must, Operands]
 
 
 def code_of(ctx: Emitter, domain: Domain, word: Operand) -> Operand:
@@ -45,9 +58,15 @@ def _whole_set(ctx: Emitter, offer: tree.Offer, domain: Domain) -> Operands | No
     items = offer.items
     if not (isinstance(items, tree.Members) and isinstance(items.collection.type, SetOf)):
         return None
-    if offer.wishes or (offer.allow and ctx.marks) or domain.low < 0:
+    if (offer.allow and ctx.marks) or domain.low < 0:
+        return None
+    question = Question.about(ctx, offer.local, offer.wishes)
+    wished = [question and question.where(wish) for wish in offer.wishes]
+    if not all(wished):
         return None
     words = ctx.value(items.collection)
+    for fields in filter(None, wished):
+        words = bitsets.combine(ctx.code, Op.AND, words, fields)
     moved = bitsets.shifted_down(ctx.code, words, domain.low) if domain.low else words
     return bitsets.padded(moved, words_for(domain.size))
 
@@ -80,25 +99,67 @@ def _candidates(ctx: Emitter, part: tree.Part) -> Operands:
     return slots
 
 
+def _promising(ctx: Emitter, parts: tuple[tree.Part, ...]) -> Operands:
+    """What the first part could be, without fields for which the next is seen to have no option."""
+    code, found = ctx.code, _candidates(ctx, parts[0])
+    offers = [offer.items for part in parts[1:2] for offer in part.offers]
+    question = Question.about(ctx, parts[0].local, tuple(offers))
+    useful: Operands = ()
+    for items in offers if question else ():
+        if not (fields := question and question.with_any(items)):
+            return found
+        useful = bitsets.combine(code, Op.OR, useful, fields)
+    return bitsets.combine(code, Op.AND, found, useful) if useful else found
+
+
+def _judge_at_once(ctx: Emitter, node: tree.Decision) -> tuple[Operands, int]:
+    """The fields that the first rules leave of a decision's one part, and how many rules those
+    are. Each must be plain `must`s that can be asked of the whole board."""
+    question = None if node.parts[1:] else Question.about(ctx, node.parts[0].local, node.rules)
+    if question is None:
+        return (), 0
+    legal, calls = ctx.code.copy(_candidates(ctx, node.parts[0])), (*ctx.scene.calls, node.head)
+    for done, rule in enumerate(node.rules):
+        allowed: dict[tree.Must, Operands] = {}
+        for line in rule.body:
+            if isinstance(line, tree.Must) and (fields := question.where(line.condition)):
+                allowed[line] = fields
+            elif not isinstance(line, tree.Sentence):
+                return legal, done
+        run_block(
+            ctx, rule.body, rule=_Sifting(rule.name, legal, allowed), sentence="", calls=calls
+        )
+    return legal, len(node.rules)
+
+
 def _options(ctx: Emitter, node: tree.Decision, trial: Trial | None) -> Operands:
     """The legal options, as a set with room for the way out."""
     code = ctx.code
     size = words_for(prod(part.domain.size for part in node.parts) + bool(node.way_out))
     if len(node.parts) == 1 and not node.rules:
         return bitsets.padded(_candidates(ctx, node.parts[0]), size)
+    left, judged = _judge_at_once(ctx, node)
+    if left and judged == len(node.rules) and not trial:
+        return bitsets.padded(left, size)
     legal, start = code.copy([0] * size), code.gap()
     preferences: list[tuple[int, tuple[Slot, ...]]] = []
+    spares: dict[int, Slot] = {}
 
     def combine(parts: tuple[tree.Part, ...], option: Operand) -> None:
         if parts:
-            bitsets.each_bit(code, _candidates(ctx, parts[0]), lambda at: visit(parts, option, at))
+            found = left or _promising(ctx, parts)
+            bitsets.each_bit(code, found, lambda at: visit(parts, option, at))
             return
         refused, calls = code.label(), (*ctx.scene.calls, node.head)
-        for rule in node.rules:
+        for rule in node.rules[judged:]:
             judging = Judging(rule.name, option, refused, size, preferences)
             run_block(ctx, rule.body, Mark.RULE, rule=judging, sentence="", calls=calls)
         with trial.admitting(option) if trial else nullcontext():
             bitsets.include(code, legal, option)
+        for note, dropped in preferences if size > _MOST_WORDS_SEARCHED else ():
+            (spares[note],) = code.variables(1)
+            spared = code.negate(bitsets.is_stored(code, dropped, option))
+            code.put(spares[note], code.op(Op.OR, spares[note], spared))
         code.enter(refused)
 
     def visit(parts: tuple[tree.Part, ...], so_far: Operand, found: Operand) -> None:
@@ -111,7 +172,10 @@ def _options(ctx: Emitter, node: tree.Decision, trial: Trial | None) -> Operands
     with code.filling(start):
         for _, dropped in preferences:
             code.put_all(dropped, [0] * size)
+        code.put_all([*spares.values()], [0] * len(spares))
     for note, dropped in preferences:
+        idle = code.label()
+        code.jump_unless(spares.get(note, 1), idle)
         rest = bitsets.without(code, legal, dropped)
         with code.when(bitsets.occupied(code, rest)):
             outranked = bitsets.combine(code, Op.AND, legal, dropped)
@@ -120,6 +184,7 @@ def _options(ctx: Emitter, node: tree.Decision, trial: Trial | None) -> Operands
                 with code.when(bitsets.occupied(code, outranked)):
                     ctx.mark(ctx.notes[note].span, Mark.REFUSES)
             code.put_all(legal, rest)
+        code.enter(idle)
     return legal
 
 
@@ -185,7 +250,12 @@ def _refuse(ctx: Emitter, node: tree.Node, judging: Judging) -> None:
 @emits(tree.Must)
 def _must(ctx: Emitter, node: tree.Must) -> None:
     code = ctx.code
-    judging: Judging | None = ctx.scene.rule
+    judging: Judging | _Sifting | None = ctx.scene.rule
+    if isinstance(judging, _Sifting):
+        rule, legal, allowed = judging
+        tell = partial(code.emit, ctx.note(NoteKind.REFUSAL, node.span, rule))
+        bitsets.each_bit(code, bitsets.without(code, legal, allowed[node]), tell)
+        return code.put_all(legal, bitsets.combine(code, Op.AND, legal, allowed[node]))
     with code.when(code.negate(ctx.word(node.condition))):
         if judging:
             _refuse(ctx, node, judging)

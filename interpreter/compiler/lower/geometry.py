@@ -10,7 +10,7 @@ from ruleplay.compiler.lower.skip_tables import Landmarks
 from ruleplay.machine.instructions import Op, Operand, split_words
 from ruleplay.model import tree
 from ruleplay.model.attributes import Words
-from ruleplay.model.types import NONE
+from ruleplay.model.types import NONE, Optional
 
 _MOST_LEAPS = 10_000
 
@@ -42,24 +42,34 @@ def _in_a_row(ctx: Emitter, node: tree.InARow) -> Operands:
     return (code.op(Op.LT, 0, found),)
 
 
+def row_of(ctx: Emitter, walk: tree.Walk) -> Operand:
+    """Where the steps of its route begin in the table of ways."""
+    code, route, rows = ctx.code, ctx.word(walk.route), walk.ways.rows
+    if not rows:
+        return 0
+    absent = code.op(Op.EQ, route, NONE) if isinstance(tree.bare(walk.route).type, Optional) else 0
+    return code.lookup((*rows, 0), code.select(absent, len(rows), route))
+
+
 class Walker:
     """Writes the steps of a walk along links. `here` is the field that it has reached."""
 
     def __init__(self, ctx: Emitter, walk: tree.Walk) -> None:
-        code, start, route = ctx.code, ctx.word(walk.start), ctx.word(walk.route)
+        start = ctx.word(walk.start)
+        self._row = row_of(ctx, walk)
         self._ctx, self._span, self.ways = ctx, walk.span, walk.ways
-        self._table, self._fields, rows = walk.ways.table, walk.ways.fields, walk.ways.rows
-        self.here = code.variable(start)
-        self._row: Operand = 0
+        self._table, self._fields = walk.ways.table, walk.ways.fields
+        self.here = ctx.code.variable(start)
         self._rows_end = len(self._table) // 2
-        if rows:
-            absent = code.op(Op.EQ, route, NONE)
-            self._row = code.lookup((*rows, 0), code.select(absent, len(rows), route))
+
+    def next_field(self) -> Operand:
+        """Or none."""
+        code = self._ctx.code
+        return code.lookup(self._table, code.op(Op.ADD, self._row, self.here))
 
     def following(self, dead_end: int) -> Operand:
         """The next field. Jumps to a label if there is none."""
-        code = self._ctx.code
-        found = code.lookup(self._table, code.op(Op.ADD, self._row, self.here))
+        code, found = self._ctx.code, self.next_field()
         code.jump_if(code.op(Op.LT, found, 0), dead_end)
         return found
 
@@ -138,6 +148,8 @@ class Walker:
 def _ahead(ctx: Emitter, node: tree.Ahead) -> Operands:
     code, walker = ctx.code, Walker(ctx, node.walk)
     count, most = walker.count(node.steps)
+    if count == 1:
+        return (walker.next_field(),)
     if leap := walker.leap(count, most):
         end, possible = leap
         return (code.select(code.op(Op.EQ, possible, count), end, NONE),)

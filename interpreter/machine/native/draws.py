@@ -1,6 +1,7 @@
 """The random stream in LLVM. It must agree with `machine/stream.py`, bit for bit."""
 
 from collections.abc import Sequence
+from math import isqrt
 
 from ruleplay.machine.instructions import WORD_BITS, bits, join_words
 from ruleplay.machine.native.code import Code, Value
@@ -14,6 +15,8 @@ def signed(value: int) -> int:
 
 
 _AHEAD = 2
+_MOST_WORDS_UNGROUPED = 15
+"""Among more, a draw first finds a group of words, and then the word in it."""
 _GAMMA = signed(GAMMA)
 _MIXING = ((30, signed(0xBF58476D1CE4E5B9)), (27, signed(0x94D049BB133111EB)))
 
@@ -46,13 +49,23 @@ class Draws:
         constants = [word for word in words if isinstance(word, int)]
         if len(constants) == len(words):
             return self._constant_member(bits(join_words(constants)))
-        counts = [code.count_bits(word) for word in words]
+        size = isqrt(len(words)) if len(words) > _MOST_WORDS_UNGROUPED else 1
+        groups = [words[first : first + size] for first in range(0, len(words), size)]
+        counts = [self._sum(list(map(code.count_bits, group))) for group in groups]
         total = self._sum(counts)
         place, rank = self._locate(self._below(total, self._several(total)), counts)
+        first: Value = 0
+        if size > 1:
+            first, held = code.op("mul", place, size), code.local(len(groups) * size)
+            for at in range(len(groups) * size):
+                code.store(words[at] if at < len(words) else 0, held, at)
+            words = [code.load(held, code.op("add", first, at)) for at in range(size)]
+            place, rank = self._locate(rank, list(map(code.count_bits, words)))
         word = words[0]
         for later in range(1, len(words)):
             word = code.select(code.test("eq", place, later), words[later], word)
-        return code.op("add", code.op("mul", place, WORD_BITS), self._nth_bit(word, rank))
+        start = code.op("mul", code.op("add", first, place), WORD_BITS)
+        return code.op("add", start, self._nth_bit(word, rank))
 
     def weighted(self, weights: Sequence[Value]) -> Value:
         """An index into the weights."""
