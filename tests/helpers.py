@@ -18,6 +18,7 @@ RULESETS = ROOT / "rulesets"
 SHIPPED_FILES = sorted(RULESETS.glob("*/*.rules"))
 _LARGE = ("banquet", "beacons", "clock-patience", "colour-capers", "guilds", "memory", "yacht")
 _LARGE += ("hearts", "skat")
+_LARGE += ("meadows",)
 LARGE_IF_SLOW = [
     pytest.param(name, marks=[pytest.mark.slow] * (name in _LARGE)) for name in shipped_games()
 ]

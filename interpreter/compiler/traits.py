@@ -22,6 +22,7 @@ _SIGNS: dict[str, tuple[type[syntax.Node] | str, ...]] = {
     "grid": (syntax.Grid,),
     "hexagons": (syntax.Hexagons,),
     "triangles": (syntax.Triangles,),
+    "tiles": (syntax.Tiles,),
     "pieces": (syntax.Pieces,),
     "field-events": (syntax.OnMove,),
     "lines": ("in_a_row", "ray", "between", "ahead"),

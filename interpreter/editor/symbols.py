@@ -39,14 +39,14 @@ class Entry(NamedTuple):
     children: list["Entry"]
 
 
-_KINDS = ("Number", "Truth", "Player", "Field", "Die", "Team", "Side")
+_KINDS = ("Number", "Truth", "Player", "Field", "Die", "Team", "Region", "Side")
 _ATTRIBUTES = (
     *("seat", "score", "owner", "face", "number", "column", "row", "neighbours", "touching"),
-    "fields",
+    *("fields", "tile", "facing", "closed"),
     *(implied.TEAM, "members", implied.FINAL_PLACE, implied.OUT_OF_ROUND),
 )
 _BUILT_IN: dict[str, Iterable[str]] = {
-    "value": (*VALUES, implied.ROUND_NUMBER),
+    "value": (*VALUES, implied.ROUND_NUMBER, implied.LAID_TILES),
     "function": FUNCTIONS,
     "kind": _KINDS,
     "attribute": _ATTRIBUTES,

@@ -11,6 +11,7 @@ from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import named
 from ruleplay.diagnostics.words import Phrase
+from ruleplay.model.tile_board import TileBoard
 from ruleplay.model.tilings import ROW_HEIGHT, Cell, Tiling
 from ruleplay.syntax import tree as syntax
 
@@ -78,6 +79,8 @@ class Board:
         """Those of its grid."""
         self.sides: list[Side] = []
         self._rim: dict[int, list[FieldName]] = {}
+        self.tiles: TileBoard | None = None
+        """If it is a board that grows."""
         self._number = number
         self._overrule = overrule
 

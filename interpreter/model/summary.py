@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from ruleplay.model import card_nodes as cards
-from ruleplay.model import tree
+from ruleplay.model import tile_nodes, tree
 from ruleplay.model.attributes import Attribute
 
 
@@ -70,6 +70,8 @@ def written_by(node: tree.Node) -> list[Attribute | Fact]:
             return _facts(*node.piles)
         case cards.Draw():
             return _facts(node.source, node.target, node.refill or node.source)
+        case tile_nodes.Lay():
+            return written_by(node.put) + written_by(node.noting)
         case cards.Put():
             return _facts(node.source, node.target)
     return []

@@ -8,6 +8,7 @@ from ruleplay.diagnostics.words import say
 from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.picture import legend, tokens
 from ruleplay.render.picture.drawing import Drawing
+from ruleplay.render.picture.landscape import drawing_of
 from ruleplay.render.picture.shapes import Shape, disc, group, label, moved, text_width
 from ruleplay.render.templating import render
 from ruleplay.runtime.audiences import ONLOOKER
@@ -26,7 +27,8 @@ def board_svg(game: Game) -> str:
     if compiled.tree.board_name is None:
         raise error("no-board.picture", None, title=game.title)
     palette = Palette(compiled)
-    drawing, (standing, dealt) = Drawing(compiled, palette), opening(game, ONLOOKER)
+    standing, dealt = opening(game, ONLOOKER)
+    drawing = drawing_of(compiled, palette, [standing])
     start, size = drawing.frame
     sheet = _Sheet(max(_NARROWEST, size.real))
     sheet.write(game.title, 28, "title")

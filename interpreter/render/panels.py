@@ -10,10 +10,12 @@ from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
 from ruleplay.render.owners import owner_name
-from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.palette import Paint, Palette, spoken, title_of
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.shapes import Shape
+from ruleplay.render.picture.tile_faces import tile_face
 from ruleplay.render.piles import Spread, spread
+from ruleplay.render.tiles import comes_with_tiles, tiles_of
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, marks_fields, members, varies
 
@@ -29,6 +31,7 @@ class Form(StrEnum):
     CHIP = auto()
     CARD = auto()
     DIE = auto()
+    TILE = auto()
     SECRET = auto()
     BACK = auto()
     SIZE = auto()
@@ -87,6 +90,7 @@ class Panels:
             if (varies(attribute) or attribute is game.tree.team)
             and game.fields not in attribute.kinds
             and not marks_fields(game, attribute)
+            and not comes_with_tiles(game, attribute)
         ]
         rolled = {site.name for site in game.sites if site.kind is SiteKind.ROLL}
         self.rolled = [name for name in game.dice if name in rolled]
@@ -130,7 +134,7 @@ class Panels:
         low, high = bounds(kind)
         if isinstance(of, SetOf) and high - low < _MOST_WITH_GAPS:
             items = [self.item(kind, word, True, word not in held) for word in range(low, high + 1)]
-            if all(item.form is not Form.CARD for item in items):
+            if all(item.form not in (Form.CARD, Form.TILE) for item in items):
                 return items
         if rolled and held and not isinstance(of, SetOf):
             return [self._die(kind, word, None) for word in held]
@@ -151,6 +155,9 @@ class Panels:
 
     def card(self, kind: Plain, word: int) -> Item:
         """A number or a member, as it looks in a pile."""
+        if (tiles := tiles_of(self._game)) and kind is tiles.kind:
+            shapes = tuple(tile_face(self._palette, tiles, word))
+            return Item(Form.TILE, _plain(title_of(tiles.kind, word)), shapes=shapes)
         text = kind.sentences.get(kind.members[word], "") if isinstance(kind, Kind) else ""
         return Item(Form.CARD, self._palette.card(kind, word), text=text)
 
@@ -161,6 +168,8 @@ class Panels:
         paint = self._palette.of(kind)[word]
         if kind is self._game.fields:
             return Item(Form.CHIP, _plain(paint.name), absent)
+        if (tiles := tiles_of(self._game)) and kind is tiles.kind:
+            return self.card(kind, word)._replace(absent=absent)
         if paint.shape == "card":
             return Item(Form.CARD, paint, absent)
         round_ = paint.colour and len(paint.sign) <= 2 and not paint.shape

@@ -191,6 +191,14 @@ class Shuffle(Node):
     piles: Nodes
 
 
+class Lay(Node):
+    tile: Node
+    source: Node | None
+    end: str
+    place: Node
+    facing: Node
+
+
 class Put(Node):
     cards: Node
     source: Node | None
@@ -415,6 +423,12 @@ class Hexagons(Node):
 
 class Sides(Node):
     names: tuple[Name, ...]
+
+
+class Tiles(Node):
+    kind: Name
+    columns: Node | None
+    rows: Node | None
 
 
 class Triangles(Node):

@@ -158,7 +158,9 @@ def test_control_characters_leave_the_file_well_formed():
 def test_the_command_draws_each_shipped_board_or_says_that_there_is_none(name, tmp_path):
     result = run_cli("board", name, "-o", tmp_path / "board.svg")
     board = load(name).compiled.board
-    if board:
+    if board and board.tiles:
+        assert with_class(ElementTree.parse(tmp_path / "board.svg"), "laid")
+    elif board:
         assert len(with_class(ElementTree.parse(tmp_path / "board.svg"), "field")) == len(
             board.fields
         )

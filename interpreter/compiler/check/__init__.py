@@ -26,6 +26,7 @@ from ruleplay.compiler.check.hidden_rolls import hidden_rolls
 from ruleplay.compiler.check.later import check_put_off
 from ruleplay.compiler.check.looks import declare_looks
 from ruleplay.compiler.check.pile_types import declare_piles
+from ruleplay.compiler.check.tile_board import check_attributes
 from ruleplay.compiler.check.triggers import declare_triggers, invariants
 from ruleplay.compiler.compose import Rules, declaration, player_counts, variants_of
 from ruleplay.diagnostics.record import RuleplayError
@@ -146,4 +147,6 @@ def _attributes(ctx: Checker, lines: syntax.Nodes) -> None:
                 start_values(ctx, attribute, node, placed.get(attribute, {}))
             attribute.start = attribute.start or [blank(attribute.type)] * attribute.count
     declare_piles(ctx, [pair for pair in declared if isinstance(pair[0].type, PileOf)], placed)
+    if ctx.board and ctx.board.tiles:
+        check_attributes(ctx, ctx.board.tiles)
     lay_out(ctx)

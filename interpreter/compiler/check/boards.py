@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from ruleplay.compiler.check import tile_board
 from ruleplay.compiler.check.constants import constant, constant_number
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.declarations import declare_kind, declare_members, give
@@ -47,6 +48,9 @@ def declare_board(ctx: Checker) -> None:
     if declared is None:
         return
     board = Board(lambda node: constant_number(ctx, node), ctx.rules.refuse_rivals)
+    lines = [line for line, _ in _lines(ctx)]
+    if tiled := next((line for line in lines if isinstance(line, syntax.Tiles)), None):
+        tile_board.make_places(ctx, board, tiled, lines)
     for line, changing in _lines(ctx):
         known = len(ctx.findings.found)
         with ctx.findings.gathering():
@@ -67,6 +71,8 @@ def declare_board(ctx: Checker) -> None:
             ctx.symbols.setdefault(
                 name, [(tree.Literal(declared.span, ctx.label_kind, (index,)), declared.name.span)]
             )
+    if board.tiles:
+        tile_board.declare_directions(ctx, board, board.tiles)
     for label, span in board.labels.items():
         with ctx.findings.gathering():
             _label(ctx, label, span)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ruleplay.compiler.check import geometry, rays
+from ruleplay.compiler.check import geometry, rays, tiles
 from ruleplay.compiler.check.collections import as_set, everything
 from ruleplay.compiler.check.constants import constant_number
 from ruleplay.compiler.check.context import Checker
@@ -44,6 +44,7 @@ VALUES = (
     "turn_number",
     "dice",
     "empty",
+    "free_places",
     *geometry.VALUES,
 )
 _MOST_IN_SUBSETS = 16
@@ -67,6 +68,8 @@ def named_value(ctx: Checker, node: syntax.Name) -> Expr | None:
         return everything(ctx.players if name == "players" else ctx.die_kind, span)
     if name == "empty":
         return tree.Literal(span, SetOf(None), (0,))
+    if name == "free_places":
+        return tiles.free_places(ctx, span)
     if name == "leaders":
         return leaders(ctx, span)
     of = ctx.types[name]() if name in ctx.types else None
@@ -229,6 +232,10 @@ FUNCTIONS: dict[str, tuple[Function, tuple[str, ...]]] = {
     "before": (_neighbour, ("player",)),
     "subsets": (_subsets, ("things",)),
     "copies": (_copies, ("number", "things")),
+    "turnings": (tiles.turnings, ("tile",)),
+    "fits": (tiles.fits, ("tile", "place", "direction")),
+    "region_at": (tiles.region_at, ("place", "direction")),
+    "regions_at": (tiles.regions_at, ("places",)),
     "field": (geometry.numbered_field, ("number",)),
     "ahead": (rays.ahead, ("field", "steps", "[label]")),
     "between": (rays.between, ("field", "steps", "[label]")),

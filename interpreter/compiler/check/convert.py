@@ -171,7 +171,7 @@ def _convert_collection(ctx: Checker, value: Expr, to: SetOf | ListOf) -> Expr:
 
 def set_type(item: Plain, span: Span) -> SetOf:
     """The type of sets of something, if there can be such sets."""
-    if bounds(item).low < 0 or bounds(item).high > limits.MEMBERS:
+    if isinstance(item, Number) and (item.low < 0 or item.high > limits.MEMBERS):
         raise error("out-of-range.set-of-numbers", span, most=limits.MEMBERS)
     return SetOf(item)
 

@@ -10,6 +10,7 @@ from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model import values
 from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.tile_board import FACING, LAID_TILES, TILE
 from ruleplay.model.types import Kind, Number, SetOf
 from ruleplay.syntax import tree as syntax
 
@@ -53,6 +54,12 @@ def attributes(ctx: Checker) -> dict[syntax.Attribute, bool]:
         for span in _first([name for name in survey.names() if name.text == ROUND_NUMBER]):
             rounds = numbers(span, 1, limits.NUMBER)
             bring(span, "table", ROUND_NUMBER, rounds, start=syntax.Integer(span, 1))
+    if tiles := ctx.board and ctx.board.tiles:
+        span, kind = tiles.span, syntax.Name(tiles.span, tiles.kind.name)
+        anew = (syntax.Name(span, "anew each round"),) if _is_per_round(ctx, kind.text) else None
+        bring(span, "field", TILE, syntax.OptionalType(span, kind), phrases=anew)
+        bring(span, "field", FACING, "Direction", start=syntax.Name(span, "north"), phrases=anew)
+        bring(span, "table", LAID_TILES, syntax.PileType(span, None, kind), phrases=anew)
     for span in _first(ctx.rules.all(syntax.Team)):
         secret = "secret" if ctx.rules.all(syntax.SecretTeams) else None
         bring(
@@ -67,6 +74,16 @@ def attributes(ctx: Checker) -> dict[syntax.Attribute, bool]:
 
 def _first(nodes: Sequence[syntax.Node]) -> list[Span]:
     return [node.span for node in nodes[:1]]
+
+
+def _is_per_round(ctx: Checker, kind: str) -> bool:
+    """Whether the piles of a kind begin anew each round."""
+    return any(
+        node.owner.name.text == "round"
+        or any(phrase.text == "anew each round" for phrase in node.phrases or ())
+        for node in ctx.rules.all(syntax.Attribute)
+        if isinstance(node.type, syntax.PileType) and node.type.item.text == kind
+    )
 
 
 def _declares(ctx: Checker, name: str) -> bool:

@@ -1,6 +1,6 @@
 """Expressions that name something: locals, declarations, attributes and definitions."""
 
-from ruleplay.compiler.check import builtins, implied
+from ruleplay.compiler.check import builtins, implied, tiles
 from ruleplay.compiler.check.context import Checker, checks
 from ruleplay.compiler.check.convert import face, typed
 from ruleplay.compiler.check.definitions import arguments_for, score_of, use_definition
@@ -91,6 +91,8 @@ def _member(ctx: Checker, node: syntax.Member, wanted: Type | None) -> Expr | It
             # A sheet may say yes and no with 1 and 0, and a column without a cross is all 0.
             of = TRUTH if isinstance(of, Number) and 0 <= of.low <= of.high <= 1 else of
         return ctx.fold(tree.Table(node.span, of, rows(), owner))
+    if tiles.is_region(ctx, kind):
+        return tiles.region_member(ctx, owner, node)
     if kind is ctx.players and node.name.text == "score":
         return score_of(ctx, owner, node.span)
     if node.name.text == "members" and kind is implied.teams(ctx):

@@ -11,7 +11,7 @@ from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, Pairs
 from ruleplay.model.tree import Expr
-from ruleplay.model.types import Kind, Number, PileOf, describe
+from ruleplay.model.types import Kind, Number, PileOf, core, describe
 from ruleplay.syntax import tree as syntax
 
 
@@ -146,6 +146,8 @@ def may_name_a_pile(ctx: Checker, node: syntax.Node) -> bool:
 def pile_of(ctx: Checker, node: syntax.Node) -> tree.Get:
     """What must be a pile."""
     found = ctx.expression(node)
+    if isinstance(found, Expr) and core(found.type) is ctx.fields and ctx.board and ctx.board.tiles:
+        raise error("incomplete.facing", node.span, text=node.span.text)
     if not isinstance(found, cards.Cards):
         raise error("type-mismatch.no-pile", node.span, text=node.span.text)
     return found.pile

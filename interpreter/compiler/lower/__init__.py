@@ -8,6 +8,7 @@ from ruleplay.compiler.lower import (  # noqa: F401 (they register themselves)
     movement,
     piles,
     plans,
+    tiles,
 )
 from ruleplay.compiler.lower.context import Emitter, emits
 from ruleplay.compiler.lower.later import Queue

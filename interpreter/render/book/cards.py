@@ -10,7 +10,9 @@ from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Kind, PileOf
 from ruleplay.render.book.entries import CardTable
 from ruleplay.render.palette import Palette, spoken
+from ruleplay.render.picture.tile_faces import tile_face
 from ruleplay.render.telling import Teller
+from ruleplay.render.tiles import tiles_of
 
 _TIMES = "\N{NO-BREAK SPACE}\N{MULTIPLICATION SIGN}\N{NO-BREAK SPACE}"
 _MOST_LISTED = 12
@@ -30,7 +32,21 @@ def card_table(game: Compiled, kind: Kind) -> CardTable:
         text = [kind.sentences.get(card, "")] * bool(kind.sentences)
         rows.append((teller.words(kind, (index,)), *cells, *text))
     headings = [spoken(kind.name), *(spoken(column.name) for column in columns)]
-    return CardTable(headings + [say("book/card-text")] * bool(kind.sentences), rows)
+    pictures = []
+    if (tiles := tiles_of(game)) and kind is tiles.kind:
+        palette = Palette(game)
+        pictures = [tile_face(palette, tiles, tile) for tile in range(len(kind))]
+    return CardTable(headings + [say("book/card-text")] * bool(kind.sentences), rows, pictures)
+
+
+def tile_facts(game: Compiled) -> Iterator[str]:
+    """How far a board of tiles can grow, and what its places and turnings are called."""
+    if tiles := tiles_of(game):
+        columns, rows = (max(axis) - min(axis) + 1 for axis in zip(*tiles.cells, strict=True))
+        yield say(
+            "tiles/book-open" if tiles.reach else "tiles/book-rim", columns=columns, rows=rows
+        )
+        yield say("tiles/book-names")
 
 
 def sight_of(attribute: Attribute) -> Iterator[str]:

@@ -224,6 +224,7 @@ class Chapters:
     def _board(self) -> Iterator[Entry]:
         if parts := self._outline.board:
             paragraphs = [one for part in parts for one in self._prose.read(part, False).paragraphs]
+            paragraphs += (Paragraph(Style.TEXT, fact) for fact in cards.tile_facts(self._compiled))
             yield Entry(Sort.BOARD, say("page/board"), paragraphs, places={p.span for p in parts})
 
     def _events(self) -> Iterator[Entry]:

@@ -9,6 +9,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.render.book.prose import Paragraph, Style
 from ruleplay.render.palette import spoken
 from ruleplay.render.panels import Item
+from ruleplay.render.picture.shapes import Shape
 
 
 class Setting(NamedTuple):
@@ -49,6 +50,8 @@ class CardTable(NamedTuple):
 
     headings: list[str]
     rows: list[tuple[str, ...]]
+    pictures: list[list[Shape]]
+    """For each row, if the cards are tiles."""
 
 
 @attrs.define

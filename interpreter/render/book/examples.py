@@ -11,7 +11,7 @@ from ruleplay.render.book.story import Story
 from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.panels import Form, Item, Panels
 from ruleplay.render.picture.coordinates import Frame
-from ruleplay.render.picture.drawing import Drawing
+from ruleplay.render.picture.landscape import drawing_of
 from ruleplay.render.picture.shapes import Shape, shape
 from ruleplay.render.replay.frames import Numbering
 from ruleplay.render.replay.steps import ways
@@ -56,8 +56,6 @@ class Illustration:
         self._boards = boards
         palette = Palette(game)
         self.panels = _ExamplePanels(game, palette)
-        self._drawing = Drawing(game, palette) if game.board else None
-        self.wide = bool(self._drawing and self._drawing.frame.wide)
         self.title, self.text = example.title, example.text
         self.variant = play.game.variant
         self.conditions = [
@@ -74,6 +72,8 @@ class Illustration:
             before.advance(moment)
         after = before.copy()
         touched = {slot for moment in chain[begun:] for slot in after.advance(moment)}
+        self._drawing = drawing_of(game, palette, [before, after]) if game.board else None
+        self.wide = bool(self._drawing and self._drawing.frame.wide)
         self.dice = example.dice
         before.rolls, after.rolls = self.dice, self.dice | after.rolls
         changed = {slot for slot, words in after.values.items() if words != before.values[slot]}

@@ -15,7 +15,7 @@ from ruleplay.render.book.examples import Illustration
 from ruleplay.render.palette import Palette
 from ruleplay.render.picture import legend
 from ruleplay.render.picture.coordinates import Frame
-from ruleplay.render.picture.drawing import Drawing
+from ruleplay.render.picture.landscape import drawing_of
 from ruleplay.render.picture.shapes import Shape, disc
 from ruleplay.render.replay.frames import Numbering
 from ruleplay.render.templating import render
@@ -102,14 +102,15 @@ def _edition(game: Game, base: Chapters) -> Edition:
 def _picture(game: Game, base: Compiled) -> BoardPicture:
     compiled = game.compiled
     palette = Palette(compiled)
-    drawing, (standing, dealt) = Drawing(compiled, palette), opening(game, ONLOOKER)
+    standing, dealt = opening(game, ONLOOKER)
+    drawing = drawing_of(compiled, palette, [standing])
     same_board = compiled.tree.board_name == base.tree.board_name
     old = _contents(base) if same_board else _contents(compiled)
     rings = [
         disc(spot.at, spot.radius + 5, "ring")
         for name, contents in _contents(compiled).items()
         if contents != old.get(name)
-        for spot in drawing.spots[name]
+        for spot in drawing.spots.get(name, ())
     ]
     shapes = [*drawing.whole(standing), *rings, *drawing.standing_pieces(standing)]
     key = legend.key(compiled, palette, drawing, standing)

@@ -45,7 +45,7 @@ class Drawing:
     def __init__(self, game: Compiled, palette: Palette) -> None:
         assert game.board and game.fields and game.tree.board_name
         self._game, self._palette, self._fields = game, palette, game.fields
-        self.spots = spots_of(game.board, palette)
+        self.spots = self._lay_out()
         self.faces = Faces(game, palette)
         first_spots = {name: spots[0] for name, spots in self.spots.items()}
         self.roads = Roads(game, palette, first_spots)
@@ -61,6 +61,10 @@ class Drawing:
             if is_piece(game, attribute)
             for index in range(attribute.count)
         }
+
+    def _lay_out(self) -> dict[FieldName, list[Spot]]:
+        assert self._game.board
+        return spots_of(self._game.board, self._palette)
 
     def _paint(self, attribute: Attribute, index: int) -> Paint:
         owner = attribute.owner

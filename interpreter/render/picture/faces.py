@@ -28,6 +28,7 @@ from ruleplay.render.picture.shapes import (
     text_width,
 )
 from ruleplay.render.piles import spread
+from ruleplay.render.tiles import comes_with_tiles
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, marks_fields, members
 
@@ -64,6 +65,7 @@ class Faces:
     def __init__(self, game: Compiled, palette: Palette) -> None:
         self._game, self._palette = game, palette
         self._own = [a for a in game.attributes if a.owner and a.owner is game.fields]
+        self._own = [a for a in self._own if not comes_with_tiles(game, a)]
         self._marking = [a for a in game.attributes if marks_fields(game, a)]
         self._has_pieces = any(attribute.is_piece for attribute in game.attributes)
         self.show_players = bool(self._marking) or any(

@@ -11,6 +11,7 @@ from ruleplay.render.picture.coordinates import Spot
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.roads import jump
 from ruleplay.render.picture.shapes import Shape, group, line, moved
+from ruleplay.render.tiles import comes_with_tiles, terrain_paints, tiles_of
 from ruleplay.runtime.view import Standing
 
 _MOST_SAMPLES = 2
@@ -43,7 +44,9 @@ def key(game: Compiled, palette: Palette, drawing: Drawing, standing: Standing) 
     for name, paint in palette.events.items():
         samples = _event_samples(game, drawing, name, paint, standing)
         events[name] = Entry(paint.name, samples, game.tree.declarations["event", name].doc)
-    return Key(_field_colours(game, palette), events, list(_road_entries(drawing)))
+    tiles = tiles_of(game)
+    colours = terrain_paints(palette, tiles.terrain) if tiles else []
+    return Key(colours + _field_colours(game, palette), events, list(_road_entries(drawing)))
 
 
 def _event_samples(
@@ -76,7 +79,11 @@ def _road_entries(drawing: Drawing) -> Iterator[Entry]:
 
 
 def _field_colours(game: Compiled, palette: Palette) -> list[Paint]:
-    kinds = dict.fromkeys(core(a.type) for a in game.attributes if a.owner is game.fields)
+    kinds = dict.fromkeys(
+        core(a.type)
+        for a in game.attributes
+        if a.owner is game.fields and not comes_with_tiles(game, a)
+    )
     return [
         paint
         for kind in kinds

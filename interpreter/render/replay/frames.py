@@ -1,6 +1,6 @@
 """A game as the page's script takes it: a first picture, and what each step changes in it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import Generic, TypeVar
 
 from markupsafe import Markup
@@ -10,6 +10,7 @@ from ruleplay.render.palette import Palette
 from ruleplay.render.panels import Panels
 from ruleplay.render.picture import legend
 from ruleplay.render.picture.drawing import Drawing, Stand
+from ruleplay.render.picture.landscape import drawing_of
 from ruleplay.render.picture.shapes import Shape
 from ruleplay.render.replay.steps import Step, ways
 from ruleplay.render.templating import fragment
@@ -40,7 +41,8 @@ class Film:
         self._game, self._seat, self._fragments = game, seat, fragments
         palette = Palette(game)
         self.panels = Panels(game, palette)
-        self.drawing = Drawing(game, palette) if game.board else None
+        standings = _standings(game, steps, seat)
+        self.drawing = drawing_of(game, palette, standings) if game.board else None
         self.target: Numbering[Hashable] = Numbering()
         self._stands: Numbering[Stand | None] = Numbering()
         self._shown: dict[int, int] = {}
@@ -125,6 +127,15 @@ class Film:
             markup = fragment("panels.html", "value", self.panels.rolls(die, standing))
             self._drawn[key] = self._fragments(markup)
         return self._drawn[key]
+
+
+def _standings(game: Compiled, steps: list[Step], seat: int | None) -> Iterator[Standing]:
+    """After each step."""
+    standing = Standing(game, seat)
+    for step in steps:
+        for moment in step.moments:
+            standing.advance(moment)
+        yield standing
 
 
 def _rounded(point: complex) -> tuple[int, int]:

@@ -10,8 +10,10 @@ from ruleplay.render.owners import owner_name
 from ruleplay.render.palette import WHITE, Paint, spoken
 from ruleplay.render.telling import tells_of_leaving
 from ruleplay.render.terminal.fields import board_lines
+from ruleplay.render.terminal.landscape import landscape_lines
 from ruleplay.render.terminal.signs import Signs, Token, chip
 from ruleplay.render.terminal.text import Ink, Line, beside, width_of, wrapped
+from ruleplay.render.tiles import comes_with_tiles, tiles_of
 from ruleplay.runtime import history
 from ruleplay.runtime.history import EffectKind, MomentKind, Slot
 from ruleplay.runtime.observation import observe
@@ -39,7 +41,8 @@ def position_lines(play: Play, seat: int | None, width: int) -> list[Line]:
         if site.kind is SiteKind.DECISION
         else standing.active
     )
-    board = board_lines(signs, width) if standing.game.board else []
+    draw = landscape_lines if tiles_of(standing.game) else board_lines
+    board = draw(signs, width) if standing.game.board else []
     edge = max(map(width_of, board), default=0) + _GAP
     if board and width - edge >= _NARROWEST_PANEL:
         return beside(board, [[], *_panel(signs, active, width - edge)], edge)
@@ -89,6 +92,8 @@ def _is_listed(signs: Signs, attribute: Attribute) -> bool:
     game = signs.game
     if not varies(attribute) or game.fields in attribute.kinds:
         return attribute is game.tree.team
+    if comes_with_tiles(game, attribute):
+        return False
     if attribute.per_turn:
         return signs.standing.values[attribute, 0] not in (attribute.start[0], None)
     return attribute.secret or not marks_fields(game, attribute)

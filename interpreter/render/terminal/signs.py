@@ -15,6 +15,7 @@ from ruleplay.render.owners import owner_name, shared_with_field
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials, spoken
 from ruleplay.render.piles import Run, spread
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
+from ruleplay.render.tiles import comes_with_tiles
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, is_on_board, members
 
@@ -123,6 +124,8 @@ class Signs:
         assert fields
         found = {name: Contents(str(name), [], [], [], []) for name in fields.members}
         for (attribute, index), words in self.standing.values.items():
+            if comes_with_tiles(self.game, attribute):
+                continue
             if attribute.owner is fields and isinstance(attribute.type, PileOf):
                 found[fields.members[index]].values.extend(
                     self._top(attribute.type, attribute, index)

@@ -204,6 +204,8 @@ PLACES: dict[str, tuple[str, list[str]]] = {
             "hexagons 11 by 11",
             "sides top, right, bottom, left",
             "triangles 5",
+            "tiles Tile",
+            "tiles Tile on 9 by 9",
             "draw 1 to 20 in rows of 5",
             "draw 1 to 9 at (0, 0), (8, 0)",
             "remove fields 7 to 9",
