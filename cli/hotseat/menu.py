@@ -13,6 +13,7 @@ from ruleplay.diagnostics.words import say
 from ruleplay.machine.instructions import bits
 from ruleplay.model import values
 from ruleplay.model.inputs import SiteKind
+from ruleplay.model.placements import Placements
 from ruleplay.model.types import Kind, SetOf, core
 from ruleplay.render.palette import spoken
 from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
@@ -22,6 +23,7 @@ from ruleplay.runtime.view import members
 from ruleplay.syntax.parser import parse_values
 
 _MOST_LISTED = 100
+_MOST_PLACES_LISTED = 20
 _MOST_PREVIEWS = 12
 _EFFECTS_A_PREVIEW = 4
 _MOST_EXPLAINED = 5_000
@@ -99,6 +101,9 @@ class Menu:
 
     def lines(self, width: int) -> list[Line]:
         """One option a line with what it leads to, where that is no secret; else in columns."""
+        if hint := self._read_off_the_board():
+            words = ([Ink(word, dim=True)] for word in hint.split())
+            return wrapped([Ink("  ")], words, width, 2, 1)
         listed = list(islice(self.numbered.items(), _MOST_LISTED))
         digits = max(len(str(number)) for number, _ in listed)
         labels = {number: self._with_faces(option) for number, option in listed}
@@ -126,6 +131,17 @@ class Menu:
             example = self.label(listed[len(listed) // 2][1]).replace(",", "")
             lines.append([Ink("  " + say("play/type-a-set", example=example), dim=True)])
         return lines
+
+    def _read_off_the_board(self) -> str:
+        """What to type, where a long list would only push the board off the screen."""
+        site, game, count = self._site, self._play.game.compiled, len(self.numbered)
+        if site.parts[1:] or site.way_out or count <= _MOST_PLACES_LISTED:
+            return ""
+        example = spoken(self.label(next(iter(self.numbered.values()))))
+        if isinstance(site.parts[0].type, Placements):
+            return say("play/type-a-placement", count=count, example=example)
+        is_field = site.parts[0].type is game.fields and game.board and game.board.for_each_player
+        return say("play/type-a-field", count=count, example=example) if is_field else ""
 
     def _about(self, option: int) -> str:
         """The first card that a decision's option names."""
@@ -170,6 +186,7 @@ class Menu:
     def meant(self, text: str) -> int:
         """Also takes a value as a trace writes it, or the beginning of just one option's name.
         Raises the refusal, with the rule's sentence."""
+        text = self._with_placements(text)
         value: object = text
         listed = self._of_sets and not any(sign in text for sign in ',{"')
         with suppress(RuleplayError):
@@ -182,6 +199,15 @@ class Menu:
             elif text[0].isalpha() and (begun := self._only(text, whole=False)) is not None:
                 return begun
         return self._play.legal_option(value, None, text)
+
+    def _with_placements(self, text: str) -> str:
+        """Puts their names in place of the fields that they cover."""
+        parts = self._site.parts
+        typed = text.split(",") if parts[1:] else [text]
+        for at, part in enumerate(parts if len(typed) == len(parts) else ()):
+            if isinstance(part.type, Placements):
+                typed[at] = part.type.typed(typed[at]) or typed[at]
+        return ",".join(typed)
 
     def _only(self, text: str, whole: bool) -> int | None:
         typed = folded(text)

@@ -27,10 +27,12 @@ _SORTS: dict[type, str] = {
     syntax.RoundEnding: "ending",
     syntax.SecretTeams: "teams",
     syntax.Dice: "die",
+    syntax.ShapeOf: "shape",
     syntax.WordOption: "option",
     syntax.Definition: "define",
 }
 _REMOVABLE = (
+    "shape",
     *("allow", "always", "board", "define", "die", "event", "kind", "option"),
     *("phase", "procedure", "require", "rule", "setup", "ability", "ending", "team"),
 )

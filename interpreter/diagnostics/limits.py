@@ -27,6 +27,7 @@ LINKS = 100
 PLAYERS = 16
 MEMBERS = 4_000
 """Of a kind, a board or a set."""
+SHAPE_FIELDS = 32
 CARDS = 5_000
 """Of one kind, in all piles together."""
 ABILITY_DEPTH = 20

@@ -48,12 +48,14 @@ _PHRASES = (
     rf"players play(?:,? (?:{'|'.join([*Goal, *Company])}))+",
     *("in order", "in rows", "ends in a", "misses a turn", "later in", "first if", "then until"),
     "play changes direction",
+    *("in a row", "or mirrored", r"remove shape(?= \w+$)"),
     *("deal from", "for each", "each field", "has secret", "up to", "remove (?:link|fields)"),
     *(r"field(?= \d)", r"(?:variant|index|bots)(?= \w)", "expect game", r"move(?= \w+\.)"),
 )
 """Keywords that their neighbours would otherwise pass off as names."""
 _ONLY_IN_PLACE = {
     *VERBS,
+    *("mirrored", "row", "shape"),
     *("ability", "are", "deep", "drops", "ending", "finishes", "out", "pile", "rolls", "round"),
     *("seats", "sheet", "team", "teams", "under"),
 }

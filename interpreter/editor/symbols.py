@@ -39,7 +39,7 @@ class Entry(NamedTuple):
     children: list["Entry"]
 
 
-_KINDS = ("Number", "Truth", "Player", "Field", "Die", "Team", "Region", "Side")
+_KINDS = ("Number", "Truth", "Player", "Field", "Die", "Placement", "Team", "Region", "Side")
 _ATTRIBUTES = (
     *("seat", "score", "owner", "face", "number", "column", "row", "neighbours", "touching"),
     *("fields", "tile", "facing", "closed"),
@@ -57,7 +57,7 @@ _NAMING_LOCALS = ("name", "names", "variable", "left")
 """The checker gives a local that is not written out, such as `chooser`, some other place."""
 _CHANGES = (
     *(syntax.SetOption, syntax.Remove, syntax.UseBoard, syntax.ChangeBoard, syntax.Look),
-    *(syntax.ChangeKind, syntax.OwnAbility, syntax.SharedAbility),
+    *(syntax.ChangeKind, syntax.OwnAbility, syntax.SharedAbility, syntax.ShapeOf),
 )
 """These have a name, but it is another declaration's."""
 

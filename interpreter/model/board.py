@@ -73,6 +73,8 @@ class Board:
         self.runs: list[tuple[str, list[FieldName]]] = []
         """Each `track`, `ring` and `fields` line, for drawing what has no position."""
         self.labels: dict[str, Span] = {}
+        self.for_each_player = False
+        """Whether it is drawn once for each, with what is theirs."""
         self.removed: set[FieldName] = set()
         self.tiling: Tiling | None = None
         self.directions: dict[str, Cell] = {}
@@ -100,6 +102,10 @@ class Board:
             self._draw_along(line)
         elif isinstance(line, syntax.DrawRows):
             self._draw_rows(line)
+        elif isinstance(line, syntax.DrawCopies):
+            if line.owner.text != "player":
+                raise error("unknown-name.copies", line.owner.span)
+            self.for_each_player = True
         elif isinstance(line, syntax.RemoveLinks):
             for arrow in line.arrows:
                 start, end = self._ends(arrow)
@@ -315,6 +321,15 @@ def field_name(node: syntax.Name | syntax.Integer) -> FieldName:
         return node.text
     within_limit(node.value, limits.NUMBER, Phrase("size/number"), node.span)
     return node.value
+
+
+def cell_named(name: FieldName) -> Cell | None:
+    """The column and row that a name such as `b3` stands for."""
+    found = re.fullmatch("([a-z]?)([a-z])([1-9][0-9]{0,3})", str(name))
+    if not found:
+        return None
+    high, low = (_LETTERS.find(letter) + 1 if letter else 0 for letter in found.group(1, 2))
+    return high * len(_LETTERS) + low, int(found[3])
 
 
 def names_in(ranges: Sequence[syntax.FieldRange]) -> Iterator[tuple[FieldName, Span]]:

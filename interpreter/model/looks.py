@@ -27,7 +27,7 @@ COLOURS = {
 }
 """A member of a kind that has one of these names needs no `look` line to be drawn in it."""
 
-EVENT, BOARD = "an event", "a board"
+EVENT, BOARD, MARKS = "an event", "a board", "a set of fields"
 """These stand where a kind's name would in the key of a look."""
 
 

@@ -8,7 +8,9 @@ from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
+from ruleplay.model.placements import Placements
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
+from ruleplay.render.covers import is_seen_on_board
 from ruleplay.render.owners import owner_name
 from ruleplay.render.palette import Paint, Palette, spoken, title_of
 from ruleplay.render.picture import tokens
@@ -17,8 +19,9 @@ from ruleplay.render.picture.tile_faces import tile_face
 from ruleplay.render.piles import Spread, spread
 from ruleplay.render.tiles import comes_with_tiles, tiles_of
 from ruleplay.runtime.history import Slot
-from ruleplay.runtime.view import Standing, marks_fields, members, varies
+from ruleplay.runtime.view import Standing, members, varies
 
+_LONGEST_TRACK = 20
 _MOST_WITH_GAPS = 13
 """A set of up to this many possible members also shows, faintly, those that it lacks."""
 
@@ -36,6 +39,8 @@ class Form(StrEnum):
     BACK = auto()
     SIZE = auto()
     NOTHING = auto()
+    SHAPE = auto()
+    TRACK = auto()
 
 
 class Item(NamedTuple):
@@ -89,7 +94,7 @@ class Panels:
             for attribute in game.attributes
             if (varies(attribute) or attribute is game.tree.team)
             and game.fields not in attribute.kinds
-            and not marks_fields(game, attribute)
+            and not is_seen_on_board(game, attribute)
             and not comes_with_tiles(game, attribute)
         ]
         rolled = {site.name for site in game.sites if site.kind is SiteKind.ROLL}
@@ -136,6 +141,9 @@ class Panels:
             items = [self.item(kind, word, True, word not in held) for word in range(low, high + 1)]
             if all(item.form not in (Form.CARD, Form.TILE) for item in items):
                 return items
+        if slot[0].kinds[1:] and isinstance(of, Number) and 1 < high - low <= _LONGEST_TRACK:
+            track = tokens.track(high - low, held[0] - low)
+            return [Item(Form.TRACK, _plain(""), shapes=track), self.item(of, held[0], False)]
         if rolled and held and not isinstance(of, SetOf):
             return [self._die(kind, word, None) for word in held]
         many = isinstance(of, SetOf | ListOf)
@@ -166,7 +174,7 @@ class Panels:
         if isinstance(kind, Number):
             return Item(Form.CHIP if boxed else Form.NUMBER, _plain(str(word)), absent)
         paint = self._palette.of(kind)[word]
-        if kind is self._game.fields:
+        if kind is self._game.fields or isinstance(kind, Placements):
             return Item(Form.CHIP, _plain(paint.name), absent)
         if (tiles := tiles_of(self._game)) and kind is tiles.kind:
             return self.card(kind, word)._replace(absent=absent)

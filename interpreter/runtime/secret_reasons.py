@@ -116,6 +116,8 @@ class _Chooser:
     def __init__(self, game: Compiled, nodes: list[tree.Node], chooser: tree.Expr | None) -> None:
         self._players = game.players
         self._sources = sources = defaultdict[tree.Local, list[tree.Node]](list)
+        self._passed = defaultdict[tree.Local, list[tree.Node]](list)
+        """The arguments of definitions, in the piece that is being judged and nowhere else."""
         self._chosen_by: dict[tree.Local, tree.Expr] = {}
         for node in nodes:
             for local in _changed_in(node) if (causes := _causes(node)) else ():
@@ -125,7 +127,7 @@ class _Chooser:
                     sources[node.local].append(node.value)
                 case tree.Comprehension():
                     sources[node.local].append(node.source)
-                case tree.Use() | tree.Perform() | tree.Later() | cards.Do() if node.body:
+                case tree.Perform() | tree.Later() | cards.Do() if node.body:
                     for local, value in zip(node.body.parameters, node.arguments, strict=False):
                         sources[local].append(value)
                 case tree.Decision():
@@ -140,6 +142,10 @@ class _Chooser:
     def cannot_see(self, root: object) -> bool:
         """Whether a piece of the rules depends on somebody else's secret."""
         nodes = [*_reached(root, self._sources)]
+        self._passed = defaultdict(list)
+        for use in (node for node in nodes if isinstance(node, tree.Use)):
+            for local, value in zip(use.body.parameters, use.arguments, strict=False):
+                self._passed[local].append(value)
         # A place that is counted and also looked into is among the nodes twice.
         inward = Counter(nodes) - Counter(filter(None, map(_read_outwardly, nodes)))
         return any(map(self._is_hidden, inward))
@@ -160,7 +166,7 @@ class _Chooser:
         player = tree.bare(player) if isinstance(player, tree.Expr) else player
         if isinstance(player, tree.Read) and not player.local.changes and player.local not in via:
             local = player.local
-            sources = filter(None, (*self._sources[local], local.value))
+            sources = filter(None, (*self._sources[local], *self._passed[local], local.value))
             meant = {self._who(one, (*via, local)) for one in sources}
             return meant.pop() if len(meant) == 1 else local
         if isinstance(player, tree.Use) and not player.arguments:

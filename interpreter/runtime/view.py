@@ -75,6 +75,18 @@ class Standing:
         other.sizes = dict(self.sizes)
         return other
 
+    def on_board_of(self, seat: int | None) -> "Standing":
+        """Without what belongs to other players, for one player's copy of the board."""
+        if seat is None:
+            return self
+        other = copy.copy(self)
+        other.values = {
+            (one, index): None if one.seats and one.seats[index] != seat else words
+            for (one, index), words in self.values.items()
+        }
+        other.sizes = {slot: n for slot, n in self.sizes.items() if other.values[slot]}
+        return other
+
     def advance(self, moment: Moment) -> list[Slot]:
         """Takes in a moment, and gives what it changed."""
         moment = observe(self.game, moment, self.seat)

@@ -452,6 +452,25 @@ class DrawRows(Node):
     width: Integer
 
 
+class DrawCopies(Node):
+    owner: Name
+
+
+class InARow(Node):
+    length: Node
+
+
+class Layout(Node):
+    fields: tuple[FieldRange, ...]
+    mirrored: str | None
+
+
+class ShapeOf(Node):
+    name: Name
+    form: InARow | Layout
+    doc: Doc
+
+
 class RemoveLinks(Node):
     arrows: tuple[Arrow, ...]
 

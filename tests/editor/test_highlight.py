@@ -29,7 +29,10 @@ CARD_LINES = {
     "  drop: active chooses any junk from hand": "chooses any from",
     "  drop: active chooses up to 2 junk from hand": "chooses up to from",
     "  Ann.hand -> under stock: 7": "under",
+    "shape bar: 3 in a row": "shape in a row",
+    "shape hook: a1, a2, b1 or mirrored": "shape or mirrored",
     # The same words as a game's own names.
+    "  let shape = row + mirrored": "let",
     "procedure draw:": "procedure",
     "  draw": "",
     "  reveal sheet": "reveal",

@@ -10,7 +10,7 @@ from tests.helpers import run_cli
 GAMES = (
     *("safiras", "colour-capers", "ludo", "courtiers", "beacons", "banquet", "guilds"),
     *("kuhn-poker", "leduc-poker", "liars-dice", "goofspiel", "clock-patience", "memory"),
-    *("hearts", "skat"),
+    *("battleship", "hearts", "skat"),
 )
 HOUSE_RULES = [
     pytest.param(f"{game}/{rule}", marks=pytest.mark.slow)

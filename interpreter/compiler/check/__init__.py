@@ -26,6 +26,7 @@ from ruleplay.compiler.check.hidden_rolls import hidden_rolls
 from ruleplay.compiler.check.later import check_put_off
 from ruleplay.compiler.check.looks import declare_looks
 from ruleplay.compiler.check.pile_types import declare_piles
+from ruleplay.compiler.check.shapes import declare_shapes
 from ruleplay.compiler.check.tile_board import check_attributes
 from ruleplay.compiler.check.triggers import declare_triggers, invariants
 from ruleplay.compiler.compose import Rules, declaration, player_counts, variants_of
@@ -129,6 +130,7 @@ def _declare(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes)
     with ctx.findings.gathering():
         declare_dice(ctx)
         declare_board(ctx)
+        declare_shapes(ctx)
         check_options(ctx, settings)
         for table in ctx.tables:
             table.check()

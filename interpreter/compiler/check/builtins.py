@@ -23,6 +23,7 @@ from ruleplay.compiler.check.convert import (
 )
 from ruleplay.compiler.check.implied import has_rounds
 from ruleplay.compiler.check.operators import number
+from ruleplay.compiler.check.shapes import placements
 from ruleplay.compiler.check.standings import leaders, opponents, remaining, seat_after
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, within_limit
@@ -231,6 +232,7 @@ FUNCTIONS: dict[str, tuple[Function, tuple[str, ...]]] = {
     "after": (_neighbour, ("player",)),
     "before": (_neighbour, ("player",)),
     "subsets": (_subsets, ("things",)),
+    "placements": (placements, ("thing",)),
     "copies": (_copies, ("number", "things")),
     "turnings": (tiles.turnings, ("tile",)),
     "fits": (tiles.fits, ("tile", "place", "direction")),

@@ -11,14 +11,15 @@ from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree, values
 from ruleplay.model.board import field_name, names_in
-from ruleplay.model.looks import BOARD, COLOURS, EVENT, Look, look_of
-from ruleplay.model.types import NONE, Kind, Member, Number, core
+from ruleplay.model.looks import BOARD, COLOURS, EVENT, MARKS, Look, look_of
+from ruleplay.model.types import NONE, Kind, Member, Number, SetOf, core
 from ruleplay.syntax import tree as syntax
 
 _SHAPES = {
     "Field": ("round", "square"),
     EVENT: ("arrow", "rungs", "wavy"),
     "Player": ("pawn", "disc", "plain"),
+    MARKS: ("disc", "plain"),
     "Die": (),
     BOARD: (),
 }
@@ -73,9 +74,11 @@ def _look(ctx: Checker, node: syntax.Look) -> None:
     name = field_name(node.name)
     sorts = [kind.name for kind in ctx.kinds if kind is not ctx.players and name in kind.index]
     sorts += [EVENT] * (name in ctx.events) + [BOARD] * (("board", name) in ctx.rules.declarations)
+    marking = [a.name for a in ctx.attributes if ctx.fields and a.type == SetOf(ctx.fields)]
+    sorts += [MARKS] * (name in marking)
     if not sorts and not _may_be_gone(ctx, node):
         members = (text for kind in ctx.kinds if kind is not ctx.players for text in kind.texts)
-        known = [*(kind.name for kind in ctx.kinds), *ctx.events, *members]
+        known = [*(kind.name for kind in ctx.kinds), *ctx.events, *marking, *members]
         raise unknown("thing-with-a-look", str(name), node.name.span, known)
     for sort in sorts:
         for setting in node.settings:

@@ -6,13 +6,15 @@ from ruleplay.diagnostics.words import listing, say
 from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute, Pairs
 from ruleplay.model.outline import Passage
+from ruleplay.model.placements import Placements
 from ruleplay.model.types import Kind, PileOf, blank, core
 from ruleplay.render.book import cards
 from ruleplay.render.book.claims import read_aloud
 from ruleplay.render.book.entries import Difference, Entry, Setting, Sort
 from ruleplay.render.book.prose import Paragraph, Prose, Style
-from ruleplay.render.palette import Palette, spoken, title_of
-from ruleplay.render.panels import Panels
+from ruleplay.render.palette import Paint, Palette, spoken, title_of
+from ruleplay.render.panels import Form, Item, Panels
+from ruleplay.render.picture.hulls import sample
 from ruleplay.render.wording import option_text
 from ruleplay.runtime.game import Game
 
@@ -128,12 +130,25 @@ class Chapters:
                 item = self._panels.card if kind in piled else self._panels.item
                 entry.items = [item(kind, at) for at in range(len(kind))[:_MOST_SHOWN]]
                 yield entry
+        yield from self._shapes()
         for pieces, count in self._outline.pieces:
             entry = self._entry(Sort.COMPONENT, pieces)
             each = _text("book/pieces", many=spoken(count), pieces=spoken(pieces.name))
             entry.paragraphs.insert(0, each)
             yield entry
         yield from filter(None, (self._attribute(a, declared[a.span]) for a in lasting))
+
+    def _shapes(self) -> Iterator[Entry]:
+        game = self._compiled
+        for kind in (kind for kind in game.tree.kinds if isinstance(kind, Placements)):
+            for name, (cells, mirrored) in kind.shapes.items():
+                assert game.board and game.board.tiling
+                entry = self._entry(Sort.COMPONENT, self._outline.passages["shape", name])
+                facts = [say("book/shape", count=len(cells)), say("book/shape-mirrored") * mirrored]
+                entry.paragraphs.insert(0, Paragraph(Style.TEXT, " ".join(facts).strip()))
+                drawn = tuple(sample(cells, game.board.tiling))
+                entry.items = [Item(Form.SHAPE, Paint(spoken(name), "", None, None), shapes=drawn)]
+                yield entry
 
     def _sides(self) -> Iterator[Entry]:
         """What players play for, and with whom."""

@@ -27,6 +27,8 @@ class Spot(NamedTuple):
     form: str
     colour: str | None = None
     """If the field is drawn once for each colour, the one that this is for."""
+    seat: int | None = None
+    """If the board is drawn for each player, whose copy this is on."""
 
     @property
     def roomy(self) -> bool:

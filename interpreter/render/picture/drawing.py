@@ -9,10 +9,12 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import BOARD
 from ruleplay.model.types import ListOf, SetOf, core
+from ruleplay.render.covers import covers_in, holds_placements
 from ruleplay.render.owners import field_of, owner_name
 from ruleplay.render.palette import INK, Paint, Palette, blend, ink_on
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import Frame, Spot, spots_of
+from ruleplay.render.picture.copies import Copies
 from ruleplay.render.picture.faces import Faces, tile_name
 from ruleplay.render.picture.rim import Rim
 from ruleplay.render.picture.roads import Roads
@@ -54,7 +56,9 @@ class Drawing:
         ink = blend(ink_on(self._paper), self._paper, 0.25)
         self._rim = Rim(game.board, palette, first_spots, ink)
         reach = [point for spots in self.spots.values() for s in spots for point in s.bounds]
-        self.frame = Frame.around(reach + self.roads.reach + self._rim.reach)
+        one = Frame.around(reach + self.roads.reach + self._rim.reach)
+        self._copies = Copies(one, palette.players if game.board.for_each_player else [])
+        self.frame, self.spots = self._copies.frame, self._copies.spots(self.spots)
         self.pieces: dict[Slot, Paint] = {
             (attribute, index): self._paint(attribute, index)
             for attribute in game.attributes
@@ -86,14 +90,14 @@ class Drawing:
         start, size = self.frame
         return [
             box(start + size / 2, size - (2 + 2j), 18, "paper", self._paper),
-            *self.roads.under,
-            *self._rim.shapes,
+            *self._copies.repeated([*self.roads.under, *self._rim.shapes]),
+            *self._copies.headings(ink_on(self._paper)),
         ]
 
     def face(self, name: FieldName, standing: Standing) -> list[Shape]:
         """A field in its place."""
         return [
-            group(self.faces.draw(spot, standing), transform=moved(spot.at))
+            group(self.faces.draw(spot, standing.on_board_of(spot.seat)), transform=moved(spot.at))
             for spot in self.spots[name]
         ]
 
@@ -104,6 +108,9 @@ class Drawing:
             attribute, field = slot[0], field_of(self._game, slot)
             if field is not None:
                 found.add(field)
+            elif holds_placements(attribute):
+                lying = [set(covers_in(slot, one)) for one in standings]
+                found.update(*(set.union(*lying) - set.intersection(*lying)))
             elif marks_fields(self._game, attribute):
                 held = [
                     set(members(attribute.type, words) if (words := one.values[slot]) else ())
@@ -114,7 +121,8 @@ class Drawing:
 
     def spot_for(self, piece: Slot, field: int) -> Spot:
         """Where on a field a piece belongs."""
-        spots = self.spots[self._fields.members[field]]
+        spots, seats = self.spots[self._fields.members[field]], piece[0].seats
+        spots = [spot for spot in spots if seats and spot.seat == seats[piece[1]]] or spots
         return next((spot for spot in spots if spot.colour == self.pieces[piece].colour), spots[0])
 
     def stands(self, standing: Standing) -> dict[Slot, Stand | None]:
@@ -164,7 +172,7 @@ class Drawing:
         jumps = any(paint.shape in ("rungs", "wavy") for paint in self._palette.events.values())
         tiles = [s for s, *_ in self.spots.values() if s.form == "tile" and not s.field.cell]
         names = [tile_name(spot, spot.at, INK, "outlined") for spot in tiles if jumps]
-        return [*self.roads.over, *names]
+        return self._copies.repeated([*self.roads.over, *names])
 
     def standing_pieces(self, standing: Standing) -> list[Shape]:
         """The pieces that are on the board."""

@@ -12,10 +12,12 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, SetOf, Type, core
+from ruleplay.render.covers import holds_placements, mark_of, pieces_on
 from ruleplay.render.owners import shared_with_field
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend, ink_on, spoken
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import RADIUS, Spot
+from ruleplay.render.picture.hulls import hulls
 from ruleplay.render.picture.shapes import (
     Shape,
     box,
@@ -73,6 +75,7 @@ class Faces:
             for a in game.attributes
             if game.fields in a.kinds
         )
+        self.show_players |= any(a.seats and holds_placements(a) for a in game.attributes)
         self.badges: dict[FieldName, list[Badge]] = {}
         self._jump_tints: dict[FieldName, str | None] = {}
         for sort, name in game.tree.declarations:
@@ -132,7 +135,8 @@ class Faces:
                 words = standing.values[attribute, owner]
                 if words and index in members(attribute.type, words):
                     seats = attribute.seats
-                    contents.marks.append(players[seats[owner]] if seats else tokens.NEUTRAL)
+                    usual = players[seats[owner]] if seats else tokens.NEUTRAL
+                    contents.marks.append(mark_of(attribute, self._palette) or usual)
         return contents
 
     def _add_pile(self, contents: _Contents, slot: Slot, standing: Standing) -> None:
@@ -203,8 +207,10 @@ class Faces:
             shapes += _slices(spot, contents.colours)
         on_rim = len(badges) - bool(inside)
         shapes += self._writing(spot, contents, inside, look.symbol, ink_on(fill), on_rim)
+        pieces = list(pieces_on(fields.index[name], standing, self._palette))
+        shapes += hulls(pieces, spot.field)
         shapes += _piles(spot, contents.piles)
-        shapes += _marks(spot, contents.marks)
+        shapes += _marks(spot._replace(radius=18) if pieces else spot, contents.marks)
         for place, badge in enumerate(badges[bool(inside) :]):
             top = spot.radius + 1 if spot.form in ("round", "square") else spot.radius - 28
             shapes.append(group(self.badge(badge), transform=moved((19 * place - top) * 1j)))

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from ruleplay.diagnostics.words import say
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Kind, core
+from ruleplay.render.covers import own_marks
 from ruleplay.render.palette import Paint, Palette, blend, spoken
+from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import Spot
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.roads import jump
@@ -34,7 +36,7 @@ class Key(NamedTuple):
 
     @property
     def entries(self) -> list[Entry]:
-        """The events in the order of the file, and then the roads."""
+        """The events in the order of the file, and then the roads and the marks."""
         return [*self.events.values(), *self.roads]
 
 
@@ -46,7 +48,11 @@ def key(game: Compiled, palette: Palette, drawing: Drawing, standing: Standing) 
         events[name] = Entry(paint.name, samples, game.tree.declarations["event", name].doc)
     tiles = tiles_of(game)
     colours = terrain_paints(palette, tiles.terrain) if tiles else []
-    return Key(colours + _field_colours(game, palette), events, list(_road_entries(drawing)))
+    marks = (
+        Entry(paint.name, [tokens.piece(paint, "disc")], attribute.doc)
+        for attribute, paint in own_marks(game, palette)
+    )
+    return Key(colours + _field_colours(game, palette), events, [*_road_entries(drawing), *marks])
 
 
 def _event_samples(

@@ -59,6 +59,13 @@ def card(paint: Paint | None, covered: bool = False) -> list[Shape]:
     ]
 
 
+def track(steps: int, reached: int) -> tuple[Shape, ...]:
+    """A marker on a track, 96 wide round the origin."""
+    places = [complex(88 * step / steps - 44) for step in range(steps + 1)]
+    dots = (disc(at, 1.5, fill="#b9b4a6") for at in places)
+    return (*dots, disc(places[reached], 4, "marker"))
+
+
 def sunflower(count: int, radius: float) -> list[complex]:
     """Points that fill a circle evenly."""
     return [cmath.rect(radius * math.sqrt((at + 0.5) / count), 2.4 * at) for at in range(count)]

@@ -7,9 +7,11 @@ from itertools import pairwise
 from ruleplay.diagnostics.words import say
 from ruleplay.model.board import Board, Field, FieldName, Link, Point, Side
 from ruleplay.model.types import Number, PileOf
+from ruleplay.render.covers import holds_placements, pieces_on
 from ruleplay.render.palette import INK, Paint, ink_on, spoken
+from ruleplay.render.terminal.covers import covered, open_grid, side_by_side
 from ruleplay.render.terminal.honeycomb import honeycomb
-from ruleplay.render.terminal.signs import Contents, Signs, legend
+from ruleplay.render.terminal.signs import Contents, Signs, Token, legend
 from ruleplay.render.terminal.text import Ink, Line, centred, columns, joined, width_of, wrapped
 
 _BLANK = Ink(" ")
@@ -22,10 +24,27 @@ _MOST_ROWS = 60
 
 
 def board_lines(signs: Signs, width: int) -> list[Line]:
-    """Whatever does not fit the width at its own place comes in strips."""
+    """The board, or each player's copy of it, and its key."""
     board = signs.game.board
     assert board
     drawing = _Drawing(signs, board, width)
+    if board.for_each_player:
+        copies = [
+            [
+                [signs.token(Token(seat)), Ink(f" {name}", bold=True)],
+                *_field_lines(_Drawing(signs.on_board_of(seat), board, width), board, width),
+            ]
+            for seat, name in enumerate(signs.game.players.members)
+        ]
+        lines = list(side_by_side(copies, width))
+    else:
+        lines = _field_lines(drawing, board, width)
+    keys = [*legend(signs, drawing.contents), *drawing.sides()]
+    return [*lines, [], *wrapped([], keys, width, 0, 3)] if keys else lines
+
+
+def _field_lines(drawing: "_Drawing", board: Board, width: int) -> list[Line]:
+    """Whatever does not fit the width at its own place comes in strips."""
     fields = list(board.fields.values())
     lines: list[Line] = []
     rest = dict(board.fields)
@@ -41,9 +60,7 @@ def board_lines(signs: Signs, width: int) -> list[Line]:
             lines += block
             for field in group:
                 del rest[field.name]
-    lines += drawing.strips(rest)
-    keys = [*legend(signs, drawing.contents), *drawing.sides()]
-    return [*lines, [], *wrapped([], keys, width, 0, 3)] if keys else lines
+    return [*lines, *drawing.strips(rest)]
 
 
 class _Drawing:
@@ -54,6 +71,7 @@ class _Drawing:
         has_cards = any(
             a.owner is game.fields and isinstance(a.type, PileOf) for a in game.attributes
         )
+        self._has_covers = any(map(holds_placements, game.attributes))
         self._widest = _WIDEST_WITH_CARDS if has_cards else _WIDEST
         self._for_cards = max(width_of(joined(cell.values)) + 2 for cell in cells) * has_cards
 
@@ -62,6 +80,10 @@ class _Drawing:
         across, up = (range(1, max(axis) + 1) for axis in zip(*cells, strict=True))
         widest = min(self._widest, max(_WIDEST, (self._width - 4) // len(across) - 1))
         size = min(widest, max(3, *(width_of(self._body(c, widest)) for c in cells.values())))
+        letters = {cell[0]: c.name.rstrip("0123456789") for cell, c in cells.items()}
+        if self._has_covers or self._board.for_each_player:
+            faces = {at: self._face(c, self._body(c, size), size) for at, c in cells.items()}
+            return open_grid(faces, letters, size)
         margin = len(str(up[-1])) + 1
         roomy = len(up) <= _MOST_ROOMY_ROWS
 
@@ -80,7 +102,6 @@ class _Drawing:
                 body = self._body(cell, size) if cell else [Ink("░" * size, dim=True)]
                 line += [*centred(body, size, self._ground(cell)), Ink("│", dim=True)]
             lines += [line, rule("├", "┼", "┤")] if roomy and row > 1 else [line]
-        letters = {cell[0]: c.name.rstrip("0123456789") for cell, c in cells.items()}
         lines += [rule("└", "┴", "┘"), axis([letters.get(column, "") for column in across])]
         parts = (part for site in self._signs.game.sites for part in site.parts)
         by_column = any(part.type == Number(1, across[-1]) for part in parts)
@@ -94,14 +115,24 @@ class _Drawing:
         letters = {column: c.name.rstrip("0123456789") for (column, _), c in cells.items()}
         colours = {side.facing: self._side_colour(side) for side in self._board.sides}
         for most in (_WIDEST - 1, 3, 1):
-            bodies = {at: self._body(c, most) or [Ink("·", dim=True)] for at, c in cells.items()}
+            bodies = {at: self._body(c, most) for at, c in cells.items()}
             need = max(map(width_of, bodies.values()))
             size = min(most, max(need, 3) | 1)
-            faces = {at: centred(bodies[at], size, self._ground(c)) for at, c in cells.items()}
+            faces = {at: self._face(c, bodies[at], size) for at, c in cells.items()}
             lines = _assembled(honeycomb(tiling, faces, letters, colours))
             if max(map(width_of, lines), default=0) <= self._width:
                 return lines if need <= size or most > 3 else []
         return []
+
+    def _face(self, cell: Contents, body: Line, size: int) -> Line:
+        """A field of a grid without lines, and the topmost piece that covers it."""
+        signs, field = self._signs, self._board.fields[cell.name]
+        assert signs.game.fields
+        for piece in [
+            *pieces_on(signs.game.fields.index[field.name], signs.standing, signs.palette)
+        ][-1:]:
+            return covered(piece, field, body, size, not self._board.for_each_player)
+        return centred(body or [Ink("·", dim=True)], size, self._ground(cell))
 
     def _side_colour(self, side: Side) -> str | None:
         return self._signs.palette.look("Side", side.name).colour

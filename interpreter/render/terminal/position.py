@@ -6,6 +6,7 @@ from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind
+from ruleplay.render.covers import is_seen_on_board
 from ruleplay.render.owners import owner_name
 from ruleplay.render.palette import WHITE, Paint, spoken
 from ruleplay.render.telling import tells_of_leaving
@@ -18,7 +19,7 @@ from ruleplay.runtime import history
 from ruleplay.runtime.history import EffectKind, MomentKind, Slot
 from ruleplay.runtime.observation import observe
 from ruleplay.runtime.play import Play
-from ruleplay.runtime.view import Standing, marks_fields, varies
+from ruleplay.runtime.view import Standing, varies
 
 _NARROWEST_PANEL = 36
 _GAP = 4
@@ -96,7 +97,7 @@ def _is_listed(signs: Signs, attribute: Attribute) -> bool:
         return False
     if attribute.per_turn:
         return signs.standing.values[attribute, 0] not in (attribute.start[0], None)
-    return attribute.secret or not marks_fields(game, attribute)
+    return attribute.secret or not is_seen_on_board(game, attribute)
 
 
 def _entry(signs: Signs, attribute: Attribute, seat: int | None) -> Entry:

@@ -11,6 +11,7 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
 from ruleplay.model.types import TRUTH, Kind, ListOf, Optional, PileOf, Plain, SetOf, core
+from ruleplay.render.covers import own_marks
 from ruleplay.render.owners import owner_name, shared_with_field
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials, spoken
 from ruleplay.render.piles import Run, spread
@@ -57,6 +58,10 @@ class Signs:
             lettered = zip(self._players, ascii_uppercase, strict=False)
             self._players = [paint._replace(sign=letter) for paint, letter in lettered]
         self.events = _event_signs(self.game, self.palette)
+
+    def on_board_of(self, seat: int) -> "Signs":
+        """For one player's copy of the board."""
+        return Signs(self.standing.on_board_of(seat), self._turned_up)
 
     def token(self, token: Token) -> Ink:
         """At its full width."""
@@ -120,7 +125,7 @@ class Signs:
 
     def contents(self) -> dict[FieldName, Contents]:
         """For each field."""
-        fields = self.game.fields
+        fields, marks = self.game.fields, dict(own_marks(self.game, self.palette))
         assert fields
         found = {name: Contents(str(name), [], [], [], []) for name in fields.members}
         for (attribute, index), words in self.standing.values.items():
@@ -132,6 +137,9 @@ class Signs:
                 )
             elif attribute.owner is fields:
                 self._put(found[fields.members[index]], attribute, words)
+            elif attribute in marks and words is not None:
+                for field in members(attribute.type, words):
+                    found[fields.members[field]].values.append([_mark_ink(marks[attribute])])
             elif is_on_board(self.game, attribute) and words is not None:
                 for field in members(attribute.type, words):
                     found[fields.members[field]].tokens.append(self._token_of(attribute, index))
@@ -207,12 +215,18 @@ def _mark(game: Compiled, sign: str, placed: Placed) -> str:
     return sign
 
 
+def _mark_ink(paint: Paint) -> Ink:
+    return Ink(paint.sign or " ", paint.ink, paint.colour, bold=True)
+
+
 def legend(signs: Signs, contents: dict[FieldName, Contents]) -> Iterator[Line]:
     """What the marks mean."""
     meant: dict[Paint, list[str]] = defaultdict(list)
     for field in contents.values():
         for paint, mark in field.marks:
             meant[paint].append(mark)
+    for _, paint in own_marks(signs.game, signs.palette):
+        yield [_mark_ink(paint), Ink(f" {paint.name}", dim=True)]
     for paint, sign in signs.events.values():
         leads = all(mark.startswith(">") for mark in meant[paint])
         yield [

@@ -150,6 +150,8 @@ PLACES: dict[str, tuple[str, list[str]]] = {
             "change board road:",
             "use board road",
             'look goal: colour = "green"',
+            "shape cruiser: 3 in a row",
+            "shape hook: a1, a2, a3, b1",
         ],
     ),
     "syntax.belongs-in-turn": (
@@ -208,6 +210,7 @@ PLACES: dict[str, tuple[str, list[str]]] = {
             "tiles Tile on 9 by 9",
             "draw 1 to 20 in rows of 5",
             "draw 1 to 9 at (0, 0), (8, 0)",
+            "draw for each player",
             "remove fields 7 to 9",
             "remove ladder from 4",
         ],
