@@ -14,7 +14,9 @@ from ruleplay.syntax import tree as syntax
 def _later(ctx: Checker, node: syntax.Later) -> tree.Later:
     if node.phase.text not in ctx.phases:
         raise ctx.unknown_phase(node.phase)
-    used = {name.text: name.span for name in survey(node.body).names()}
+    decisions = (("decision", one.name.text) for one in survey(node.body).all(syntax.Decision))
+    added = (one for key in decisions for one in ctx.rules.added_to(key))
+    used = {name.text: name.span for name in survey((*added, *node.body)).names()}
     meanings: dict[str, tuple[tree.Expr, Span]] = {}
     parameters, arguments = [], []
     for name in sorted(used.keys() & ctx.scene.names.keys()):

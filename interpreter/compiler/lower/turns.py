@@ -99,10 +99,7 @@ def _turns(ctx: Emitter, game: CheckedGame) -> None:
     with ctx.inside():
         run_lines(ctx, game.turn.lines)
     code.enter(layout.turn_end)
-    for closing in (line for line in game.turn.lines if isinstance(line, tree.Closing)):
-        _close_turn(ctx, closing)
-    for line in game.after_turn:
-        ctx.emit(line)
+    _close_turn(ctx, game)
     check_invariants(ctx, game.invariants)
     for attribute in layout.attributes:
         if attribute.per_turn:
@@ -122,13 +119,15 @@ def _turns(ctx: Emitter, game: CheckedGame) -> None:
             code.put_all(slots, blank(of))
 
 
-def _close_turn(ctx: Emitter, closing: tree.Closing) -> None:
-    """In lines that are added after the turn, `end turn` leaves only those."""
+def _close_turn(ctx: Emitter, game: CheckedGame) -> None:
+    """From here on, `end turn` leaves only the added lines that it is in."""
     layout, usual = ctx.layout, ctx.layout.turn_end
-    for added in closing.body:
+    for added in (a for one in game.turn.lines if isinstance(one, tree.Closing) for a in one.body):
         layout.turn_end = ctx.code.label()
         ctx.emit(added)
         ctx.code.enter(layout.turn_end)
+    for line in game.after_turn:
+        ctx.emit(line)
     layout.turn_end = usual
 
 
