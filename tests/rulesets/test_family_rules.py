@@ -178,3 +178,12 @@ def test_setting_up_again_for_ever_is_stopped():
     with pytest.raises(RuleplayError) as raised:
         play_out(game_from(text))
     assert raised.value.diagnostics[0].code == "endless-loop"
+
+
+def test_the_solver_follows_a_game_that_is_set_up_again(folder):
+    """Of random games of tic-tac-toe, the second player wins 121 in 420 and 8 in 63 are drawn. Here
+    three in a row lose, and after a draw the other player begins."""
+    lines = "before win: players - winners win\nbefore draw: set up again\n"
+    (folder / "x.rules").write_text(f'game "Misere"\nextends tic-tac-toe\n{lines}')
+    chance = (121 / 420 + 8 / 63) / (1 + 8 / 63)
+    assert f"Player1 wins  {chance:.9f}" in run_cli("solve", "x.rules").stdout

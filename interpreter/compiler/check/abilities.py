@@ -3,7 +3,8 @@
 from functools import partial
 from itertools import groupby
 
-from ruleplay.compiler.check.additions import around, beside, extended
+from ruleplay.compiler.check.additions import around, beside
+from ruleplay.compiler.check.blocks import extended
 from ruleplay.compiler.check.constants import resolve_type
 from ruleplay.compiler.check.context import Checker, checks, read
 from ruleplay.compiler.check.convert import condition, mismatch, typed

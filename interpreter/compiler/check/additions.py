@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from ruleplay.compiler.check import blocks
 from ruleplay.compiler.check.context import Checker, read
 from ruleplay.compiler.check.convert import typed
 from ruleplay.compiler.check.survey import survey
@@ -33,28 +32,14 @@ def _added(ctx: Checker, node: syntax.Addition, **changes: object) -> tree.Added
         changes["adding"] = ctx.scene.around.adding | {node}
     if node.sort.text == "procedure":
         changes["procedures"] = ctx.scene.procedures[:-1]
-    body = blocks.block(ctx, node.body, assigned=survey(node).assigned(), **changes)
-    return tree.Added(node.span, body)
+    with ctx.inside(assigned=survey(node).assigned(), **changes):
+        added: tree.Added = ctx.check(node)
+    return added
 
 
 def beside(ctx: Checker, key: Key, side: str, **changes: object) -> tuple[tree.Added, ...]:
     """What is added on one side, in the order of the files. Each has a scope of its own."""
     return tuple([_added(ctx, one, **changes) for one in _due(ctx, key, side)])
-
-
-def extended(ctx: Checker, key: Key, body: syntax.Nodes) -> Lines:
-    """A block's own lines in the present scope, with what is added to them."""
-    additions, sort = ctx.rules.added_to(key), key[0]
-    ends_itself = sort in ("event", "ability") and any(
-        one.scope == sort for one in survey(body).all(syntax.End)
-    )
-    if not (additions or ends_itself):
-        return blocks.lines_of(ctx, body)
-    outer = ctx.scene
-    ctx.scene = outer._replace(assigned={*outer.assigned, *assigned_in(additions)})
-    before, lines = beside(ctx, key, "before"), blocks.lines_of(ctx, body)
-    ctx.scene = ctx.scene._replace(assigned=outer.assigned)
-    return around(ctx, key, before, lines)
 
 
 def around(ctx: Checker, key: Key, before: Lines, lines: Lines) -> Lines:

@@ -9,6 +9,7 @@ from ruleplay.compiler.check.context import Checker, Trigger, checks, signature
 from ruleplay.compiler.check.convert import condition, items_of, number_of, typed, value_of
 from ruleplay.compiler.check.definitions import arguments_for, declare_parameters
 from ruleplay.compiler.check.survey import survey
+from ruleplay.compiler.compose import Key
 from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
@@ -46,6 +47,26 @@ def block(ctx: Checker, body: syntax.Nodes | None, **changes: object) -> Lines:
     """Statements in a scope of their own."""
     with ctx.inside(**changes):
         return lines_of(ctx, body or ())
+
+
+def extended(ctx: Checker, key: Key, body: syntax.Nodes) -> Lines:
+    """A block's own lines in the present scope, with what is added to them."""
+    added, sort = ctx.rules.added_to(key), key[0]
+    ends_itself = sort in ("event", "ability") and any(
+        one.scope == sort for one in survey(body).all(syntax.End)
+    )
+    if not (added or ends_itself):
+        return lines_of(ctx, body)
+    outer = ctx.scene
+    ctx.scene = outer._replace(assigned={*outer.assigned, *additions.assigned_in(added)})
+    before, lines = additions.beside(ctx, key, "before"), lines_of(ctx, body)
+    ctx.scene = ctx.scene._replace(assigned=outer.assigned)
+    return additions.around(ctx, key, before, lines)
+
+
+@checks(syntax.Addition)
+def _addition(ctx: Checker, node: syntax.Addition) -> tree.Added:
+    return tree.Added(node.span, lines_of(ctx, node.body))
 
 
 def settle(
@@ -189,5 +210,5 @@ def procedure(
             assigned=survey(declared).assigned(),
         ) as body:
             body.parameters = declare_parameters(ctx, declared.parameters, arguments)
-            body.lines = additions.extended(ctx, ("procedure", name), declared.body)
+            body.lines = extended(ctx, ("procedure", name), declared.body)
     return ctx.used(key, span)

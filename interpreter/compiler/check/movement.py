@@ -1,7 +1,6 @@
 """Moves, and the events of the fields that a piece passes and lands on."""
 
-from ruleplay.compiler.check.additions import extended
-from ruleplay.compiler.check.blocks import settle
+from ruleplay.compiler.check.blocks import extended, settle
 from ruleplay.compiler.check.context import Checker, checks, read, signature
 from ruleplay.compiler.check.convert import condition, convert, number_of, typed
 from ruleplay.compiler.check.definitions import declare_parameters, parameter_types, stand_in

@@ -1,6 +1,6 @@
 """`when` and `always`: conditions that are watched."""
 
-from ruleplay.compiler.check.additions import extended
+from ruleplay.compiler.check.blocks import extended
 from ruleplay.compiler.check.context import Checker, Trigger, checks
 from ruleplay.compiler.check.convert import condition
 from ruleplay.compiler.check.survey import survey

@@ -1,7 +1,7 @@
 """The course of a game: set-up, turns, phases and the end."""
 
 from ruleplay.compiler.check import additions, implied
-from ruleplay.compiler.check.blocks import lines_of, settle
+from ruleplay.compiler.check.blocks import extended, lines_of, settle
 from ruleplay.compiler.check.collections import as_set
 from ruleplay.compiler.check.context import Checker, Trigger, checks
 from ruleplay.compiler.check.convert import convert, typed, value_of
@@ -47,7 +47,7 @@ def bodies_of(ctx: Checker, sort: type[_Block]) -> tuple[Body, ...]:
     for node in ctx.rules.all(sort):
         bodies.append(Body(OUTSIDE_TURNS[sort], node.name.text, node.span, syntax.doc_of(node)))
         with ctx.filling(node, bodies[-1], in_setup=True, assigned=survey(node).assigned()):
-            bodies[-1].lines = additions.extended(ctx, next(keyed(node))[0], node.body)
+            bodies[-1].lines = extended(ctx, next(keyed(node))[0], node.body)
     return tuple(bodies)
 
 
@@ -103,7 +103,7 @@ def _phase(ctx: Checker, node: syntax.Phase) -> tree.Phase:
         raise error("misplaced.phase", node.name.span)
     outer = ctx.scene
     ctx.scene = outer._replace(around=outer.around._replace(in_phase=True))
-    body = additions.extended(ctx, ("phase", node.name.text), node.body)
+    body = extended(ctx, ("phase", node.name.text), node.body)
     ctx.scene = outer
     return tree.Phase(node.span, node.name.text, node.name.span, syntax.doc_of(node), body)
 

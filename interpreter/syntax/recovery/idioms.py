@@ -16,7 +16,7 @@ _OF_A_FORMULA = frozenset({"(", ".", "+", "*", "/"})
 def reworded(source: Source, line: BrokenLine) -> Diagnostic | None:
     """The mistake, with the way in which the language says it."""
     finders = (_inline_if, _several_winners, _move_between_sets, _attribute_without_type)
-    return next(filter(None, (find(source, line) for find in finders)), None)
+    return next(filter(None, (find(source, line) for find in (*finders, _added_lines))), None)
 
 
 def statement_start(line: BrokenLine) -> int:
@@ -50,6 +50,17 @@ def _inline_if(source: Source, line: BrokenLine) -> Diagnostic | None:
     if not first or not last or ":" in texts[first : last + 2]:
         return None
     return diagnostic("syntax.inline-if", token_span(source, tokens[first], tokens[last]))
+
+
+def _added_lines(source: Source, line: BrokenLine) -> Diagnostic | None:
+    tokens, texts = line.tokens, [token.text for token in line.tokens]
+    if texts[:2] == ["instead", "of"]:
+        return diagnostic("syntax.instead-of", token_span(source, *tokens[:2]))
+    adds = texts[0] in ("before", "after") or texts[:2] == ["change", "define"]
+    if adds and line.stuck == 3 and texts[3:4] == ["("] and ")" in texts:
+        place = token_span(source, tokens[3], tokens[texts.index(")")])
+        return diagnostic("syntax.repeated-parameters", place, head=_text(source, tokens[:3]))
+    return None
 
 
 def _several_winners(source: Source, line: BrokenLine) -> Diagnostic | None:
