@@ -97,6 +97,8 @@ def rows(folder: Path) -> Iterator[list[str]]:
             10,
             20,
         ),
+        ("Reversi", load("reversi"), spiel, partial(open_spiel, "othello"), 10, 10),
+        ("Draughts", load("draughts"), spiel, partial(open_spiel, "checkers"), 10, 10),
         ("Leduc poker", load("leduc-poker"), spiel, partial(open_spiel, "leduc_poker"), 3, 3),
     ):
         mine, theirs = in_turns([ours(game), peer_rate()], _ROUNDS)

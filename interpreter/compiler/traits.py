@@ -25,7 +25,7 @@ _SIGNS: dict[str, tuple[type[syntax.Node] | str, ...]] = {
     "tiles": (syntax.Tiles,),
     "pieces": (syntax.Pieces,),
     "field-events": (syntax.OnMove,),
-    "lines": ("in_a_row", "ray", "between", "ahead"),
+    "lines": ("in_a_row", "ray", "beyond", "between", "ahead"),
     "regions": ("connected", "regions", "region_at", "regions_at"),
     "stacks": ("pile on field",),
     "two-owners": ("two owners",),

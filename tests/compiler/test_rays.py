@@ -195,3 +195,15 @@ def test_a_game_may_use_the_words_as_its_own_names():
           active wins
     """).start()
     assert play.values()["ray"] == 3
+
+
+def test_a_kind_of_numbers_may_be_called_ray():
+    play = game_from("""
+        game "T"
+        players 1
+        kind Ray: 1 to 5
+        each ray has length: Number = 2 * ray
+        score = ray(3).length
+        turn: active wins
+    """).start()
+    assert play.result.scores == (6,)

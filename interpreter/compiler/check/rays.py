@@ -8,16 +8,18 @@ from ruleplay.compiler.check.convert import (
     convert,
     is_collection,
     members,
+    mismatch,
     number_of,
     typed,
     value_of,
 )
 from ruleplay.compiler.check.geometry import board_of, label_in, route_of, walk_from
 from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import ray_nodes as rays
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr, Items
-from ruleplay.model.types import Number, Optional, SetOf, Type, core
+from ruleplay.model.types import Kind, Number, Optional, SetOf, Type, core
 from ruleplay.syntax import tree as syntax
 
 
@@ -30,6 +32,11 @@ def _in_each_direction(
     if not node.arguments[place:]:
         return look(walk_from(ctx, start, route_of(ctx, None, span), span))
     given = value_of(ctx, node.arguments[place], ctx.label_kind or ctx.die_kind)
+    sort = core(given.type)
+    if is_collection(given) or node.name.text != "ahead":
+        labels = ctx.label_kind or (sort if isinstance(sort, Kind) and sort is not fields else None)
+        if sort and sort is not labels:
+            raise mismatch(given.type, labels or Phrase("wanted/label-of-a-link"), given.span)
     if not is_collection(given):
         return look(walk_from(ctx, start, label_in(ctx, given), span))
     of, directions = SetOf(fields), members(given)
