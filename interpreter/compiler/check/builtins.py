@@ -249,6 +249,11 @@ FUNCTIONS: dict[str, tuple[Function, tuple[str, ...]]] = {
 }
 
 
+def takes_one_value(name: str) -> bool:
+    """Whether a built-in function can be used with just one."""
+    return name in FUNCTIONS and sum(map(str.isalpha, FUNCTIONS[name][1])) <= 1
+
+
 def call(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr | Items:
     """A use of a built-in function."""
     name, given = node.name.text, len(node.arguments)

@@ -115,11 +115,12 @@ def _call(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr | Items:
         ctx.references[node.name.span] = declared.name.span
         arguments = arguments_for(ctx, declared, node.arguments, node.span)
         return use_definition(ctx, declared, arguments, node.span, wanted)
+    for kind in (kind for kind, _ in ctx.members if kind not in ctx.kinds):
+        own = kind.name.lower() == name and not builtins.takes_one_value(name)
+        if own and not (declared or node.arguments[1:]):
+            return typed(ctx, node.arguments[0], ctx.types[kind.name]()).but(span=node.span)
     if name in builtins.FUNCTIONS:
         return builtins.call(ctx, node, wanted)
-    for kind in (kind for kind, _ in ctx.members if kind not in ctx.kinds):
-        if kind.name.lower() == name and not (declared or node.arguments[1:]):
-            return typed(ctx, node.arguments[0], ctx.types[kind.name]()).but(span=node.span)
     if declared:
         raise error("misplaced.procedure", node.name.span, name=name)
     raise unknown("definition", name, node.name.span, [*ctx.callables, *builtins.FUNCTIONS])
