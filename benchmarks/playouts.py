@@ -99,6 +99,7 @@ def rows(folder: Path) -> Iterator[list[str]]:
         ),
         ("Reversi", load("reversi"), spiel, partial(open_spiel, "othello"), 10, 10),
         ("Draughts", load("draughts"), spiel, partial(open_spiel, "checkers"), 10, 10),
+        ("Hex", load("hex"), spiel, partial(open_spiel, "hex"), 5, 5),
         ("Leduc poker", load("leduc-poker"), spiel, partial(open_spiel, "leduc_poker"), 3, 3),
     ):
         mine, theirs = in_turns([ours(game), peer_rate()], _ROUNDS)

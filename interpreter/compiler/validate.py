@@ -10,6 +10,7 @@ from ruleplay.compiler.check.misspellings import pointed
 from ruleplay.compiler.compose import Rules, compose, player_counts, variants_to_try
 from ruleplay.compiler.driver import seat_players
 from ruleplay.compiler.lints.board import board_faults
+from ruleplay.compiler.lints.field_order import ranked_fields
 from ruleplay.compiler.lints.program import program_faults
 from ruleplay.compiler.lints.secrets import open_choices
 from ruleplay.compiler.lints.statements import idle_statements
@@ -48,7 +49,8 @@ def validate(stack: Stack, setup: Setup) -> list[Diagnostic]:
             findings.add(*unused(game, audited), *idle_statements(audited.lines))
             if game.has_piles:
                 findings.add(*open_choices(audited.lines))
-        findings.add(*(found for _, audited in sound.values() for found in audited.in_examples))
+        for game, audited in sound.values():
+            findings.add(*audited.in_examples, *ranked_fields(game, audited.lines))
     for some in tried.values():
         for place, found in some.found.items():
             findings.add(_narrowed(found, [c for c in tried if place in tried[c].found], [*tried]))

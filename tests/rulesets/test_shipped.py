@@ -10,6 +10,7 @@ MOST_LINES = {
     "safiras": 130,
     "colour-capers": 180,
     "tic-tac-toe": 20,
+    "hex": 25,
     "pig": 25,
     "snakes-and-ladders": 35,
     "ludo": 80,

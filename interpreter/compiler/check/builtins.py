@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ruleplay.compiler.check import geometry, rays, tiles
+from ruleplay.compiler.check import geometry, rays, regions, tiles
 from ruleplay.compiler.check.collections import as_set, everything
 from ruleplay.compiler.check.constants import constant_number
 from ruleplay.compiler.check.context import Checker
@@ -243,6 +243,9 @@ FUNCTIONS: dict[str, tuple[Function, tuple[str, ...]]] = {
     "between": (rays.between, ("field", "steps", "[label]")),
     "ray": (rays.ray, ("field", "direction", "[fields]")),
     "beyond": (rays.beyond, ("field", "direction", "fields")),
+    "connected": (regions.connected, ("from", "within")),
+    "regions": (regions.regions_of, ("fields",)),
+    "distance": (regions.distance, ("from", "to", "[label]")),
     "column": (geometry.line, ("number",)),
     "row": (geometry.line, ("number",)),
     "in_a_row": (geometry.in_a_row, ("number", "fields")),

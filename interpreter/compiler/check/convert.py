@@ -10,6 +10,7 @@ from ruleplay.diagnostics.suggestions import sort_named
 from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
+from ruleplay.model.regions import Regions
 from ruleplay.model.tree import Expr, Items
 from ruleplay.model.types import (
     TRUTH,
@@ -44,6 +45,8 @@ def _way_to(found: Type, wanted: Type | Phrase) -> str:
     many, inner = isinstance(found, SetOf | ListOf), core(found)
     if isinstance(wanted, Phrase) or inner is None:
         return ""
+    if repr(found) == "Side" and repr(core(wanted)) == "Field":
+        return "{}.fields"
     if wanted is TRUTH:
         if many:
             return "any({})"
@@ -221,11 +224,19 @@ def mapped(items: Items, change: Callable[[Expr], Expr]) -> Items:
     )
 
 
+def _are_regions(items: Items) -> bool:
+    if isinstance(items, tree.Comprehension) and isinstance(items.value, tree.Read):
+        return items.value.local is items.local and _are_regions(items.source)
+    return isinstance(items, Regions)
+
+
 def collect(ctx: Checker, items: Items, wanted: Type | None, exactly: bool = False) -> Expr:
     """Stores items: as what is wanted, or else as a set if they differ, or as a list."""
     sort, goal, span = core(items.item), core(wanted), items.span
     if sort is None or isinstance(items.item, ListOf):
         raise mismatch(items.item, Phrase("wanted/single-thing-or-a-set"), span)
+    if isinstance(items.item, SetOf) and not isinstance(wanted, SetOf) and _are_regions(items):
+        raise error("misplaced.regions", span)
     bounded = isinstance(wanted, SetOf) and isinstance(goal, Number) and goal != Number()
     if goal and (exactly or sort is ctx.die_kind or (bounded and bounds(sort).low < 0)):
         sort = goal

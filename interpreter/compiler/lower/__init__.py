@@ -8,6 +8,7 @@ from ruleplay.compiler.lower import (  # noqa: F401 (they register themselves)
     movement,
     piles,
     plans,
+    regions,
     tiles,
 )
 from ruleplay.compiler.lower.context import Emitter, emits
