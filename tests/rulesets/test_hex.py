@@ -13,7 +13,7 @@ SLOW = pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "swap", "games"),
     [
-        *[(2, False, 10), (11, False, 3), (19, False, 1), (4, True, 20)],
+        *[(2, False, 10), (11, False, 3), (4, True, 20)],
         *[pytest.param(size, False, 10, marks=SLOW) for size in range(2, 20)],
         *[pytest.param(11, swap, 100, marks=SLOW) for swap in (False, True)],
     ],
@@ -25,22 +25,20 @@ def test_move_for_move(size, swap, games):
         random.Random(size),
     )
 
-    def action(cell):
+    def number(cell):
         return ord(cell[0]) - ord("a") + size * (int(cell[1:]) - 1)
 
-    for _ in range(games):
+    for index in range(games):
         play, state = game.start(), peer.new_initial_state()
         while waiting := play.next:
-            assert waiting.seat == state.current_player()
-            choice, legal = chooser.choice(waiting.options), state.legal_actions()
-            play.apply(choice)
-            if waiting.name == "swap":
+            cells = {number(cell): cell for cell in waiting.options}
+            if swap and len(state.history()) == 1:
                 # OpenSpiel offers the swap as one more cell.
-                assert size * size in legal
-                if choice:
-                    state.apply_action(size * size)
-            else:
-                assert list(map(action, waiting.options)) == [a for a in legal if a < size * size]
-                state.apply_action(action(choice))
+                cells[size * size] = cells.pop(state.history()[0])
+            assert (waiting.seat, sorted(cells)) == (state.current_player(), state.legal_actions())
+            swaps = size * size in cells and index % 2
+            action = size * size if swaps else chooser.choice(sorted(cells))
+            play.apply(cells[action])
+            state.apply_action(action)
         assert state.is_terminal()
         assert play.result.winners == (state.returns().index(1),)
