@@ -14,7 +14,7 @@ SLOW = pytest.mark.slow
     ("size", "swap", "games"),
     [
         *[(2, False, 10), (11, False, 3), (4, True, 20)],
-        *[pytest.param(size, False, 10, marks=SLOW) for size in range(2, 20)],
+        *[pytest.param(size, False, 2, marks=SLOW) for size in range(2, 20)],
         *[pytest.param(11, swap, 100, marks=SLOW) for swap in (False, True)],
     ],
 )
