@@ -110,7 +110,12 @@ def bind(ctx: Emitter, local: tree.Local, words: Operands) -> None:
 
 @emits(tree.Let)
 def _let(ctx: Emitter, node: tree.Let) -> None:
-    bind(ctx, node.local, ctx.value(node.value))
+    if node.local not in ctx.scene.remembered:
+        return bind(ctx, node.local, ctx.value(node.value))
+    is_known, *words = slots = ctx.scene.remembered[node.local]
+    with ctx.code.when(ctx.code.negate(is_known)):
+        ctx.code.put_all(slots, (1, *ctx.value(node.value)))
+    bind(ctx, node.local, tuple(words))
 
 
 @emits(tree.If)

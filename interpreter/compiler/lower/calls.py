@@ -1,10 +1,12 @@
 """Procedures, events and definitions. Small ones are written out where they are used; a body whose
 copies would swell the program becomes a subroutine."""
 
+from functools import partial
 from itertools import groupby
 
 from ruleplay.compiler.lower.blocks import bind, in_turn, run_block, run_lines, spoken_by
 from ruleplay.compiler.lower.context import SEARCH_WORK, Emitter, Operands, Visit, emits
+from ruleplay.compiler.lower.definition_tables import by_table
 from ruleplay.diagnostics.spans import Span
 from ruleplay.machine.builder import Subroutine
 from ruleplay.machine.instructions import Slot
@@ -102,8 +104,16 @@ def _run(ctx: Emitter, body: Body) -> None:
 
 @emits(tree.Use)
 def _use(ctx: Emitter, node: tree.Use, visit: Visit | None = None) -> Operands:
-    body, scene = node.body, ctx.scene
     arguments = [ctx.value(argument) for argument in node.arguments]
+    if ctx.scene.plan and ctx.for_speed and not (ctx.marks or visit):
+        return by_table(ctx, node, arguments, partial(_work_out, ctx, node))
+    return _work_out(ctx, node, arguments, visit)
+
+
+def _work_out(
+    ctx: Emitter, node: tree.Use, arguments: list[Operands], visit: Visit | None = None
+) -> Operands:
+    body, scene = node.body, ctx.scene
     ctx.locals.update(zip(body.parameters, arguments, strict=True))
     sentence = body.doc if body.role is Role.DEFINITION else scene.sentence
     with ctx.inside(calls=(*scene.calls, node.span), sentence=sentence):

@@ -1,7 +1,7 @@
 """What every part of lowering shares: the program so far, the place, and the dispatch."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
@@ -53,6 +53,8 @@ class Scene(NamedTuple):
     """Whether the surrounding loop over items changes nothing, so that they need not be stored."""
     plan: Any = None
     rule: Any = None
+    remembered: Mapping[tree.Local, tuple[Slot, ...]] = {}
+    """For some `let`s, whether they have been worked out, and then their words."""
     landings: tuple[Any, ...] = ()
 
 

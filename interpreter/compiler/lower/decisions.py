@@ -10,12 +10,13 @@ from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.blocks import bind, run_block
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
 from ruleplay.compiler.lower.plans import Trial
+from ruleplay.compiler.lower.search_shortcuts import alike_for_all_options
 from ruleplay.compiler.lower.whole_board import Question
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.compiled import Mark, NoteKind
 from ruleplay.model.inputs import Domain, Site, SiteKind
-from ruleplay.model.types import NONE, Optional, SetOf, words_for
+from ruleplay.model.types import NONE, Optional, SetOf, width, words_for
 
 _MOST_WORDS_SEARCHED = 8
 """With more, each `prefer` notes whether it spares any option, since mostly it does not."""
@@ -144,6 +145,8 @@ def _options(ctx: Emitter, node: tree.Decision, trial: Trial | None) -> Operands
     legal, start = code.copy([0] * size), code.gap()
     preferences: list[tuple[int, tuple[Slot, ...]]] = []
     spares: dict[int, Slot] = {}
+    alike = alike_for_all_options(node) if ctx.scene.plan else ()
+    remembered = {let.local: code.copy([0] * (1 + width(let.value.type))) for let in alike}
 
     def combine(parts: tuple[tree.Part, ...], option: Operand) -> None:
         if parts:
@@ -168,7 +171,8 @@ def _options(ctx: Emitter, node: tree.Decision, trial: Trial | None) -> Operands
             ctx.locals[parts[0].local] = (word_of(ctx, domain, found),)
             combine(parts[1:], code.op(Op.ADD, code.op(Op.MUL, so_far, domain.size), found))
 
-    combine(node.parts, 0)
+    with ctx.inside(remembered=remembered):
+        combine(node.parts, 0)
     with code.filling(start):
         for _, dropped in preferences:
             code.put_all(dropped, [0] * size)

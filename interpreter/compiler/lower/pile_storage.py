@@ -8,7 +8,7 @@ from ruleplay.compiler.lower.context import Emitter
 from ruleplay.machine.instructions import WORD_BITS, Op, Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
-from ruleplay.model.types import PileOf, width
+from ruleplay.model.types import PileOf, bounds, width
 
 
 class Pile:
@@ -66,7 +66,10 @@ class Pile:
         """Whether a pile of one word, without a bag, has a card. All cells are asked at once."""
         code, of = self._code, self.of
         ones = sum(1 << at * of.cell_bits for at in range(of.capacity))
-        unlike = code.op(Op.XOR, self._word(1), code.op(Op.MUL, code.op(Op.ADD, card, 1), ones))
+        everywhere = code.op(Op.MUL, code.op(Op.ADD, card, 1), ones)
+        if bounds(of.item).high == 1:  # Of two sorts, each has a bit to itself.
+            return code.op(Op.LT, 0, code.op(Op.AND, self._word(1), everywhere))
+        unlike = code.op(Op.XOR, self._word(1), everywhere)
         # Taking 1 from a cell sets its clear top bit only if the cell was 0.
         borrowed = code.op(Op.AND, code.op(Op.SUB, unlike, ones), code.op(Op.XOR, unlike, -1))
         return code.op(Op.LT, 0, code.op(Op.AND, borrowed, ones << of.cell_bits - 1))

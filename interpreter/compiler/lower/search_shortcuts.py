@@ -1,4 +1,4 @@
-"""What the search for the legal moves of a wide decision can tell without trying everything."""
+"""What the search of a plan, or for the legal moves of a wide decision, can spare itself."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -32,6 +32,22 @@ def only_counts(root: object, local: tree.Local) -> bool:
     counting = (n for n in nodes if isinstance(n, tree.Builtin) and n.name in ("count", "any"))
     counted = sum(_is(node.arguments[0], local) for node in counting)
     return counted == sum(_is(node, local) for node in nodes)
+
+
+def alike_for_all_options(decision: tree.Decision) -> list[tree.Let]:
+    """The `let`s of its rules that take a loop, and do not depend on the option."""
+
+    def named_in(root: object) -> set[tree.Local]:
+        return {n.local for n in tree.walk(root) if isinstance(n, tree.Let | tree.Comprehension)}
+
+    varying = named_in(decision.rules) | {part.local for part in decision.parts}
+    return [
+        let
+        for let in tree.walk(decision.rules)
+        if isinstance(let, tree.Let)
+        and any(isinstance(node, tree.Items) for node in tree.walk(let.value))
+        and varying.isdisjoint(reads(let.value) - named_in(let.value))
+    ]
 
 
 def bounds_on(local: tree.Local, rule: tree.Rule) -> Iterator[Bound]:
