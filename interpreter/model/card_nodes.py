@@ -55,6 +55,8 @@ class Arrange(Node):
     piles: tuple[Attribute, ...]
     spared: tuple[tuple[Attribute, int], ...]
     """The piles of earlier `given`s, with their owners. They are the last to lose a card."""
+    from_the_box: bool
+    """Whether one that no other pile can spare is simply added, as to a board that was cleared."""
 
 
 class Top(Node):

@@ -144,7 +144,8 @@ def arrange(ctx: Checker, pile: tree.Get, node: syntax.Node, span: Span) -> card
     alike.sort(key=lambda one: -sum(words[0] for words in one.start))
     earlier: list[tuple[Attribute, int]] = ctx.once(arrange, list)
     spared = tuple(one for one in dict.fromkeys(earlier) if one[0] in alike)
-    if pile.attribute is not alike[0]:
+    on_fields = ctx.fields is not None and alike[0].owner is ctx.fields
+    if pile.attribute is not alike[0] or on_fields:
         owner = pile.owner.constant if pile.owner else (0,)
         earlier += ((pile.attribute, index) for index in owner or ())
-    return cards.Arrange(span, pile, listed, tuple(alike), spared)
+    return cards.Arrange(span, pile, listed, tuple(alike), spared, on_fields)

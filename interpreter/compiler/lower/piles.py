@@ -339,7 +339,8 @@ def _take(ctx: Emitter, node: cards.Arrange, pile: Pile, card: Operand) -> None:
             code.enter(passed)
 
         bitsets.count_up(code, 0, attribute.count - 1, search)
-    for attribute, owner in node.spared:
+    for attribute, owner in node.spared if pile.of.all_different or not node.from_the_box else ():
         take_from(Pile(ctx, attribute, owner))
+    code.jump_if(int(node.from_the_box), taken)
     code.fail(ctx.fault("nothing-to-deal.given", node.span, ("card", pile.of.item)), card)
     code.current = taken

@@ -36,12 +36,17 @@ class ExampleFollower(Follower):
         self.judged: list[tuple[syntax.Node, history.Moment]] = []
         """Each `expect` line that held, and when."""
         self._choices_made = 0
+        self._visits: dict[object, dict[int, history.Moment]] = {}
 
     def omitted(self) -> int | None:
-        """What an example leaves out of the set-up's rolls and deals takes its first outcome."""
+        """What an example leaves out of the set-up's rolls and deals takes its first outcome, or
+        the next one if that has led back here, as a tie does that is rolled again."""
         site = self.play.site
         if site and site.kind is not SiteKind.DECISION and self.play.holding:
-            return self.play.legal[0]
+            moment, legal = self.play.last, self.play.legal
+            visits = self._visits.setdefault((self.at, moment.position.state), {})
+            visits[id(moment)] = moment
+            return legal[(len(visits) - 1) % len(legal)]
         return super().omitted()
 
     def skip_one(self, upcoming: syntax.Node | None) -> bool:
