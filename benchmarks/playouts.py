@@ -88,6 +88,7 @@ def rows(folder: Path) -> Iterator[list[str]]:
             0.8,
         ),
         ("Pig", pig, spiel, partial(open_spiel, "pig(players=2,winscore=100)"), 5, 15),
+        ("Backgammon", load("backgammon"), spiel, partial(open_spiel, "backgammon"), 10, 10),
         ("Tic-tac-toe", load("tic-tac-toe"), spiel, partial(open_spiel, "tic_tac_toe"), 3.5, 7),
         (
             "Four in a row",

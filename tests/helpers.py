@@ -19,6 +19,7 @@ SHIPPED_FILES = sorted(RULESETS.glob("*/*.rules"))
 _LARGE = ("banquet", "beacons", "clock-patience", "colour-capers", "guilds", "memory", "yacht")
 _LARGE += ("battleship", "hearts", "skat")
 _LARGE += ("meadows",)
+_LARGE += ("backgammon",)
 LARGE_IF_SLOW = [
     pytest.param(name, marks=[pytest.mark.slow] * (name in _LARGE)) for name in shipped_games()
 ]

@@ -16,6 +16,7 @@ from ruleplay.model.inputs import SiteKind
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import Kind, SetOf, core
 from ruleplay.render.palette import spoken
+from ruleplay.render.telling import Teller
 from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
 from ruleplay.runtime import history, observation, refusals
 from ruleplay.runtime.play import GameFault, Play
@@ -170,7 +171,11 @@ class Menu:
             if effect.note.attribute and not effect.note.attribute.per_turn
         ]
         own = f"{game.players.texts[self._play.subject]}."
-        texts = [effect.text(game).removeprefix(own) for effect in told]
+        teller = Teller(game)
+        texts = [
+            teller.effect(one) if teller.moves_pieces(one) else one.text(game).removeprefix(own)
+            for one in told
+        ]
         echoes = tuple(f": {verb} {self.label(option)}" for verb in ("gains", "loses"))
         if len(texts) > _EFFECTS_A_PREVIEW:
             return None
@@ -188,9 +193,10 @@ class Menu:
         Raises the refusal, with the rule's sentence."""
         text = self._with_placements(text)
         value: object = text
-        listed = self._of_sets and not any(sign in text for sign in ',{"')
+        several = self._of_sets or bool(self._site.parts[1:])
+        listed = several and not any(sign in text for sign in ',{"')
         with suppress(RuleplayError):
-            typed = ", ".join(text.split()) if listed else text
+            typed = ", ".join(text.replace("/", " ").split()) if listed else text
             value = values.literals(parse_values(Source("input", typed)))
         if self._site.option(value) is None:
             names = (o for o in self._all_options() if folded(self._site.text(o)) == folded(text))

@@ -10,7 +10,8 @@ from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.types import Kind, PileOf, SetOf, Type, core
-from ruleplay.render.palette import spoken
+from ruleplay.render.palette import Palette, spoken
+from ruleplay.render.stacks import pieces_of
 from ruleplay.runtime import history
 from ruleplay.runtime.history import ITSELF, UNSEEN, Effect, EffectKind, Moment
 from ruleplay.runtime.view import members
@@ -102,6 +103,10 @@ class Teller:
         if effect.names_position:
             what = say("story/place-in-pile", what=what, position=effect.position)
         match kind:
+            case EffectKind.MOVE if held and held.owner and self.moves_pieces(effect):
+                start, end = (self.words(held.owner, (i,)) for i in (effect.owner, effect.receiver))
+                key = "story/stacked-under" if effect.under else "story/stacked"
+                return say(key, start=start, end=end, value=value)
             case EffectKind.MOVE if effect.note.target:
                 target = self._place(effect.note.target, effect.receiver)
                 key = "story/moved-under" if effect.under else "story/moved"
@@ -120,6 +125,13 @@ class Teller:
             case EffectKind.RESIZE:
                 what = say("story/size", what=what)
         return f"{what}: {self.words(of, effect.old)} → {value}"
+
+    def moves_pieces(self, effect: Effect) -> bool:
+        """Whether they go between stacks of one name, so that only the fields need telling."""
+        stack = effect.note.attribute
+        if effect.kind is not EffectKind.MOVE or not stack or stack is not effect.note.target:
+            return False
+        return bool(pieces_of(self._game, Palette(self._game), stack))
 
     def _of_leaver(self, attribute: Attribute, new: Words) -> str:
         """The key of the words for a player who leaves or comes back, if that is what it is."""

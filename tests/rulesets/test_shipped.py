@@ -14,6 +14,7 @@ MOST_LINES = {
     "pig": 25,
     "snakes-and-ladders": 35,
     "ludo": 80,
+    "backgammon": 80,
     "courtiers": 70,
     "guilds": 150,
     "hearts": 60,

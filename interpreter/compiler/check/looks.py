@@ -16,14 +16,14 @@ from ruleplay.model.types import NONE, Kind, Member, Number, SetOf, core
 from ruleplay.syntax import tree as syntax
 
 _SHAPES = {
-    "Field": ("round", "square"),
+    "Field": ("round", "square", "point", "tray"),
     EVENT: ("arrow", "rungs", "wavy"),
     "Player": ("pawn", "disc", "plain"),
     MARKS: ("disc", "plain"),
     "Die": (),
     BOARD: (),
 }
-_OTHER_SHAPES = ("chip", "card")
+_OTHER_SHAPES = ("chip", "card", "disc")
 _LONGEST_SYMBOL = 12
 _LARGEST_SIZE = 5
 _NAMING_SORTS = ("board", "choice-of-board", "kind", "event", "die")

@@ -9,7 +9,7 @@ from ruleplay.model.attributes import Attribute, Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Kind, PileOf
 from ruleplay.render.book.entries import CardTable
-from ruleplay.render.palette import Palette, spoken
+from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.picture.tile_faces import tile_face
 from ruleplay.render.telling import Teller
 from ruleplay.render.tiles import tiles_of
@@ -76,6 +76,16 @@ def pile_facts(pile: Attribute, of: PileOf, palette: Palette) -> Iterator[str]:
     if pile.refill:
         other, stays = pile.refill
         yield say("book/refilled-but-top" if stays else "book/refilled", pile=spoken(other.name))
+
+
+def stack_facts(stack: Attribute, pieces: list[Paint]) -> str:
+    """How many of each piece there are on the whole board."""
+    of = stack.type
+    assert isinstance(of, PileOf)
+    found = Counter(piece or 0 for words in stack.start for piece in piles.cells(of, words))
+    listed = [f"{n}{_TIMES}" * (n > 1) + pieces[piece].name for piece, n in sorted(found.items())]
+    is_short = 0 < len(listed) <= _MOST_LISTED
+    return say("book/stack-of" if is_short else "book/stack", pieces=", ".join(listed))
 
 
 def seats_of(game: Compiled, team: int) -> str:

@@ -15,6 +15,7 @@ from ruleplay.render.book.prose import Paragraph, Prose, Style
 from ruleplay.render.palette import Paint, Palette, spoken, title_of
 from ruleplay.render.panels import Form, Item, Panels
 from ruleplay.render.picture.hulls import sample
+from ruleplay.render.stacks import pieces_of
 from ruleplay.render.wording import option_text
 from ruleplay.runtime.game import Game
 
@@ -123,7 +124,8 @@ class Chapters:
         yield from self._dice()
         declared = {passage.span: passage for passage in self._outline.all("attribute")}
         lasting = [a for a in game.attributes if not a.per_turn and a.span in declared]
-        piled = {a.type.item for a in game.attributes if isinstance(a.type, PileOf)}
+        of_cards = (a for a in game.attributes if not pieces_of(game, self._palette, a))
+        piled = {a.type.item for a in of_cards if isinstance(a.type, PileOf)}
         for kind in dict.fromkeys(core(attribute.type) for attribute in lasting):
             if isinstance(kind, Kind) and (passage := self._unexplained.pop(kind.name, None)):
                 entry = self._entry(Sort.COMPONENT, passage)
@@ -218,7 +220,9 @@ class Chapters:
         facts = list(cards.sight_of(attribute))
         on_board = owner is not None and owner is self._compiled.fields
         bare = not (entry.paragraphs or facts or on_board)
-        if isinstance(attribute.type, PileOf):
+        if pieces := pieces_of(self._compiled, self._palette, attribute):
+            facts = [cards.stack_facts(attribute, pieces)]
+        elif isinstance(attribute.type, PileOf):
             facts += cards.pile_facts(attribute, attribute.type, self._palette)
         elif (
             changes

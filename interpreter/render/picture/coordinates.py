@@ -8,9 +8,12 @@ from ruleplay.model.board import Board, Field, FieldName
 from ruleplay.model.looks import COLOURS
 from ruleplay.render.palette import Palette
 from ruleplay.render.picture.layout import lay_out
+from ruleplay.render.stacks import LONG_SHAPES, room_towards_middle
 
 PITCH = 72
 RADIUS = 28
+RAIL = 26
+"""The strip at the foot of a long field, which has its name."""
 _TRIANGLE_SIDE = 132
 _MARGIN = 30
 _POLYGONS = {"tile": (4, 1 + 0j), "hexagon": (6, 1 + 0j), "up": (3, 1j), "down": (3, -1j)}
@@ -18,7 +21,8 @@ _POLYGONS = {"tile": (4, 1 + 0j), "hexagon": (6, 1 + 0j), "up": (3, 1j), "down":
 
 
 class Spot(NamedTuple):
-    """`form` is round, square, tile (a square that touches its neighbours), hexagon, up or down."""
+    """`form` is round, square, tile (a square that touches its neighbours), hexagon, up, down,
+    point or tray."""
 
     field: Field
     at: complex
@@ -29,6 +33,8 @@ class Spot(NamedTuple):
     """If the field is drawn once for each colour, the one that this is for."""
     seat: int | None = None
     """If the board is drawn for each player, whose copy this is on."""
+    length: complex = 0j
+    """Of a point or a tray: from its foot to its far end."""
 
     @property
     def roomy(self) -> bool:
@@ -55,6 +61,10 @@ class Spot(NamedTuple):
     @property
     def bounds(self) -> list[complex]:
         """Points whose box holds it."""
+        if self.length:
+            way = self.length / abs(self.length)
+            foot = self.at - way * PITCH / 2
+            return [foot - way * RAIL - PITCH / 2, foot + self.length + PITCH / 2]
         if self.form in ("up", "down", "hexagon"):
             return [self.at + corner for corner in self.corners]
         return [self.at + self.radius * corner for corner in (-1 - 1j, 1 + 1j)]
@@ -98,6 +108,8 @@ def spots_of(board: Board, palette: Palette) -> dict[FieldName, list[Spot]]:
         if form in ("up", "down"):
             radius = pitch / math.sqrt(12)
             at += radius / 2 * (1j if form == "up" else -1j)
+        elif form in LONG_SHAPES:
+            radius = RADIUS
         elif form == "hexagon":
             radius = sizes[name] * pitch / 2
         elif form == "square" and on_the_grid and pitch == PITCH and field.shape != "hexagon":
@@ -109,4 +121,11 @@ def spots_of(board: Board, palette: Palette) -> dict[FieldName, list[Spot]]:
             )
             for colour, (point, _) in field.places.items()
         ]
-    return spots
+    every = [spot.at / PITCH for copies in spots.values() for spot in copies]
+    return {name: [_stretched(spot, every) for spot in copies] for name, copies in spots.items()}
+
+
+def _stretched(spot: Spot, every: list[complex]) -> Spot:
+    if spot.form not in LONG_SHAPES:
+        return spot
+    return spot._replace(length=room_towards_middle(spot.at / PITCH, every) * PITCH * 1j)

@@ -29,7 +29,9 @@ from ruleplay.render.picture.shapes import (
     moved,
     text_width,
 )
+from ruleplay.render.picture.stacks import column, long_field, side_view
 from ruleplay.render.piles import spread
+from ruleplay.render.stacks import Stacks
 from ruleplay.render.tiles import comes_with_tiles
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, marks_fields, members
@@ -66,8 +68,9 @@ class Faces:
 
     def __init__(self, game: Compiled, palette: Palette) -> None:
         self._game, self._palette = game, palette
-        self._own = [a for a in game.attributes if a.owner and a.owner is game.fields]
-        self._own = [a for a in self._own if not comes_with_tiles(game, a)]
+        self._stacks = Stacks(game, palette)
+        own = [a for a in game.attributes if a.owner and a.owner is game.fields]
+        self._own = [a for a in own if not (comes_with_tiles(game, a) or a in self._stacks.pieces)]
         self._marking = [a for a in game.attributes if marks_fields(game, a)]
         self._has_pieces = any(attribute.is_piece for attribute in game.attributes)
         self.show_players = bool(self._marking) or any(
@@ -189,6 +192,8 @@ class Faces:
         assert fields
         contents, badges = self._contents(fields.index[name], standing), self.badges.get(name, [])
         look = self._palette.look("Field", name)
+        stacks = self._stacks.share(self._stacks.on(spot.field, standing), spot.field, spot.colour)
+        contents.piles += [] if spot.length else map(side_view, stacks)
         filled = contents.colours or contents.count is not None or contents.marks or contents.piles
         inside = badges[0] if badges and not filled and not look.symbol else None
         tint = (
@@ -202,14 +207,20 @@ class Faces:
         fill = look.colour or (blend(tint, WHITE, 0.62) if tint else _CHEQUERED if odd else _PLAIN)
         if len(contents.colours) == 1:
             fill = contents.colours[0].colour or fill
-        shapes = [_outline(spot, fill)]
+        shapes, symbol = [_outline(spot, fill)], look.symbol
+        if spot.length:
+            own = fill if look.colour or contents.colours or (tint and not spot.colour) else None
+            title = spoken(name) if symbol is None else symbol
+            shapes, symbol = long_field(spot, title, own, fields.index[name]), ""
         if len(contents.colours) > 1:
             shapes += _slices(spot, contents.colours)
         on_rim = len(badges) - bool(inside)
-        shapes += self._writing(spot, contents, inside, look.symbol, ink_on(fill), on_rim)
+        shapes += self._writing(spot, contents, inside, symbol, ink_on(fill), on_rim)
         pieces = list(pieces_on(fields.index[name], standing, self._palette))
         shapes += hulls(pieces, spot.field)
         shapes += _piles(spot, contents.piles)
+        for place, stack in enumerate(stacks if spot.length else ()):
+            shapes += column(spot, stack, place, len(stacks))
         shapes += _marks(spot._replace(radius=18) if pieces else spot, contents.marks)
         for place, badge in enumerate(badges[bool(inside) :]):
             top = spot.radius + 1 if spot.form in ("round", "square") else spot.radius - 28

@@ -57,8 +57,10 @@ class Roads:
                 self._jump(start, end, paint)
 
     def _implied(self, start: Spot, link: Link) -> bool:
-        """On a grid and among triangles, fields that touch are linked without saying so."""
+        """On a grid, among triangles and points, fields that touch are linked without a road."""
         one, other = start.field, self._spots[link.end].field
+        if start.length and self._spots[link.end].length:
+            return True
         if one.cell and other.cell and self._game.board:
             step = (other.cell[0] - one.cell[0], other.cell[1] - one.cell[1])
             return step in [(0, 0), *self._game.board.directions.values()]

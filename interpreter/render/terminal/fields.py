@@ -9,9 +9,17 @@ from ruleplay.model.board import Board, Field, FieldName, Link, Point, Side
 from ruleplay.model.types import Number, PileOf
 from ruleplay.render.covers import holds_placements, pieces_on
 from ruleplay.render.palette import INK, Paint, ink_on, spoken
+from ruleplay.render.stacks import LONG_SHAPES, LONGEST_COLUMN, Stack
 from ruleplay.render.terminal.covers import covered, open_grid, side_by_side
 from ruleplay.render.terminal.honeycomb import honeycomb
 from ruleplay.render.terminal.signs import Contents, Signs, Token, legend
+from ruleplay.render.terminal.stacks import (
+    LongField,
+    columns_of,
+    in_a_line,
+    is_whole_in_a_line,
+    listed,
+)
 from ruleplay.render.terminal.text import Ink, Line, centred, columns, joined, width_of, wrapped
 
 _BLANK = Ink(" ")
@@ -52,6 +60,7 @@ def _field_lines(drawing: "_Drawing", board: Board, width: int) -> list[Line]:
         (drawing.hexagons, [field for field in fields if field.shape == "hexagon"]),
         (drawing.grid, [field for field in fields if field.shape == "square"]),
         (drawing.triangles, [field for field in fields if field.shape in ("up", "down")]),
+        (drawing.points, [field for field in fields if drawing.is_long(field)]),
         (drawing.scattered, [field for field in fields if field.position or field.places]),
     ):
         group = [field for field in group if field.name in rest]
@@ -60,7 +69,7 @@ def _field_lines(drawing: "_Drawing", board: Board, width: int) -> list[Line]:
             lines += block
             for field in group:
                 del rest[field.name]
-    return [*lines, *drawing.strips(rest)]
+    return [*lines, *drawing.strips(rest), *drawing.tall_stacks()]
 
 
 class _Drawing:
@@ -73,7 +82,10 @@ class _Drawing:
         )
         self._has_covers = any(map(holds_placements, game.attributes))
         self._widest = _WIDEST_WITH_CARDS if has_cards else _WIDEST
-        self._for_cards = max(width_of(joined(cell.values)) + 2 for cell in cells) * has_cards
+        wanted = (width_of(_things(cell, _WIDEST - 2)) + 2 for cell in cells)
+        self._for_cards = max(wanted) * has_cards
+        self._cut: dict[tuple[str, Stack], bool] = {}
+        """Whether each stack lacked room when it was last written."""
 
     def grid(self, fields: list[Field]) -> list[Line]:
         cells = {field.cell: self.contents[field.name] for field in fields if field.cell}
@@ -163,11 +175,32 @@ class _Drawing:
                 pieces[3 * row + 1].append((tip + 2, name))
         return _assembled(pieces) if len(fields) < 100 else []
 
+    def is_long(self, field: Field) -> bool:
+        shape = self._signs.palette.look("Field", field.name).shape
+        return shape in LONG_SHAPES and bool(field.position or field.places)
+
+    def points(self, fields: list[Field]) -> list[Line]:
+        """With the first stack of each in a column."""
+        found = []
+        for field in fields:
+            is_tray = self._signs.palette.look("Field", field.name).shape == "tray"
+            for point, cell, _ in self._spots(field):
+                stack, *others = cell.stacks or [()]
+                self._cut[cell.name, stack] = len(stack) > LONGEST_COLUMN and len(set(stack)) > 1
+                rest = self._body(cell._replace(stacks=others, marks=[]), 4, letters=False)
+                found.append(LongField(complex(*point), self._label(cell), is_tray, stack, rest))
+        return columns_of(found, self._width)
+
+    def tall_stacks(self) -> Iterator[Line]:
+        """Those whose order the board had no room for."""
+        for (name, stack), is_cut in self._cut.items():
+            yield from listed(name, stack, self._width) if is_cut else ()
+
     def scattered(self, fields: list[Field]) -> list[Line]:
         spots = [spot for field in fields for spot in self._spots(field)]
         xs, ys = ([point[axis] for point, *_ in spots] for axis in (0, 1))
         rows = round(max(ys) - min(ys)) + 1
-        roomy = rows <= _MOST_ROOMY_ROWS or any(cell.values for _, cell, _ in spots)
+        roomy = rows <= _MOST_ROOMY_ROWS or any(cell.values or cell.stacks for _, cell, _ in spots)
         filled = {(round(x), round(y)) for (x, y), *_ in spots}
 
         def is_alone(point: Point) -> bool:
@@ -242,11 +275,14 @@ class _Drawing:
 
         if field.position:
             here = [token for token in cell.tokens if home(token.seat) is None]
-            yield field.position, cell._replace(tokens=here), large
+            stacks = self._signs.stacks.share(cell.stacks, field, None)
+            yield field.position, cell._replace(tokens=here, stacks=stacks), large
         for index, (name, (point, _)) in enumerate(field.places.items()):
             here = [token for token in cell.tokens if home(token.seat) == index]
             paint = Paint(name, "", colours[index], None)
-            yield point, cell._replace(tokens=here, paints=cell.paints or [paint]), large
+            stacks = self._signs.stacks.share(cell.stacks, field, colours[index])
+            copy = cell._replace(tokens=here, paints=cell.paints or [paint], stacks=stacks)
+            yield point, copy, large
 
     def _ground(self, cell: Contents | None) -> Ink:
         """A blank in the field's colour, if it has just one."""
@@ -270,7 +306,11 @@ class _Drawing:
 
     def _body(self, cell: Contents, size: int, letters: bool = True) -> Line:
         """What lies on a field; on an empty one, its colours or its marks."""
-        values = joined(cell.values)
+        values = _things(cell, size)
+        for stack in cell.stacks:
+            self._cut[cell.name, stack] = width_of(values) > size or not is_whole_in_a_line(
+                stack, size // len(cell.stacks)
+            )
         room = size - width_of(values) - bool(values)
         body = joined([values, self._signs.crowd(cell.tokens, room) if cell.tokens else []])
         marks = [Ink(mark, paint.colour, bold=True) for paint, mark in cell.marks]
@@ -297,6 +337,12 @@ class _Drawing:
             centred(self._label(cell, size), size, _BLANK),
             centred(shown or empty, size, ground),
         ]
+
+
+def _things(cell: Contents, size: int) -> Line:
+    return joined(
+        [*(in_a_line(one, size // len(cell.stacks)) for one in cell.stacks), *cell.values]
+    )
 
 
 def _way(start: Field, link: Link) -> str:

@@ -1,7 +1,7 @@
 """How players, values and the things on a field are written."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ruleplay.render.covers import own_marks
 from ruleplay.render.owners import owner_name, shared_with_field
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials, spoken
 from ruleplay.render.piles import Run, spread
+from ruleplay.render.stacks import Stack, Stacks
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
 from ruleplay.render.tiles import comes_with_tiles
 from ruleplay.runtime.history import Slot
@@ -39,6 +40,7 @@ class Contents(NamedTuple):
     """Each event, with its short sign."""
     values: list[Line]
     tokens: list[Token]
+    stacks: Sequence[Stack] = ()
 
 
 def chip(text: str, paint: Paint) -> Ink:
@@ -57,6 +59,7 @@ class Signs:
         if any(paint.sign.isdecimal() for paint in self._players):  # They would pass for fields.
             lettered = zip(self._players, ascii_uppercase, strict=False)
             self._players = [paint._replace(sign=letter) for paint, letter in lettered]
+        self.stacks = Stacks(self.game, self.palette)
         self.events = _event_signs(self.game, self.palette)
 
     def on_board_of(self, seat: int) -> "Signs":
@@ -126,10 +129,13 @@ class Signs:
     def contents(self) -> dict[FieldName, Contents]:
         """For each field."""
         fields, marks = self.game.fields, dict(own_marks(self.game, self.palette))
-        assert fields
-        found = {name: Contents(str(name), [], [], [], []) for name in fields.members}
+        assert fields and self.game.board
+        found = {
+            name: Contents(str(name), [], [], [], [], self.stacks.on(field, self.standing))
+            for name, field in self.game.board.fields.items()
+        }
         for (attribute, index), words in self.standing.values.items():
-            if comes_with_tiles(self.game, attribute):
+            if comes_with_tiles(self.game, attribute) or attribute in self.stacks.pieces:
                 continue
             if attribute.owner is fields and isinstance(attribute.type, PileOf):
                 found[fields.members[index]].values.extend(
