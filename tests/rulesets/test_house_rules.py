@@ -32,6 +32,7 @@ each_of_a_match = pytest.mark.parametrize(
     "name",
     [
         *("ludo/teams", "safiras/play-on", "mau-mau/best-of-three", "colour-capers/ten-rounds"),
+        "safiras/catch-up",
     ],
 )
 
