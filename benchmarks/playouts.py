@@ -102,6 +102,14 @@ def rows(folder: Path) -> Iterator[list[str]]:
         ("Draughts", load("draughts"), spiel, partial(open_spiel, "checkers"), 10, 10),
         ("Hex", load("hex"), spiel, partial(open_spiel, "hex"), 5, 5),
         ("Leduc poker", load("leduc-poker"), spiel, partial(open_spiel, "leduc_poker"), 3, 3),
+        (
+            "Hearts, one deal",
+            load("hearts", options={"limit": 1}),
+            spiel,
+            partial(open_spiel, "hearts"),
+            2,
+            2,
+        ),
     ):
         mine, theirs = in_turns([ours(game), peer_rate()], _ROUNDS)
         ratio = mine / theirs

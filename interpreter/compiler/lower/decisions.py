@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.blocks import bind, run_block
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
+from ruleplay.compiler.lower.pile_storage import Pile, whole_pile
 from ruleplay.compiler.lower.plans import Trial
 from ruleplay.compiler.lower.search_shortcuts import alike_for_all_options
 from ruleplay.compiler.lower.whole_board import Question
@@ -55,19 +56,22 @@ def word_of(ctx: Emitter, domain: Domain, code: Operand) -> Operand:
 
 
 def _whole_set(ctx: Emitter, offer: tree.Offer, domain: Domain) -> Operands | None:
-    """The options of an offer that is a set as it stands, which need no loop."""
+    """The options of an offer that is a set or a pile as it stands, which need no loop."""
     items = offer.items
-    if not (isinstance(items, tree.Members) and isinstance(items.collection.type, SetOf)):
-        return None
     if (offer.allow and ctx.marks) or domain.low < 0:
         return None
-    question = Question.about(ctx, offer.local, offer.wishes)
-    wished = [question and question.where(wish) for wish in offer.wishes]
-    if not all(wished):
+    if (pile := whole_pile(items)) and not offer.wishes:
+        words: Operands = (Pile.at(ctx, pile).as_set(),)
+    elif isinstance(items, tree.Members) and isinstance(items.collection.type, SetOf):
+        question = Question.about(ctx, offer.local, offer.wishes)
+        wished = [question and question.where(wish) for wish in offer.wishes]
+        if not all(wished):
+            return None
+        words = ctx.value(items.collection)
+        for fields in filter(None, wished):
+            words = bitsets.combine(ctx.code, Op.AND, words, fields)
+    else:
         return None
-    words = ctx.value(items.collection)
-    for fields in filter(None, wished):
-        words = bitsets.combine(ctx.code, Op.AND, words, fields)
     moved = bitsets.shifted_down(ctx.code, words, domain.low) if domain.low else words
     return bitsets.padded(moved, words_for(domain.size))
 

@@ -8,7 +8,15 @@ from ruleplay.compiler.lower.context import Emitter
 from ruleplay.machine.instructions import WORD_BITS, Op, Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
+from ruleplay.model.card_nodes import Cards
 from ruleplay.model.types import PileOf, bounds, width
+
+
+def whole_pile(items: tree.Items) -> tree.Get | None:
+    """The pile whose cards these are, if they are all different and fit into a word of bits."""
+    if not isinstance(items, Cards) or not isinstance(of := items.pile.type, PileOf):
+        return None
+    return items.pile if of.all_different and bounds(of.item).high + 1 < WORD_BITS else None
 
 
 class Pile:
@@ -47,7 +55,9 @@ class Pile:
         code, of = self._code, self.of
         if of.cell_words == 1:
             return 1, code.op(Op.MUL, cell, of.cell_bits)
-        word, place = (code.op(op, cell, of.cells_a_word) for op in (Op.DIV, Op.MOD))
+        # A division that rounds down costs the processor several times as much.
+        word = code.op(Op.SHR, code.op(Op.MUL, cell, -(-(1 << 32) // of.cells_a_word)), 32)
+        place = code.op(Op.SUB, cell, code.op(Op.MUL, word, of.cells_a_word))
         return code.op(Op.ADD, word, 1), code.op(Op.MUL, place, of.cell_bits)
 
     @property
@@ -63,16 +73,41 @@ class Pile:
         )
 
     def holds(self, card: Operand) -> Operand:
-        """Whether a pile of one word, without a bag, has a card. All cells are asked at once."""
+        """Whether a pile of one word, without a bag, has a card."""
+        return self._code.op(Op.LT, 0, self._hits(1, card))
+
+    def _hits(self, word: Operand, card: Operand) -> Operand:
+        """Asks all cells of a word at once. The lowest bit is in the lowest cell with the card."""
         code, of = self._code, self.of
-        ones = sum(1 << at * of.cell_bits for at in range(of.capacity))
+        ones = sum(1 << at * of.cell_bits for at in range(min(of.capacity, of.cells_a_word)))
         everywhere = code.op(Op.MUL, code.op(Op.ADD, card, 1), ones)
         if bounds(of.item).high == 1:  # Of two sorts, each has a bit to itself.
-            return code.op(Op.LT, 0, code.op(Op.AND, self._word(1), everywhere))
-        unlike = code.op(Op.XOR, self._word(1), everywhere)
+            return code.op(Op.AND, self._word(word), everywhere)
+        unlike = code.op(Op.XOR, self._word(word), everywhere)
         # Taking 1 from a cell sets its clear top bit only if the cell was 0.
         borrowed = code.op(Op.AND, code.op(Op.SUB, unlike, ones), code.op(Op.XOR, unlike, -1))
-        return code.op(Op.LT, 0, code.op(Op.AND, borrowed, ones << of.cell_bits - 1))
+        return code.op(Op.AND, borrowed, ones << of.cell_bits - 1)
+
+    def as_set(self) -> Operand:
+        """Its cards as one word of bits; only for a `whole_pile`."""
+        code, of = self._code, self.of
+        cards = code.variable(self._word(self._bag) if of.shuffled else 0)
+
+        def gather(word: Operand) -> None:
+            cells, found = self._word(word), []
+            for at in range(min(of.capacity, of.cells_a_word)):
+                cell = code.op(Op.AND, code.op(Op.SHR, cells, at * of.cell_bits), of.cell_mask)
+                found.append(code.op(Op.SHL, 1, cell))
+            code.put(cards, code.op(Op.OR, cards, code.op(Op.SHR, code.fold(Op.OR, found), 1)))
+
+        self._each_word(gather)
+        return code.snapshot(cards)
+
+    def _each_word(self, visit: Callable[[Operand], None]) -> None:
+        """Those with cells that are in use."""
+        code = self._code
+        top = code.op(Op.SUB, self.length, code.op(Op.LT, 0, self.length))
+        bitsets.count_up(code, 1, self._locate(top)[0], visit)
 
     def fill(self, at: Operand, card: Operand) -> None:
         """Writes a card into a cell that holds 0, or that card already."""
@@ -98,6 +133,14 @@ class Pile:
             code.put(carry, code.op(Op.SHR, old, highest))
 
         bitsets.count_up(code, 1, self._locate(length)[0], shift)
+
+    def remove_top(self) -> None:
+        """Quicker than `remove`, since nothing moves down."""
+        code, last = self._code, self._code.op(Op.SUB, self.length, 1)
+        word, bit = self._locate(last)
+        below = code.op(Op.SUB, code.op(Op.SHL, 1, bit), 1)
+        self._set_word(word, code.op(Op.AND, self._word(word), below))
+        self._set_word(0, last)
 
     def remove(self, at: Operand) -> None:
         """Takes a cell out. Those above it move down."""
@@ -180,6 +223,8 @@ class Pile:
     def find(self, card: Operand) -> Slot:
         """The highest cell with a card; or else an undecided one, which gives it up from the bag;
         or else -1."""
+        if self.of.all_different and not self.of.shuffled:
+            return self._find_only(card)
         code, after = self._code, self._code.label()
         at = code.variable(self.length)
         wanted = code.variable(code.op(Op.ADD, card, 1))
@@ -193,4 +238,17 @@ class Pile:
             code.put_all((at, wanted), (self.length, 0))
             code.jump(top)
         code.enter(after)
+        return at
+
+    def _find_only(self, card: Operand) -> Slot:
+        code, of, at = self._code, self.of, self._code.variable(-1)
+
+        def search(word: Operand) -> None:
+            hits = self._hits(word, card)
+            bit = code.unary(Op.LOWEST, code.select(hits, hits, 1))
+            place = code.lookup(tuple(n // of.cell_bits for n in range(WORD_BITS)), bit)
+            before = code.op(Op.MUL, code.op(Op.SUB, word, 1), of.cells_a_word)
+            code.put(at, code.select(hits, code.op(Op.ADD, before, place), at))
+
+        self._each_word(search)
         return at

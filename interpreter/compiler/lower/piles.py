@@ -157,6 +157,15 @@ class _Transfer:
         card = _decide(ctx, source, at, self._span, self.target, open_)
         self._move(at, ctx.code.op(Op.SUB, source.length, at), card)
 
+    def from_top(self, alone: bool) -> None:
+        """As `from_cell`."""
+        ctx, source = self._ctx, self.source
+        open_ = alone and self.target.attribute.sight is Sight.TOP
+        at = ctx.code.op(Op.SUB, source.length, 1)
+        card = _decide(ctx, source, at, self._span, self.target, open_)
+        source.remove_top()
+        self._land(1, card)
+
     def by_name(self, card: Operand) -> None:
         """Where it lay is not told."""
         card = self._ctx.code.snapshot(card)
@@ -195,8 +204,11 @@ class _Transfer:
         bitsets.count_up(code, code.op(Op.ADD, lowest, 1 + kept), source.length, move_one)
 
     def _move(self, at: Operand, position: Operand, card: Operand) -> None:
+        self.source.remove(at)
+        self._land(position, card)
+
+    def _land(self, position: Operand, card: Operand) -> None:
         ctx, code, source, target = self._ctx, self._ctx.code, self.source, self.target
-        source.remove(at)
         room = code.op(Op.LT, target.length, target.of.capacity)
         ctx.ensure(
             room, "list-full.pile", self._span, name=target.attribute.name, count=target.of.capacity
@@ -231,7 +243,7 @@ def _draw(ctx: Emitter, node: cards.Draw) -> None:
             if node.at_random:
                 transfer.at_random()
             else:
-                transfer.from_cell(code.op(Op.SUB, source.length, 1), alone=node.count is None)
+                transfer.from_top(alone=node.count is None)
 
     if node.count:
         bitsets.count_up(code, 1, ctx.word(node.count), draw_one)

@@ -5,6 +5,7 @@ from functools import partial
 
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.context import Emitter, Operands, Visit
+from ruleplay.compiler.lower.pile_storage import Pile, whole_pile
 from ruleplay.machine.builder import Builder
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import tree
@@ -49,6 +50,15 @@ def _insert(code: Builder, slots: Slots, thing: Operand) -> None:
     code.put(length, code.op(Op.ADD, length, 1))
 
 
+def _append(code: Builder, slots: Slots, thing: Operand) -> None:
+    code.store(slots[1:], slots[0], thing)
+    code.put(slots[0], code.op(Op.ADD, slots[0], 1))
+
+
+def _flip(code: Builder, word: Slot, bit: Operand) -> None:
+    code.put(word, code.op(Op.XOR, word, code.op(Op.SHL, 1, bit)))
+
+
 def _each(code: Builder, slots: Slots, body: Callable[[Operand, Operand], object]) -> None:
     last = code.op(Op.SUB, slots[0], 1)
     bitsets.count_up(code, 0, last, lambda at: body(at, code.snapshot(code.load(slots[1:], at))))
@@ -86,6 +96,13 @@ def pool(ctx: Emitter, part: tree.Part, taken: Slots | None = None) -> Slots:
     """What a part offers, less what is taken."""
     code, as_set = ctx.code, isinstance(part.domain.type, SetOf)
     slots = code.copy([0] * (1 + max(1, sum(offer.items.most for offer in part.offers))))
+    pile = whole_pile(part.offers[0].items)
+    if pile and not as_set and len(part.offers) == 1:
+        left = code.variable(Pile.at(ctx, pile).as_set())
+        if taken:
+            _each(code, taken, lambda _at, card: _flip(code, left, card))
+        bitsets.each_bit(code, [left], partial(_append, code, slots))
+        return slots
     gathered = code.copy(blank(part.domain.type)) if as_set else slots
 
     def gather(offer: tree.Offer, item: Operands) -> None:
@@ -98,7 +115,7 @@ def pool(ctx: Emitter, part: tree.Part, taken: Slots | None = None) -> Slots:
         ctx.emit(offer.items, partial(gather, offer))
     if as_set:
         rest = bitsets.without(code, gathered, taken or ())
-        bitsets.each_bit(code, rest, partial(_insert, code, slots))
+        bitsets.each_bit(code, rest, partial(_append, code, slots))
     elif taken:
         _each(code, taken, lambda _at, item: remove(code, slots, item))
     return slots
