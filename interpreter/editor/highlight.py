@@ -42,7 +42,10 @@ _PHRASES = (
     *(r"remove (?:ability|team|ending)(?= \w+(?: of \w+)?$)", "of each"),
     *(r"(?<=[0-9] )deep", r"(?<=: )seats(?= [0-9])", r"(?<=[\w)\]] )finishes(?=\s*(?:#|$))"),
     rf"(?<=[\w)\]>] )under(?= (?!(?:{'|'.join(RESERVED)})\b)\w)",
-    *(rf"(?<=, ){words}" for words in (*Sight, "size hidden", "anew each round", "refilled from")),
+    *(
+        rf"(?<=, ){words}"
+        for words in (*Sight, "size hidden", "shown sorted", "anew each round", "refilled from")
+    ),
     *(r'sheet(?= ")', r"(?<=chooses )any(?= \w+ from )"),
     *("but its top", r"(?<=, )then(?= [-\w(])"),
     rf"players play(?:,? (?:{'|'.join([*Goal, *Company])}))+",

@@ -50,7 +50,7 @@ _BUILT_IN: dict[str, Iterable[str]] = {
     "function": FUNCTIONS,
     "kind": _KINDS,
     "attribute": _ATTRIBUTES,
-    "sight": (*map(str, Sight), "size hidden", "anew each round", "refilled from"),
+    "sight": (*map(str, Sight), "size hidden", "shown sorted", "anew each round", "refilled from"),
     "aim": (*map(str, Goal), *map(str, Company)),
 }
 _NAMING_LOCALS = ("name", "names", "variable", "left")

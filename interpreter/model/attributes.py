@@ -55,6 +55,8 @@ class Attribute:
         self.sight = Sight.OWNER if node.secret else Sight.ALL
         self.size_hidden = bool(node.secret)
         """Whether those who do not see a set, a list or a pile cannot count it either."""
+        self.shown_sorted = False
+        """Whether pictures of a pile have its cards in the order of their kind."""
         self.per_round = node.owner.article == "the" and node.owner.name.text == "round"
         self.refill: tuple[Attribute, int] | None = None
         """The pile that refills this one, and how many cards stay on top of that."""

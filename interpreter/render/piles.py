@@ -41,6 +41,9 @@ def spread(standing: Standing, slot: Slot) -> Spread | None:
         cards = [None] * size
     else:
         return None
+    if attribute.shown_sorted:
+        top = int(attribute.sight is Sight.TOP)
+        cards[top:] = sorted(cards[top:], key=lambda card: (card is None, card))
     runs: list[Run] = []
     each = (Run(card, 1, _is_covered(attribute, at, card)) for at, card in enumerate(cards))
     for run, alike in groupby(each):

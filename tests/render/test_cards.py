@@ -95,6 +95,15 @@ def test_a_book_marks_the_cards_that_a_house_rule_changes(tmp_path):
     assert "Halls are cheap." in page
 
 
+def test_a_pile_that_is_shown_sorted_keeps_its_order_for_the_rules():
+    rules = TABLE.replace(
+        "pile of Card, seen by owner", "pile of Card, seen by owner, shown sorted"
+    )
+    play = after(game_from(rules, players=["Ann", "Ben"]), "ace", "queen", "king", "king")
+    assert "hand 2: [ace] [queen]" in position(play, 0)
+    assert list(play.values()["Ann.hand"]) == ["queen", "ace"]
+
+
 def test_the_terminal_shows_a_pile_from_the_top_and_backs_for_what_is_not_known():
     play = at_table("ace", "king", "queen", "queen", True, "ace")
     assert position(play, 0) == (

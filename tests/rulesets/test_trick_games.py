@@ -7,6 +7,8 @@ import pyspiel
 import pytest
 
 import ruleplay
+from ruleplay.machine.instructions import Ending
+from ruleplay.model.types import NONE
 
 RANKS = (
     *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -134,7 +136,7 @@ def test_the_tricks_of_skat_move_for_move(games):
         reward = state.returns()[declarer]
         assert (play.result.scores[declarer] > 0) == (reward > 0)
         if name != "null":
-            taken = play.values()["soloist.taken"]
+            taken = play.values()["soloist.tricks"]
             assert augen([*taken, *away]) == round(60 + 120 * reward)
 
 
@@ -195,7 +197,7 @@ def test_the_values_of_skat_are_those_of_the_order(games):
         play.apply(announced := chooser.choice(allowed))
         while play.next:
             play.apply(chooser.choice(play.next.options))
-        taken = play.values()["soloist.taken"]
+        taken = play.values()["soloist.tricks"]
         score, reason = written_down(contract, own, hand, announced, bid, taken, skat_cards)
         assert list(play.result.scores) == [score * (seat == declarer) for seat in range(3)]
         reasons.add(reason)
@@ -232,3 +234,11 @@ def test_only_an_ouvert_shows_the_declarers_cards_and_nobody_sees_the_skat_of_a_
         assert (SKAT_PACK[0] in repr(play.view(1))) == (announced == "ouvert")
         assert not any(SKAT_PACK[-1] in repr(play.view(seat)) for seat in range(3))
         assert not any("matadors" in play.values(seat) for seat in range(3))
+
+
+def test_the_defenders_gain_alike_whatever_the_earlier_deals_brought():
+    scoring, nobody = skat(3).compiled.scoring, [NONE] * 3
+    won, lost = (
+        scoring.payoffs([Ending.WIN.value, 0b010, ada, 96, -46, *nobody])[0] for ada in (48, -96)
+    )
+    assert [after - before for before, after in zip(won, lost, strict=True)] == [-144, 72, 72]

@@ -17,7 +17,7 @@ from ruleplay.model.types import TRUTH, Kind, Number, Optional, PileOf, SetOf, T
 from ruleplay.syntax import tree as syntax
 
 _SLOTS_A_STEP = 20
-_PHRASES = (*Sight, "size hidden", "anew each round", "refilled from PILE")
+_PHRASES = (*Sight, "size hidden", "shown sorted", "anew each round", "refilled from PILE")
 
 
 def declare_attributes(
@@ -61,7 +61,7 @@ def _read_phrases(ctx: Checker, attribute: Attribute, node: syntax.Attribute) ->
     attribute.size_hidden &= not pile
     for phrase in node.phrases or ():
         text, span = phrase.text, phrase.span
-        if (text == Sight.TOP or text.startswith("refilled from ")) and not pile:
+        if (text in (Sight.TOP, "shown sorted") or text.startswith("refilled from ")) and not pile:
             raise error("misplaced.only-piles", span, text=text)
         if text in tuple(Sight):
             if said:
@@ -69,6 +69,8 @@ def _read_phrases(ctx: Checker, attribute: Attribute, node: syntax.Attribute) ->
             attribute.sight, said = Sight(text), phrase
         elif text == "size hidden":
             attribute.size_hidden = True
+        elif text == "shown sorted":
+            attribute.shown_sorted = True
         elif text == "anew each round":
             attribute.per_round = True
         elif not text.startswith("refilled from "):
