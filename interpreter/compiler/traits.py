@@ -7,7 +7,7 @@ from ruleplay.compiler.check.survey import Survey, survey
 from ruleplay.compiler.compose import Rules
 from ruleplay.syntax import tree as syntax
 
-GROUPS = ("dice", "tracks", "grids", "cards", "card-tables")
+GROUPS = ("dice", "tracks", "grids", "cards", "card-abilities")
 
 
 class Traits(NamedTuple):
@@ -27,6 +27,7 @@ _SIGNS: dict[str, tuple[type[syntax.Node] | str, ...]] = {
     "field-events": (syntax.OnMove,),
     "lines": ("in_a_row", "ray", "beyond", "between", "ahead"),
     "regions": ("connected", "regions", "region_at", "regions_at"),
+    "shapes": (syntax.ShapeOf,),
     "stacks": ("pile on field",),
     "two-owners": ("two owners",),
     "piles": (syntax.PileType,),
@@ -80,6 +81,6 @@ def traits_of(rules: Rules) -> Traits:
     if rules.board and not lays_out_cards:
         runs = [line for line in rules.board.body if isinstance(line, syntax.Run)]
         return Traits("tracks" if any(run.shape != "fields" for run in runs) else "grids", shows)
-    if found.all(syntax.TableKind, syntax.SheetKind, syntax.Ability):
-        return Traits("card-tables", shows)
+    if "abilities" in shows:
+        return Traits("card-abilities", shows)
     return Traits("dice" if found.all(syntax.Dice) else "cards", shows)

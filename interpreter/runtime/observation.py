@@ -283,7 +283,8 @@ class Transcripts(dict[int | None, tuple[Moment, tuple[str, ...]]]):
 
         def lines(moments: list[Moment]) -> tuple[str, ...]:
             seen = (observe(game, moment, seat) for moment in moments)
-            return tuple(line for moment in seen for _, line in history.lines(game, moment))
+            told = (pair for moment in seen for pair in history.lines(game, moment))
+            return tuple(line for number, line in told if number != history.BREAK)
 
         earlier, known = self.get(seat, (None, ()))
         fork = history.last_shared(earlier, last)

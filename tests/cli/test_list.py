@@ -34,13 +34,14 @@ def test_games_are_grouped_and_say_what_they_show():
     games = {one["name"]: one for one in json.loads(run_cli("list", "--json").stdout)["games"]}
     groups = {
         **{"pig": "dice", "ludo": "tracks", "tic-tac-toe": "grids", "mau-mau": "cards"},
-        **{"clock-patience": "cards", "guilds": "card-tables"},
+        **{"clock-patience": "cards", "skat": "cards", "guilds": "card-abilities"},
     }
     assert {name: games[name]["group"] for name in groups} == groups
     assert games["tic-tac-toe"]["shows"] == ["grid", "lines"]
     assert {"spreadsheet", "abilities", "secrets"} <= set(games["guilds"]["shows"])
     shown = run_cli("list").stdout
     assert shown.index("Dice, without") < shown.index("  pig (") < shown.index("Boards with")
+    assert "shapes" in games["battleship"]["shows"] and "list/" not in shown
     assert all(shown.count(f"\n  {name} (") == 1 for name in games)
 
 
