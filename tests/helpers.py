@@ -16,7 +16,17 @@ from ruleplay.sources.loader import shipped_games
 ROOT = Path(__file__).parent.parent
 RULESETS = ROOT / "rulesets"
 SHIPPED_FILES = sorted(RULESETS.glob("*/*.rules"))
-_LARGE = ("banquet", "beacons", "clock-patience", "colour-capers", "guilds", "memory", "yacht")
+_LARGE = (
+    "banquet",
+    "beacons",
+    "clock-patience",
+    "colour-capers",
+    "draughts",
+    "guilds",
+    "memory",
+    "reversi",
+    "yacht",
+)
 _LARGE += ("battleship", "hearts", "skat")
 _LARGE += ("meadows",)
 _LARGE += ("backgammon",)

@@ -61,13 +61,20 @@ def _paint(game: Compiled, palette: Palette, attribute: Attribute, index: int) -
     return Paint(name, "", next(filter(None, colours), COLOURS["grey"]), None)
 
 
-def mark_of(attribute: Attribute, palette: Palette) -> Paint | None:
-    """The mark on each field of a set, if a `look` line gives it one of its own."""
+def mark_of(attribute: Attribute, palette: Palette, seat: int | None = None) -> Paint | None:
+    """The mark on each field of a set, if a `look` line gives it one of its own. Without a colour,
+    that of a seat has the player's."""
     look = palette.look(MARKS, attribute.name)
     if look == Look():
         return None
     sign = attribute.name[:1].upper() if look.symbol is None else look.symbol
-    return Paint(spoken(attribute.name), sign, look.colour or COLOURS["grey"], look.shape)
+    usual = COLOURS["grey"] if seat is None else palette.players[seat].colour
+    return Paint(spoken(attribute.name), sign, look.colour or usual, look.shape)
+
+
+def is_in_players_colour(attribute: Attribute, palette: Palette) -> bool:
+    """Whether the marks of a set show whose they are."""
+    return bool(attribute.seats) and not palette.look(MARKS, attribute.name).colour
 
 
 def own_marks(game: Compiled, palette: Palette) -> list[tuple[Attribute, Paint]]:

@@ -26,6 +26,8 @@ QUESTIONS = [
     "ray(f, way, a) - b is empty",
     "any(g in ray(f, east) where ahead(g, 1, west) in b)",
     "any(reach(f) - a) and f not in b",
+    "any(ray(f, d in Direction where beyond(f, d, a) in b, a))",
+    "any(ahead(f, 1, d in {way, west} where f in a)) and any(reach(mark) + reach(f))",
     "ahead(f, 0, east) in a and not any(ahead(f, 200, Direction))",
 ]
 

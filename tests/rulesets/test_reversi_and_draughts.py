@@ -1,11 +1,17 @@
 """Reversi and draughts beside OpenSpiel's, move for move, on seeded random games."""
 
 import random
+import re
 
 import pyspiel
 import pytest
 
 import ruleplay
+from ruleplay.model.looks import COLOURS
+from ruleplay.render.board import board_svg
+from ruleplay.render.terminal.position import position_lines
+from ruleplay.render.terminal.text import plain
+from tests.helpers import game_from
 
 
 def cells(rows, signs):
@@ -71,3 +77,16 @@ def test_many_games(ours, theirs, position):
     outcomes, unusual = compare(ours, theirs, position, 200)
     assert outcomes == {(0,), (1,), ()}
     assert unusual > 20
+
+
+def test_a_king_is_drawn_with_a_crown_in_its_players_colour():
+    game = game_from("""
+        game "Kings"
+        extends draughts
+        setup crowning: active.kings, rival.kings = {d4}, {g5}
+    """)
+    text = plain(position_lines(game.start(), None, 79))
+    assert [text.count(piece) for piece in ("│(A) │", "│(A♛)│", "│(B♛)│")] == [12, 1, 1]
+    discs = [disc for disc in board_svg(game).split('class="body"') if "♛" in disc]
+    fills = [re.search('fill="(#.{6})"', disc)[1] for disc in discs]
+    assert fills == [COLOURS["black"], COLOURS["white"], COLOURS["grey"]]

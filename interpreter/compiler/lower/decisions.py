@@ -64,7 +64,7 @@ def _whole_set(ctx: Emitter, offer: tree.Offer, domain: Domain) -> Operands | No
         words: Operands = (Pile.at(ctx, pile).as_set(),)
     elif isinstance(items, tree.Members) and isinstance(items.collection.type, SetOf):
         question = Question.about(ctx, offer.local, offer.wishes)
-        wished = [question and question.where(wish) for wish in offer.wishes]
+        wished = [question.where(wish) if question else None for wish in offer.wishes]
         if not all(wished):
             return None
         words = ctx.value(items.collection)

@@ -71,6 +71,8 @@ class Question:
         self._all: Operands = _everything(ways.fields)
         self._nothing: Operands = (0,) * len(self._all)
         self._last_instruction = 0
+        self._conditions: dict[object, tuple[Operands, _Names]] = {}
+        """Those answered in this attempt. The names are kept, so that their id stays theirs."""
 
     @classmethod
     def about(cls, ctx: Emitter, local: tree.Local, lines: object) -> "Question | None":
@@ -97,6 +99,7 @@ class Question:
         before, size, faults, scene = code.current, code.size, len(ctx.faults), ctx.scene
         code.current = first = code.label()
         self._last_instruction = size + _MOST_INSTRUCTIONS
+        self._conditions.clear()
         try:
             ctx.scene = scene._replace(repeats=1)
             found = write()
@@ -254,11 +257,13 @@ class Question:
             self._meets(value, _YES if value.type is TRUTH else self._nothing, names)
 
     def _comprehension(self, node: tree.Comprehension, wanted: Operands, names: _Names) -> Operands:
-        def selected(names: _Names) -> Operands:
-            found = self._meets(node.value, wanted, names)
+        def selected(inner: _Names, member: int | None = None) -> Operands:
+            found, key = self._meets(node.value, wanted, inner), (node, id(names), member)
             if node.condition is None:
                 return found
-            return self._both(self._meets(node.condition, _YES, names), found)
+            if key not in self._conditions:
+                self._conditions[key] = self._meets(node.condition, _YES, inner), names
+            return self._both(self._conditions[key][0], found)
 
         if isinstance(node.local.type, SetOf):
             raise _Unfit
@@ -268,7 +273,7 @@ class Question:
             fitting = selected({**inner, node.local: _Field.IN_QUESTION})
             return self._meets(node.source, fitting, names)
         return self._for_each(
-            node.source, names, lambda member: selected({**names, node.local: _Fixed((member,))})
+            node.source, names, lambda one: selected({**names, node.local: _Fixed((one,))}, one)
         )
 
     def _for_each(
@@ -278,9 +283,14 @@ class Question:
         of = things.item if isinstance(things, Items) else tree.bare(things).type
         if len(_kind_of(things)) > _MOST_WRITTEN_OUT or isinstance(of, Optional):
             raise _Unfit
-        found = self._nothing
+        found, held = self._nothing, None
+        if isinstance(things, Expr) and not _depends(things, names):
+            held = self._as_set(things, names)
         for member in range(len(_kind_of(things))):
-            present = self._meets(things, (1 << member,), names)
+            if held:
+                present = self._if(bitsets.has(self._code, held, member), self._all)
+            else:
+                present = self._meets(things, (1 << member,), names)
             if present != self._nothing:
                 found = self._either(found, self._both(present, ask(member)))
         return found

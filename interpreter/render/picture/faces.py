@@ -137,9 +137,9 @@ class Faces:
             for owner in range(attribute.count):
                 words = standing.values[attribute, owner]
                 if words and index in members(attribute.type, words):
-                    seats = attribute.seats
-                    usual = players[seats[owner]] if seats else tokens.NEUTRAL
-                    contents.marks.append(mark_of(attribute, self._palette) or usual)
+                    seat = attribute.seats[owner] if attribute.seats else None
+                    usual = tokens.NEUTRAL if seat is None else players[seat]
+                    contents.marks.append(mark_of(attribute, self._palette, seat) or usual)
         return contents
 
     def _add_pile(self, contents: _Contents, slot: Slot, standing: Standing) -> None:

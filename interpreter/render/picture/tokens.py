@@ -3,6 +3,7 @@
 import cmath
 import math
 import textwrap
+import unicodedata
 
 from ruleplay.model.types import Kind, Plain
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend
@@ -30,10 +31,12 @@ def piece(paint: Paint, usual: str = "pawn", number: str = "") -> list[Shape]:
     if form == "plain":
         return [label(paint.sign + number, 0j, 50, colour, room=56, style="mark")]
     if form == "disc":
+        sign = "·".join(filter(None, [paint.sign, number]))
+        is_pictogram = len(sign) == 1 and unicodedata.category(sign) == "So"
         return [
             disc(0j, 24, "body", fill=colour, stroke=rim),
             disc(0j, 17.5, "groove", stroke=blend(colour, "#000000", 0.16)),
-            label("·".join(filter(None, [paint.sign, number])), 0j, 17, paint.ink, room=30),
+            label(sign, 0j, 30 if is_pictogram else 17, paint.ink, room=30),
         ]
     return [
         shape("ellipse", "shadow", cx=2, cy=13, rx=17, ry=6),

@@ -11,7 +11,7 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
 from ruleplay.model.types import TRUTH, Kind, ListOf, Optional, PileOf, Plain, SetOf, core
-from ruleplay.render.covers import own_marks
+from ruleplay.render.covers import is_in_players_colour, mark_of, own_marks
 from ruleplay.render.owners import owner_name, shared_with_field
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials, spoken
 from ruleplay.render.piles import Run, spread
@@ -129,6 +129,7 @@ class Signs:
     def contents(self) -> dict[FieldName, Contents]:
         """For each field."""
         fields, marks = self.game.fields, dict(own_marks(self.game, self.palette))
+        marks = {a: mark for a, mark in marks.items() if not is_in_players_colour(a, self.palette)}
         assert fields and self.game.board
         found = {
             name: Contents(str(name), [], [], [], [], self.stacks.on(field, self.standing))
@@ -173,10 +174,13 @@ class Signs:
             )
         if seats is None:
             return Token(None, spoken(owner.members[index] if owner else attribute.name)[:2])
+        if mark := mark_of(attribute, self.palette):
+            return Token(seats[index], mark.sign)
         if owner is not self.game.players:
             return Token(seats[index], str(seats[: index + 1].count(seats[index])))
         rivals = [a for a in self.game.attributes if a.owner is owner and is_on_board(self.game, a)]
-        return Token(index, attribute.name[0] if len(rivals) > 1 else "")
+        plain = [a for a in rivals if not mark_of(a, self.palette)]
+        return Token(index, attribute.name[0] if len(plain) > 1 else "")
 
     def _put(self, field: Contents, attribute: Attribute, words: Words | None) -> None:
         of, fixed = core(attribute.type), attribute.address is None
