@@ -5,6 +5,7 @@ import re
 import pytest
 
 import ruleplay
+from tests.helpers import after, run_cli
 
 LENGTHS = {"carrier": 5, "battleship": 4, "cruiser": 3, "submarine": 3, "destroyer": 2}
 SEA = {(column, row) for column in range(10) for row in range(10)}
@@ -58,3 +59,14 @@ def test_every_move_and_report_is_the_referees(touch, games):
             assert len(seen[f"{name}.misses"]) == len(shots[rival] - hits)
             assert seen[f"{name}.wrecks"] == sunk and f"{name}.berth[carrier]" not in seen
         assert play.result.winners == (1 - rival,)
+
+
+def test_a_seat_rejudges_its_hits_without_the_others_fleet(tmp_path):
+    trace, rule = tmp_path / "game.trace", tmp_path / "count.rules"
+    fleet = ["a1_to_e1", "b3_to_b6", "j8_to_j10", "d5_to_f5", "g3_to_h3"]
+    play = after(ruleplay.load("battleship", players=["A", "B"]), *fleet, *fleet, "j9", "j9")
+    trace.write_text(play.trace())
+    rule.write_text("extends battleship\nthe table has n: Number\nafter phase firing: n += 1\n")
+    shown = run_cli("replay", trace, "--as", "A", "--with", rule).output
+    assert "in all that A sees" in shown and "B.hits: gains j9" in shown
+    assert "B.berth" not in shown

@@ -324,11 +324,11 @@ def _endings(of: Type, old: Words, expected: list[Effect]) -> set[Words]:
     """What a statement may leave in a place, or reveal, if the next effects are these."""
     found, members = {old} - {()}, join_words(old)
     for effect in expected[:2]:
-        if effect.kind in (EffectKind.LOSES, EffectKind.GAINS):
+        if effect.kind not in (EffectKind.LOSES, EffectKind.GAINS):
+            found.add(values.encode(of, values.decode(effect.type, effect.new)) or ())
+        elif isinstance(of, SetOf) and shape_of(of) == shape_of(effect.type):
             members ^= effect.difference
             found.add(split_words(members, width(of)))
-        else:
-            found.add(values.encode(of, values.decode(effect.type, effect.new)) or ())
     return found - {()}
 
 
