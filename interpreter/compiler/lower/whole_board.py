@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.context import Emitter, Operands
-from ruleplay.machine.instructions import Op, Operand, split_words
+from ruleplay.machine.instructions import WORD_BITS, Op, Operand, split_words
 from ruleplay.model import ray_nodes as rays
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr, Items
@@ -65,10 +65,10 @@ def looks_along(root: object) -> Ways | None:
 class Question:
     """About each field in turn, which a local stands for."""
 
-    def __init__(self, ctx: Emitter, local: tree.Local, ways: Ways) -> None:
+    def __init__(self, ctx: Emitter, local: tree.Local, kind: Kind, ways: Ways | None) -> None:
         self._ctx, self._code, self._ways = ctx, ctx.code, ways
         self._fields, self._names = local.type, {local: _Field.IN_QUESTION}
-        self._all: Operands = _everything(ways.fields)
+        self._all: Operands = _everything(len(kind))
         self._nothing: Operands = (0,) * len(self._all)
         self._last_instruction = 0
         self._conditions: dict[object, tuple[Operands, _Names]] = {}
@@ -80,9 +80,10 @@ class Question:
         if not ctx.for_speed or ctx.marks or not isinstance(local.type, Kind):
             return None
         ways = looks_along(lines)
-        if ways is None or ways.goes_round or ways.kind is not local.type:
-            return None
-        return cls(ctx, local, ways)
+        follows_its_ways = ways and not ways.goes_round and ways.kind is local.type
+        if follows_its_ways or (ways is None and len(local.type) > WORD_BITS):
+            return cls(ctx, local, local.type, ways)
+        return None
 
     def where(self, condition: Expr) -> Operands | None:
         """The fields for which a condition holds."""
@@ -299,6 +300,7 @@ class Question:
         self, node: tree.Ahead | rays.Ray | rays.Beyond, wanted: Operands, names: _Names
     ) -> Operands:
         code, ways, walk = self._code, self._ways, node.walk
+        assert ways
         if isinstance(node, tree.Ahead):
             (steps,) = self._fixed(node.steps, names)
             if not isinstance(steps, int):
@@ -329,6 +331,7 @@ class Question:
     def _back(self, fields: Operands, row: int, steps: int) -> Operands:
         """The fields from which so many steps lead to one of these."""
         ways = self._ways
+        assert ways
         shifts = self._ctx.once((Question, ways, row, steps), lambda: ways.shifts(row, steps))
         if len(shifts) > 1 + ways.fields // _FIELDS_A_SHIFT:
             raise _Unfit
