@@ -57,7 +57,7 @@ _WANTED: dict[tuple[type, str], tuple[str, ...]] = {
     (syntax.SetCell, "column"): ("attribute",),
     (syntax.ShapeOf, "name"): ("member",),
     (syntax.DrawCopies, "owner"): (),
-    (syntax.Attribute, "second_owner"): (),
+    (syntax.Attribute, "second_owner"): ("kind",),
     (syntax.Ability, "kind"): ("kind",),
     (syntax.OwnAbility, "name"): ("ability",),
     (syntax.OwnAbility, "card"): ("member",),

@@ -1,7 +1,8 @@
 """The ways in which pieces that cover several fields can lie on a grid."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from ruleplay.model.board import Board, FieldName
 from ruleplay.model.tilings import Cell
@@ -10,6 +11,14 @@ from ruleplay.model.types import Kind
 Shape = frozenset[Cell]
 Cover = tuple[int, ...]
 """The fields under a piece, by their places in the board's order."""
+
+
+class Shaped(NamedTuple):
+    """What a `shape` line says, and where on the board that fits."""
+
+    cells: Shape
+    mirrored: bool
+    covers: set[Cover]
 
 
 def steps_of(board: Board) -> list[Cell]:
@@ -61,8 +70,10 @@ def covers_of(shape: Shape, mirrored: bool, board: Board) -> Iterator[Cover]:
 class Placements(Kind):
     """The kind `Placement`. Shapes that are alike share their members."""
 
-    def __init__(self, covers: Iterable[Cover], board: Board) -> None:
-        self.covers = sorted(set(covers), key=lambda cover: (-len(cover), cover))
+    def __init__(self, shapes: dict[str, Shaped], board: Board) -> None:
+        self.shapes = shapes
+        covers = {cover for shape in shapes.values() for cover in shape.covers}
+        self.covers = sorted(covers, key=lambda cover: (-len(cover), cover))
         fields, steps = list(board.fields.values()), steps_of(board)
         names = []
         self._by_fields: dict[frozenset[FieldName], str] = {}
@@ -75,8 +86,11 @@ class Placements(Kind):
             self._by_fields[frozenset(covered)] = name
             names.append(name)
         super().__init__("Placement", names)
-        self.shapes: dict[str, tuple[Shape, bool]] = {}
-        """Each as it is declared, and whether it may be mirrored."""
+
+    def of_shape(self, name: str) -> int:
+        """Those of the member with a name, as bits."""
+        own = self.shapes[name].covers if name in self.shapes else ()
+        return sum(1 << index for index, cover in enumerate(self.covers) if cover in own)
 
     def typed(self, text: str) -> str | None:
         """The one that a person means by its fields, or by its two ends, in any order."""

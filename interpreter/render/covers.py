@@ -20,6 +20,7 @@ class Piece(NamedTuple):
 
     paint: Paint
     fields: list[Field]
+    seat: int | None
 
 
 def holds_placements(attribute: Attribute) -> bool:
@@ -50,7 +51,8 @@ def pieces_on(field: int, standing: Standing, palette: Palette) -> Iterator[Piec
             for cover in covers_in((attribute, index), standing):
                 if field in cover and game.board and game.fields:
                     fields = [game.board.fields[game.fields.members[at]] for at in cover]
-                    yield Piece(_paint(game, palette, attribute, index), fields)
+                    seat = attribute.seats[index] if attribute.seats else None
+                    yield Piece(_paint(game, palette, attribute, index), fields, seat)
 
 
 def _paint(game: Compiled, palette: Palette, attribute: Attribute, index: int) -> Paint:

@@ -6,6 +6,7 @@ import pytest
 
 import ruleplay
 from ruleplay.render.palette import Palette
+from ruleplay.render.panels import Panels
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.terminal.position import position_lines
 from ruleplay.render.terminal.text import plain
@@ -97,7 +98,15 @@ def test_values_with_two_owners_are_listed_or_lie_on_their_field():
     assert "marker 2: 2, 3: 4, 4: 4" in own
     assert "debt Ada: 0, Ben: 3" in own and "debt Ada: 0, Ben: 3" not in other
     (plain_field,), (with_troops,) = faces(play, 0, 4, 3)
-    assert "'A 2'" in repr(with_troops) and "'A 2'" not in repr(plain_field)
+    assert "'A:2'" in repr(with_troops) and "'A:2'" not in repr(plain_field)
+
+
+def test_a_marker_stands_on_the_track_of_its_lane():
+    game = ruleplay.load(SEMANTICS / "two-owners.rules").compiled
+    marker = next(one for one in game.attributes if one.name == "marker")
+    track, number = Panels(game, Palette(game)).value((marker, 2), Standing(game, 0))
+    *steps, token = (shape.attributes["cx"] for shape in track.shapes)
+    assert (len(steps), steps.index(token), number.paint.name) == (14, 4, "4")
 
 
 def test_the_new_words_stay_free_as_names():

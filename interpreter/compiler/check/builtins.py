@@ -23,7 +23,7 @@ from ruleplay.compiler.check.convert import (
 )
 from ruleplay.compiler.check.implied import has_rounds
 from ruleplay.compiler.check.operators import number
-from ruleplay.compiler.check.shapes import placements
+from ruleplay.compiler.check.placements import placements
 from ruleplay.compiler.check.standings import leaders, opponents, remaining, seat_after
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, within_limit

@@ -1,18 +1,16 @@
-"""`shape` lines, which make the kind `Placement`, and the placements of a shape."""
+"""`shape` lines, which make the kind `Placement`."""
 
 from ruleplay.compiler.check.constants import constant_number
 from ruleplay.compiler.check.context import Checker
-from ruleplay.compiler.check.convert import plain, value_of
 from ruleplay.compiler.check.declarations import declare_kind, declare_members, give
+from ruleplay.compiler.check.placements import may_have_shapes
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import split_words
-from ruleplay.model import tree
-from ruleplay.model.attributes import Words
 from ruleplay.model.board import Board, cell_named, names_in
-from ruleplay.model.placements import Cover, Placements, Shape, covers_of, is_in_one_piece
-from ruleplay.model.types import Kind, SetOf, Type, width
+from ruleplay.model.placements import Cover, Placements, Shape, Shaped, covers_of, is_in_one_piece
+from ruleplay.model.types import SetOf, width
 from ruleplay.syntax import tree as syntax
 
 
@@ -23,38 +21,29 @@ def declare_shapes(ctx: Checker) -> None:
         return
     if not (board and board.tiling and fields):
         raise error("no-board.grid", nodes[0].name.span)
-    shapes: dict[str, tuple[Shape, bool]] = {}
-    fitting, every = ctx.once(declare_shapes, dict[str, set[Cover]]), set[Cover]()
+    shapes: dict[str, Shaped] = {}
+    every: set[Cover] = set()
+    known = [text for kind in may_have_shapes(ctx) for text in kind.texts]
     for node in nodes:
+        name = node.name
         with ctx.findings.gathering():
-            name = node.name
-            if not any(name.text in kind.index for kind in _kinds(ctx)):
-                known = [text for kind in _kinds(ctx) for text in kind.texts]
+            if name.text not in known:
                 raise unknown("member-with-a-shape", name.text, name.span, known)
+            cells = _shape(ctx, node, board)
             mirrored = isinstance(node.form, syntax.Layout) and bool(node.form.mirrored)
-            shape = shapes[name.text] = _shape(ctx, node, board), mirrored
-            ctx.budget.spend(len(fields) * len(shape[0]) // 10, name.span)
-            if not (covers := set(covers_of(*shape, board))):
+            ctx.budget.spend(len(fields) * len(cells) // 10, name.span)
+            if not (covers := set(covers_of(cells, mirrored, board))):
                 raise error("empty.shape", name.span, name=name.text)
-            fitting[name.text] = covers
+            shapes[name.text] = Shaped(cells, mirrored, covers)
             every |= covers
-        within_limit(len(every), limits.MEMBERS, Phrase("size/placements"), node.name.span)
-    if len(fitting) < len(nodes):
+        within_limit(len(every), limits.MEMBERS, Phrase("size/placements"), name.span)
+    if len(shapes) < len(nodes):
         raise RuleplayError()
-    kind, span = Placements(every, board), nodes[0].name.span
-    kind.shapes = shapes
+    kind, span, of = Placements(shapes, board), nodes[0].name.span, SetOf(fields)
     declare_kind(ctx, kind, span)
     declare_members(ctx, kind, [span] * len(kind))
-    give(ctx, kind, "fields", SetOf(fields), lambda: [_set(fields, one) for one in kind.covers])
-
-
-def _kinds(ctx: Checker) -> list[Kind]:
-    """Those whose members can have a shape."""
-    return [kind for kind in ctx.kinds if ("kind", kind.name) in ctx.rules.declarations]
-
-
-def _set(kind: Kind, members: Cover) -> Words:
-    return split_words(sum(1 << member for member in members), width(SetOf(kind)))
+    masks = (sum(1 << field for field in cover) for cover in kind.covers)
+    give(ctx, kind, "fields", of, lambda: [split_words(mask, width(of)) for mask in masks])
 
 
 def _shape(ctx: Checker, node: syntax.ShapeOf, board: Board) -> Shape:
@@ -76,19 +65,3 @@ def _shape(ctx: Checker, node: syntax.ShapeOf, board: Board) -> Shape:
     if not is_in_one_piece(frozenset(cells), board):
         raise error("incomplete.shape", node.name.span, name=node.name.text)
     return frozenset(cells)
-
-
-def placements(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> tree.Expr:
-    """`placements(ship)`. A member without a shape has none."""
-    fitting = ctx.once(declare_shapes, dict[str, set[Cover]])
-    shaped = [kind for kind in _kinds(ctx) if not fitting.keys().isdisjoint(kind.texts)]
-    thing, kind = plain(ctx, value_of(ctx, node.arguments[0], next(iter(shaped), None)))
-    if not (isinstance(kind, Kind) and kind in shaped):
-        raise error("type-mismatch.no-shape", thing.span, text=thing.span.text)
-    every = next(one for one in ctx.kinds if isinstance(one, Placements))
-
-    def rows() -> list[Words]:
-        index = {cover: at for at, cover in enumerate(every.covers)}
-        return [_set(every, tuple(map(index.__getitem__, fitting.get(t, ())))) for t in kind.texts]
-
-    return ctx.fold(tree.Table(node.span, SetOf(every), ctx.once((placements, kind), rows), thing))

@@ -143,7 +143,7 @@ class Chapters:
     def _shapes(self) -> Iterator[Entry]:
         game = self._compiled
         for kind in (kind for kind in game.tree.kinds if isinstance(kind, Placements)):
-            for name, (cells, mirrored) in kind.shapes.items():
+            for name, (cells, mirrored, _) in kind.shapes.items():
                 assert game.board and game.board.tiling
                 entry = self._entry(Sort.COMPONENT, self._outline.passages["shape", name])
                 facts = [say("book/shape", count=len(cells)), say("book/shape-mirrored") * mirrored]

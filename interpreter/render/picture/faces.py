@@ -131,7 +131,7 @@ class Faces:
                 contents.notes.append(text)
             else:
                 contents.marks.append(
-                    players[seat]._replace(sign=f"{players[seat].sign} {text}".strip())
+                    players[seat]._replace(sign=f"{players[seat].sign}:{text}".rstrip(":"))
                 )
         for attribute in self._marking:
             for owner in range(attribute.count):

@@ -16,7 +16,7 @@ _WIDTH, _WIDTH_ON_HEXAGONS, _RIM = 54, 40, 2.5
 
 def hulls(pieces: Sequence[Piece], field: Field) -> Iterator[Shape]:
     """Round the middle of the field. A piece that lies on another is the narrower."""
-    for level, (paint, fields) in enumerate(pieces):
+    for level, (paint, fields, _) in enumerate(pieces):
         width = (_WIDTH_ON_HEXAGONS if field.shape == "hexagon" else _WIDTH) * 0.7**level
         colour = paint.colour or INK
         arms = [to for other in fields if 0 < abs(to := _at(other) - _at(field)) < 1.1 * PITCH]

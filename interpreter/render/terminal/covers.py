@@ -13,14 +13,13 @@ _SLANTS = "╱╲╳"  # noqa: RUF001
 _GAP = 3
 
 
-def covered(piece: Piece, field: Field, inside: Line, size: int, signed: bool) -> Line:
-    """A field's part of a piece, round whatever lies on it. `signed` names it on its first."""
+def covered(piece: Piece, field: Field, inside: Line, size: int, sign: str) -> Line:
+    """A field's part of a piece, round whatever lies on it. Its first field has the sign."""
     (column, row), cells = field.cell or (0, 0), {one.cell for one in piece.fields}
     right, left, up, down = (
         (column + across, row + rise) in cells
         for across, rise in ((1, 0), (-1, 0), (0, 1), (0, -1))
     )
-    sign = piece.paint.sign or piece.paint.name[:1].upper()
     joint = _JOINTS[right + 2 * left + 4 * up + 8 * down]
     sides = ["━" if left else " ", "━" if right else " "]
     if field.shape == "hexagon":
@@ -28,7 +27,7 @@ def covered(piece: Piece, field: Field, inside: Line, size: int, signed: bool) -
         x, y = field.position or (0, 0)
         slopes = {(a - x) * (b - y) > 0 for a, b in places if 0 < abs(b - y) < 1 > abs(a - x)}
         joint = (_JOINTS[right + 2 * left] + _SLANTS)[(False in slopes) + 2 * (True in slopes)]
-    if signed and sign and field is piece.fields[0] and not inside:
+    if sign and field is piece.fields[0] and not inside:
         joint = sign
     elif inside and not (left or right):
         sides = ["┃", "┃"]

@@ -140,10 +140,15 @@ class _Drawing:
         """A field of a grid without lines, and the topmost piece that covers it."""
         signs, field = self._signs, self._board.fields[cell.name]
         assert signs.game.fields
-        for piece in [
-            *pieces_on(signs.game.fields.index[field.name], signs.standing, signs.palette)
-        ][-1:]:
-            return covered(piece, field, body, size, not self._board.for_each_player)
+        pieces = [*pieces_on(signs.game.fields.index[field.name], signs.standing, signs.palette)]
+        if pieces:
+            top = pieces[-1]
+            sign = top.paint.name[:1].upper()
+            if top.seat is not None:
+                sign = (
+                    "" if self._board.for_each_player else signs.token(Token(top.seat)).text[1:-1]
+                )
+            return covered(top, field, body, size, sign)
         return centred(body or [Ink("·", dim=True)], size, self._ground(cell))
 
     def _side_colour(self, side: Side) -> str | None:
