@@ -1,9 +1,12 @@
 """The value of a zero-sum game for two, by Koller, Megiddo and von Stengel's linear programme.
 
+It shares no code with `ruleplay solve`, which the table sets beside it.
 It knows a game only through the API, and an information set is a seat's view. So the value is
 right only if each seat sees all that it should, and no more.
 """
 
+import json
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -12,7 +15,7 @@ import numpy as np
 from scipy import optimize, sparse
 
 import ruleplay
-from benchmarks.measure import print_table, verdict
+from benchmarks.measure import RULEPLAY, print_table, run
 
 
 class Sequences:
@@ -95,17 +98,31 @@ def first_score(result: ruleplay.Result) -> float:
     return result.scores[0]
 
 
+def first_wins(result: ruleplay.Result) -> float:
+    """The payoff in a game without draws."""
+    return result.winners == (0,)
+
+
 def rows() -> Iterator[list[str]]:
     """A row for each game."""
-    one_die = ruleplay.load("liars-dice", options={"dice_each": 1})
-    for name, game, payoff, known in (
-        ("Leduc poker, chips", ruleplay.load("leduc-poker"), first_score, -0.085606424),
-        ("Liar's dice, one die each, wins", one_die, lambda end: end.winners == (0,), 251 / 516),
+    for title, name, options, key, known in (
+        ("Kuhn poker, chips", "kuhn-poker", {}, "scores", -1 / 18),
+        ("Leduc poker, chips", "leduc-poker", {}, "scores", -0.085606424),
+        ("Liar's dice, one die each, wins", "liars-dice", {"dice_each": 1}, "wins", 251 / 516),
     ):
-        value, information_sets = solve(game, payoff)
-        figures = [f"{sum(information_sets):,}", f"{value:.9f}", f"{known:.9f}"]
-        yield [name, *figures, verdict(abs(value - known) < 1e-9)]
+        flags = [f"--set={option}={value}" for option, value in options.items()]
+        process = run([*RULEPLAY, "solve", name, *flags, "--play=best", "--json"])
+        found = json.loads(process.output)
+        payoff = first_score if key == "scores" else first_wins
+        separate, information_sets = solve(ruleplay.load(name, options=options), payoff)
+        values = found[key][0], separate, known
+        if max(values) - min(values) > 1e-9:
+            sys.exit(f"The values of {name} differ: {values}")
+        row = [title, f"{sum(information_sets):,}", *(f"{value:.9f}" for value in values)]
+        row.append(f"{found['exploitability']:.0e}")
+        yield [*row, f"{process.cpu_seconds:.1f}", f"{process.mebibytes:.0f}"]
 
 
 if __name__ == "__main__":
-    print_table(["Game", "Information sets", "Value to the first seat", "Known", ""], rows())
+    header = ["Game", "Information sets", "`solve`", "Separate", "Known", "Exploitability"]
+    print_table([*header, "CPU seconds", "MiB"], rows())

@@ -20,7 +20,7 @@ from ruleplay.runtime.transcript import BREAKDOWN, trace_text
     type=click.Choice(["random", "best"]),
     default="random",
     show_default=True,
-    help="How the players choose. Best play needs one or two players and no secrets.",
+    help="How the players choose. Best play needs one or two players; with secrets, two opponents.",
 )
 @click.option(
     "--max-states",
@@ -30,13 +30,20 @@ from ruleplay.runtime.transcript import BREAKDOWN, trace_text
     show_default=True,
     help="Give up on a game with more states than this.",
 )
+@click.option(
+    "--whole-strategy",
+    is_flag=True,
+    help="List every situation of best play with secrets, not only the most frequent.",
+)
 @engine_flag
 @json_flag
-def command(origin: Origin, play: str, max_states: int, engine: str, as_json: bool) -> None:
+def command(
+    origin: Origin, play: str, max_states: int, whole_strategy: bool, engine: str, as_json: bool
+) -> None:
     """Work out a game's exact chances, length and scores."""
     from tqdm import tqdm
 
-    from ruleplay.analysis.solver.solve import Solver
+    from ruleplay.analysis.solver.solve import solver_for
     from ruleplay.render.figures.solution import lines
 
     start = origin.load()
@@ -47,12 +54,15 @@ def command(origin: Origin, play: str, max_states: int, engine: str, as_json: bo
             ending_at_once_on_ctrl_c(),
             tqdm(unit=unit, unit_scale=True, disable=None, leave=False, delay=0.5) as bar,
         ):
-            solution = Solver(start, play, max_states, engine, bar.update).solution()
+            solution = solver_for(start, play, max_states, engine, bar.update).solution()
     except GameFault as fault:
         if not as_json:
             output.say(trace_text(fault.play, last_word=BREAKDOWN).rstrip("\n"))
         raise
     if as_json:
-        output.document({**attrs.asdict(solution), "play": play, "players": loaded.players})
+        found = attrs.asdict(solution)
+        if solution.strategy is None:
+            del found["strategy"], found["exploitability"]
+        output.document({**found, "play": play, "players": loaded.players})
     else:
-        output.say("\n".join(lines(loaded, play, solution)))
+        output.say("\n".join(lines(loaded, play, solution, whole_strategy)))

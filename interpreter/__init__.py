@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ruleplay.analysis.bots.bot import Bot
     from ruleplay.analysis.simulation.summary import Simulation, simulate
-    from ruleplay.analysis.solver.solution import Solution
+    from ruleplay.analysis.solver.solution import Situation, Solution
     from ruleplay.analysis.solver.solve import solve
     from ruleplay.diagnostics.record import Diagnostic, RuleplayError
     from ruleplay.runtime.game import Game, load
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "analysis.bots.bot": ("Bot",),
-    "analysis.solver.solution": ("Solution",),
+    "analysis.solver.solution": ("Situation", "Solution"),
     "analysis.simulation.summary": ("Simulation", "simulate"),
     "analysis.solver.solve": ("solve",),
     "diagnostics.record": ("Diagnostic", "RuleplayError"),
@@ -41,6 +41,7 @@ __all__ = [
     "Result",
     "RuleplayError",
     "Simulation",
+    "Situation",
     "Solution",
     "View",
     "load",

@@ -24,6 +24,10 @@ class Layout:
         """The row of a position."""
         return np.array([*position.state, *position[1:], 0], np.int64)
 
+    def states(self, rows: NDArray[np.int64], which: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """Those of some rows, indexed by slot and then by row."""
+        return (rows if which.all() else rows.compress(which, axis=0))[:, : self.state_size].T
+
 
 class PythonSteps:
     """The slow twin of `native.steps.Steps`."""

@@ -221,7 +221,7 @@ def test_each_new_game_gets_a_file_of_its_own(folder):
         (["pig", "--trace", "no/such/folder.trace"], 2, "cannot be written"),
         (["pig", "--bots", "humen,random"], 2, 'Did you mean "human"?'),
         (["pig", "--bots", "human,random,random"], 2, "3"),
-        (["kuhn-poker", "--bots", "best"], 1, "secret"),
+        (["goofspiel", "--bots", "best"], 1, "secret"),
         (["pig", "--resume", "x.trace"], 2, "keeps its rules"),
         (["--resume", "x.trace", "--set", "a=1"], 2, "keeps its rules"),
         (["--resume", "x.trace"], 1, "cannot show 7"),

@@ -170,7 +170,6 @@ def test_the_page_keeps_text_as_text_and_needs_nothing_else(folder):
         (("--csv", "out", "--html", "./out"), 2, "the same file"),
         (("--turn", 3), 2, "--turn needs --from"),
         (("--from", "missing.trace"), 2, "missing.trace"),
-        (("--bots", "best"), 1, "secrets"),
     ],
 )
 def test_a_wrong_request_is_explained(flags, status, said):

@@ -61,7 +61,7 @@ def test_a_very_long_game(need, turns, said, tmp_path):
     ("arguments", "reason"),
     [
         ("four-in-a-row --max-states 1000", "more than 1,000 states"),
-        ("kuhn-poker --play best", "secrets"),
+        ("goofspiel --play best", "too many ways"),
         ("goose --players 3 --play best", "one or two players"),
     ],
 )

@@ -5,12 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ruleplay.analysis.native_cache import once
 from ruleplay.diagnostics.record import diagnostic, error
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
-from ruleplay.machine import stream
-from ruleplay.machine.executor import Position
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.values import Data
 from ruleplay.runtime.game import Game
@@ -19,6 +16,7 @@ from ruleplay.runtime.play import Play
 
 if TYPE_CHECKING:
     from ruleplay.analysis.bots.mcts import Searcher
+    from ruleplay.analysis.solver.equilibrium import Equilibrium
     from ruleplay.analysis.solver.solve import Solver
 
 KINDS = ("random", "mcts", "best")
@@ -88,13 +86,7 @@ class Bot:
             return self._searcher(play.game, play.subject).option(play)
         if self._kind == "random":
             return play.random_option()
-        solver = _solver(play)
-
-        def any_best(position: Position) -> int:
-            best = solver.best_options(position.state)
-            return best[stream.below(play.stream_key, position.drawn, len(best))]
-
-        return play.option_by(any_best)
+        return _solver(play).option(play)
 
     def _searcher(self, game: Game, seat: int) -> "Searcher":
         from ruleplay.analysis.bots.mcts import Searcher
@@ -104,20 +96,15 @@ class Bot:
         return self._searchers[seat]
 
 
-def _solver(play: Play) -> "Solver":
-    """A game that is too large as a whole may still be solved from near its end."""
-    from ruleplay.analysis.solver.solve import Solver, Unsolvable
+def _solver(play: Play) -> "Solver | Equilibrium":
+    from ruleplay.analysis.solver.solve import Unsolvable, best_player
 
     try:
-        solved = once(play.game, "solved", lambda: [Solver(play, "best")])
-        solver = solved[0]
-        if play.site and solver.space.find(play.position.state) is None:
-            solver = solved[0] = Solver(play, "best")
+        return best_player(play)
     except Unsolvable as refusal:
         found = refusal.diagnostics[0]
         because = Phrase(found.key, **found.facts)
         raise Unsolvable(diagnostic("unsolvable.bot", found.span, because)) from None
-    return solver
 
 
 def play_on(play: Play, bots: Sequence[Bot]) -> None:

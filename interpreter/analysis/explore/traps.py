@@ -51,7 +51,9 @@ class Verdict(NamedTuple):
 def states_after(program: Program, play: Play, max_states: int) -> StateSpace:
     """Up to the first fault."""
     batches = batches_for(max_states)
-    return StateSpace(program, max_states, play.position, stop_at_failure=True, max_batches=batches)
+    return StateSpace(
+        program, max_states, [(play.position, 1)], stop_at_failure=True, max_batches=batches
+    )
 
 
 def trap_in(space: StateSpace, game: Game, inputs: list[int]) -> Finding | None:

@@ -12,7 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ruleplay.analysis.solver.certainty import certain_winners
-from ruleplay.analysis.solver.components import Flags, Matrix, Stages, into_stages, only, rows_of
+from ruleplay.analysis.solver.components import (
+    Flags,
+    Matrix,
+    Stages,
+    into_stages,
+    moves_in_order,
+    only,
+    rows_of,
+)
 from ruleplay.analysis.solver.elimination import MOST_WORK, Budget, TooMuchWork
 from ruleplay.analysis.solver.equations import EPSILON, GOOD_ERROR, WORST_ERROR, Vector
 from ruleplay.analysis.solver.error_bounds import errors_in_cycles, errors_without_cycles
@@ -53,7 +61,10 @@ def best_play(
     winner = np.repeat(winners, degrees)
     used, is_open = winner == winners[matrix.indices], winner == 0
 
-    staged = into_stages(only(matrix, is_open))
+    matrix = only(matrix, is_open)
+    staged = into_stages(matrix)
+    moves = moves_in_order(matrix, staged.order)
+    del matrix
     order, sides = staged.order, sides[staged.order]
     values = winners.astype(float)
     values[ended] = payoffs / top
@@ -70,14 +81,14 @@ def best_play(
             exact[ended] = payoffs
             exact = exact[order]
             exact[staged.final :] = [Fraction(guess) * top for guess in values[staged.final :]]
-            whole = weights()[is_open][staged.moves]
+            whole = weights()[is_open][moves]
             best = _best_in_fractions(staged, sides, exact, whole, budget)
         except TooMuchWork:
             if worst > WORST_ERROR:
                 raise
             start = order.argmin()
             value = Value(values[start] * top, (errors[start] + EPSILON) * top)
-    used[np.flatnonzero(is_open)[staged.moves]] = best
+    used[np.flatnonzero(is_open)[moves]] = best
     return used, value
 
 

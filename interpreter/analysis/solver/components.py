@@ -15,6 +15,8 @@ Matrix = Any
 
 Flags = NDArray[np.bool_]
 
+_MOVES_A_BATCH = 1 << 20
+
 
 class Stage(NamedTuple):
     """States that lead only to earlier stages, and, within their cycles, to each other."""
@@ -30,8 +32,6 @@ class Stages(NamedTuple):
     order: NDArray[np.intp]
     """The old number of each state."""
     matrix: Matrix
-    moves: NDArray[np.int64]
-    """The old place of each entry of the matrix."""
     final: int
     """So many states come first: those that play never leaves, for it has ended or never will."""
     stages: list[Stage]
@@ -64,23 +64,17 @@ def only(matrix: Matrix, moves: Flags) -> Matrix:
 def cycles_of(matrix: Matrix) -> tuple[int, NDArray[np.int32]]:
     """How many strongly connected components there are, and that of each state."""
     # SciPy's search can run for ever on a matrix with repeated entries.
-    simple = matrix.copy()
-    simple.sum_duplicates()
-    count, labels = csgraph.connected_components(simple, connection="strong")
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    count, labels = csgraph.connected_components(matrix, connection="strong")
     return count, labels
 
 
 def into_stages(matrix: Matrix) -> Stages:
     """A state's stage is the longest chain of cycles and single states that follows it."""
     count, cycle = cycles_of(matrix)
-    degrees = np.diff(matrix.indptr)
-    sources, targets = np.repeat(cycle, degrees), cycle[matrix.indices]
-    leaves = sources != targets
-    sizes = np.zeros(count, np.int64)
-    sizes[sources[~leaves]] = 1
-    sizes *= np.bincount(cycle)
-    heights = _heights(count, sources[leaves], targets[leaves])
-    del sources, targets, leaves
+    heights, sizes = _heights_and_sizes(matrix, count, cycle)
 
     # Those in no cycle get a stage of their own, since they need no equations.
     ranks = np.where(heights == 0, 0, 2 * heights + (sizes > 0))[cycle]
@@ -89,26 +83,47 @@ def into_stages(matrix: Matrix) -> Stages:
     largest = np.maximum.reduceat(sizes[cycle[order]], [0, *bounds[:-1]])[1:].tolist()
     stages = [Stage(slice(*pair), n) for pair, n in zip(pairwise(bounds), largest, strict=True)]
 
+    del cycle, heights, sizes, ranks
+
     renumbered = np.empty(len(order), np.int32)
     renumbered[order] = np.arange(len(order))
-    moves = ranges(matrix.indptr[order], degrees[order])
-    offsets = np.concatenate([[0], np.cumsum(degrees[order])])
-    ordered = matrix_of(offsets, renumbered[matrix.indices[moves]], matrix.data[moves], len(order))
-    return Stages(order, ordered, moves, bounds[0], stages)
+    rows = matrix[order]
+    ordered = matrix_of(rows.indptr, _renumber(rows.indices, renumbered), rows.data, len(order))
+    return Stages(order, ordered, bounds[0], stages)
 
 
-def _heights(count: int, sources: NDArray[Any], targets: NDArray[Any]) -> NDArray[np.int64]:
-    """The longest path from each node of a graph without cycles."""
-    arrivals = sparse.csr_array(
-        (np.ones(len(sources), np.bool_), (targets, sources)), (count, count)
-    )
-    waiting = np.bincount(arrivals.indices, minlength=count)
-    heights = np.zeros(count, np.int64)
+def moves_in_order(matrix: Matrix, order: NDArray[np.intp]) -> NDArray[np.int64]:
+    """The old place of each entry, once the states are in a new order."""
+    return ranges(matrix.indptr[order], np.diff(matrix.indptr)[order])
+
+
+def _renumber(numbers: NDArray[Any], new: NDArray[np.int32]) -> NDArray[Any]:
+    """In place, and in parts, so that it takes little memory."""
+    for first in range(0, len(numbers), _MOVES_A_BATCH):
+        part = numbers[first : first + _MOVES_A_BATCH]
+        part[:] = new[part]
+    return numbers
+
+
+def _heights_and_sizes(
+    matrix: Matrix, count: int, cycle: NDArray[np.int32]
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """The longest path from each component, and its size, or 0 if no move stays within it."""
+    degrees, targets = np.diff(matrix.indptr), _renumber(matrix.indices.copy(), cycle)
+    leaving = matrix_of(matrix.indptr.copy(), targets, np.repeat(cycle, degrees) != targets, count)
+    leaving.eliminate_zeros()
+    exits = np.diff(leaving.indptr)
+    waiting = np.bincount(cycle, exits, count).astype(np.int64)
+    arrivals = leaving.tocsc()
+    del leaving, targets
+    sizes = np.bincount(cycle) * (np.bincount(cycle, degrees - exits, count) > 0)
+
+    heights = np.zeros(count, np.int32)
     ready, height = np.flatnonzero(waiting == 0), 0
     while len(ready):
         heights[ready] = height
         firsts = arrivals.indptr[ready]
-        before = arrivals.indices[ranges(firsts, arrivals.indptr[ready + 1] - firsts)]
+        before = cycle[arrivals.indices[ranges(firsts, arrivals.indptr[ready + 1] - firsts)]]
         np.subtract.at(waiting, before, 1)
         ready, height = np.unique(before[waiting[before] == 0]), height + 1
-    return heights
+    return heights, sizes

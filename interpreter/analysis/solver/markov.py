@@ -1,6 +1,5 @@
 """Where play ends, and how long it takes, when every move has a fixed chance."""
 
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ SUM_ERROR = 32 * EPSILON
 
 
 class Flow(NamedTuple):
-    """Play from state 0. If it is too long for floats, the errors are large, infinite or NaN."""
+    """Play from the start. If it is too long for floats, the errors are large, infinite or NaN."""
 
     final: NDArray[np.intp]
     """The states that play never leaves: those without moves, and those of endless cycles."""
@@ -32,22 +31,24 @@ class Flow(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def flow(matrix: Matrix, costs: Vector) -> Flow:
-    """`costs` has the expected cost of one move from each state.
+def flow(matrix: Matrix, costs: Vector, weights: Vector, roundings: int = 0) -> Flow:
+    """`costs` has the expected cost of one move from each state, and `weights` the chance that
+    play begins in each of the first. A chance in the matrix has been through so many `roundings`.
 
     One system of equations, for the expected visits to each state, serves all questions. Its
     residual is the chance that went astray, which bounds the error whatever the method was.
     """
-    order, forward, _, final, stages = into_stages(matrix)
+    order, forward, final, stages = into_stages(matrix)
     forward.data[: forward.indptr[final]] = 0
-    start = (order == 0).astype(float)
+    start, first = np.zeros(len(order)), np.flatnonzero(order < len(weights))
+    start[first] = weights[order[first]]
     with ThreadPoolExecutor(1) as beside:  # SciPy's products release the GIL.
         bounding = beside.submit(_most_moves, forward, final, stages)
-        backward = forward.T.tocsr()
-        visits = np.maximum(_solve(backward, start, reversed(stages), _PRECISE), 0)
+        visits = _visits(forward, start, stages)
     most_moves = bounding.result()
-    reached = start + backward @ visits
-    terms = np.diff(backward.indptr) + _widest(forward) + 4
+    reached = start + forward.T @ visits
+    terms = np.full(len(order), _widest(forward) + roundings + len(weights) + 3)
+    np.add.at(terms, forward.indices, 1)
     rounding = EPSILON / 2 * (terms @ reached) + SUM_ERROR
     error = float(np.abs(reached - visits)[final:].sum() + rounding)
     cost = float((visits * costs[order]).sum())
@@ -59,7 +60,20 @@ def _widest(matrix: Matrix) -> int:
     return int(np.diff(matrix.indptr).max())
 
 
-def _solve(matrix: Matrix, known: Vector, stages: Iterable[Stage], tolerance: float) -> Vector:
+def _visits(forward: Matrix, start: Vector, stages: list[Stage]) -> Vector:
+    """Each stage passes its visits on to the next, so that the whole matrix is never transposed."""
+    visits = start.copy()
+    for states, largest_cycle in reversed(stages):
+        rows, found = rows_of(forward, states), visits[states].copy()
+        if largest_cycle:
+            within = rows[:, states].T.tocsr()
+            found = np.maximum(solve_cycles(within, found, largest_cycle, _PRECISE), 0)
+        np.add.at(visits, rows.indices, rows.data * np.repeat(found, np.diff(rows.indptr)))
+        visits[states] = found
+    return visits
+
+
+def _solve(matrix: Matrix, known: Vector, stages: list[Stage], tolerance: float) -> Vector:
     values = np.zeros(len(known))
     for states, largest_cycle in stages:
         rows = rows_of(matrix, states)

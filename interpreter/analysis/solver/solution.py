@@ -1,12 +1,14 @@
 """Exact chances, length and scores, from a game's whole state space."""
 
 import math
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 from numpy.typing import NDArray
 from scipy.sparse import csgraph
 
@@ -19,11 +21,26 @@ from ruleplay.analysis.solver.elimination import (
     rows_from,
 )
 from ruleplay.analysis.solver.equations import EPSILON, GOOD_ERROR, WORST_ERROR, Vector
-from ruleplay.analysis.solver.markov import flow
+from ruleplay.analysis.solver.large_chain import LargeChain
+from ruleplay.analysis.solver.markov import Flow, flow
 from ruleplay.analysis.solver.states import ENDED, StateSpace
-from ruleplay.analysis.solver.strategy import Strategy, chances, ends, weights
+from ruleplay.analysis.solver.strategy import Doubt, Strategy, chances, ends, weights
 from ruleplay.machine.instructions import Ending
 from ruleplay.model.aims import Scoring
+
+
+@frozen
+class Situation:
+    """A row of a strategy: what a seat knows at one of its decisions, and what it does there."""
+
+    seat: int
+    knows: tuple[str, ...]
+    """The lines of the game so far that tell this situation from others, as the seat saw them."""
+    decision: str
+    options: dict[str, float] = field(hash=False)
+    """How often to take each."""
+    chance: float
+    """That a game comes here, if both seats keep to their strategies."""
 
 
 @frozen
@@ -48,10 +65,14 @@ class Solution:
     """A bound on the error of each chance."""
     turns_error: float | None
     scores_error: float | None
+    exploitability: float | None = None
+    """Under best play with secrets, what the best answers to the two strategies gain together."""
+    strategy: list[Situation] | None = field(default=None, repr=False)
+    """Under best play with secrets."""
 
 
 class _Figures(NamedTuple):
-    """What play from state 0 comes to. An error may be infinite or NaN."""
+    """What play from the start comes to. An error may be infinite or NaN."""
 
     means: Vector
     """Of each quantity that was asked for."""
@@ -66,7 +87,7 @@ def outcome(space: StateSpace, scoring: Scoring, strategy: Strategy | None = Non
 
     Raises `TooMuchWork` if the chances cannot be had to within `WORST_ERROR`.
     """
-    players, used = scoring.seats, None if strategy is None else strategy.used
+    used = None if strategy is None else strategy.used
     matrix = chances(space, used)
     turns = space.moves.turns if used is None else space.moves.turns[used]
     costs = matrix_of(matrix.indptr, matrix.indices, matrix.data * turns, len(space))
@@ -76,18 +97,40 @@ def outcome(space: StateSpace, scoring: Scoring, strategy: Strategy | None = Non
         numbers = np.sort(csgraph.breadth_first_order(matrix, 0, return_predecessors=False))
         matrix, costs = matrix[numbers][:, numbers], costs[numbers]
 
-    found = flow(matrix, costs)
+    found = flow(matrix, costs, space.weights)
     final = numbers[found.final]
-    table = _quantities(space, final, scoring)
-    events, reported = players + 3, len(table)
+    slowly = partial(_eliminated, space, used, numbers, final)
     doubts = strategy.doubts if strategy else []
+    return _solution(
+        space, scoring, found._replace(final=final), space.movers[final] == ENDED, doubts, slowly
+    )
+
+
+def large_outcome(chain: LargeChain, scoring: Scoring) -> Solution:
+    """The same for random play in a large game."""
+    found = flow(chain.matrix, chain.costs, chain.space.weights, chain.roundings)
+    return _solution(chain.space, scoring, found, np.diff(chain.matrix.indptr)[found.final] == 0)
+
+
+def _solution(
+    space: StateSpace,
+    scoring: Scoring,
+    found: Flow,
+    ended: Flags,
+    doubts: Sequence[Doubt] = (),
+    slowly: Callable[[Vector], _Figures] | None = None,
+) -> Solution:
+    final = found.final
+    table = quantities(ends(space, final[ended], scoring), ended, scoring)
+    events, reported = scoring.seats + 3, len(table)
     table = np.vstack([table, *(doubt.halves[final] for doubt in doubts)])
     finite = not table[events - 1].any()
     means = np.array([(row * found.arrivals).sum() for row in table])
     figures = _Figures(means, found.error, found.cost, found.cost_error)
-    if not found.error <= GOOD_ERROR or (finite and not _knows_turns(figures, GOOD_ERROR)):
+    is_good = found.error <= GOOD_ERROR and (not finite or _knows_turns(figures, GOOD_ERROR))
+    if slowly and not is_good:
         with suppress(TooMuchWork):
-            figures = _eliminated(space, used, numbers, final, table)
+            figures = slowly(table)
 
     # Every final state can be reached, so what is the same in all of them is certain.
     lows, highs = table.min(axis=1), table.max(axis=1)
@@ -115,11 +158,11 @@ def outcome(space: StateSpace, scoring: Scoring, strategy: Strategy | None = Non
         draws=draws,
         losses=losses,
         endless=endless,
-        turns=space.start.turns + figures.turns if has_turns else None,
+        turns=space.turns_before + figures.turns if has_turns else None,
         scores=None if scores is None else scores.tolist(),
         states=len(space),
         error=error,
-        turns_error=figures.turns_error + EPSILON * space.start.turns if has_turns else None,
+        turns_error=figures.turns_error + EPSILON * space.turns_before if has_turns else None,
         scores_error=scores_error,
     )
 
@@ -128,14 +171,13 @@ def _knows_turns(figures: _Figures, share: float) -> bool:
     return figures.turns_error <= share * max(1.0, figures.turns) < math.inf
 
 
-def _quantities(space: StateSpace, final: NDArray[np.intp], scoring: Scoring) -> Vector:
-    """By final state: who wins; whether it is a draw, a loss, or endless; and any scores."""
-    ended = space.movers[final] == ENDED
-    end = ends(space, final[ended], scoring)
+def quantities(end: NDArray[np.int64], ended: Flags, scoring: Scoring) -> Vector:
+    """By final state: who wins; whether it is a draw, a loss, or endless; and any scores.
+    `end` has the args of those that have ended."""
     wins = end[1] >> np.arange(scoring.seats)[:, None] & 1
     rows = [*wins, end[0] == Ending.DRAW.value, end[0] == Ending.LOSS.value, ~ended[ended]]
     rows += scoring.scores(list(end))
-    table = np.zeros((len(rows), len(final)))
+    table = np.zeros((len(rows), len(ended)))
     table[:, ended] = rows
     table[scoring.seats + 2] = ~ended
     return table
@@ -163,5 +205,7 @@ def _eliminated(
         np.add.at(known[:, -1], sources, odds * space.moves.turns[made])
         rows = rows_from(len(space), sources, space.moves.targets[made], decimals(odds))
         exits = [Decimal(not going) for going in going_on]
-        *means, turns = map(float, eliminate(rows, exits, list(known), budget)[0])
-    return _Figures(np.array(means), 2 * EPSILON, turns, 2 * EPSILON * turns)
+        solved = eliminate(rows, exits, list(known), budget)[: len(space.weights)]
+        *means, turns = map(float, decimals(space.weights) @ np.array(solved))
+    error = (1 + len(space.starts)) * EPSILON
+    return _Figures(np.array(means), error, turns, error * turns)

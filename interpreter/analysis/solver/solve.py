@@ -1,26 +1,47 @@
 """Solves a game from its start or from the middle of a play, or says why it cannot."""
 
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from ruleplay.analysis.native_cache import once
+from ruleplay.analysis.solver import large_chain
 from ruleplay.analysis.solver.elimination import TooMuchWork
-from ruleplay.analysis.solver.solution import Solution, outcome
+from ruleplay.analysis.solver.refusals import Unsolvable, unsolvable
+from ruleplay.analysis.solver.solution import Solution, large_outcome, outcome
 from ruleplay.analysis.solver.states import StateSpace, batches_for
 from ruleplay.analysis.solver.strategy import best_strategy
 from ruleplay.diagnostics.limits import DEFAULT_MAX_STATES, MOST_STATES
-from ruleplay.diagnostics.record import RuleplayError, diagnostic
 from ruleplay.diagnostics.words import say
-from ruleplay.machine.executor import NO_LIMIT_OF_TURNS
+from ruleplay.machine import stream
+from ruleplay.machine.executor import NO_LIMIT_OF_TURNS, Position
 from ruleplay.machine.instructions import State
+from ruleplay.model.aims import Company
+from ruleplay.runtime import history
 from ruleplay.runtime.arguments import check_engine, refusal
 from ruleplay.runtime.game import Game, check_position
+from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import Play
 
+if TYPE_CHECKING:
+    from ruleplay.analysis.solver.equilibrium import Equilibrium
 
-class Unsolvable(RuleplayError):
-    """The game is too large or long, or best play is not defined for it. The rules may be fine."""
+__all__ = [
+    "Solver",
+    "Starts",
+    "Unsolvable",
+    "best_player",
+    "has_secret_inputs",
+    "solve",
+    "solver_for",
+]
+
+Starts = Sequence[tuple[Play, float]]
+"""Plays of one game, any of which may be the true one, each with a weight above 0."""
+
+Progress = Callable[[int], object]
 
 
 def solve(
@@ -34,65 +55,126 @@ def solve(
 
     Raises `Unsolvable` with the reason, or `GameFault` if the rules can break down.
     """
-    return Solver(position, play, max_states, engine).solution()
+    check_position(position)
+    return solver_for(position, play, max_states, engine).solution()
 
 
-def check_best_play(game: Game) -> None:
-    """Raises `Unsolvable` unless there are one or two players and no secrets."""
-    if len(game.players) > 2:
-        raise Unsolvable(diagnostic("unsolvable.players", None, count=len(game.players)))
-    for site in game.compiled.sites:
-        if site.secret:
-            raise Unsolvable(diagnostic("unsolvable.secrets", site.span))
+def solver_for(
+    position: Game | Play | Starts,
+    play: str,
+    max_states: int = DEFAULT_MAX_STATES,
+    engine: str = "native",
+    progress: Progress = lambda _states: None,
+) -> "Solver | Equilibrium":
+    """Does the search. Under best play, each seat knows of the starts what it has seen in them."""
+    _check_request(play, max_states, engine)
+    if isinstance(position, Game):
+        position = position.start()
+    starts = [(position, 1.0)] if isinstance(position, Play) else position
+    starts = [(_released(start), weight) for start, weight in starts]
+    game = starts[0][0].game
+    if play == "best" and len(game.players) > 2:
+        raise unsolvable("players", count=len(game.players))
+    if play == "random" or not (starts[1:] or has_secret_inputs(game)):
+        return Solver(starts, play == "best", max_states, engine == "native", progress)
+    if len(game.players) == 1 or game.compiled.scoring.aim.company is Company.TOGETHER:
+        secret = next((site.span for site in game.compiled.sites if site.secret), None)
+        raise unsolvable("secrets", secret)
+
+    from ruleplay.analysis.solver.equilibrium import Equilibrium
+
+    return Equilibrium(starts, max_states, progress)
+
+
+def best_player(play: Play) -> "Solver | Equilibrium":
+    """What the `best` bot plays by, made once for a game.
+
+    A game that is too large as a whole may still be solved from near its end, but not one with
+    secrets: that would take them as known.
+    """
+    game = play.game
+    if has_secret_inputs(game):
+        if any(moment.kind is MomentKind.GIVEN for moment in history.backwards(play.last)):
+            raise unsolvable("secret-given")
+        return once(game, "equilibrium", lambda: solver_for(game, "best"))
+    solved = once(game, "solved", lambda: [solver_for(play, "best")])
+    solver = solved[0]
+    if play.site and isinstance(solver, Solver) and solver.space.find(play.position.state) is None:
+        solver = solved[0] = solver_for(play, "best")
+    return solver
+
+
+def has_secret_inputs(game: Game) -> bool:
+    """Whether there is a deal, a roll or a decision that not everyone sees."""
+    return any(site.secret for site in game.compiled.sites)
+
+
+def _released(play: Play) -> Play:
+    play = play.copy()
+    play.max_turns = NO_LIMIT_OF_TURNS
+    play.release()
+    return play
 
 
 class Solver:
-    """All states that can follow a position, and under best play the moves that are made."""
+    """All states that can follow some starts, and under best play the moves that are made."""
 
     def __init__(
-        self,
-        position: Game | Play,
-        play: str,
-        max_states: int = DEFAULT_MAX_STATES,
-        engine: str = "native",
-        progress: Callable[[int], object] = lambda _states: None,
+        self, starts: Starts, best: bool, max_states: int, native: bool, progress: Progress
     ) -> None:
-        check_position(position)
-        _check_request(play, max_states, engine)
-        start = position.start() if isinstance(position, Game) else position.copy()
-        start.max_turns = NO_LIMIT_OF_TURNS
-        start.release()
-        self._scoring = start.game.compiled.scoring
-        if play == "best":
-            check_best_play(start.game)
+        self._scoring = starts[0][0].game.compiled.scoring
+        self._chain, self.strategy = None, None
         batches = batches_for(max_states)
-        self.space = space = StateSpace(
-            start.game.compiled.program,
-            max_states,
-            start.position,
-            progress,
+        search = partial(
+            StateSpace,
+            starts[0][0].game.compiled.program,
+            starts=[(start.position, weight) for start, weight in starts],
+            progress=progress,
             stop_at_failure=True,
-            native=engine == "native",
+            native=native,
             max_batches=batches,
         )
-        for move in space.failing_moves()[:1]:
-            start.answer_steps(space.path_through(move))
-            raise AssertionError("The executors disagree about a run-time error.")
+        self.space = space = search(max_states, enough=None if best else large_chain.FEW_STATES)
+        self._show_any_fault(starts)
+        if not (best or space.complete) and large_chain.FEW_STATES < len(space) <= max_states:
+            try:
+                self._chain = large_chain.LargeChain(space, max_states, progress)
+                return
+            except large_chain.BreaksDown as broken:  # The way there needs every state on it.
+                self.space = space = search(max_states + broken.args[0])
+            self._show_any_fault(starts)
         if not space.complete:
             reason = "depth" if space.batches == batches else "memory"
-            key = f"unsolvable.{'states' if len(space) > max_states else reason}"
-            raise Unsolvable(diagnostic(key, None, limit=max_states, depth=batches))
+            reason = "states" if len(space) > max_states else reason
+            raise unsolvable(reason, limit=max_states, depth=batches)
         try:
-            self.strategy = best_strategy(space, self._scoring) if play == "best" else None
+            self.strategy = best_strategy(space, self._scoring) if best else None
         except TooMuchWork:
-            raise Unsolvable(diagnostic("unsolvable.close", None)) from None
+            raise unsolvable("close") from None
+
+    def _show_any_fault(self, starts: Starts) -> None:
+        for move in self.space.failing_moves()[:1]:
+            start = starts[self.space.start_before(move)][0]
+            start.answer_steps(self.space.path_through(move))
+            raise AssertionError("The executors disagree about a run-time error.")
 
     def solution(self) -> Solution:
         """What the game comes to."""
         try:
+            if self._chain:
+                return large_outcome(self._chain, self._scoring)
             return outcome(self.space, self._scoring, self.strategy)
         except TooMuchWork:
-            raise Unsolvable(diagnostic("unsolvable.rounding", None)) from None
+            raise unsolvable("rounding") from None
+
+    def option(self, play: Play) -> int:
+        """One of the best options of the decision that a play waits for, from its stream."""
+
+        def any_best(position: Position) -> int:
+            best = self.best_options(position.state)
+            return best[stream.below(play.stream_key, position.drawn, len(best))]
+
+        return play.option_by(any_best)
 
     def best_options(self, state: State) -> list[int]:
         """The machine's numbers for the equally good options, in a state that can follow."""

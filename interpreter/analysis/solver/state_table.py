@@ -69,6 +69,10 @@ class StateTable:
         """The memory that the table takes."""
         return self._words.nbytes + self._places.nbytes
 
+    def drop_index(self) -> None:
+        """Frees all that `columns` does not need."""
+        self._places, self._words = self._places[:0].copy(), self._words[:, : self.count].copy()
+
     def columns(self, numbers: slice | NDArray[np.intp]) -> NDArray[np.int64]:
         """The states with these numbers."""
         return self._packing.unpack(self._words[:, numbers])

@@ -1,6 +1,6 @@
 """Every state that a game can reach, and the moves between them, found breadth first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -34,6 +34,11 @@ def batches_for(max_states: int) -> int:
     return max(max_states // _STATES_A_DEPTH, _LEAST_DEPTH)
 
 
+def memory_for(max_states: int) -> int:
+    """A limit of bytes to go with one of states."""
+    return max(max_states * _BYTES_A_STATE, _LEAST_MEMORY)
+
+
 class Moves(NamedTuple):
     """All moves, in the order of the states that they leave, then of their options."""
 
@@ -46,7 +51,7 @@ class Moves(NamedTuple):
 
 
 class StateSpace:
-    """The states at which the machine waits for an input or has ended. State 0 is the first.
+    """The states at which the machine waits for an input or has ended. The starts come first.
 
     A move runs on past TURNs. Only after `DEFAULT_MAX_TURNS` of them without an input does it stop
     at one, which then has a single move, with option 0. Work is counted afresh for each move.
@@ -56,27 +61,38 @@ class StateSpace:
         self,
         program: Program,
         max_states: int,
-        start: Position | None = None,
+        starts: Sequence[tuple[Position, float]] = (),
         progress: Callable[[int], object] = lambda _states: None,
         stop_at_failure: bool = False,
         native: bool = True,
         max_batches: int | None = None,
+        enough: int | None = None,
     ) -> None:
         """Explores until there are more than `max_states`, or they take 200 bytes each of those.
         `max_batches` bounds the time for a long, thin space, where every depth takes a batch.
+        It also stops with more than `enough` states. Each start has a weight.
 
         Raises the executor's `Failure` if the game fails before its first input.
         """
         self.executor = Executor(program)
-        start = start or self.executor.start()
-        self.start = self.executor.pass_turns(start, start.turns + DEFAULT_MAX_TURNS)
+        positions, weights = zip(*(starts or [(self.executor.start(), 1.0)]), strict=True)
+        positions = [self.executor.pass_turns(p, p.turns + DEFAULT_MAX_TURNS) for p in positions]
+        self.start: Position = positions[0]
         """The position of state 0."""
-        self._steps = Steps(program) if native else PythonSteps(program)
-        self._table = StateTable(self.start.state)
+        self.steps = Steps(program) if native else PythonSteps(program)
+        self.table = StateTable(self.start.state)
+        self.starts = self.table.number(np.array([one.state for one in positions], np.int64).T)
+        """The number of each start."""
+        shares = np.array(weights) / sum(weights)
+        self.weights = np.bincount(self.starts, shares)
+        """The chance of each of the first states."""
+        self.turns_before = float(shares @ [one.turns for one in positions])
         self._blocks = program.blocks
+        words = max(len(self._blocks[block][-1].args) for block in program.live_at_stop)
+        self.batch_size = max(1, _SLOTS_A_BATCH // max(4 * self.steps.layout.width, 8 * words))
 
         movers, degrees, parts = [], [], []
-        memory = max(max_states * _BYTES_A_STATE, _LEAST_MEMORY)
+        memory, most = memory_for(max_states), min(max_states, enough or max_states)
         for columns in islice(self._batches(), max_batches):
             mover, degree, moves = self._expand(columns)
             movers.append(mover)
@@ -84,7 +100,7 @@ class StateSpace:
             parts.append(moves)
             progress(len(mover))
             memory -= sum(array.nbytes for array in moves)
-            if len(self) > max_states or self._table.bytes_used > memory:
+            if len(self) > most or self.table.bytes_used > memory:
                 break
             if stop_at_failure and (moves.targets == FAILS).any():
                 break
@@ -102,19 +118,19 @@ class StateSpace:
         self.moves = Moves(*_joined([list(field) for field in zip(*parts, strict=True)], parts))
 
     def __len__(self) -> int:
-        return self._table.count
+        return self.table.count
 
     def state(self, number: int) -> State:
         """The state with a number."""
-        return tuple(self._table.columns(slice(number, number + 1))[:, 0].tolist())
+        return tuple(self.table.columns(slice(number, number + 1))[:, 0].tolist())
 
     def columns(self, numbers: slice | NDArray[np.intp]) -> NDArray[np.int64]:
         """Many states, indexed by slot and then by state."""
-        return self._table.columns(numbers)
+        return self.table.columns(numbers)
 
     def find(self, state: State) -> int | None:
         """The number of a state."""
-        return self._table.find(state)
+        return self.table.find(state)
 
     def source(self, move: int) -> int:
         """The state that a move leaves."""
@@ -125,12 +141,12 @@ class StateSpace:
         return np.flatnonzero(self.moves.targets == FAILS)
 
     def path_to(self, number: int) -> list[int]:
-        """The fewest inputs that lead from state 0 to a state, forced ones included."""
-        moves = []
-        while number:
-            moves.append(int(self._first_arrivals[number]))
-            number = self.source(moves[-1])
-        return self._inputs(moves[::-1])
+        """The fewest inputs that lead from a start to a state, forced ones included."""
+        return self._inputs(self._way_to(number)[1])
+
+    def start_before(self, move: int) -> int:
+        """Which of the starts `path_through` begins at."""
+        return self.starts.tolist().index(self._way_to(self.source(move))[0])
 
     def path_through(self, move: int) -> list[int]:
         """The fewest inputs that end with a move."""
@@ -147,6 +163,13 @@ class StateSpace:
                 values[:] = columns[arg.address, members] if isinstance(arg, Slot) else arg
             yield stop, members, args
 
+    def _way_to(self, number: int) -> tuple[int, list[int]]:
+        moves = []
+        while number >= len(self.weights):
+            moves.append(int(self._first_arrivals[number]))
+            number = self.source(moves[-1])
+        return number, moves[::-1]
+
     def _inputs(self, moves: list[int]) -> list[int]:
         stops = (self.executor.stop(self.state(self.source(move))) for move in moves)
         pairs = zip(moves, stops, strict=True)
@@ -161,19 +184,28 @@ class StateSpace:
 
     def _batches(self) -> Iterator[NDArray[np.int64]]:
         """No batch mixes two depths, so that states are numbered by their distance from 0."""
-        stops = [self._blocks[block][-1] for block in self.executor.program.live_at_stop]
-        words = max(len(stop.args) for stop in stops)
-        size = max(1, _SLOTS_A_BATCH // max(4 * self._steps.layout.width, 8 * words))
-        done = 0
+        done, size = 0, self.batch_size
         while done < len(self):
             depth_ends = len(self)
             for first in range(done, depth_ends, size):
-                yield self._table.columns(slice(first, min(first + size, depth_ends)))
+                yield self.table.columns(slice(first, min(first + size, depth_ends)))
             done = depth_ends
 
     def _expand(
         self, columns: NDArray[np.int64]
     ) -> tuple[NDArray[np.int8], NDArray[np.int64], Moves]:
+        movers, degrees, options, chances = self.options_of(columns)
+        count, layout = len(options), self.steps.layout
+        moves = Moves(np.full(count, FAILS, np.int32), options, chances, np.empty(count, np.int16))
+        sources = np.repeat(np.arange(len(degrees)), degrees)
+        for part, rows in self.advanced(columns, sources, options):
+            sound = rows[:, PC] != BROKEN
+            moves.targets[part][sound] = self.table.number(layout.states(rows, sound))
+            moves.turns[part] = rows[:, layout.turns]
+        return movers, degrees, moves
+
+    def options_of(self, columns: NDArray[np.int64]) -> tuple[NDArray[Any], ...]:
+        """Who moves in each state and how many options it has; and all options, with chances."""
         count = columns.shape[1]
         movers, degrees = np.full(count, NATURE, np.int8), np.zeros(count, np.int64)
         groups = []
@@ -183,39 +215,30 @@ class StateSpace:
                 continue
             if stop.op is Op.DECIDE:
                 movers[members] = args[0]
-            degrees[members], options, chances = _options(stop, args)
-            groups.append((members, options, chances))
+            degrees[members], *found = _options(stop, args)
+            groups.append((members, found))
 
         firsts = np.cumsum(degrees) - degrees
-        total = int(degrees.sum())
-        moves = Moves(*(np.empty(total, kind) for kind in (np.int32, np.int32, float, np.int16)))
-        for members, options, chances in groups:
+        options, chances = np.empty(degrees.sum(), np.int32), np.empty(degrees.sum())
+        for members, found in groups:
             places = ranges(firsts[members], degrees[members])
-            moves.options[places], moves.chances[places] = options, chances
-        sources = np.repeat(np.arange(count), degrees)
-        layout = self._steps.layout
-        rows = np.zeros((count, layout.width), np.int64)
-        rows[:, : layout.state_size] = columns.T
-        size = max(1, _SLOTS_A_BATCH // layout.width)
-        for first in range(0, total, size):
-            part = slice(first, first + size)
-            moves.targets[part], moves.turns[part] = self._follow(
-                rows.take(sources[part], axis=0), moves.options[part]
-            )
-        return movers, degrees, moves
+            options[places], chances[places] = found
+        return movers, degrees, options, chances
 
-    def _follow(
-        self, rows: NDArray[np.int64], options: NDArray[np.int32]
-    ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-        layout = self._steps.layout
-        rows[:, layout.option] = options
-        broke = self._steps.advance(rows, DEFAULT_MAX_TURNS)
-        sound = rows[:, PC] != BROKEN if broke else slice(None)
-        targets = np.full(len(rows), FAILS, np.int32)
-        targets[sound] = self._table.number(
-            np.ascontiguousarray(rows[sound, : layout.state_size].T)
-        )
-        return targets, rows[:, layout.turns]
+    def advanced(
+        self, columns: NDArray[np.int64], sources: NDArray[np.intp], options: NDArray[np.int32]
+    ) -> Iterator[tuple[slice, NDArray[np.int64]]]:
+        """Makes moves from some states, a part at a time. Gives the rows that they lead to."""
+        layout = self.steps.layout
+        before = np.zeros((columns.shape[1], layout.width), np.int64)
+        before[:, : layout.state_size] = columns.T
+        size = max(1, _SLOTS_A_BATCH // layout.width)
+        for first in range(0, len(sources), size):
+            part = slice(first, first + size)
+            rows = before.take(sources[part], axis=0)
+            rows[:, layout.option] = options[part]
+            self.steps.advance(rows, DEFAULT_MAX_TURNS)
+            yield part, rows
 
 
 def ranges(firsts: NDArray[Any], sizes: NDArray[Any]) -> NDArray[np.int64]:

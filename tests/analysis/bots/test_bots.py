@@ -88,9 +88,9 @@ def test_the_other_hand_does_not_change_which_card_is_played(name):
         assert len({bot.choose(play) for play in plays}) == 1
 
 
-def test_best_refuses_a_game_with_secrets(kuhn):
+def test_best_refuses_a_large_game_with_secrets():
     with pytest.raises(RuleplayError, match="secrets"):
-        Bot("best").choose(after(kuhn, "jack", "queen"))
+        Bot("best").choose(after(ruleplay.load("goofspiel"), 7))
 
 
 @pytest.mark.parametrize("name", ["random", "mcts:12", "best"])

@@ -6,7 +6,6 @@ from itertools import permutations
 import pytest
 
 from ruleplay import solve
-from ruleplay.analysis.solver.solve import Unsolvable
 from tests.helpers import after, game_from
 
 CLOCK = """
@@ -151,8 +150,7 @@ def test_a_plan_tries_moves_of_cards_and_takes_them_back():
         ("die die: 1 to 6", "active secretly rolls die"),
     ],
 )
-def test_best_play_is_refused_for_every_sort_of_secret(declared, line):
+def test_every_sort_of_secret_makes_best_play_an_equilibrium(declared, line):
     game = cards(f"    {declared}\n    turn:\n      {line}\n      active wins\n", players=2)
-    with pytest.raises(Unsolvable, match="secret"):
-        solve(game, "best")
+    assert solve(game, "best").exploitability is not None
     assert solve(game).wins == [1, 0]

@@ -7,7 +7,7 @@ import pytest
 import ruleplay
 from ruleplay.analysis.solver import best_play
 from ruleplay.analysis.solver import solution as exact
-from ruleplay.analysis.solver.solve import Solver, Unsolvable, solve
+from ruleplay.analysis.solver.solve import Unsolvable, solve, solver_for
 from ruleplay.runtime.play import GameFault
 from tests.analysis.solver.graph_games import PATIENT, STREAK
 from tests.helpers import game_from
@@ -106,7 +106,7 @@ def test_a_limit_of_turns_is_no_rule_of_the_game():
 
 def test_the_only_answer_to_a_corner_is_the_centre():
     play = ruleplay.load("tic-tac-toe").start()
-    solver = Solver(play, "best")
+    solver = solver_for(play, "best")
     play.answer(0)
     assert solver.best_options(play.position.state) == [4]
 
