@@ -98,7 +98,8 @@ class Equilibrium:
     def _chances(self) -> Vector:
         """Of each leaf."""
         leaves, (first, second) = self._form.leaves, self._plans
-        return leaves.chances * first[leaves.sequences[0]] * second[leaves.sequences[1]]
+        chances: Vector = leaves.chances * first[leaves.sequences[0]] * second[leaves.sequences[1]]
+        return chances
 
     @cached_property
     def _tables(self) -> list[StrategyTable]:

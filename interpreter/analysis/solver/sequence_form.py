@@ -83,7 +83,8 @@ class Nodes(NamedTuple):
 
     def take(self, which: NDArray[Any]) -> "Nodes":
         """Some of them."""
-        return Nodes(*(field[..., which] for field in self))  # type: ignore[index]
+        states, chances, turns, sequences = self
+        return Nodes(states[which], chances[which], turns[which], sequences[:, which])
 
 
 class SequenceForm:

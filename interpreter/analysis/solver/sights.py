@@ -83,7 +83,9 @@ class TooManyOptions(Exception):
 
 
 def _wide_options(play: Play, most: int) -> list[int]:
+    """Makes the decision again and again, each time with another beginning of its steps."""
     found, beginnings = set(), [list[int]()]
+    steps, made = list[int](), 0
 
     def choose(position: Position) -> int:
         nonlocal made

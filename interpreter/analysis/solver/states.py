@@ -75,8 +75,8 @@ class StateSpace:
         Raises the executor's `Failure` if the game fails before its first input.
         """
         self.executor = Executor(program)
-        positions, weights = zip(*(starts or [(self.executor.start(), 1.0)]), strict=True)
-        positions = [self.executor.pass_turns(p, p.turns + DEFAULT_MAX_TURNS) for p in positions]
+        given, weights = zip(*(starts or [(self.executor.start(), 1.0)]), strict=True)
+        positions = [self.executor.pass_turns(p, p.turns + DEFAULT_MAX_TURNS) for p in given]
         self.start: Position = positions[0]
         """The position of state 0."""
         self.steps = Steps(program) if native else PythonSteps(program)
@@ -84,7 +84,7 @@ class StateSpace:
         self.starts = self.table.number(np.array([one.state for one in positions], np.int64).T)
         """The number of each start."""
         shares = np.array(weights) / sum(weights)
-        self.weights = np.bincount(self.starts, shares)
+        self.weights = np.bincount(self.starts, shares).astype(np.float64)
         """The chance of each of the first states."""
         self.turns_before = float(shares @ [one.turns for one in positions])
         self._blocks = program.blocks
@@ -146,7 +146,7 @@ class StateSpace:
 
     def start_before(self, move: int) -> int:
         """Which of the starts `path_through` begins at."""
-        return self.starts.tolist().index(self._way_to(self.source(move))[0])
+        return int(np.argmax(self.starts == self._way_to(self.source(move))[0]))
 
     def path_through(self, move: int) -> list[int]:
         """The fewest inputs that end with a move."""

@@ -46,7 +46,7 @@ class StrategyTable:
 
     def rows(self, plan: Vector, sequences: Numbers, chances: Vector) -> list[Situation]:
         """Wherever the seat's own choices can lead. `sequences` and `chances` are by leaf."""
-        reach, found = np.bincount(sequences, chances, len(plan)), []
+        reach, found = np.bincount(sequences, chances, len(plan)), list[tuple[int, float]]()
         for layer in reversed(self._seat.layers):
             totals = np.add.reduceat(reach[layer.sequences], layer.firsts)
             np.add.at(reach, layer.parents, totals)

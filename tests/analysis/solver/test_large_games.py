@@ -42,6 +42,12 @@ def test_the_figures_are_the_same_within_their_bounds(setback, monkeypatch):
     assert found.scores == pytest.approx(whole.scores, abs=found.scores_error + whole.scores_error)
 
 
+def test_states_in_which_few_ways_meet_are_passed_too(monkeypatch):
+    monkeypatch.setattr(large_chain, "FEW_STATES", 20_000)
+    found = solve(ruleplay.load("safiras"), max_states=40_000)
+    assert (found.wins[0], found.turns) == pytest.approx((0.485833965, 8.257708877), abs=5.1e-10)
+
+
 def test_the_limit_of_states_holds(monkeypatch):
     monkeypatch.setattr(large_chain, "FEW_STATES", 500)
     with pytest.raises(Unsolvable, match="more than 1,000 states"):
