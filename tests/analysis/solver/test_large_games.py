@@ -44,7 +44,8 @@ def test_the_figures_are_the_same_within_their_bounds(setback, monkeypatch):
 
 def test_states_in_which_few_ways_meet_are_passed_too(monkeypatch):
     monkeypatch.setattr(large_chain, "FEW_STATES", 20_000)
-    found = solve(ruleplay.load("safiras"), max_states=40_000)
+    found = solve(ruleplay.load("safiras"))
+    assert found.states < 30_000  # Of nearly 200,000.
     assert (found.wins[0], found.turns) == pytest.approx((0.485833965, 8.257708877), abs=5.1e-10)
 
 
