@@ -72,6 +72,11 @@ class Scoring(NamedTuple):
         by_score = self.is_for_score or (self.score_rows > 0 and self.seats > 2)
         return self.seats > 1 and (by_score or self.has_leavers)
 
+    @property
+    def competing_teams(self) -> tuple[str, ...]:
+        """Where each plays alone, a team lasts for a deal or so, and wins no game."""
+        return () if self.aim.company is Company.ALONE else self.team_names
+
     def scores(self, end: Sequence[_T]) -> Sequence[_T]:
         """By seat; empty if the game keeps none."""
         return self._row(end, 0) if self.score_rows else ()
@@ -85,7 +90,7 @@ class Scoring(NamedTuple):
         teams = list(enumerate(self.teams(end)))
         return {
             name: sum((team == number) & end[1] >> seat for seat, team in teams) > 0
-            for number, name in enumerate(self.team_names)
+            for number, name in enumerate(self.competing_teams)
         }
 
     def payoffs(self, end: End) -> list[list[float]]:

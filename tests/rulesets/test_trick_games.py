@@ -242,3 +242,7 @@ def test_the_defenders_gain_alike_whatever_the_earlier_deals_brought():
         scoring.payoffs([Ending.WIN.value, 0b010, ada, 96, -46, *nobody])[0] for ada in (48, -96)
     )
     assert [after - before for before, after in zip(won, lost, strict=True)] == [-144, 72, 72]
+
+
+def test_the_sides_of_a_deal_have_no_share_of_the_wins():
+    assert ruleplay.simulate(skat(), 3, seed=1, engine="python").team_wins == {}

@@ -104,7 +104,7 @@ def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
     scores = [
         found.distribution(match.limits(seat), cut_off) for seat, found in tally.scores.items()
     ]
-    seats, teams = range(len(match.game.players)), match.game.compiled.scoring.team_names
+    seats, teams = range(len(match.game.players)), match.game.compiled.scoring.competing_teams
     return Simulation(
         games=games,
         wins=tuple(Share(tally.wins(seat), games) for seat in seats),
