@@ -4,6 +4,7 @@ copies would swell the program becomes a subroutine."""
 from functools import partial
 from itertools import groupby
 
+from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.blocks import bind, in_turn, run_block, run_lines, spoken_by
 from ruleplay.compiler.lower.context import SEARCH_WORK, Emitter, Operands, Visit, emits
 from ruleplay.compiler.lower.definition_tables import by_table
@@ -105,6 +106,11 @@ def _run(ctx: Emitter, body: Body) -> None:
 @emits(tree.Use)
 def _use(ctx: Emitter, node: tree.Use, visit: Visit | None = None) -> Operands:
     arguments = [ctx.value(argument) for argument in node.arguments]
+    if fields := ctx.scene.filled_for.get(node):
+        slots = ctx.code.copy([0] * width(node.type))
+        with ctx.code.when(bitsets.has(ctx.code, fields, arguments[0][0])):
+            ctx.code.put_all(slots, bitsets.padded(_work_out(ctx, node, arguments), len(slots)))
+        return slots
     if ctx.scene.plan and ctx.for_speed and not (ctx.marks or visit):
         return by_table(ctx, node, arguments, partial(_work_out, ctx, node))
     return _work_out(ctx, node, arguments, visit)

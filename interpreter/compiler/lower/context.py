@@ -55,6 +55,8 @@ class Scene(NamedTuple):
     rule: Any = None
     remembered: Mapping[tree.Local, tuple[Slot, ...]] = {}
     """For some `let`s, whether they have been worked out, and then their words."""
+    filled_for: Mapping[tree.Use, Operands] = {}
+    """For some uses of a definition with one field: the fields for which it is not empty."""
     landings: tuple[Any, ...] = ()
 
 

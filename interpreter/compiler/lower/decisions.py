@@ -12,7 +12,7 @@ from ruleplay.compiler.lower.context import Emitter, Operands, emits
 from ruleplay.compiler.lower.pile_storage import Pile, whole_pile
 from ruleplay.compiler.lower.plans import Trial
 from ruleplay.compiler.lower.search_shortcuts import alike_for_all_options
-from ruleplay.compiler.lower.whole_board import Question
+from ruleplay.compiler.lower.whole_board import Question, filled_sets
 from ruleplay.machine.instructions import Op, Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.compiled import Mark, NoteKind
@@ -175,7 +175,8 @@ def _options(ctx: Emitter, node: tree.Decision, trial: Trial | None) -> Operands
             ctx.locals[parts[0].local] = (word_of(ctx, domain, found),)
             combine(parts[1:], code.op(Op.ADD, code.op(Op.MUL, so_far, domain.size), found))
 
-    with ctx.inside(remembered=remembered):
+    filled_for = filled_sets(ctx, node.parts[0].local, (node.parts[1:], node.rules[judged:]))
+    with ctx.inside(remembered=remembered, filled_for=filled_for):
         combine(node.parts, 0)
     with code.filling(start):
         for _, dropped in preferences:

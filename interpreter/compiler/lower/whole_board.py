@@ -89,7 +89,7 @@ class Question:
         """The fields for which a condition holds."""
         return self._attempt(lambda: self._meets(condition, _YES, self._names))
 
-    def with_any(self, items: Items) -> Operands | None:
+    def with_any(self, items: Expr | Items) -> Operands | None:
         """The fields for which there are some items."""
         return self._attempt(lambda: self._any(items, self._names))
 
@@ -339,6 +339,19 @@ class Question:
         for distance, ends in shifts.items():
             found = self._either(found, bitsets.moved(self._code, fields, ends, -distance))
         return found
+
+
+def filled_sets(ctx: Emitter, local: tree.Local, lines: object) -> dict[tree.Use, Operands]:
+    """For lines that change nothing and run for many fields: where each definition of just that
+    field is not empty. For the other fields it need not be worked out."""
+    found = {}
+    for node in tree.walk(lines):
+        match node:
+            case tree.Use(type=SetOf(), arguments=(tree.Read() as field,)) if field.local is local:
+                question = Question.about(ctx, local, node)
+                if question and (fields := question.with_any(node)):
+                    found[node] = fields
+    return found
 
 
 def _everything(members: int) -> Operands:
