@@ -277,3 +277,8 @@ turn:
     saved(folder, "shop.rules", rules)
     screen = play("shop.rules")[0]
     assert "  1) forge    cost 4, rare. Win at once.\n  2) pebble\n" in screen
+
+
+def test_the_parts_of_a_move_need_no_commas(play):
+    _, trace = play("meadows", "--players", "Ann,Ben", typed=["ford", "e1 east"])
+    assert "Ann lay: e1, east" in trace

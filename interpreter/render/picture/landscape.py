@@ -14,7 +14,7 @@ from ruleplay.render.tiles import Landscape, tiles_of
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing
 
-_ON_A_TILE = 17
+_ON_A_TILE = 15
 """The radius within which things stand, so that the edges stay in view."""
 
 
@@ -73,6 +73,7 @@ class TileDrawing(Drawing):
         for out, near in zip(OUTWARDS, land.beside(index), strict=True):
             if near is None:
                 shapes.append(line([out * HALF * (1 + 1j), out * HALF * (1 - 1j)], "wall"))
+        shapes = [one for one in shapes if one.text != "0"]  # It would stand on every place.
         return [group(shapes, transform=moved(spot.at))]
 
     def fields_in(self, slots: Iterable[Slot], *standings: Standing) -> list[FieldName]:

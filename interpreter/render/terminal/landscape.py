@@ -8,7 +8,16 @@ from ruleplay.model.types import PileOf, core
 from ruleplay.render.palette import Paint, title_of
 from ruleplay.render.piles import spread
 from ruleplay.render.terminal.signs import Contents, Signs, chip, legend
-from ruleplay.render.terminal.text import Ink, Line, centred, columns, joined, width_of, wrapped
+from ruleplay.render.terminal.text import (
+    Ink,
+    Line,
+    centred,
+    columns,
+    joined,
+    plain,
+    width_of,
+    wrapped,
+)
 from ruleplay.render.tiles import Landscape, comes_with_tiles, terrain_paints
 from ruleplay.runtime.view import members
 
@@ -85,7 +94,8 @@ class _Drawing:
             return self._signs.crowd(contents.tokens, room)
         colours = [Ink(paint.sign, paint.ink, paint.colour) for paint in contents.paints]
         marks = [Ink(mark, paint.colour, bold=True) for paint, mark in contents.marks]
-        return joined([*contents.values, colours, marks])
+        values = (value for value in contents.values if plain([value]) != "0")
+        return joined([*values, colours, marks])
 
     def _tile(self, tile: int, facing: int, things: Line) -> Block:
         board, edges = self._board, self._board.edges(tile, facing)
