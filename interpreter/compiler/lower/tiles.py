@@ -144,12 +144,6 @@ class _Land:
         """An empty set of them."""
         return self._code.copy([0] * words_for(_SIDES * self._size))
 
-    def has(self, edges: tuple[Slot, ...], edge: Operand) -> Operand:
-        """`bitsets.has` would copy all the words."""
-        code = self._code
-        word = code.load(edges, code.op(Op.DIV, edge, WORD_BITS))
-        return code.op(Op.AND, code.op(Op.SHR, word, code.op(Op.MOD, edge, WORD_BITS)), 1)
-
     def flood(self, start: Operand, seen: tuple[Slot, ...]) -> _Region:
         """Follows the region of a laid edge, and adds its edges to `seen`."""
         code, waiting = self._code, self.no_edges()
@@ -159,7 +153,7 @@ class _Land:
         word = code.variable(len(waiting))  # No earlier word has an edge.
 
         def reach(edge: Operand) -> None:
-            with code.when(code.negate(self.has(seen, edge))):
+            with code.when(code.negate(bitsets.is_stored(code, seen, edge))):
                 bitsets.include(code, seen, edge)
                 bitsets.include(code, waiting, edge)
                 for least, now in (
@@ -234,7 +228,7 @@ def _regions_at(ctx: Emitter, node: tiles.RegionsAt) -> Operands:
     seen, regions = land.no_edges(), land.no_edges()
 
     def from_edge(edge: Operand) -> None:
-        with code.when(code.negate(land.has(seen, edge))):
+        with code.when(code.negate(bitsets.is_stored(code, seen, edge))):
             bitsets.include(code, regions, land.flood(edge, seen).first_edge)
 
     def from_place(place: Operand) -> None:
