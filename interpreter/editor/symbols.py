@@ -12,6 +12,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import has_wording, say
 from ruleplay.model.aims import Company, Goal
 from ruleplay.model.attributes import Sight
+from ruleplay.model.tile_board import LAID_TILES
 from ruleplay.sources.sheets import Grid, Sheet, header_of
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.lexer import OPERATORS
@@ -46,7 +47,7 @@ _ATTRIBUTES = (
     *(implied.TEAM, "members", implied.FINAL_PLACE, implied.OUT_OF_ROUND),
 )
 _BUILT_IN: dict[str, Iterable[str]] = {
-    "value": (*VALUES, implied.ROUND_NUMBER, implied.LAID_TILES),
+    "value": (*VALUES, implied.ROUND_NUMBER, LAID_TILES),
     "function": FUNCTIONS,
     "kind": _KINDS,
     "attribute": _ATTRIBUTES,

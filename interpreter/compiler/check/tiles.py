@@ -83,7 +83,7 @@ def region_member(ctx: Checker, region: Expr, node: syntax.Member) -> Expr:
     """What follows the dot."""
     land, name = _land(ctx, node.span), node.name.text
     terrain = land.board.terrain
-    members = {
+    members: dict[str, tuple[type[Expr], Type]] = {
         terrain.name.lower(): (tiles.RegionTerrain, terrain),
         "fields": (tiles.RegionFields, SetOf(ctx.fields)),
         "closed": (tiles.RegionClosed, TRUTH),

@@ -164,5 +164,7 @@ def declared_names(ctx: Checker) -> list[Named]:
     found += [
         Named("attribute", h, table.head_of(h)) for table in ctx.tables for h in table.headings
     ]
+    if tiles := ctx.board and ctx.board.tiles:
+        found.append(Named("attribute", tiles.terrain.name.lower(), tiles.span))
     spare = _stand_ins().source
     return [one for one in found if one.name and one.span and one.span.source is not spare]
