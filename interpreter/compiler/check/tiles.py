@@ -1,5 +1,7 @@
 """Laying tiles, and questions about what has been laid."""
 
+from collections.abc import Callable
+
 from ruleplay.compiler.check.collections import as_set
 from ruleplay.compiler.check.context import Checker, checks, read
 from ruleplay.compiler.check.convert import convert, typed, value_of
@@ -83,7 +85,7 @@ def region_member(ctx: Checker, region: Expr, node: syntax.Member) -> Expr:
     """What follows the dot."""
     land, name = _land(ctx, node.span), node.name.text
     terrain = land.board.terrain
-    members: dict[str, tuple[type[Expr], Type]] = {
+    members: dict[str, tuple[Callable[..., Expr], Type]] = {
         terrain.name.lower(): (tiles.RegionTerrain, terrain),
         "fields": (tiles.RegionFields, SetOf(ctx.fields)),
         "closed": (tiles.RegionClosed, TRUTH),
