@@ -169,13 +169,20 @@ class WideRange(click.ParamType):  # type: ignore[type-arg, unused-ignore]
         return self._range.convert(click.INT.convert(value, param, ctx), param, ctx)
 
 
+def _bots(_ctx: click.Context, _flag: click.Parameter, text: str) -> tuple[str, ...]:
+    from ruleplay.cli.learning import show_learning
+
+    show_learning()
+    return tuple(name.strip() for name in text.split(","))
+
+
 bots_flag = click.option(
     "--bots",
     metavar="BOT,BOT",
     default="random",
     show_default=True,
-    callback=lambda _ctx, _flag, text: tuple(name.strip() for name in text.split(",")),
-    help="One bot for all seats, or one for each: random, mcts, mcts:STRENGTH or best.",
+    callback=_bots,
+    help="One bot for all seats, or one for each: random, learned, mcts, mcts:STRENGTH or best.",
 )
 
 max_turns_flag = click.option(

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import click
 
-from ruleplay.analysis.bots.bot import KINDS, parse_bot, restarted
+from ruleplay.analysis.bots.bot import restarted
+from ruleplay.analysis.bots.names import BotKind, parse_bot
 from ruleplay.cli import output
 from ruleplay.cli.flags import SEEDS, Choices, game_flags
 from ruleplay.cli.hotseat.loop import HUMAN, Quit, Referee
@@ -34,8 +35,8 @@ _INTERRUPTED = 130
 @click.option(
     "--bots",
     metavar="BOT,BOT",
-    help="Who has each seat: human, random, mcts, mcts:STRENGTH or best. A single bot has every "
-    "seat but the first. Default: human if --players gives names or dice are real, else random.",
+    help="Who has each seat: human, learned, mcts, best or random. A single bot has every "
+    "seat but the first. Default: human if --players gives names or dice are real, else learned.",
 )
 @click.option("--real-dice", is_flag=True, help="You roll real dice, and type what they show.")
 @click.option("--seed", type=SEEDS, metavar="S", help="Fixes the dice. Default: a new one.")
@@ -87,7 +88,7 @@ def command(
     elif game:
         play = choices.load(game).start(new_seed)
         named = isinstance(choices.setup.players, list)
-        default = HUMAN if real_dice or named or len(play.game.players) == 1 else "random"
+        default = HUMAN if real_dice or named or len(play.game.players) == 1 else "learned"
     else:
         raise click.UsageError(say("flags/no-game"))
     play.real_dice |= real_dice
@@ -122,8 +123,8 @@ def _check_seats(play: Play, names: tuple[str, ...]) -> None:
     if len(names) != len(play.game.players):
         raise error("bad-request.bot-count", None, bots=len(names), players=len(play.game.players))
     for name in names:
-        if name.partition(":")[0] not in (*KINDS, HUMAN):
-            hint = Phrase("play/for-a-person", hint=suggestion(name, [*KINDS, HUMAN]), word=HUMAN)
+        if name.partition(":")[0] not in (*BotKind, HUMAN):
+            hint = Phrase("play/for-a-person", hint=suggestion(name, [*BotKind, HUMAN]), word=HUMAN)
             raise error("bad-request.bot", None, name=name, hint=hint)
         if name != HUMAN:
             parse_bot(name)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from ruleplay.analysis.bots.bot import Bot, play_on, restarted, seat_names
+from ruleplay.analysis.bots.bot import Bot, play_on, restarted
+from ruleplay.analysis.bots.names import seat_names
 from ruleplay.analysis.trace_saving import save_trace
 from ruleplay.cli import output
 from ruleplay.cli.flags import (

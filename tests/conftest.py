@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import tempfile
 
 # A background job ignores Ctrl-C and perhaps hang-ups, and so would its children.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -11,6 +12,9 @@ if hasattr(signal, "SIGHUP"):
 os.environ.pop("PYTHONUNBUFFERED", None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 gc.set_threshold(100_000)
+if "PYTEST_XDIST_WORKER" not in os.environ:  # The workers share one.
+    _cache = tempfile.TemporaryDirectory(prefix="ruleplay-cache-")
+    os.environ["RULEPLAY_CACHE"] = _cache.name
 
 
 def pytest_collection_finish():

@@ -61,7 +61,8 @@ class Referee:
     def __init__(self, play: Play) -> None:
         assert play.bots
         self._play = play
-        self._bots = {seat: Bot(name) for seat, name in enumerate(play.bots) if name != HUMAN}
+        bots = {name: Bot(name) for name in play.bots if name != HUMAN}
+        self._bots = {seat: bots[name] for seat, name in enumerate(play.bots) if name in bots}
         self._adviser = Bot("mcts")
         self._people = [seat for seat in range(len(play.bots)) if seat not in self._bots]
         self._curtain = Curtain(play, self._people, self._pause)
@@ -75,8 +76,8 @@ class Referee:
 
     def prepare(self) -> None:
         """Raises the error of a bot that cannot play this game."""
-        for bot in self._bots.values():
-            bot.prepare(self._play)
+        for bot in dict.fromkeys(self._bots.values()):
+            bot.prepare_for_people(self._play)
 
     def run(self, recorder: Recorder) -> None:
         """Until the game ends, or else raises `Quit`."""

@@ -2,7 +2,8 @@
 
 import attrs
 
-from ruleplay.analysis.bots.bot import Bot, play_on, seat_names
+from ruleplay.analysis.bots.bot import Bot, play_on
+from ruleplay.analysis.bots.names import seat_names
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
 from ruleplay.runtime.game import Game

@@ -21,6 +21,11 @@ def mix(value: int) -> int:
     return value ^ (value >> 31)
 
 
+def signed(value: int) -> int:
+    """The low 64 bits of a number, as LLVM and C write them."""
+    return (value + (1 << 63)) % (1 << 64) - (1 << 63)
+
+
 def game_key(seed: int, index: int) -> int:
     """The stream of one game."""
     return mix(mix(seed + GAMMA) + (index + 1) * GAMMA)

@@ -1,12 +1,11 @@
 """Bots for every game. A choice depends only on the play's seed and index and on the game so far,
 so a game that is resumed goes on exactly as an unbroken one."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ruleplay.analysis.bots.names import BotKind, parse_bot
 from ruleplay.diagnostics.record import diagnostic, error
-from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.values import Data
@@ -15,47 +14,21 @@ from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import Play
 
 if TYPE_CHECKING:
+    from ruleplay.analysis.bots.hurry import Hurry
     from ruleplay.analysis.bots.mcts import Searcher
     from ruleplay.analysis.solver.equilibrium import Equilibrium
     from ruleplay.analysis.solver.solve import Solver
 
-KINDS = ("random", "mcts", "best")
-DEFAULT_STRENGTH = 1_000
-MOST_STRENGTH = 1_000_000
-
-
-def parse_bot(name: str) -> tuple[str, int]:
-    """The kind of a bot and its strength. Raises `UsageError` for what names no bot."""
-    kind, colon, strength = name.partition(":")
-    if kind not in KINDS:
-        raise error("bad-request.bot", None, name=name, hint=suggestion(kind, KINDS) or "")
-    if not colon:
-        return kind, DEFAULT_STRENGTH
-    if kind != "mcts":
-        raise error("bad-request.bot", None, name=name, hint=Phrase("bots/no-strength"))
-    if not re.fullmatch("[0-9]{1,7}", strength) or not 1 <= int(strength) <= MOST_STRENGTH:
-        raise error("bad-request.bot-strength", None, name=name, most=MOST_STRENGTH)
-    return kind, int(strength)
-
-
-def seat_names(game: Game, names: str | Sequence[str]) -> tuple[str, ...]:
-    """A bot's name for each seat, from one name for all or from one for each."""
-    names = (names,) if isinstance(names, str) else tuple(names)
-    for name in names:
-        parse_bot(name)
-    players = len(game.players)
-    if len(names) not in (1, players):
-        raise error("bad-request.bot-count", None, bots=len(names), players=players)
-    return names * (players // len(names))
-
 
 class Bot:
-    """`random`, `mcts`, `mcts:STRENGTH` or `best`. One bot serves any games and seats, but only
-    one thread. It never sees a secret of another seat, nor a future roll."""
+    """`random`, `learned`, `mcts`, `mcts:STRENGTH` or `best`. One bot serves any games and seats,
+    but only one thread. It never sees a secret of another seat, nor a future roll."""
 
     def __init__(self, name: str = "mcts") -> None:
         self.name = name
-        self._kind, self._strength = parse_bot(name)
+        self._parsed = parse_bot(name)
+        self._kind = self._parsed.kind
+        self._hurry: Hurry | None = None
         self._searchers: dict[int, Searcher] = {}
 
     def __repr__(self) -> str:
@@ -72,27 +45,45 @@ class Bot:
 
     def prepare(self, play: Play) -> None:
         """Does the slow work that all later choices share. `best` may raise `Unsolvable`."""
-        if self._kind == "best":
+        if self._kind is BotKind.BEST:
             _solver(play)
-        elif self._kind == "mcts":
+        elif self._kind is BotKind.MCTS:
             self._searcher(play.game, 0)
+        elif self._kind is not BotKind.RANDOM:
+            from ruleplay.analysis.bots.quick_bots import own_player
+
+            own_player(play.game, self._parsed)
+
+    def prepare_for_people(self, play: Play) -> None:
+        """`prepare`, but it learns while they play, so its first moves depend on the clock."""
+        if self._kind is not BotKind.LEARNED:
+            return self.prepare(play)
+        from ruleplay.analysis.bots.hurry import Hurry
+
+        self._hurry = Hurry(play.game, self._parsed)
 
     def option(self, play: Play) -> int:
         """`choose`, as the machine's number for `Play.answer`."""
         legal = play.legal
         if len(legal) == 1:
             return legal[0]
-        if self._kind == "mcts":
+        if self._kind is BotKind.MCTS:
             return self._searcher(play.game, play.subject).option(play)
-        if self._kind == "random":
+        if self._kind is BotKind.RANDOM:
             return play.random_option()
+        if self._hurry:
+            return self._hurry.option(play)
+        if self._parsed.is_quick:
+            from ruleplay.analysis.bots.quick_bots import option_of, own_player
+
+            return option_of(own_player(play.game, self._parsed), play)
         return _solver(play).option(play)
 
     def _searcher(self, game: Game, seat: int) -> "Searcher":
         from ruleplay.analysis.bots.mcts import Searcher
 
         if seat not in self._searchers or self._searchers[seat].game is not game:
-            self._searchers[seat] = Searcher(game, seat, self._strength)
+            self._searchers[seat] = Searcher(game, seat, self._parsed.strength)
         return self._searchers[seat]
 
 

@@ -21,7 +21,6 @@ from ruleplay.analysis.native_cache import native_playouts, native_steps
 from ruleplay.machine import stream
 from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import PC, Op, Slot, State, bits, join_words
-from ruleplay.machine.native.draws import signed
 from ruleplay.machine.results import ENDING, SCORES, TURNS, UNFINISHED, WINNERS
 from ruleplay.machine.steps import BROKEN
 from ruleplay.runtime.audiences import among, has_secrets, input_audience, teams_in
@@ -160,7 +159,7 @@ class _Search:
             tries = root.children[option].visits
             self._row[:] = starts[tries % len(starts)]
             path = self._descend(root, option, reach, draw)
-            rewards = self._play_out(signed(key), tries)
+            rewards = self._play_out(stream.signed(key), tries)
             for node, seat in path:
                 node.visits += 1
                 node.total += rewards[seat]

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import attrs
 
 from ruleplay.analysis import native_cache
-from ruleplay.analysis.bots.bot import Bot, play_on, restarted, seat_names
+from ruleplay.analysis.bots.bot import Bot, play_on, restarted
+from ruleplay.analysis.bots.names import parse_bot, seat_names
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.playouts import PythonPlayouts, Recorder
-from ruleplay.machine.results import Played
+from ruleplay.machine.results import Played, places
 from ruleplay.runtime.arguments import SEEDS, TURNS, check_engine, whole_number
 from ruleplay.runtime.game import Game, check_position
 from ruleplay.runtime.history import since
 from ruleplay.runtime.play import GameFault, Play
+
+if TYPE_CHECKING:
+    from ruleplay.analysis.bots.learning.experience import Experience
 
 
 @attrs.frozen
@@ -30,6 +34,8 @@ class Match:
     """Whether events and landings are counted."""
     quick: bool = False
     """Whether the games are so few that compiling takes most of the time."""
+    lessons: "dict[str, Experience]" = attrs.field(factory=dict, eq=False, init=False)
+    """What its bots have learned in `prepare`. It travels with the match to any worker."""
 
     @classmethod
     def of(
@@ -60,7 +66,7 @@ class Match:
     @property
     def native(self) -> bool:
         """Whether whole games run in native code, without the GIL."""
-        return self.engine == "native" and self._bot_names == {"random"}
+        return self.engine == "native" and all(parse_bot(name).is_quick for name in self._bot_names)
 
     def limits(self, seat: int | None = None) -> tuple[int, int]:
         """The least and the most that a finished game could give: turns, or a seat's score."""
@@ -74,35 +80,49 @@ class Match:
     def _bot_names(self) -> set[str]:
         return {name for lineup in self.lineups for name in lineup}
 
+    @property
+    def _is_random(self) -> bool:
+        return self._bot_names == {"random"}
+
     def prepare(self) -> None:
         """Compiles and solves, so that the workers need not and a refusal comes at once."""
-        if self.native:
+        if self.native and self._is_random:
             native_cache.native_playouts(
                 self.game, isinstance(self.start, Play), self.counting, self.quick
             )
-        for name in self._bot_names - {"random"}:
+        for name in sorted(self._bot_names - {"random"}):
             try:
                 first = self._begun(0)
             except GameFault:
                 self.fail(0)
             Bot(name).prepare(first)
+        if not self._is_random:
+            from ruleplay.analysis.bots import quick_bots
+
+            self.lessons.update(quick_bots.lessons_of(self.game, self._bot_names))
 
     def play(self, games: range) -> Played:
         """Stops short before a game that has a run-time error."""
         game, counters = self.game, native_cache.counters(self.game) if self.counting else {}
         position = self.start.position if isinstance(self.start, Play) else None
-        if self.native:
+        if self.native and self._is_random:
             playouts = native_cache.native_playouts(
                 game, position is not None, self.counting, self.quick
             )
             return playouts.play(self.seed, games, self.max_turns, position)
-        if self._bot_names == {"random"}:
+        if self._is_random:
             twin = native_cache.once(
                 game,
                 ("python", self.counting),
                 lambda: PythonPlayouts(game.compiled.program, counters),
             )
             return twin.play(self.seed, games, self.max_turns, position)
+        from ruleplay.analysis.bots import quick_bots
+
+        quick_bots.pass_on(game, self.lessons)
+        if self.native:
+            played = quick_bots.play(self.start, self.lineups, self.seed, games, self.max_turns)
+            return played._replace(counts=played.counts[: places(counters)])
         recorder = Recorder(game.executor, counters)
         before = self.start.last if isinstance(self.start, Play) else None
         with suppress(GameFault):

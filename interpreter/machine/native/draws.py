@@ -6,13 +6,7 @@ from math import isqrt
 from ruleplay.machine.instructions import WORD_BITS, bits, join_words
 from ruleplay.machine.native.code import Code, Value
 from ruleplay.machine.native.jit import has_fast_deposit
-from ruleplay.machine.stream import GAMMA, NUMBER_BITS
-
-
-def signed(value: int) -> int:
-    """The low 64 bits of a number, as LLVM and C write them."""
-    return (value + (1 << 63)) % (1 << 64) - (1 << 63)
-
+from ruleplay.machine.stream import GAMMA, NUMBER_BITS, signed
 
 _AHEAD = 2
 _MOST_WORDS_UNGROUPED = 15

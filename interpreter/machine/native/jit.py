@@ -3,10 +3,14 @@
 import ctypes
 import weakref
 from functools import cache
+from hashlib import sha256
 from typing import Any
 
 from llvmlite import binding as llvm
 
+from ruleplay.machine.native.disk_cache import DiskCache
+
+_KEPT = DiskCache("code")
 _SLOW_DEPOSIT = frozenset({"bdver4", "znver1", "znver2"})
 _MOST_OPTIMISED_LINES = 15_000
 """A larger function keeps its slots in memory. Registers for them take time that grows with the
@@ -66,9 +70,9 @@ def _quick_passes(large: bool) -> Any:
 class NativeFunction:
     """The function `run` of a module. Calling it releases the GIL."""
 
-    def __init__(self, text: str, parameters: list[Any], quick: bool) -> None:
+    def __init__(self, text: str, parameters: list[Any], quick: bool, keep: bool = False) -> None:
         """`quick` halves the time to compile, and the code runs up to a tenth slower. For a large
-        function it saves more, and costs more."""
+        function it saves more, and costs more. With `keep`, later processes find it compiled."""
         name, features = _processor()
         target = llvm.Target.from_triple(llvm.get_process_triple())
         lines = text.count("\n")
@@ -81,11 +85,16 @@ class NativeFunction:
         module = llvm.parse_assembly(text, context)
         owners.append(module)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
-        module.verify()
-        if effort:
-            _optimise(module, machine, large, effort)
+        recipe = f"{llvm.llvm_version_info} {machine.triple} {name} {features} {effort} {text}"
+        key = sha256(recipe.encode()).hexdigest() if keep else ""
+        if not (kept := keep and _KEPT.get(key)):
+            module.verify()
+            if effort:
+                _optimise(module, machine, large, effort)
         engine = llvm.create_mcjit_compiler(module, machine)
         owners.append(engine)
+        if keep:
+            engine.set_object_cache(lambda _, code: _KEPT.put(key, code), lambda _: kept or None)
         engine.finalize_object()
         prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)
         self.run = prototype(engine.get_function_address("run"))

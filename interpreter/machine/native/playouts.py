@@ -8,7 +8,7 @@ from ruleplay.machine import stream
 from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import PC, Instruction, Op, Program
 from ruleplay.machine.native.code import Code, Value
-from ruleplay.machine.native.draws import Draws, signed
+from ruleplay.machine.native.draws import Draws
 from ruleplay.machine.native.jit import NativeFunction
 from ruleplay.machine.native.translate import FAILED, Translator, block_label
 from ruleplay.machine.results import SCORES, UNFINISHED, Counters, Played, places, score_columns
@@ -50,8 +50,8 @@ class Playouts:
         counts = np.zeros(self.places, np.int64)
         frames = np.empty(self.stack_size, np.int64)
         buffers = [array.ctypes.data for array in (row, results, counts, frames)]
-        mixed_seed = signed(stream.mix(seed + stream.GAMMA))
-        played = self.run(mixed_seed, signed(games.start), len(games), max_turns, *buffers)
+        mixed_seed = stream.signed(stream.mix(seed + stream.GAMMA))
+        played = self.run(mixed_seed, stream.signed(games.start), len(games), max_turns, *buffers)
         return Played(results[:, :played], counts)
 
 
@@ -96,17 +96,7 @@ class _Kernel(Translator):
         code.switch(code.load("%start", PC), [(stop, f"stop{stop}") for stop in self.stops])
 
     def write_note(self, note: Instruction) -> None:
-        code = self.code
-        if note.data[0] not in self._counters:
-            return
-        first, size = self._counters[note.data[0]]
-        if size is None:
-            code.increase(code.at("%counts", first), 1)
-        elif size:
-            index = self.read(note.args[0])
-            inside = code.test("ult", index, size)
-            place = code.op("add", first, code.select(inside, index, 0))
-            code.increase(code.at("%counts", place), code.widen(inside))
+        self.count_note(note, self._counters)
 
     def write_stop(self, number: int, stop: Instruction) -> None:
         code = self.code

@@ -17,6 +17,7 @@ from ruleplay.machine.instructions import (
 )
 from ruleplay.machine.native.code import Code, Value
 from ruleplay.machine.native.frames import Frames
+from ruleplay.machine.results import Counters
 
 _ARITHMETIC = {
     Op.ADD: "add",
@@ -69,11 +70,29 @@ class Translator(ABC):
     def write_note(self, note: Instruction) -> None:
         """Translates an EMIT."""
 
+    def begin_block(self, number: int) -> None:  # noqa: B027 (few kernels have anything to add)
+        """Comes before a block's instructions."""
+
+    def count_note(self, note: Instruction, counters: Counters) -> None:
+        """For a function with a parameter `%counts`."""
+        code = self.code
+        if note.data[0] not in counters:
+            return
+        first, size = counters[note.data[0]]
+        if size is None:
+            code.increase(code.at("%counts", first), 1)
+        elif size:
+            index = self.read(note.args[0])
+            inside = code.test("ult", index, size)
+            place = code.op("add", first, code.select(inside, index, 0))
+            code.increase(code.at("%counts", place), code.widen(inside))
+
     def write_blocks(self) -> None:
         """Translates every block that the game can reach."""
         for number in self.numbers:
             self.code.begin(block_label(number))
             self._known = {}
+            self.begin_block(number)
             *body, end = self.program.blocks[number]
             for instruction in body:
                 self._write_instruction(instruction)

@@ -1,0 +1,1 @@
+"""How `learned` judges positions and moves: features, two small networks, and the choice."""

@@ -1,0 +1,1 @@
+"""`learned`: a player that has practised the rules against itself."""

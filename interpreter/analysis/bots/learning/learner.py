@@ -1,0 +1,155 @@
+"""Practice for one set of rules, in rounds. It is measured in instructions and not by the clock,
+so what comes of it depends only on the rules, the seed and where it began."""
+
+from collections.abc import Iterator
+from statistics import fmean, pstdev
+
+import numpy as np
+
+from ruleplay.analysis.bots import arena, native_game
+from ruleplay.analysis.bots.judgement.features import HASHED
+from ruleplay.analysis.bots.judgement.policy import Mind
+from ruleplay.analysis.bots.judgement.senses import Names, Perception, new_tape
+from ruleplay.analysis.bots.learning.experience import Experience, Weights
+from ruleplay.analysis.bots.learning.practice import MOST_POSITIONS, MOVE, Practice, practise
+from ruleplay.analysis.bots.learning.progress import ROUNDS
+from ruleplay.analysis.native_cache import once
+from ruleplay.machine import stream
+from ruleplay.machine.native.kernels import Floats, ints, vectors
+from ruleplay.machine.results import ENDING, UNFINISHED, ends
+from ruleplay.model.compiled import Compiled
+from ruleplay.runtime.audiences import has_secrets
+from ruleplay.runtime.game import Game
+
+_HORIZON = 1_000
+"""Turns after which a game in practice counts as undecided."""
+_TAPE = 1 << 21
+_TRIAL_GAMES = 300
+_EFFORT = 12 * 10**9
+_DECISIONS_A_FEATURE = 8_000
+"""A small game has been learned after so many, however little effort that took."""
+_LEAD_WEIGHT = 0.4
+"""Of the usual lead in the score, beside 1 for a win. It tells more of a move than who won."""
+_TEMPERATURE_IN_PLAY = 0.02
+_TEMPERATURES, _EXPLORATIONS = (0.2, 0.03), (0.06, 0.015)
+"""At the beginning of practice, and at its end."""
+_ACTOR_RATE, _CRITIC_RATE = 0.08, 0.05
+
+
+class Tables:
+    """What the networks are told of a game."""
+
+    def __init__(self, game: Compiled) -> None:
+        seats, actor, critic = range(len(game.players)), Names(), Names()
+        self.views = [Perception(game, seat, actor) for seat in seats]
+        self.overview = Perception(game, None, critic)
+        self.first_output = [critic[f"output {seat}"] for seat in range(-1, len(seats))][1]
+        self.actor, self.critic = actor.hashes(), critic.hashes()
+        self.features = max(len(self.actor), len(self.critic))
+
+
+def tables_of(game: Game) -> Tables:
+    """Made once."""
+    return once(game, "features", lambda: Tables(game.compiled))
+
+
+def mind_of(game: Game, experience: Experience, room: int = 0) -> Mind:
+    """For one thread. It shares the weights."""
+    tables, code, seats = tables_of(game), native_game.row_code(game), len(game.players)
+    return Mind(
+        actor=experience.actor.network(),
+        critic=experience.critic.network(),
+        views=[view.senses() for view in tables.views],
+        overview=tables.overview.senses(),
+        biases=np.array([view.bias for view in tables.views], np.int64),
+        first_output=tables.first_output,
+        looks_ahead=not has_secrets(game.compiled),
+        worth_weight=experience.worth_weight,
+        lead_weight=experience.lead_weight,
+        mean_reward=experience.mean_reward,
+        spread=experience.spread,
+        best_reward=experience.best_reward,
+        temperature=experience.temperature,
+        tape=new_tape(game.compiled, tables.features, room + 6 * tables.features),
+        zero=vectors(1),
+        options=ints(code.most_options),
+        ratings=np.zeros(code.most_options),
+        chances=np.zeros(code.most_options),
+        trial=ints(code.width),
+        values=np.zeros(seats),
+        leads=np.zeros(seats),
+    )
+
+
+def _trial_payoffs(game: Game, player: arena.Player, seed: int) -> tuple[Floats, Floats]:
+    """The worths and the leads of a player who takes the seats in turn, among random players."""
+    scoring, anybody = game.compiled.scoring, arena.Player(kind=arena.RANDOM)
+    seats, for_score = range(scoring.seats), scoring.is_for_score and scoring.score_rows > 0
+    lineups = [[player if seat == own else anybody for seat in seats] for own in seats]
+    trial, first = native_game.native_game(game, _HORIZON), native_game.first_row(game)
+    results = arena.play(trial, lineups, first, seed, range(_TRIAL_GAMES)).results
+    found = [(1 / max(2, scoring.seats), 0.0)]
+    for index, end in enumerate(np.array(ends(results)).T.tolist()):
+        if end[ENDING] != UNFINISHED:
+            own = [row[index % scoring.seats] for row in scoring.payoffs(end)]
+            found.append((own[for_score], own[not for_score] if scoring.score_rows else 0))
+    worths, leads = np.array(found[1:] or found, np.float64).T
+    return worths, leads
+
+
+def edge_of(game: Game, experience: Experience) -> float:
+    """Its mean reward against random players."""
+    player = arena.Player(kind=arena.LEARNED, mind=mind_of(game, experience))
+    worths, leads = _trial_payoffs(game, player, 0)
+    rewards = experience.worth_weight * worths + experience.lead_weight * leads
+    return fmean(rewards) - experience.mean_reward
+
+
+def novice(game: Game, seed: int) -> Experience:
+    """Before any practice. Some random games say how large the payoffs are."""
+    tables, scoring = tables_of(game), game.compiled.scoring
+    worths, leads = _trial_payoffs(game, arena.Player(kind=arena.RANDOM), seed)
+    a_point = 1 / max(1.0, pstdev(leads.tolist()))
+    for_score = scoring.is_for_score and scoring.score_rows > 0
+    worth_weight, lead_weight = (0.1, 0.5 * a_point) if for_score else (1, _LEAD_WEIGHT * a_point)
+    mean = worth_weight * fmean(worths) + lead_weight * fmean(leads)
+    actor, critic = (
+        Weights.at_random(names, stream.game_key(seed, which))
+        for which, names in enumerate([tables.actor, tables.critic])
+    )
+    return Experience(
+        actor, critic, worth_weight, lead_weight, mean, temperature=_TEMPERATURE_IN_PLAY
+    )
+
+
+def rounds(game: Game, start: Experience, seed: int, share: float) -> Iterator[Experience]:
+    """After each of `ROUNDS`, which take a share of the usual effort together. The weights go on
+    changing, so copy what is to be kept."""
+    experience, seats, tables = start.copy(), len(game.players), tables_of(game)
+    native, mind = native_game.native_game(game, _HORIZON), mind_of(game, experience, _TAPE)
+    practice = Practice(
+        mind=mind,
+        first_row=native_game.first_row(game),
+        row=ints(native.width),
+        key=stream.game_key(~seed, start.games),
+        reserve=6 * tables.features,
+        follows_blunder=ints(MOST_POSITIONS),
+        positions=ints(2 * MOST_POSITIONS),
+        values=np.zeros(MOST_POSITIONS * seats),
+        advantages=np.zeros(MOST_POSITIONS * seats),
+        moves=ints(MOVE * MOST_POSITIONS),
+        margins=np.zeros(2 * MOST_POSITIONS),
+        squares=start.spread**2,
+    )
+    limits = _EFFORT, _DECISIONS_A_FEATURE * (len(tables.actor) - HASHED)
+    for done in range(1, ROUNDS + 1):
+        left = 1 - done / ROUNDS
+        mind.temperature, practice.exploration = (
+            last + (first - last) * left * left for first, last in (_TEMPERATURES, _EXPLORATIONS)
+        )
+        care = min(1, 0.1 + 3 * left)
+        mind.actor.rate, mind.critic.rate = _ACTOR_RATE * care, _CRITIC_RATE * care
+        so_far = (int(limit * share * done / ROUNDS) for limit in limits)
+        native_game.run(native, practise, practice, *so_far)
+        games = start.games + practice.games
+        yield experience._replace(spread=mind.spread, best_reward=mind.best_reward, games=games)

@@ -1,0 +1,85 @@
+"""The bots that need no search, as native code plays them: in whole games, or move by move."""
+
+from collections.abc import Iterable, Sequence
+from threading import local
+
+from ruleplay.analysis.bots import arena, native_game
+from ruleplay.analysis.bots.learning.course import experience_of, teach
+from ruleplay.analysis.bots.learning.experience import Experience
+from ruleplay.analysis.bots.learning.learner import mind_of
+from ruleplay.analysis.bots.names import BotKind, BotName, parse_bot
+from ruleplay.analysis.bots.native_game import NativeGame
+from ruleplay.analysis.native_cache import once
+from ruleplay.machine.executor import Position
+from ruleplay.machine.results import Played
+from ruleplay.model.inputs import SiteKind
+from ruleplay.runtime.game import Game
+from ruleplay.runtime.play import Play
+
+
+class _Own(local):
+    def __init__(self) -> None:
+        self.game: NativeGame | None = None
+        self.players: dict[BotName, arena.Player] = {}
+
+
+def own_game(game: Game, max_turns: int) -> NativeGame:
+    """The calling thread's."""
+    own = once(game, "threads", _Own)
+    own.game = own.game or native_game.native_game(game, max_turns)
+    own.game.max_turns = max_turns
+    return own.game
+
+
+def has_to_learn(game: Game, name: BotName) -> bool:
+    """A game of pure luck leaves nothing to learn."""
+    decides = any(site.kind is SiteKind.DECISION for site in game.compiled.sites)
+    return name.kind is BotKind.LEARNED and decides
+
+
+def own_player(game: Game, name: BotName) -> arena.Player:
+    """The calling thread's. It may have to learn first."""
+    players = once(game, "threads", _Own).players
+    if name not in players and has_to_learn(game, name):
+        players[name] = player_with(game, experience_of(game, name.strength, name.seed))
+    return players.setdefault(name, arena.Player(kind=arena.RANDOM))
+
+
+def player_with(game: Game, experience: Experience) -> arena.Player:
+    """For one thread."""
+    return arena.Player(kind=arena.LEARNED, mind=mind_of(game, experience))
+
+
+def lessons_of(game: Game, names: Iterable[str]) -> dict[str, Experience]:
+    """What those of some bots that learn have learned."""
+    learners = {name: bot for name in names if has_to_learn(game, bot := parse_bot(name))}
+    return {name: experience_of(game, bot.strength, bot.seed) for name, bot in learners.items()}
+
+
+def pass_on(game: Game, lessons: dict[str, Experience]) -> None:
+    """Gives a worker what `lessons_of` gave elsewhere."""
+    for name, experience in lessons.items():
+        teach(game, parse_bot(name).strength, parse_bot(name).seed, experience)
+
+
+def play(
+    start: Game | Play, lineups: Sequence[Sequence[str]], seed: int, games: range, max_turns: int
+) -> Played:
+    """`arena.play`, by the bots' names."""
+    game = start if isinstance(start, Game) else start.game
+    players = [[own_player(game, parse_bot(name)) for name in lineup] for lineup in lineups]
+    row = native_game.first_row(game) if isinstance(start, Game) else native_game.row_of(start)
+    return arena.play(own_game(game, max_turns), players, row, seed, games)
+
+
+def option_of(player: arena.Player, play: Play) -> int:
+    """The move that it would make in the arena."""
+    game, row, taken = own_game(play.game, play.max_turns), native_game.row_of(play), list[int]()
+
+    def choose(_position: Position) -> int:
+        if taken:
+            native_game.run(game, native_game.take, row, taken[-1])
+        taken.append(native_game.run(game, arena.choose, player, row, play.stream_key))
+        return taken[-1]
+
+    return play.option_by(choose)

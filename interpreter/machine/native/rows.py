@@ -1,0 +1,106 @@
+"""A game's native code for kernels, which hold a position as a row of integers.
+
+A row is these columns, the state from `STATE` on, and then the args of the stop.
+"""
+
+from ctypes import c_int64, c_void_p
+
+from ruleplay.machine.instructions import PC, WORD_BITS, Instruction, Op, Program
+from ruleplay.machine.native.code import Code
+from ruleplay.machine.native.jit import NativeFunction
+from ruleplay.machine.native.kernels import Foreign
+from ruleplay.machine.native.translate import FAILED, Translator, block_label
+from ruleplay.machine.results import Counters, places
+
+STOP, SITE, SUBJECT, ARG_COUNT, OPTION, TURNS, DRAWN, WORK, HAD_INPUT, NOTEPAD = range(10)
+"""`SUBJECT` is the stop's first arg. The columns from `NOTEPAD` up to `STATE` are the kernels'."""
+STATE = 28
+
+DECIDE, CHANCE, WEIGHTED, TURN, END, BROKEN = range(6)
+"""What `STOP` can be. After a run-time error, the rest of the row means nothing."""
+STOP_OF = {
+    Op.DECIDE: DECIDE,
+    Op.CHANCE: CHANCE,
+    Op.WEIGHTED: WEIGHTED,
+    Op.TURN: TURN,
+    Op.END: END,
+}
+
+UNBEGUN = -1
+"""The PC of a row from which a game begins. All else in it is 0."""
+
+_PARAMETERS = "ptr noalias %row, i64 %max_turns, ptr noalias %frames, ptr noalias %counts"
+
+
+class RowCode:
+    """`step(row, max_turns, frames, counts)` answers a waiting row with its `OPTION`, and passes
+    TURNs up to `max_turns`. It gives the number of instructions that it ran, by which effort is
+    measured alike on all machines. Any number of threads may share one."""
+
+    def __init__(self, program: Program, counters: Counters) -> None:
+        kernel = _Kernel(program, counters)
+        self.args_at = STATE + program.state_size
+        self.width = self.args_at + max(len(program.blocks[at][-1].args) for at in kernel.stops)
+        self.most_options = (self.width - self.args_at) * WORD_BITS
+        self.stack_size, self.places = kernel.frames.stack_size, places(counters)
+        parameters = [c_void_p, c_int64, c_void_p, c_void_p]
+        function = NativeFunction(kernel.code.text(), parameters, quick=True, keep=True)
+        self.step = Foreign(function.run, function)
+
+
+class _Kernel(Translator):
+    def __init__(self, program: Program, counters: Counters) -> None:
+        code = Code(_PARAMETERS)
+        super().__init__(program, code)
+        self._counters, self._effort = counters, code.local()
+        self._state = code.at("%row", STATE)
+        self.place_state(self._state)
+        self.set_work(code.load("%row", WORK))
+        code.store(0, self._effort)
+        resumed = [(stop, f"stop{stop}") for stop in self.stops]
+        code.switch(code.load(self._state, PC), [(UNBEGUN, "begin"), *resumed])
+        code.begin("begin")
+        for address, size in self.runs(program.live_in[0]):
+            code.clear(self.pointer(address), size)
+        code.jump(block_label(0))
+        self.write_blocks()
+        code.begin(FAILED)
+        code.store(BROKEN, "%row", STOP)
+        code.enter("stopped")
+        code.store(self.work(), "%row", WORK)
+        code.give(code.load(self._effort))
+
+    def begin_block(self, number: int) -> None:
+        self.code.increase(self._effort, len(self.program.blocks[number]))
+
+    def write_note(self, note: Instruction) -> None:
+        self.count_note(note, self._counters)
+
+    def write_stop(self, number: int, stop: Instruction) -> None:
+        code, resume, rest = self.code, f"stop{number}", self.code.label()
+        if stop.op is Op.TURN:
+            self.enter_from_elsewhere(resume)
+            code.leave_if(code.test("sge", code.load("%row", TURNS), "%max_turns"), rest)
+            code.increase(code.at("%row", TURNS), 1)
+            self.pass_turn(code.at("%row", HAD_INPUT))
+            code.jump(block_label(stop.targets[0]))
+            code.begin(rest)
+        args = [self.read(arg) for arg in stop.args]
+        site = stop.data[0] if stop.op not in (Op.TURN, Op.END) else -1
+        for column, value in enumerate([STOP_OF[stop.op], site, args[0], len(args)]):
+            code.store(value, "%row", column)
+        for place, value in enumerate(args):
+            code.store(value, self._state, self.program.state_size + place)
+        code.store(number, self._state, PC)
+        dead = ((1 << self.program.state_size) - 2) & ~self.program.live_at_stop[number]
+        for address, size in self.runs(dead):
+            code.clear(self.pointer(address), size)
+        code.jump("stopped")
+        if stop.op is not Op.TURN:
+            code.begin(resume)
+            if stop.op is Op.END:
+                code.jump("stopped")
+                return
+            self.assign(stop.out, code.load("%row", OPTION))
+            code.store(1, "%row", HAD_INPUT)
+            code.jump(block_label(stop.targets[0]))
