@@ -66,3 +66,5 @@ def command(
         output.document({**found, "play": play, "players": loaded.players})
     else:
         output.say("\n".join(lines(loaded, play, solution, whole_strategy)))
+        if solution.strategy is not None and start is not loaded:
+            output.say(say("solution/past-known"))

@@ -90,19 +90,23 @@ class StrategyTable:
         return known
 
     def _news(self, own: int) -> Iterator[str]:
-        """The last input, if it was seen, and whatever else could have been different."""
+        """The last input, if it was seen, and as much else as tells this sight from the others."""
         game, sight = self._sights.game, self._sight(own)
         others = [self._sights.all[other] for other in self._later[self._seat.earlier[own]]]
         alike = [other for other in others if other.line == sight.line]
         if sight.line and (not sight.is_hidden or len(alike) < len(others)):
             yield sight.line
-        news = [line for line in sight.effects if any(line not in one.effects for one in alike)]
-        yield from news
-        alike = [other for other in alike if all(line in other.effects for line in news)]
-        if any(other.effects != sight.effects for other in alike):  # What did not happen is news.
-            absent = {line: None for one in alike for line in one.effects}
-            absent = {line: None for line in absent if line not in sight.effects}
-            yield from (say("solution/not", line=line) for line in absent) if absent else news
+        for line in sight.effects:
+            if len(fitting := [other for other in alike if line in other.effects]) < len(alike):
+                yield line
+            alike = fitting
+        for other in alike[:]:
+            absent = next((line for line in other.effects if line not in sight.effects), None)
+            if absent and other in alike:
+                yield say("solution/not", line=absent)
+                alike = [one for one in alike if absent not in one.effects]
+        if any(other.effects != sight.effects for other in alike):  # Only their order tells.
+            yield from sight.effects
         alike = [other for other in alike if other.effects == sight.effects]
         if any(other.turns != sight.turns for other in alike):
             yield from (say("solution/turn", name=game.players.texts[n]) for n in sight.turns)

@@ -104,10 +104,21 @@ HINT = ["die die: 1 to 4", "the table has hint: 0 to 2 = 0"]
     [
         (["if die < 3: hint = 1", "otherwise: hint = 1"], 1 / 4, {""}),
         (["if die < 3: hint = 1", "otherwise: hint = 2"], 1 / 2, {"hint: 0 -> 1", "hint: 0 -> 2"}),
+        (
+            ["if die < 3: hint = 1", "hint = hint * 2"],
+            1 / 2,
+            {"hint: 0 -> 1", "not (hint: 0 -> 1)"},
+        ),
         (["if die < 3: hint = 1"], 1 / 2, {"hint: 0 -> 1", "not (hint: 0 -> 1)"}),
         (["if die < 3: hint = 1", "hint = 0"], 1 / 2, None),
     ],
-    ids=["not which line ran", "a change", "no change", "nothing is forgotten"],
+    ids=[
+        "not which line ran",
+        "a change",
+        "what follows is left out",
+        "no change",
+        "nothing is forgotten",
+    ],
 )
 def test_a_seat_knows_what_it_has_seen(told, chance, knows):
     found = solve(duel(HINT, ["active secretly rolls die", *told, *GUESS]), "best")
@@ -201,8 +212,11 @@ def test_several_starts_with_weights():
     assert set(table(found, 1)) == {"Player1 open: check", "Player1 open: bet"}
 
 
-def test_a_single_start_has_no_secrets():
-    assert solve(after(KUHN, "jack", "queen"), "best").scores == [-1, 1]
+def test_a_single_start_has_no_secrets(tmp_path):
+    play = after(KUHN, "jack", "queen")
+    assert solve(play, "best").scores == [-1, 1]
+    (path := tmp_path / "dealt.trace").write_text(play.trace(), encoding="utf-8")
+    assert "know every secret" in run_cli("solve", "--from", path, "--play", "best").stdout
 
 
 def test_the_best_bot_mixes_as_the_table_says_and_sees_no_secret():
