@@ -36,8 +36,9 @@ LARGE_IF_SLOW = [
 """Every shipped game, for tests in which the large ones take long and are covered elsewhere."""
 
 
-def slow_if(name, *slow):
-    return pytest.param(name, marks=[pytest.mark.slow] * (name in slow))
+def slow_if_tricks(names):
+    """A game of tricks has many long deals."""
+    return [pytest.param(one, marks=[pytest.mark.slow] * (one in TRICKS)) for one in names]
 
 
 def shipped_id(path):
