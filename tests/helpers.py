@@ -16,6 +16,7 @@ from ruleplay.sources.loader import shipped_games
 ROOT = Path(__file__).parent.parent
 RULESETS = ROOT / "rulesets"
 SHIPPED_FILES = sorted(RULESETS.glob("*/*.rules"))
+TRICKS = ("hearts", "skat")
 _LARGE = (
     "banquet",
     "beacons",

@@ -14,9 +14,8 @@ from ruleplay.machine.results import TURNS, Counter
 from ruleplay.runtime.play import GameFault
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
-from tests.helpers import game_from, play_out, run_cli
+from tests.helpers import TRICKS, game_from, play_out, run_cli
 
-TRICKS = ("hearts", "skat")
 SEED = 5
 MAX_TURNS = 10_000
 

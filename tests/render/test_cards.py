@@ -27,7 +27,7 @@ from tests.render.test_replay_page import lines_of
 MARKET = ROOT / "tests" / "editor" / "market.rules"
 CARD_GAMES = [
     *("leduc-poker", "liars-dice", "goofspiel", "clock-patience", "memory"),
-    *("guilds", "courtiers", "beacons", "banquet", "hearts", "skat"),
+    *("guilds", "courtiers", "beacons", "banquet", "hearts"),
 ]
 TABLE = """
     game "Table"

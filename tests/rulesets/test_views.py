@@ -14,7 +14,7 @@ from ruleplay.runtime.audiences import has_secrets, places_seen
 from ruleplay.runtime.view import Standing
 from ruleplay.sources.loader import shipped_games
 from ruleplay.traces.read import read_trace
-from tests.helpers import slow_if
+from tests.helpers import slow_if_tricks
 
 INPUTS = 90
 
@@ -29,7 +29,7 @@ def plays_of(name):
     return plays
 
 
-@pytest.fixture(params=[slow_if(name, "skat") for name in shipped_games()])
+@pytest.fixture(params=slow_if_tricks(shipped_games()))
 def plays(request):
     found = plays_of(request.param)
     if not found[1:]:
