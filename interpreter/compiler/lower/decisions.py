@@ -19,6 +19,7 @@ from ruleplay.model.compiled import Mark, NoteKind
 from ruleplay.model.inputs import Domain, Site, SiteKind
 from ruleplay.model.types import NONE, Optional, SetOf, width, words_for
 
+_MOST_SPLIT_BY_TABLE = 1_000
 _MOST_WORDS_SEARCHED = 8
 """With more, each `prefer` notes whether it spares any option, since mostly it does not."""
 
@@ -231,9 +232,18 @@ def _decision(ctx: Emitter, node: tree.Decision) -> None:
     rest: Operand = code.stop(Op.DECIDE, ctx.site(site), chooser, *legal)
     nothing = code.op(Op.EQ, rest, site.combinations) if node.way_out else 0
     for place, domain in reversed(list(enumerate(domains))):
-        word = word_of(ctx, domain, code.op(Op.MOD, rest, domain.size) if place else rest)
-        rest = code.op(Op.DIV, rest, domain.size)
+        own, rest = _split(ctx, rest, domain.size, site.combinations) if place else (rest, 0)
+        word = word_of(ctx, domain, own)
         bind(ctx, node.choices[place], (code.select(nothing, NONE, word),))
+
+
+def _split(ctx: Emitter, option: Operand, size: int, last: int) -> Operands:
+    """The number of its last part, and that of the others. A search divides often, and slowly."""
+    code, ops = ctx.code, (Op.MOD, Op.DIV)
+    if not ctx.scene.plan or last > _MOST_SPLIT_BY_TABLE:
+        return tuple(code.op(op, option, size) for op in ops)
+    tables = zip(*(divmod(one, size)[::-1] for one in range(last + 1)), strict=True)
+    return tuple(code.lookup(table, option) for table in tables)
 
 
 def without_options(ctx: Emitter, node: tree.Decision, chooser: Operand) -> None:
