@@ -13,9 +13,8 @@ from operator import add
 
 import numpy as np
 
-from ruleplay.analysis.bots.beliefs import Worlds
-from ruleplay.analysis.bots.card_beliefs import worlds_for
-from ruleplay.analysis.bots.information_sets import Sight, step_from, steps_of
+from ruleplay.analysis.bots.belief import Belief
+from ruleplay.analysis.bots.information_sets import step_from
 from ruleplay.analysis.bots.sure_points import SurePoints
 from ruleplay.analysis.native_cache import native_playouts, native_steps
 from ruleplay.machine import stream
@@ -23,9 +22,9 @@ from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import PC, Op, Slot, State, bits, join_words
 from ruleplay.machine.results import ENDING, SCORES, TURNS, UNFINISHED, WINNERS
 from ruleplay.machine.steps import BROKEN
-from ruleplay.runtime.audiences import among, has_secrets, input_audience, teams_in
+from ruleplay.runtime.audiences import among, input_audience, teams_in
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.history import Moment, since
+from ruleplay.runtime.history import MomentKind, backwards
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.wide_moves import in_steps
 
@@ -50,18 +49,17 @@ class Searcher:
 
     def __init__(self, game: Game, seat: int, playouts: int) -> None:
         self.game, self._seat = game, seat
-        self._sight = Sight(game.compiled, game.executor, seat)
+        self._belief = Belief(game, seat)
         self._search = _Search(game, seat, playouts)
-        self._key = self._inputs = 0
-        self._last: Moment | None = None
-        self._worlds: Worlds | None = None
 
     def option(self, play: Play) -> int:
         """The choice at a decision of this seat."""
-        self._catch_up(play)
+        own_key = stream.game_key(play.stream_key, self._seat)
+        moments = in_steps(self.game.executor, backwards(play.last))
+        made = sum(moment.kind is MomentKind.INPUT for moment in moments)
         # The stream's own position would not do: it tells whether a secret input was forced.
-        keys = (stream.game_key(self._key, inputs) for inputs in count(self._inputs))
-        worlds = self._worlds.states() if self._worlds else [play.position.state]
+        keys = (stream.game_key(own_key, inputs) for inputs in count(made))
+        worlds = self._belief.states(play, 16)
         executor, taken = self.game.executor, list[int]()
 
         def choose(position: Position) -> int:
@@ -78,24 +76,6 @@ class Searcher:
             return taken[-1]
 
         return play.option_by(choose)
-
-    def _catch_up(self, play: Play) -> None:
-        """Reads on from the last call, or else from the game's beginning."""
-        # A stream of its own, so that the search learns nothing of the rolls to come.
-        key = stream.game_key(play.stream_key, self._seat)
-        fresh = since(self._last if key == self._key else None, play.last)
-        steps = list(steps_of([*in_steps(self.game.executor, fresh)]))
-        if fresh and fresh[0].previous is None:
-            self._inputs = 0
-            if has_secrets(self.game.compiled):
-                first = steps[0].before if steps else play.position.state
-                self._worlds = worlds_for(self.game, self._sight, first, key)
-        self._last = None  # An interrupted call must leave nothing half read.
-        for step in steps if self._worlds else ():
-            assert self._worlds
-            self._worlds.see(self._sight.seen(step))
-        self._inputs += sum(not step.givens for step in steps)
-        self._key, self._last = key, play.last
 
 
 class _Node:
