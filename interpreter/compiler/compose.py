@@ -32,6 +32,7 @@ _SORTS: dict[type, str] = {
     syntax.Definition: "define",
 }
 _REMOVABLE = (
+    "measure",
     "shape",
     *("allow", "always", "board", "define", "die", "event", "kind", "option"),
     *("phase", "procedure", "require", "rule", "setup", "ability", "ending", "team"),

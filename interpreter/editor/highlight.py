@@ -13,6 +13,7 @@ from pygments.token import Token
 
 from ruleplay.model.aims import Company, Goal
 from ruleplay.model.attributes import Sight
+from ruleplay.model.measures import DURATIONS
 from ruleplay.syntax.lexer import VERBS
 from ruleplay.syntax.tables import grammar
 
@@ -51,6 +52,7 @@ _PHRASES = (
     rf"players play(?:,? (?:{'|'.join([*Goal, *Company])}))+",
     *("in order", "in rows", "ends in a", "misses a turn", "later in", "first if", "then until"),
     "play changes direction",
+    *(r"pace(?=: [0-9]+ (?:second|minute))", rf"(?<=[0-9] )(?:{'|'.join(DURATIONS)})"),
     *("in a row", "or mirrored", r"remove shape(?= \w+$)"),
     *("deal from", "for each", "each field", "has secret", "up to", "remove (?:link|fields)"),
     *(r"field(?= \d)", r"(?:variant|index|bots)(?= \w)", "expect game", r"move(?= \w+\.)"),
@@ -58,6 +60,7 @@ _PHRASES = (
 """Keywords that their neighbours would otherwise pass off as names."""
 _ONLY_IN_PLACE = {
     *VERBS,
+    *("measure", "pace"),
     *("mirrored", "row", "shape"),
     *("ability", "are", "deep", "drops", "ending", "finishes", "out", "pile", "rolls", "round"),
     *("seats", "sheet", "team", "teams", "under"),

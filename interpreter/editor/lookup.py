@@ -66,6 +66,7 @@ _WANTED: dict[tuple[type, str], tuple[str, ...]] = {
     (syntax.AbilityLine, "name"): ("ability",),
     (syntax.Attribute, "phrases"): ("sight",),
     (syntax.Aim, "phrases"): ("aim",),
+    (syntax.Duration, "words"): ("pace",),
     (syntax.PileLine, "state"): (),
     (syntax.Owner, "name"): (),
     (syntax.Remove, "sort"): (),

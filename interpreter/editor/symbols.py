@@ -12,6 +12,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import has_wording, say
 from ruleplay.model.aims import Company, Goal
 from ruleplay.model.attributes import Sight
+from ruleplay.model.measures import DURATIONS
 from ruleplay.model.tile_board import LAID_TILES
 from ruleplay.sources.sheets import Grid, Sheet, header_of
 from ruleplay.syntax import tree as syntax
@@ -52,6 +53,7 @@ _BUILT_IN: dict[str, Iterable[str]] = {
     "kind": _KINDS,
     "attribute": _ATTRIBUTES,
     "sight": (*map(str, Sight), "size hidden", "shown sorted", "anew each round", "refilled from"),
+    "pace": DURATIONS,
     "aim": (*map(str, Goal), *map(str, Company)),
 }
 _NAMING_LOCALS = ("name", "names", "variable", "left")
@@ -81,7 +83,7 @@ def symbol_of(named: Named, trees: Sequence[syntax.RuleFile]) -> Symbol:
     if word and node and word.span == span and field_of(node, word) in _NAMING_LOCALS:
         return Symbol(sort, name, span, _first_line(node))
     key = f"built-in/{sort}/{'card' if isinstance(node, syntax.Ability) else name}"
-    key = key.replace(" ", "-")
+    key = f"built-in/pace/{name.split()[-1]}" if sort == "pace" else key.replace(" ", "-")
     heading = f"{name}({', '.join(FUNCTIONS[name][1])})" if sort == "function" else name
     return Symbol(sort, name, None, heading, say(key) if has_wording(key) else "")
 

@@ -13,6 +13,7 @@ from ruleplay.model.board import Board, FieldName
 from ruleplay.model.columns import Column
 from ruleplay.model.declarations import Declaration, RuleFile
 from ruleplay.model.looks import Looks
+from ruleplay.model.measures import Measure, Pace
 from ruleplay.model.types import Kind, PileOf, Plain
 
 if TYPE_CHECKING:
@@ -103,6 +104,9 @@ class CheckedGame(NamedTuple):
     errors: tuple[Diagnostic, ...]
     make_outline: Callable[["CheckedGame"], "Outline"]
     """Few commands need it; see `Compiled.outline`."""
+    measures: tuple[Measure, ...] = ()
+    pace: Pace | None = None
+    """These two are no rules, and nothing above knows of them."""
 
     @property
     def has_piles(self) -> bool:

@@ -663,6 +663,22 @@ class Always(Node):
     doc: Doc
 
 
+class Measure(Node):
+    name: Name
+    value: Node
+    doc: Doc
+
+
+class Duration(Node):
+    count: Integer
+    words: Name
+
+
+class Pace(Node):
+    durations: tuple[Duration, ...]
+    doc: Doc
+
+
 class Score(Node):
     value: Node
     tie_breaks: Nodes

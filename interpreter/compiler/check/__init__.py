@@ -25,6 +25,7 @@ from ruleplay.compiler.check.examples import example_lines
 from ruleplay.compiler.check.hidden_rolls import hidden_rolls
 from ruleplay.compiler.check.later import check_put_off
 from ruleplay.compiler.check.looks import declare_looks
+from ruleplay.compiler.check.measures import with_measures
 from ruleplay.compiler.check.pile_types import declare_piles
 from ruleplay.compiler.check.shapes import declare_shapes
 from ruleplay.compiler.check.tile_board import check_attributes
@@ -68,7 +69,7 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
     refuse_unknown_decisions(ctx)
     checked_lines = example_lines(ctx, lines)
     ctx.findings.forget_unknown(ctx.broken)
-    return CheckedGame(
+    game = CheckedGame(
         files=tuple(_file(layer) for layer in rules.stack),
         variants={n: declaration(("variant", n), v) for n, v in variants_of(rules.stack).items()},
         variant=rules.variant,
@@ -108,6 +109,7 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
         errors=tuple(ctx.findings.in_order()),
         make_outline=partial(_outline, rules),
     )
+    return with_measures(ctx, game)
 
 
 def _outline(rules: Rules, game: CheckedGame) -> "Outline":

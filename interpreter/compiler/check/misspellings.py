@@ -17,6 +17,7 @@ _NAMED = (
     *(syntax.Rule, syntax.Allow, syntax.Always, syntax.Require, syntax.Setup, syntax.Variant),
     *(syntax.Parameter, syntax.Let, syntax.Decision, syntax.Phase, syntax.AddPhase),
     *(syntax.Ability, syntax.Team, syntax.RoundSetup, syntax.RoundEnding),
+    syntax.Measure,
 )
 _DECLARING: dict[type, tuple[str, ...]] = {
     **dict.fromkeys(_NAMED, ("name",)),

@@ -13,6 +13,7 @@ from ruleplay.compiler.check import triggers, turns
 from ruleplay.compiler.check.audit import check_alone
 from ruleplay.compiler.check.context import CHECKERS, Checker, Evaluator
 from ruleplay.compiler.check.definitions import scores
+from ruleplay.compiler.check.measures import measure_of
 from ruleplay.compiler.check.survey import survey
 from ruleplay.compiler.check.unfinished import Named, declare_all, declared_names, rules_around
 from ruleplay.compiler.compose import Rules
@@ -118,6 +119,8 @@ class _Probe(Checker):
                     self._check_target(node)
                 case syntax.Score():
                     scores(self, node.span)
+                case syntax.Measure():
+                    measure_of(self, node)
                 case syntax.Always():
                     triggers.invariants(self)
                 case syntax.When():
@@ -183,6 +186,8 @@ def _brought_by(node: syntax.Node) -> Iterator[tuple[str, Span]]:
             yield "chooser", node.span
         case syntax.Example():
             names += [name for line in survey(node).all(syntax.Seating) for name in line.names]
+        case syntax.Measure():
+            yield "player", node.span
         case syntax.MoveAlong():
             yield "here", node.span
         case syntax.Attribute(owner=syntax.Owner(article="each", name=owner)):

@@ -32,6 +32,7 @@ _BLOCKS_OF_ABILITIES = (syntax.OwnAbility, syntax.SharedAbility)
 _FOUND_BY_KEY = (
     *(syntax.Always, syntax.Score, syntax.Event, syntax.Rule, syntax.Allow, syntax.Board),
     *_BLOCKS_OF_ABILITIES,
+    syntax.Measure,
 )
 """The checker finds these among the rules in force, so the one that is being typed must be."""
 _SORTS: dict[type, str] = {

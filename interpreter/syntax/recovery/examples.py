@@ -141,6 +141,8 @@ PLACES: dict[str, tuple[str, list[str]]] = {
             "extends safiras, variant both-dice",
             "set target = 50",
             "score = player.coins",
+            "measure wealth = player.coins",
+            "pace: 10 seconds a decision, 5 seconds a roll",
             "require fair_start: target > 10",
             "always no_debts: player.coins >= 0",
             "allow big_handful for take: amount from 4",
