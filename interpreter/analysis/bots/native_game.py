@@ -7,6 +7,7 @@ from threading import Thread
 
 import numpy as np
 
+from ruleplay.analysis.bots.sightings import Sightings
 from ruleplay.analysis.native_cache import counters, once
 from ruleplay.machine.executor import Position
 from ruleplay.machine.instructions import INPUTS, PC, WORD_BITS, State
@@ -76,7 +77,12 @@ class NativeGame(Record):
 
 def row_code(game: Game) -> rows.RowCode:
     """Compiled once for all bots and threads."""
-    return once(game, "rows", lambda: rows.RowCode(game.compiled.program, counters(game)))
+    program, (_, notes, size) = game.compiled.program, _sightings(game)
+    return once(game, "rows", lambda: rows.RowCode(program, counters(game), notes, size))
+
+
+def _sightings(game: Game) -> Sightings:
+    return once(game, "sightings", lambda: Sightings.of(game.compiled))
 
 
 def stages_of(site: Site) -> list[tuple[int | None, int]]:
@@ -161,17 +167,22 @@ def first_row(game: Game) -> Ints:
     return row
 
 
-def row_of(play: Play, state: State | None = None) -> Ints:
-    """Where a play stands, or another state that a player could not tell from that."""
+def row_of(play: Play, state: State | None = None, seat: int | None = None) -> Ints:
+    """Where a play stands; or a state that a seat cannot tell from that, with what it recalls."""
     position = play.position._replace(state=state or play.position.state)
     row = row_at(play.game, position)
+    row[rows.sightings_at(play.game.compiled.program) :] = _sightings(play.game).after(
+        play.last, seat
+    )
     moments = history.backwards(play.last)
     lately = takewhile(lambda moment: moment.position.turns >= position.turns - 1, moments)
     recalled = (moment for moment in lately if moment.site and _is_recalled(moment.site))
     for place, moment in enumerate(islice(recalled, MOST_RECENT)):
         assert moment.previous
         site = play.game.executor.stop(moment.previous.position.state).data[0]
-        row[RECENT + place] = _recalled(site, moment.subject, moment.position.turns, moment.option)
+        is_seen = moment.site and (not moment.site.secret or seat in (None, moment.subject))
+        subject, option = (moment.subject, moment.option) if is_seen else (-1, 0)
+        row[RECENT + place] = _recalled(site, subject, moment.position.turns, option)
     return row
 
 

@@ -1,9 +1,11 @@
 """A game's native code for kernels, which hold a position as a row of integers.
 
-A row is these columns, the state from `STATE` on, and then the args of the stop.
+A row is these columns, the state from `STATE` on, the args of the stop, and sightings.
 """
 
+from collections.abc import Mapping
 from ctypes import c_int64, c_void_p
+from typing import NamedTuple
 
 from ruleplay.machine.instructions import PC, WORD_BITS, Instruction, Op, Program
 from ruleplay.machine.native.code import Code
@@ -26,10 +28,28 @@ STOP_OF = {
     Op.END: END,
 }
 
+VIEWER_BITS = 16
+
+
+class Sighting(NamedTuple):
+    """What a note does to the sightings. One is a card plus 1, above a bit for each who saw it."""
+
+    places: tuple[tuple[int, int], ...]
+    """Each is a first word, and the arg that is added to it."""
+    shows: bool
+    """Whether its args go on with a position, a card and the viewers. If not, it forgets."""
+
+
 UNBEGUN = -1
 """The PC of a row from which a game begins. All else in it is 0."""
 
 _PARAMETERS = "ptr noalias %row, i64 %max_turns, ptr noalias %frames, ptr noalias %counts"
+
+
+def sightings_at(program: Program) -> int:
+    """Where they begin in a row."""
+    most_args = max(len(program.blocks[at][-1].args) for at in program.live_at_stop)
+    return STATE + program.state_size + most_args
 
 
 class RowCode:
@@ -37,10 +57,13 @@ class RowCode:
     TURNs up to `max_turns`. It gives the number of instructions that it ran, by which effort is
     measured alike on all machines. Any number of threads may share one."""
 
-    def __init__(self, program: Program, counters: Counters) -> None:
-        kernel = _Kernel(program, counters)
+    def __init__(
+        self, program: Program, counters: Counters, sightings: Mapping[int, Sighting], sighted: int
+    ) -> None:
+        """The sightings are by note, and take `sighted` words."""
+        kernel = _Kernel(program, counters, sightings)
         self.args_at = STATE + program.state_size
-        self.width = self.args_at + max(len(program.blocks[at][-1].args) for at in kernel.stops)
+        self.width = sightings_at(program) + sighted
         self.most_options = (self.width - self.args_at) * WORD_BITS
         self.stack_size, self.places = kernel.frames.stack_size, places(counters)
         parameters = [c_void_p, c_int64, c_void_p, c_void_p]
@@ -49,10 +72,13 @@ class RowCode:
 
 
 class _Kernel(Translator):
-    def __init__(self, program: Program, counters: Counters) -> None:
+    def __init__(
+        self, program: Program, counters: Counters, sightings: Mapping[int, Sighting]
+    ) -> None:
         code = Code(_PARAMETERS)
         super().__init__(program, code)
         self._counters, self._effort = counters, code.local()
+        self._sightings, self._sighted = sightings, code.at("%row", sightings_at(program))
         self._state = code.at("%row", STATE)
         self.place_state(self._state)
         self.set_work(code.load("%row", WORK))
@@ -75,6 +101,20 @@ class _Kernel(Translator):
 
     def write_note(self, note: Instruction) -> None:
         self.count_note(note, self._counters)
+        code, sighting = self.code, self._sightings.get(note.data[0])
+        for first, arg in sighting.places if sighting else ():
+            place = code.at(self._sighted, code.op("add", first, self.read(note.args[arg])))
+            if not (sighting and sighting.shows):
+                code.store(0, place)
+                continue
+            position, card, viewers = map(self.read, note.args[1:])
+            word = code.op("shl", code.op("add", card, 1), VIEWER_BITS)
+            word = code.op("or", word, code.op("and", viewers, (1 << VIEWER_BITS) - 1))
+            word = code.select(code.test("eq", position, 1), word, 0)
+            word = code.select(code.test("ne", viewers, 0), word, 0)
+            code.store(code.op("or", code.load(place), word), place)
+            is_public = code.test("eq", code.op("mul", position, viewers), -1)
+            code.store(code.select(is_public, word, code.load(self._sighted)), self._sighted)
 
     def write_stop(self, number: int, stop: Instruction) -> None:
         code, resume, rest = self.code, f"stop{number}", self.code.label()

@@ -20,7 +20,7 @@ from ruleplay.sources.loader import shipped_games
 from tests.helpers import game_from, play_out
 
 BRIEFLY = "learned:1"
-QUICK = ("kuhn-poker", "safiras", "banquet", "tic-tac-toe")
+QUICK = ("kuhn-poker", "safiras", "courtiers")
 SOME_OR_ALL = [
     pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK)) for name in shipped_games()
 ]
@@ -218,6 +218,11 @@ def test_people_do_not_wait_until_it_has_learned(monkeypatch):
 
 
 def test_rules_that_break_down_are_reported_and_not_learned_around():
-    game = game_from(NIM.replace("min(3, left)", "3"))
+    game = game_from(NIM.replace("min(3, left)", "3").replace("= 9", "= 2"))
     with pytest.raises(GameFault):
-        ruleplay.simulate(game, 200, bots=[BRIEFLY, "random"], workers=1)
+        ruleplay.simulate(game, 200, bots=["random", BRIEFLY], workers=1)
+
+
+def test_it_remembers_the_cards_that_it_was_shown():
+    scores = ruleplay.simulate(ruleplay.load("memory"), 50, bots=["learned:5", "random"]).scores
+    assert scores[0].mean > 10

@@ -15,7 +15,7 @@ from ruleplay.machine.native.kernels import (
     lowest_bit,
     mixed,
 )
-from ruleplay.machine.native.rows import SITE, STATE
+from ruleplay.machine.native.rows import SITE, STATE, VIEWER_BITS
 from ruleplay.model.types import NONE
 
 HASHED = 1 << 12
@@ -25,11 +25,11 @@ HOLDERS_A_WORD = 7
 _EXACT = 16
 _LARGEST_LOCAL = 400
 
-MEMBER, NUMBER, AMOUNT, BITS, BIT_COUNT, CELLS, TOP, ITEMS = range(8)
+MEMBER, NUMBER, AMOUNT, BITS, BIT_COUNT, CELLS, SIGHTED, TOP, ITEMS = range(9)
 """How a slot is read. `TOP` and `ITEMS` begin at a length, and read the slots after it."""
 ADDRESS, WAY, FIRST, LOW, SIZE, STRIDE = range(6)
 """The columns of a reader. `FIRST` is where it begins in `Senses.numbers`. For cells, `LOW` is the
-bits of one and `SIZE` how many are read."""
+bits of one and `SIZE` how many are read; for a sighting it is the seat."""
 READER = 6
 
 
@@ -69,6 +69,11 @@ class Part(Record):
     """From here on, `Senses.numbers` say how many relatives a holder has."""
     held: Ints
     """For each value, how often the holders have it: a byte each."""
+    sighted_at: int
+    """Where the sighting of the first value's pile is, if there is any."""
+    latest_sighted_at: int
+    first_sighted: int
+    """From here on, `Senses.numbers` say which other sightings are of the same card."""
 
 
 class Question(Record):
@@ -78,6 +83,8 @@ class Question(Record):
     part_count: int
     combinations: int
     salt: int
+    effort: int
+    """Of reading one option, in instructions."""
 
 
 class Senses(Record):
@@ -136,6 +143,10 @@ def _top_card(row: Ints, reader: Ints) -> int:
     return int(word >> (length - 1) % reader[SIZE] * reader[LOW] & (1 << reader[LOW]) - 1) - 1
 
 
+def _sighted_card(word: int, seat: int) -> int:
+    return (word >> VIEWER_BITS) - 1 if word >> seat & 1 else -1
+
+
 def _members(row: Ints, reader: Ints, found: Ints) -> int:
     """Lists what a reader of members finds, each counted from its first possible one."""
     word, way, count = row[reader[ADDRESS]], reader[WAY], 0
@@ -148,6 +159,9 @@ def _members(row: Ints, reader: Ints, found: Ints) -> int:
         while word:
             found[count] = (word & (1 << reader[LOW]) - 1) - 1
             count, word = count + (found[count] >= 0), word >> reader[LOW]
+    elif way == SIGHTED:
+        found[0] = _sighted_card(word, reader[LOW])
+        count = found[0] >= 0
     elif way == ITEMS:
         count = word
         for at in range(count):
@@ -255,8 +269,22 @@ def read_option(senses: Senses, question: Question, row: Ints, option: int, tape
             add(tape, part.features[at], part.amounts[at])
         for at in range(part.trait_count):
             read(senses, row[value:], part.traits[at * READER :], tape, 1.0)
+        if part.sighted_at:
+            _read_sighting(senses, part, row, value, tape)
         for relation in range(part.relation_count):
             _read_relatives(senses, part, value, relation, tape)
+
+
+def _read_sighting(senses: Senses, part: Part, row: Ints, value: int, tape: Tape) -> None:
+    card, fact = _sighted_card(row[part.sighted_at + value], senses.seat), 0
+    for other in range(part.size * (card >= 0)):
+        is_twin = (
+            other != value and _sighted_card(row[part.sighted_at + other], senses.seat) == card
+        )
+        fact = max(fact, 1 + is_twin)
+    if card >= 0 and card == _sighted_card(row[part.latest_sighted_at], senses.seat):
+        fact += 2
+    add(tape, senses.numbers[part.first_sighted + fact], 1.0)
 
 
 def _read_relatives(senses: Senses, part: Part, value: int, relation: int, tape: Tape) -> None:

@@ -1,7 +1,7 @@
 """Kernels for how `learned` chooses.
 
 The actor rates each option from what its seat sees. The critic rates a whole position for every
-seat. Where there are no secrets, the actor's favourites are tried and the critic picks among them.
+seat. Where there are no secrets, the actor's favourites are tried, and both have a say.
 Where there are, the critic has no say: it only tells the actor in practice how a move turned out.
 """
 
@@ -25,8 +25,8 @@ from ruleplay.machine.native.kernels import (
 from ruleplay.machine.native.rows import DRAWN, END, STOP, SUBJECT, TURN
 
 MOST_TRIED = 8
-_EFFORT_A_FEATURE = 12
-_EFFORT_A_READER = 3
+_EFFORT_A_FEATURE = 16
+_EFFORT_A_READER = 5
 
 
 class Mind(Record):
@@ -51,12 +51,17 @@ class Mind(Record):
     spread: float
     """How much a move typically changes a seat's prospects. Ratings are in this unit."""
     temperature: float
+    trust: float
+    """How much the critic counts beside the actor, from 0 to 1."""
     tape: Tape
     zero: Vectors
     options: Ints
     ratings: Floats
     chances: Floats
-    """The last two have an entry for each of `options`."""
+    hopes: Floats
+    """For each of `options`: the actor's rating, its chance, and the critic's rating."""
+    ends: int
+    """Which of the options that were tried end the game, as bits."""
     trial: Ints
     values: Floats
     leads: Floats
@@ -119,7 +124,7 @@ def rate(game: NativeGame, mind: Mind, row: Ints, count: int) -> Question:
         start = features.open_list(tape)
         features.read_option(senses, question, row, mind.options[at], tape)
         mind.ratings[at] = dot(hidden, total(game, mind, mind.actor, start))
-        game.effort += 4 * _EFFORT_A_FEATURE
+        game.effort += question.effort
         tape.length = start
     return question
 
@@ -134,17 +139,18 @@ def shortlist(mind: Mind, count: int, key: int) -> int:
         for at in range(front + 1, count):
             best = at if mind.chances[at] > mind.chances[best] else best
         mind.options[front], mind.options[best] = mind.options[best], mind.options[front]
+        mind.ratings[front], mind.ratings[best] = mind.ratings[best], mind.ratings[front]
         mind.chances[best] = mind.chances[front]
     return MOST_TRIED
 
 
 def try_out(game: NativeGame, mind: Mind, row: Ints, count: int) -> None:
-    """The critic's `ratings` of the first so many `options`, by where each leads."""
+    """The critic's `hopes` for the first so many `options`, by where each leads."""
     tape, trial, seat = mind.tape, mind.trial, row[SUBJECT]
     start = features.open_list(tape)
     features.add(tape, mind.first_output - 1, 1.0)
     features.read_state(mind.overview, row, tape)
-    before = total(game, mind, mind.critic, start)
+    before, mind.ends = total(game, mind, mind.critic, start), 0
     for at in range(count):
         copy(row, trial, game.width)
         advance(game, trial, mind.options[at], game.uncounted)
@@ -158,18 +164,22 @@ def try_out(game: NativeGame, mind: Mind, row: Ints, count: int) -> None:
             mind.values[seat] = hope - doubted + doubted / (1 + doubted * 7 / mind.best_reward)
         else:
             judge(game, mind, trial, mind.values)
-        mind.ratings[at] = mind.values[seat] / mind.spread
+        mind.hopes[at] = mind.values[seat] / mind.spread
+        if trial[STOP] == END:
+            mind.ends |= 1 << at
         game.effort += _EFFORT_A_READER * mind.overview.reader_count + 8 * _EFFORT_A_FEATURE
     tape.length = start
 
 
 def weigh(mind: Mind, count: int, exploration: float) -> None:
-    """Turns `ratings` into `chances`, of which a share is spread evenly."""
-    best, whole = mind.ratings[0], 0.0
+    """Works out `chances`, of which a share is spread evenly. Against an end, which is worth just
+    what it is, only the critic's hopes can be held."""
+    trust, best, whole = 1.0 if mind.ends else mind.trust, -1e30, 0.0
     for at in range(count):
-        best = max(best, mind.ratings[at])
+        mind.chances[at] = mind.ratings[at] + trust * (mind.hopes[at] - mind.ratings[at])
+        best = max(best, mind.chances[at])
     for at in range(count):
-        mind.chances[at] = exp((mind.ratings[at] - best) / mind.temperature)
+        mind.chances[at] = exp((mind.chances[at] - best) / mind.temperature)
         whole += mind.chances[at]
     for at in range(count):
         mind.chances[at] = mind.chances[at] * (1 - exploration) / whole + exploration / count
@@ -188,9 +198,8 @@ def choose_among(game: NativeGame, mind: Mind, row: Ints, count: int, key: int) 
     """One of the first so many `options`. The key is the game's."""
     if count > 1:
         key, start = mixed(key, row[DRAWN] + 1), mind.tape.length
-        if count > MOST_TRIED or not mind.looks_ahead:
-            rate(game, mind, row, count)
-            mind.tape.length = start
+        rate(game, mind, row, count)
+        mind.tape.length = start
         if mind.looks_ahead:
             count = shortlist(mind, count, key) if count > MOST_TRIED else count
             try_out(game, mind, row, count)

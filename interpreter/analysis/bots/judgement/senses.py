@@ -14,9 +14,10 @@ import numpy as np
 from ruleplay.analysis.bots.judgement import features as ways
 from ruleplay.analysis.bots.judgement.features import HASHED, Part, Question, Senses, Tape, bucket
 from ruleplay.analysis.bots.native_game import stages_of
+from ruleplay.analysis.bots.sightings import Sightings
 from ruleplay.machine.instructions import WORD_BITS, bits
 from ruleplay.machine.native.kernels import Ints, ints
-from ruleplay.machine.native.rows import STATE, TURNS
+from ruleplay.machine.native.rows import STATE, TURNS, sightings_at
 from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute, Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Domain, Site, SiteKind
@@ -100,6 +101,7 @@ class Perception:
         self._prefix = f"seat {seat}/" if game.board and seat is not None else ""
         is_fixed = game.tree.team and game.tree.team.address is None
         self._teams = teams_in(game, ()) if is_fixed else ()
+        self._sightings = Sightings.of(game).firsts if seat is not None else {}
         self._numbers: list[int] = []
         self._readers = [
             *self._member("active", STATE + ACTIVE_ADDRESS, game.players),
@@ -125,6 +127,7 @@ class Perception:
                 part_count=len(domains),
                 combinations=int(np.prod([domain.size for domain in domains])) * bool(domains),
                 salt=hashed(self._prefix + name),
+                effort=60 + sum(_effort_of(parts[name, domain]) for domain in domains),
             )
             for name, domains in chain(*self._questions)
         ]
@@ -198,6 +201,9 @@ class Perception:
                 readers += self._amount(
                     f"count({name})", at + word * attribute.count, ways.BIT_COUNT
                 )
+        if not sees and attribute in self._sightings and attribute.owner is self._game.players:
+            sighted = _Finder(self._sighted_at(attribute) + owner, ways.SIGHTED, 0, self._seat or 0)
+            readers += self._found(f"seen on {name}", sighted, item)
         if not sees and attribute.sight is not Sight.TOP:
             return readers
         if isinstance(item, Number) and not isinstance(of, SetOf | ListOf | PileOf):
@@ -215,6 +221,9 @@ class Perception:
             for each in names:
                 readers += self._bag(each, at + attribute.count * (1 + of.cell_words), attribute)
         return readers
+
+    def _sighted_at(self, pile: Attribute) -> int:
+        return sightings_at(self._game.program) + self._sightings[pile]
 
     def _has_several_piles(self, pile: Attribute) -> bool:
         piles = (one for one in self._game.attributes if isinstance(one.type, PileOf))
@@ -261,6 +270,7 @@ class Perception:
             if attribute.address is not None and core(attribute.type)
             for reader in self._trait(attribute, f"{name}.{attribute.name}")
         ][:_MOST_TRAITS]
+        sighted = [pile for pile in self._sightings if pile.owner is domain.type][:1]
         holders = self._holders(domain) if is_one else {}
         relations = self._relations(domain) if holders else {}
         counts = range(1, ways.MOST_COUNTED + 1)
@@ -283,6 +293,9 @@ class Perception:
             "relative_starts": _starts(relatives),
             "relatives": _table(relatives),
             "first_held": self._listed(held),
+            "sighted_at": next(map(self._sighted_at, sighted), 0),
+            "latest_sighted_at": sightings_at(self._game.program),
+            "first_sighted": self._listed([f"{name} seen {n}" for n in range(5 * len(sighted))]),
         }
 
     def _attributes_of(self, item: Plain) -> list[Attribute]:
@@ -359,6 +372,12 @@ class Perception:
                     own[own.index(c) + 1 :] for c, own in enumerate(alike)
                 ]
         return {how: own for how, own in found.items() if 0 < max(map(len, own)) <= _MOST_RELATIVES}
+
+
+def _effort_of(part: Part) -> int:
+    words = -(-part.holder_count // ways.HOLDERS_A_WORD)
+    relatives = len(part.relatives) // part.size + 12 * part.relation_count
+    return 40 * part.trait_count + 4 * words * relatives + 2 * part.size * bool(part.sighted_at)
 
 
 def _with_buffer(tables: dict[str, object]) -> Part:

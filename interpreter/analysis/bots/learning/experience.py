@@ -7,7 +7,7 @@ import numpy as np
 from ruleplay.analysis.bots.judgement.network import Network
 from ruleplay.machine.native.kernels import LANES, Floats, Ints, Vectors, vectors
 
-_FIRST_SIZE = 0.1
+_FIRST_SIZE = 0.02
 _FIRST_SQUARES = 1.0
 """Keeps a feature's first steps small."""
 _MOST_KEPT_SQUARES = 1_000.0
@@ -58,6 +58,7 @@ class Experience(NamedTuple):
     mean_reward: float
     temperature: float
     spread: float = 0.2
+    trust: float = 0.5
     best_reward: float = 0.01
     games: int = 0
     """How many were played in practice."""

@@ -11,7 +11,13 @@ from ruleplay.analysis.bots.judgement.features import HASHED
 from ruleplay.analysis.bots.judgement.policy import Mind
 from ruleplay.analysis.bots.judgement.senses import Names, Perception, new_tape
 from ruleplay.analysis.bots.learning.experience import Experience, Weights
-from ruleplay.analysis.bots.learning.practice import MOST_POSITIONS, MOVE, Practice, practise
+from ruleplay.analysis.bots.learning.practice import (
+    MARGIN,
+    MOST_POSITIONS,
+    MOVE,
+    Practice,
+    practise,
+)
 from ruleplay.analysis.bots.learning.progress import ROUNDS
 from ruleplay.analysis.native_cache import once
 from ruleplay.machine import stream
@@ -25,15 +31,16 @@ _HORIZON = 1_000
 """Turns after which a game in practice counts as undecided."""
 _TAPE = 1 << 21
 _TRIAL_GAMES = 300
-_EFFORT = 12 * 10**9
+_EFFORT = 24 * 10**9
 _DECISIONS_A_FEATURE = 8_000
 """A small game has been learned after so many, however little effort that took."""
 _LEAD_WEIGHT = 0.4
-"""Of the usual lead in the score, beside 1 for a win. It tells more of a move than who won."""
+"""Of the usual lead in the score, beside 1 for a win. It tells more of a move than who won, so it
+helps early on, and falls to a quarter."""
 _TEMPERATURE_IN_PLAY = 0.02
 _TEMPERATURES, _EXPLORATIONS = (0.2, 0.03), (0.06, 0.015)
 """At the beginning of practice, and at its end."""
-_ACTOR_RATE, _CRITIC_RATE = 0.08, 0.05
+_ACTOR_RATE, _CRITIC_RATE = 0.05, 0.03
 
 
 class Tables:
@@ -56,6 +63,7 @@ def tables_of(game: Game) -> Tables:
 def mind_of(game: Game, experience: Experience, room: int = 0) -> Mind:
     """For one thread. It shares the weights."""
     tables, code, seats = tables_of(game), native_game.row_code(game), len(game.players)
+    looks_ahead = not has_secrets(game.compiled)
     return Mind(
         actor=experience.actor.network(),
         critic=experience.critic.network(),
@@ -63,7 +71,7 @@ def mind_of(game: Game, experience: Experience, room: int = 0) -> Mind:
         overview=tables.overview.senses(),
         biases=np.array([view.bias for view in tables.views], np.int64),
         first_output=tables.first_output,
-        looks_ahead=not has_secrets(game.compiled),
+        looks_ahead=looks_ahead,
         worth_weight=experience.worth_weight,
         lead_weight=experience.lead_weight,
         mean_reward=experience.mean_reward,
@@ -75,6 +83,8 @@ def mind_of(game: Game, experience: Experience, room: int = 0) -> Mind:
         options=ints(code.most_options),
         ratings=np.zeros(code.most_options),
         chances=np.zeros(code.most_options),
+        hopes=np.zeros(code.most_options),
+        trust=experience.trust * looks_ahead,
         trial=ints(code.width),
         values=np.zeros(seats),
         leads=np.zeros(seats),
@@ -117,6 +127,10 @@ def novice(game: Game, seed: int) -> Experience:
         Weights.at_random(names, stream.game_key(seed, which))
         for which, names in enumerate([tables.actor, tables.critic])
     )
+    # Only these begin large: noise in the features' weights would take many games to unlearn.
+    actor.weights[[view.bias for view in tables.views]] *= 25
+    critic.weights[tables.first_output - 1] *= 25
+    critic.weights[tables.first_output :] *= 10
     return Experience(
         actor, critic, worth_weight, lead_weight, mean, temperature=_TEMPERATURE_IN_PLAY
     )
@@ -138,18 +152,29 @@ def rounds(game: Game, start: Experience, seed: int, share: float) -> Iterator[E
         values=np.zeros(MOST_POSITIONS * seats),
         advantages=np.zeros(MOST_POSITIONS * seats),
         moves=ints(MOVE * MOST_POSITIONS),
-        margins=np.zeros(2 * MOST_POSITIONS),
+        margins=np.zeros(MARGIN * MOST_POSITIONS),
+        targets=np.zeros(seats),
         squares=start.spread**2,
     )
+    scoring = game.compiled.scoring
+    first_lead_weight = start.lead_weight * (4 if start.games else 1)
     limits = _EFFORT, _DECISIONS_A_FEATURE * (len(tables.actor) - HASHED)
     for done in range(1, ROUNDS + 1):
         left = 1 - done / ROUNDS
         mind.temperature, practice.exploration = (
             last + (first - last) * left * left for first, last in (_TEMPERATURES, _EXPLORATIONS)
         )
+        if not scoring.is_for_score and not scoring.score_is_shared and seats > 1:
+            mind.lead_weight = min(mind.lead_weight, first_lead_weight * (0.25 + left))
         care = min(1, 0.1 + 3 * left)
         mind.actor.rate, mind.critic.rate = _ACTOR_RATE * care, _CRITIC_RATE * care
         so_far = (int(limit * share * done / ROUNDS) for limit in limits)
         native_game.run(native, practise, practice, *so_far)
         games = start.games + practice.games
-        yield experience._replace(spread=mind.spread, best_reward=mind.best_reward, games=games)
+        yield experience._replace(
+            lead_weight=mind.lead_weight,
+            spread=mind.spread,
+            best_reward=mind.best_reward,
+            trust=mind.trust,
+            games=games,
+        )

@@ -1,7 +1,7 @@
 """Kernels that play a game against itself and learn from it.
 
-The critic learns by TD(lambda). The actor learns by how much better one option is than another:
-from the critic's ratings where it looks ahead, and else from what came of the move that was made.
+The critic learns by TD(lambda). The actor learns by how much better than expected things went after
+a move, in the critic's judgement.
 """
 
 from ruleplay.analysis.bots.judgement import features, policy
@@ -33,11 +33,15 @@ _EFFORT_A_UPDATE = 30
 _EFFORT_A_STEP = 80
 _LARGEST_ERROR = 4.0
 _DECAY = 0.9
-"""The lambda."""
+"""The lambda for judging a move."""
+_SHORTEST_TRACE, _TRACE_IN_GAMES = 10.0, 0.3
+"""The critic's lambda reaches so many positions ahead, or such a share of a long game."""
+_LEAST_TRUST, _FIRST_DISAGREEMENT = 0.25, 50.0
 _DISCOUNT = 0.999
 """So that who is ahead brings the game to its end."""
+_FORGETTING = 2e-5
 _LESSONS = 24
-"""About so many positions of a game teach the critic. From all, it would learn games by heart."""
+"""So many positions of a game teach the critic, or half. From all it would learn by heart."""
 _BLUNDER = 0.5
 """What follows a move that is rated so far below the best says nothing of what came before."""
 _CARELESS_GAMES, _CARELESSNESS = 3, 0.25
@@ -46,6 +50,9 @@ _CARELESS_GAMES, _CARELESSNESS = 3, 0.25
 _VIEW, _TAKEN, _OTHER, _STOP, _SEAT, _POSITION = range(6)
 """The columns of a move: where three lists lie on the tape, who moved, and from which position."""
 MOVE = 6
+_RATED, _HOPED, _WEIGHT = range(3)
+"""By how much the actor and the critic favoured a move over the mean, and how unlikely it was."""
+MARGIN = 3
 
 
 class Practice(Record):
@@ -73,9 +80,12 @@ class Practice(Record):
     move_count: int
     moves: Ints
     margins: Floats
-    """For each move, by how much the actor or the critic favoured it, and its weight."""
+    targets: Floats
     squares: float
     """Of what the actor was told, for `spread`."""
+    disagreement: float
+    critic_was_right: float
+    """Running sums for `trust`, which is the least-squares fit of what came of the moves."""
 
 
 def practise(game: NativeGame, practice: Practice, effort: int, decisions: int) -> int:
@@ -137,35 +147,25 @@ def _decide(game: NativeGame, practice: Practice, count: int, key: int) -> int:
     move[_VIEW], move[_SEAT], move[_POSITION] = (
         tape.length,
         row[SUBJECT],
-        practice.position_count - 1,
+        practice.position_count - 1 + mind.looks_ahead,
     )
     senses = mind.views[row[SUBJECT]]
-    if count > MOST_TRIED or not mind.looks_ahead:
-        question = policy.rate(game, mind, row, count)
-    else:
-        policy.read_view(game, mind, row)
-        question = features.question_at(senses, row, tape)
+    question = policy.rate(game, mind, row, count)
     if mind.looks_ahead:
-        if count > MOST_TRIED:
-            stranger = mind.options[below(key, -2, count)]
-            count = policy.shortlist(mind, count, key)
-            mind.options[count - 1] = stranger
+        count = policy.shortlist(mind, count, key) if count > MOST_TRIED else count
         policy.try_out(game, mind, row, count)
     is_careless = practice.games % (_CARELESS_GAMES * game.seats) == row[SUBJECT]
     policy.weigh(mind, count, _CARELESSNESS if is_careless else practice.exploration)
     taken = policy.drawn(mind.chances, count, fraction(key, -1))
-    margin = practice.margins[2 * practice.move_count :]
-    if mind.looks_ahead:
-        other = (taken + 1 + below(key, -3, count - 1)) % count
-        for at in range(count):
-            practice.has_blundered |= mind.ratings[at] > mind.ratings[taken] + _BLUNDER
-        margin[0], margin[1] = mind.ratings[taken] - mind.ratings[other], 1.0
-    else:
-        margin[0], margin[1] = mind.ratings[taken], 1 - mind.chances[taken]
-        for at in range(count):
-            margin[0] -= mind.chances[at] * mind.ratings[at]
-        mind.chances[taken] = 0.0
-        other = policy.drawn(mind.chances, count, fraction(key, -3) * margin[1])
+    margin = practice.margins[MARGIN * practice.move_count :]
+    margin[_RATED], margin[_HOPED] = mind.ratings[taken], mind.hopes[taken]
+    margin[_WEIGHT] = 1 - mind.chances[taken]
+    for at in range(count):
+        margin[_RATED] -= mind.chances[at] * mind.ratings[at]
+        margin[_HOPED] -= mind.chances[at] * mind.hopes[at]
+    practice.has_blundered |= margin[_HOPED] < -_BLUNDER and mind.chances[taken] < 0.5 / count
+    mind.chances[taken] = 0.0
+    other = policy.drawn(mind.chances, count, fraction(key, -3) * margin[_WEIGHT])
     move[_TAKEN] = features.open_list(tape)
     features.read_option(senses, question, row, mind.options[taken], tape)
     move[_OTHER] = features.open_list(tape)
@@ -179,22 +179,24 @@ def _decide(game: NativeGame, practice: Practice, count: int, key: int) -> int:
 def _teach_critic(game: NativeGame, practice: Practice) -> None:
     mind, seats = practice.mind, game.seats
     last = practice.position_count
+    decay = 1 - 1 / max(_SHORTEST_TRACE, last * _TRACE_IN_GAMES)
     policy.judge(game, mind, practice.row, practice.values[last * seats :])
     practice.follows_blunder[last], practice.has_blundered = practice.has_blundered, False
     for seat in range(seats):
         mind.best_reward = max(mind.best_reward, practice.values[last * seats + seat])
-        practice.advantages[last * seats + seat] = 0.0
+        practice.advantages[last * seats + seat] = practice.targets[seat] = 0.0
     for at in range(last - 1, -1, -1):
         if practice.follows_blunder[at + 1]:
             for seat in range(seats):
-                practice.advantages[at * seats + seat] = 0.0
+                practice.targets[seat] = practice.advantages[at * seats + seat] = 0.0
             continue
         for seat in range(seats):
             here = at * seats + seat
             surprise = _DISCOUNT * practice.values[here + seats] - practice.values[here]
             later = practice.advantages[here + seats]
             practice.advantages[here] = surprise + _DECAY * later
-        if below(practice.key + practice.games, at, last) < _LESSONS:
+            practice.targets[seat] = surprise + decay * practice.targets[seat]
+        if below(practice.key + practice.games, at, last) < max(_LESSONS, last // 2):
             _correct_critic(game, practice, at)
 
 
@@ -206,7 +208,7 @@ def _correct_critic(game: NativeGame, practice: Practice, at: int) -> None:
     square = dot(hidden, hidden)
     for seat in range(game.seats):
         here = at * game.seats + seat
-        target = practice.values[here] + practice.advantages[here]
+        target = practice.values[here] + practice.targets[seat]
         weights = critic.weights[mind.first_output + seat]
         error = target - dot(hidden, weights)
         back = back + weights * error
@@ -218,21 +220,25 @@ def _correct_critic(game: NativeGame, practice: Practice, at: int) -> None:
 def _teach_actor(game: NativeGame, practice: Practice) -> None:
     mind, tape, actor = practice.mind, practice.mind.tape, practice.mind.actor
     for at in range(practice.move_count):
-        move, margin = practice.moves[at * MOVE :], practice.margins[2 * at :]
-        inner = summed(actor, tape, move[_VIEW], move[_TAKEN], mind.zero[0])
-        taken = summed(actor, tape, move[_TAKEN], move[_OTHER], mind.zero[0])
-        apart = taken - summed(actor, tape, move[_OTHER], move[_STOP], mind.zero[0])
-        hidden = activated(inner)
-        if mind.looks_ahead:
-            gain, error = margin[0], margin[0] - dot(hidden, apart)
-        else:
-            gain = practice.advantages[move[_POSITION] * game.seats + move[_SEAT]] / mind.spread
-            error = gain - margin[0]
-        practice.squares += (gain * gain * mind.spread * mind.spread - practice.squares) * 1e-4
-        error = margin[1] * min(max(error, -_LARGEST_ERROR), _LARGEST_ERROR)
-        if margin[1] > 0.01:
-            train(actor, tape, move[_TAKEN], move[_OTHER], hidden * error)
-            train(actor, tape, move[_OTHER], move[_STOP], hidden * -error)
+        move, margin = practice.moves[at * MOVE :], practice.margins[at * MARGIN :]
+        gain = practice.advantages[move[_POSITION] * game.seats + move[_SEAT]]
+        gain += margin[_HOPED] * mind.spread
+        practice.squares += (gain * gain - practice.squares) * _FORGETTING
+        error = min(max(gain / mind.spread - margin[_RATED], -_LARGEST_ERROR), _LARGEST_ERROR)
+        dissent = margin[_HOPED] - margin[_RATED]
+        practice.disagreement += dissent * dissent - practice.disagreement * _FORGETTING
+        practice.critic_was_right += dissent * error - practice.critic_was_right * _FORGETTING
+        if margin[_WEIGHT] > 0.01:
+            error *= margin[_WEIGHT]
+            inner = summed(actor, tape, move[_VIEW], move[_TAKEN], mind.zero[0])
+            taken = summed(actor, tape, move[_TAKEN], move[_OTHER], mind.zero[0])
+            apart = taken - summed(actor, tape, move[_OTHER], move[_STOP], mind.zero[0])
+            train(actor, tape, move[_TAKEN], move[_OTHER], activated(inner) * error)
+            train(actor, tape, move[_OTHER], move[_STOP], activated(inner) * -error)
             train(actor, tape, move[_VIEW], move[_TAKEN], before_activation(inner, apart * error))
-        game.effort += _EFFORT_A_UPDATE * (move[_STOP] - move[_VIEW])
+            game.effort += _EFFORT_A_UPDATE * (move[_STOP] - move[_VIEW])
     mind.spread = max(sqrt(practice.squares), 1e-3)
+    if mind.looks_ahead:
+        right = practice.critic_was_right + _FIRST_DISAGREEMENT * mind.trust
+        fit = right / (practice.disagreement + _FIRST_DISAGREEMENT)
+        mind.trust = min(max(fit, _LEAST_TRUST), 1.0)
