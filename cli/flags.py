@@ -182,7 +182,8 @@ bots_flag = click.option(
     default="random",
     show_default=True,
     callback=_bots,
-    help="One bot for all seats, or one for each: random, learned, mcts, mcts:STRENGTH or best.",
+    help="One bot for all seats, or one for each: random, learned, mcts, mcts:STRENGTH, best, or "
+    "a strategy of the game.",
 )
 
 max_turns_flag = click.option(

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from ruleplay.analysis.bots.bot import restarted
-from ruleplay.analysis.bots.names import BotKind, parse_bot
+from ruleplay.analysis.bots.names import BUILT_IN, parse_bot, unknown_bot
 from ruleplay.cli import output
 from ruleplay.cli.flags import SEEDS, Choices, game_flags
 from ruleplay.cli.hotseat.loop import HUMAN, Quit, Referee
@@ -122,12 +122,13 @@ def _seats(play: Play, bots: str) -> tuple[str, ...]:
 def _check_seats(play: Play, names: tuple[str, ...]) -> None:
     if len(names) != len(play.game.players):
         raise error("bad-request.bot-count", None, bots=len(names), players=len(play.game.players))
+    known = [*BUILT_IN, HUMAN, *play.game.strategies]
     for name in names:
-        if name.partition(":")[0] not in (*BotKind, HUMAN):
-            hint = Phrase("play/for-a-person", hint=suggestion(name, [*BotKind, HUMAN]), word=HUMAN)
-            raise error("bad-request.bot", None, name=name, hint=hint)
-        if name != HUMAN:
-            parse_bot(name)
+        if name.partition(":")[0] not in known:
+            hint = Phrase("play/for-a-person", hint=suggestion(name, known), word=HUMAN)
+            raise unknown_bot(name, play.game, hint)
+        if name != HUMAN and parse_bot(name, play.game).strategy:
+            play.game.compile_strategy(name)  # Its mistakes come before any file is written.
 
 
 def _new_file(play: Play, asked: Path | None) -> Path:

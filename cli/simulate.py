@@ -21,11 +21,19 @@ from ruleplay.sources.writing import write_atomically
 @click.command("simulate")
 @origin_flags
 @plan_flags
+@click.option(
+    "--rotate", is_flag=True, help="Move the bots round the seats, and tell how often each wins."
+)
 @file_flag("csv", "Also write all figures to this file, for a spreadsheet.")
 @file_flag("html", "Also write a page with plots to this file.")
 @json_flag
 def command(
-    origin: Origin, plan: Plan, csv_file: Path | None, html_file: Path | None, as_json: bool
+    origin: Origin,
+    plan: Plan,
+    rotate: bool,
+    csv_file: Path | None,
+    html_file: Path | None,
+    as_json: bool,
 ) -> None:
     """Play many games: who wins, how long it takes, and what happens."""
     if csv_file and html_file and os.path.realpath(csv_file) == os.path.realpath(html_file):
@@ -38,6 +46,7 @@ def command(
             from ruleplay.render.figures import simulation as figures
 
             match, skill = plan.match(origin.load()), None
+            match = match.rotated() if rotate else match
             check_name(csv_file, ".csv", sheet_paths(match.game.stack))
             with crew_for(plan, plan.games, match.native) as crew:
                 simulation = simulation_of(match, plan.games, crew)

@@ -34,6 +34,7 @@ _SORTS: dict[type, str] = {
 _REMOVABLE = (
     "measure",
     "shape",
+    "strategy",
     *("allow", "always", "board", "define", "die", "event", "kind", "option"),
     *("phase", "procedure", "require", "rule", "setup", "ability", "ending", "team"),
 )
@@ -126,6 +127,9 @@ class Rules:
         self.stack = stack
         self.variant = variant
         self.declarations: dict[Key, syntax.Node] = {}
+        self.strategies: dict[str, syntax.Strategy] = {}
+        self.helpers: dict[str, syntax.Definition] = {}
+        """The definitions that only strategies use. Like those, they are no part of the rules."""
         self.settings: dict[str, syntax.SetOption] = {}
         self.board_choice: syntax.Name | None = None
         self.board_changes: dict[str, list[syntax.ChangeBoard]] = {}
@@ -346,6 +350,30 @@ class Rules:
         ):
             raise error("nothing-to-change.idle-event", span, name=key[1])
 
+    def set_strategies_apart(self) -> None:
+        """Once all files are in."""
+        for node in self.all(syntax.Strategy):
+            self.strategies[node.name.text] = node
+            del self.declarations["strategy", node.name.text]
+        defined = {node.name.text: node for node in self.all(syntax.Definition)}
+
+        def reached(*roots: syntax.Node) -> set[str]:
+            found, waiting = set[str](), list(roots)
+            while waiting:
+                words = {n.text for n in syntax.walk(waiting.pop()) if isinstance(n, syntax.Name)}
+                waiting += [defined[word] for word in words & defined.keys() - found]
+                found |= words & defined.keys()
+            return found
+
+        if wanted := reached(*self.strategies.values()):
+            tops = (node for layer in self.stack for node in layer.tree.declarations)
+            examples = [node for node in tops if isinstance(node, syntax.Example)]
+            own = {defined[name] for name in wanted}
+            rest = [node for node in self.declarations.values() if node not in own]
+            for name in wanted - reached(*rest, *examples):
+                self.helpers[name] = defined[name]
+                del self.declarations["define", name]
+
     def _set(self, node: syntax.SetOption) -> None:
         name = node.name.text
         if "." not in name:
@@ -399,6 +427,7 @@ def compose(stack: Stack, variant: str | None = None, asked_at: Span | None = No
         with findings.gathering():
             rules.find_target(addition)
     findings.raise_errors()
+    rules.set_strategies_apart()
     return rules
 
 

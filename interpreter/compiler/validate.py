@@ -68,6 +68,14 @@ def _check(
     spare = (found for head, found in audited.unreached.items() if head.text not in audited.used)
     if errors := [*game.errors, *(one for found in spare for one in found)]:
         raise RuleplayError(*errors)
+    # A house rule may well outdate a strategy of its base. That counts only if it is played.
+    if own := [n for n, s in rules.strategies.items() if s.span.source is rules.stack[-1].source]:
+        from ruleplay.compiler.strategies import Strategist
+
+        strategist = Strategist(checker, game)
+        for name in own:
+            with findings.gathering():
+                strategist.compile(name)
     lowered = Emitter()
     lower(lowered, game)
     findings.add(*program_faults(game, lowered), *board_faults(game, lowered.sites))

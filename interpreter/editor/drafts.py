@@ -21,7 +21,7 @@ from ruleplay.syntax.parser import parse_tokens
 from ruleplay.syntax.tables import keywords, tables
 
 _EMPTY_BLOCK = ("_INDENT", "SENTENCE", "_NL", "_DEDENT")
-_BLANKS = {"STRING": '""', "SENTENCE": '""', "INT": "0"}
+_BLANKS = {"STRING": '""', "SENTENCE": '""', "INT": "0", "RANKING": "most"}
 _ESCAPE = re.compile(r'(\\[\\"])|\\')
 _MOST_TRIES = 300
 

@@ -13,11 +13,7 @@ from ruleplay.machine.liveness import Live, Liveness
 
 def assemble(builder: Builder, routines: Sequence[int] = ()) -> Program:
     """The finished program. Kept slots follow the PC in the order in which they were made."""
-    blocks, entries = tidied(builder.blocks, [0, *routines])
-    kept = {slot: address for address, slot in enumerate(bits(builder.kept), 1)}
-    liveness = Liveness(blocks, kept)
-    graph = CallGraph(liveness, sorted(reachable(blocks, entries)))
-    addresses = Addresses(liveness, graph, kept, entries[1:])
+    entries, kept, liveness, graph, addresses = _laid_out(builder, routines)
     linker = _Linker(liveness, graph, addresses)
     return Program(
         blocks=tuple(map(tuple, linker.blocks)),
@@ -28,6 +24,31 @@ def assemble(builder: Builder, routines: Sequence[int] = ()) -> Program:
         live_at_stop=linker.live_at_stop,
         routines=tuple(linker.numbers[entry] for entry in entries[1:]),
     )
+
+
+def held_at_stops(
+    builder: Builder, routines: Sequence[int]
+) -> tuple[int, dict[int, dict[int, int]]]:
+    """The size of that program's state, and for each decision's site the addresses of the
+    builder's slots that are in it."""
+    _, kept, liveness, graph, addresses = _laid_out(builder, routines)
+    live: dict[int, frozenset[int]] = {}
+    for number in graph.owner:
+        if (end := liveness.useful[number][-1]).op is Op.DECIDE:
+            here = liveness.at_stop[number].others - {end.out}
+            live[end.data[0]] = live.get(end.data[0], here) & here
+    held = {site: kept | {slot: addresses.of[slot] for slot in live[site]} for site in live}
+    return addresses.state_size, held
+
+
+def _laid_out(
+    builder: Builder, routines: Sequence[int]
+) -> tuple[Sequence[int], dict[int, int], Liveness, CallGraph, Addresses]:
+    blocks, entries = tidied(builder.blocks, [0, *routines])
+    kept = {slot: address for address, slot in enumerate(bits(builder.kept), 1)}
+    liveness = Liveness(blocks, kept)
+    graph = CallGraph(liveness, sorted(reachable(blocks, entries)))
+    return entries, kept, liveness, graph, Addresses(liveness, graph, kept, entries[1:])
 
 
 class _Linker:

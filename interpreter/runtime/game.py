@@ -2,8 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from numbers import Integral
+from typing import TYPE_CHECKING
 
+from ruleplay.compiler.compose import compose
 from ruleplay.compiler.driver import compile_game
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor
@@ -14,6 +17,9 @@ from ruleplay.runtime.play import Play
 from ruleplay.sources.layers import Stack, open_stack
 from ruleplay.sources.loader import DISK, SUFFIX, Loader, MemoryLoader, Reference
 from ruleplay.syntax import tree as syntax
+
+if TYPE_CHECKING:
+    from ruleplay.model.strategies import Strategy
 
 
 class Game:
@@ -54,6 +60,17 @@ class Game:
         """Every option's value."""
         options = self.compiled.options
         return {name: values.decode(option.type, option.words) for name, option in options.items()}
+
+    @cached_property
+    def strategies(self) -> tuple[str, ...]:
+        """The names of the strategies in its files, each of which can be a bot."""
+        return tuple(compose(self.stack, self.setup.variant).strategies)
+
+    def compile_strategy(self, name: str) -> "Strategy":
+        """For bots; no part of the public API."""
+        from ruleplay.compiler.strategies import compile_strategy
+
+        return compile_strategy(self.stack, self.setup, self._lines, self._marks, name)
 
     def start(self, seed: int = 0, index: int = 0, max_turns: int = DEFAULT_MAX_TURNS) -> Play:
         """A new play. The seed and the index pick the random stream that `Play.step` uses."""

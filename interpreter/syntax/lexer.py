@@ -80,6 +80,25 @@ def tokens_of(text: str, line: int = 1, carried_files: bool = False) -> list[Tok
 
 def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[Token]]:
     """The tokens of each line that has any. It goes on inside brackets and after an operator."""
+    margin = 0  # that of the strategy that the line is in
+    for line in _joined_lines(source, start, first):
+        if margin and line[0].column > margin:
+            _mark_rankings(line)
+        else:
+            opens = any(token.type == "strategy" for token in line[:2]) and line[-1].type == ":"
+            margin = line[0].column * (opens and line[0].type in ("strategy", "replace"))
+        yield line
+
+
+def _mark_rankings(line: list[Token]) -> None:
+    """Anywhere else, `prefer most (a)` would be about a game's own `most`."""
+    for at in range(1, len(line) - 1):
+        is_word = line[at - 1].type == "prefer" and line[at].text in ("most", "least")
+        if is_word and line[at + 1].type not in {*OPERATORS, "is", "in", ".", "and", "or"} - {"-"}:
+            line[at] = line[at]._replace(type="RANKING")
+
+
+def _joined_lines(source: Source, start: str, first: int) -> Iterator[list[Token]]:
     line: list[Token] = []
     depth = 0
     for number in range(first, len(source.lines) + 1):

@@ -257,6 +257,12 @@ class Prefer(Node):
     condition: Node
 
 
+class PreferRanked(Node):
+    end: str
+    """`most` or `least`."""
+    value: Node
+
+
 class Win(Node):
     winners: Node
 
@@ -745,6 +751,17 @@ class Procedure(Node):
 class Rule(Node):
     name: Name
     decision: Name
+    body: Nodes
+
+
+class Advice(Node):
+    decision: Name
+    body: Nodes
+
+
+class Strategy(Node):
+    name: Name
+    then: Name | Text | None
     body: Nodes
 
 

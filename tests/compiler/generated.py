@@ -29,6 +29,7 @@ SAMPLES = {
     "INT": ["0", "1", "2", "3", "7", "63", "4001", "1000000000", "9" * 12],
     "STRING": ['"a"', '""', '"red"', '"\\u001b"'],
     "SENTENCE": ['"A sentence."'],
+    "RANKING": ["most", "least"],
     "FILE_LINE": ['| game "G"', "| players 2", "| turn: active wins", "|"],
 }
 

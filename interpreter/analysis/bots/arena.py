@@ -4,16 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ruleplay.analysis.bots import native_game
+from ruleplay.analysis.bots import native_game, written
 from ruleplay.analysis.bots.judgement import policy
 from ruleplay.analysis.bots.judgement.policy import Mind
 from ruleplay.analysis.bots.native_game import NativeGame, advance, random_option
+from ruleplay.analysis.bots.written import Guide
 from ruleplay.machine import results, stream
-from ruleplay.machine.native.kernels import Ints, Record, copy, ints, mixed
-from ruleplay.machine.native.rows import ARG_COUNT, BROKEN, DECIDE, END, STOP, SUBJECT, TURN, TURNS
+from ruleplay.machine.native.kernels import Ints, Record, below, copy, ints, mixed
+from ruleplay.machine.native.rows import (
+    ARG_COUNT,
+    BROKEN,
+    DECIDE,
+    DRAWN,
+    END,
+    STOP,
+    SUBJECT,
+    TURN,
+    TURNS,
+)
 from ruleplay.machine.results import Played
 
-RANDOM, LEARNED = range(2)
+RANDOM, LEARNED, WRITTEN, WRITTEN_THEN_LEARNED = range(4)
 
 
 class Player(Record):
@@ -21,6 +32,7 @@ class Player(Record):
 
     kind: int
     mind: Mind
+    guide: Guide
 
 
 class _Run(Record):
@@ -59,10 +71,17 @@ def play(
 
 
 def choose(game: NativeGame, player: Player, row: Ints, key: int) -> int:
-    """A player's move at a decision, in the game with a key."""
+    """A player's move at a decision, in the game with a key. A strategy that cannot be worked out
+    leaves the row `BROKEN`."""
     if player.kind == LEARNED:
         return policy.choose(game, player.mind, row, key)
-    return random_option(game, row, key)
+    if player.kind == RANDOM:
+        return random_option(game, row, key)
+    count = written.narrow(game, player.guide, row, key)
+    if player.kind == WRITTEN or count == 1:
+        return int(player.guide.left[below(key, row[DRAWN], count)])
+    copy(player.guide.left, player.mind.options, count)
+    return policy.choose_among(game, player.mind, row, count, key)
 
 
 def play_on(game: NativeGame, players: list[Player], row: Ints, key: int) -> None:

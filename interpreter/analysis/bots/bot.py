@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 
 
 class Bot:
-    """`random`, `learned`, `mcts`, `mcts:STRENGTH` or `best`. One bot serves any games and seats,
-    but only one thread. It never sees a secret of another seat, nor a future roll."""
+    """`random`, `learned`, `mcts`, `mcts:STRENGTH`, `best`, or a strategy of the game. One bot
+    serves any games and seats, but only one thread. It never sees a secret of another seat, nor a
+    future roll."""
 
     def __init__(self, name: str = "mcts") -> None:
         self.name = name
@@ -39,6 +40,7 @@ class Bot:
         site = play.site
         if site is None or site.kind is not SiteKind.DECISION:
             raise error("bad-request.no-decision", None)
+        parse_bot(self.name, play.game)
         return site.data(self.option(play))
 
     # What follows is for the rest of ruleplay, and is no part of the public API.

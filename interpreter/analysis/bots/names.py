@@ -1,13 +1,14 @@
 """What the name of a bot means."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.suggestions import suggestion
-from ruleplay.diagnostics.words import Phrase
+from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.runtime.game import Game
 
 
@@ -18,8 +19,11 @@ class BotKind(StrEnum):
     LEARNED = auto()
     MCTS = auto()
     BEST = auto()
+    STRATEGY = auto()
+    """One of the game's own, which goes by its name."""
 
 
+BUILT_IN = [kind for kind in BotKind if kind is not BotKind.STRATEGY]
 FULL_EFFORT = 100
 _STRENGTHS = {BotKind.MCTS: (1_000, 1_000_000), BotKind.LEARNED: (FULL_EFFORT, 10_000)}
 """The default and the most."""
@@ -32,18 +36,30 @@ class BotName(NamedTuple):
     kind: BotKind
     strength: int = 0
     seed: int = 0
+    strategy: str = ""
 
     @property
     def is_quick(self) -> bool:
         """Whether it plays whole games in native code."""
-        return self.kind in (BotKind.RANDOM, BotKind.LEARNED)
+        return self.kind in (BotKind.RANDOM, BotKind.LEARNED, BotKind.STRATEGY)
 
 
-def parse_bot(name: str) -> BotName:
-    """Raises `UsageError` for what names no bot."""
+def unknown_bot(name: str, game: Game | None, hint: Text | None = None) -> RuleplayError:
+    """With the nearest name, unless there is a hint, and the game's strategies."""
+    own = game.strategies if game else ()
+    hint = hint or suggestion(name.partition(":")[0], [*BUILT_IN, *own]) or ""
+    key = "bad-request.bot-or-strategy" if own else "bad-request.bot"
+    return error(key, None, name=name, hint=hint, names=own)
+
+
+def parse_bot(name: str, game: Game | None = None) -> BotName:
+    """Raises `UsageError` for what names no bot. Without a game, any word may be a strategy."""
     word, colon, numbers = name.partition(":")
-    if word not in [*BotKind]:
-        raise error("bad-request.bot", None, name=name, hint=suggestion(word, [*BotKind]) or "")
+    if word not in BUILT_IN:
+        own = unicodedata.normalize("NFC", name)
+        if colon or not name or (game and own not in game.strategies):
+            raise unknown_bot(name, game)
+        return BotName(BotKind.STRATEGY, strategy=own)
     kind = BotKind(word)
     default, most = _STRENGTHS.get(kind, (0, 0))
     if not colon:
@@ -61,7 +77,7 @@ def seat_names(game: Game, names: str | Sequence[str]) -> tuple[str, ...]:
     """A bot's name for each seat, from one name for all or from one for each."""
     names = (names,) if isinstance(names, str) else tuple(names)
     for name in names:
-        parse_bot(name)
+        parse_bot(name, game)
     players = len(game.players)
     if len(names) not in (1, players):
         raise error("bad-request.bot-count", None, bots=len(names), players=players)

@@ -266,6 +266,8 @@ def random_option(game: NativeGame, row: Ints, key: int) -> int:
 def advance(game: NativeGame, row: Ints, option: int, counts: Ints) -> None:
     """Answers with a legal option, and runs to the next input, the end or the limit of turns."""
     turn = row[TURNS]
+    if row[STOP] == rows.BROKEN:
+        return
     if row[STOP] < rows.TURN:
         row[DRAWN] += option_count(game, row) > 1
         _note_down(game, row, option)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from threading import local
 
-from ruleplay.analysis.bots import arena, native_game
+from ruleplay.analysis.bots import arena, native_game, written
 from ruleplay.analysis.bots.learning.course import experience_of, teach
 from ruleplay.analysis.bots.learning.experience import Experience
 from ruleplay.analysis.bots.learning.learner import mind_of
@@ -11,10 +11,11 @@ from ruleplay.analysis.bots.names import BotKind, BotName, parse_bot
 from ruleplay.analysis.bots.native_game import NativeGame
 from ruleplay.analysis.native_cache import once
 from ruleplay.machine.executor import Position
+from ruleplay.machine.native.rows import BROKEN, STOP
 from ruleplay.machine.results import Played
 from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.play import Play
+from ruleplay.runtime.play import GameFault, Play
 
 
 class _Own(local):
@@ -37,9 +38,23 @@ def has_to_learn(game: Game, name: BotName) -> bool:
     return name.kind is BotKind.LEARNED and decides
 
 
+def last_resort(game: Game, name: BotName) -> BotName:
+    """The built-in bot that a name stands for, or that a strategy falls back on."""
+    return parse_bot(written.strategy_of(game, name.strategy).then) if name.strategy else name
+
+
 def own_player(game: Game, name: BotName) -> arena.Player:
     """The calling thread's. It may have to learn first."""
     players = once(game, "threads", _Own).players
+    if name not in players and name.strategy:
+        parse_bot(name.strategy, game)
+        then, guide = (
+            own_player(game, last_resort(game, name)),
+            written.guide_of(game, name.strategy),
+        )
+        players[name] = arena.Player(kind=arena.WRITTEN, guide=guide)
+        if then.kind == arena.LEARNED:
+            players[name].kind, players[name].mind = arena.WRITTEN_THEN_LEARNED, then.mind
     if name not in players and has_to_learn(game, name):
         players[name] = player_with(game, experience_of(game, name.strength, name.seed))
     return players.setdefault(name, arena.Player(kind=arena.RANDOM))
@@ -52,14 +67,16 @@ def player_with(game: Game, experience: Experience) -> arena.Player:
 
 def lessons_of(game: Game, names: Iterable[str]) -> dict[str, Experience]:
     """What those of some bots that learn have learned."""
-    learners = {name: bot for name in names if has_to_learn(game, bot := parse_bot(name))}
+    bots = {name: last_resort(game, parse_bot(name)) for name in names}
+    learners = {name: bot for name, bot in bots.items() if has_to_learn(game, bot)}
     return {name: experience_of(game, bot.strength, bot.seed) for name, bot in learners.items()}
 
 
 def pass_on(game: Game, lessons: dict[str, Experience]) -> None:
     """Gives a worker what `lessons_of` gave elsewhere."""
     for name, experience in lessons.items():
-        teach(game, parse_bot(name).strength, parse_bot(name).seed, experience)
+        bot = last_resort(game, parse_bot(name))
+        teach(game, bot.strength, bot.seed, experience)
 
 
 def play(
@@ -80,6 +97,10 @@ def option_of(player: arena.Player, play: Play) -> int:
         if taken:
             native_game.run(game, native_game.take, row, taken[-1])
         taken.append(native_game.run(game, arena.choose, player, row, play.stream_key))
+        if row[STOP] == BROKEN and play.site:
+            fault = GameFault(player.guide.fault_at(play.site))
+            fault.play = play.copy()
+            raise fault
         return taken[-1]
 
     return play.option_by(choose)

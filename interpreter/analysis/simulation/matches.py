@@ -34,6 +34,7 @@ class Match:
     """Whether events and landings are counted."""
     quick: bool = False
     """Whether the games are so few that compiling takes most of the time."""
+    rotates: bool = False
     lessons: "dict[str, Experience]" = attrs.field(factory=dict, eq=False, init=False)
     """What its bots have learned in `prepare`. It travels with the match to any worker."""
 
@@ -50,6 +51,12 @@ class Match:
             start = restarted(start, seed, 0, max_turns)
         game = start if isinstance(start, Game) else start.game
         return cls(start, (seat_names(game, bots),), seed, max_turns, engine)
+
+    def rotated(self) -> "Match":
+        """With each game, every bot moves one seat on."""
+        bots = self.lineups[0]
+        lineups = tuple(bots[-moved:] + bots[:-moved] for moved in range(len(bots)))
+        return attrs.evolve(self, lineups=lineups, rotates=True)
 
     def against_random(self, bot: str) -> "Match":
         """A bot takes the seats in turn, and all other seats play at random."""

@@ -50,6 +50,8 @@ class Simulation:
     places: tuple[tuple[Share, ...], ...] = ()
     """For each seat, from the first place to the last. A game that all lose has none."""
     team_wins: dict[str, Share] = field(factory=dict)
+    by_bot: dict[str, Share] = field(factory=dict)
+    """With `rotate`, the games that each bot won, in whichever of its seats."""
 
 
 @frozen
@@ -68,6 +70,7 @@ def simulate(
     *,
     seed: int = 0,
     bots: str | Sequence[str] = "random",
+    rotate: bool = False,
     max_turns: int = DEFAULT_MAX_TURNS,
     engine: Literal["native", "python"] = "native",
     workers: int | None = None,
@@ -76,13 +79,16 @@ def simulate(
 ) -> Simulation:
     """Plays a game from its start, or a play from where it stands, with the indices from 0 on.
 
+    With `rotate`, every bot moves one seat on from each game to the next.
     The result does not depend on `engine`, `workers` or `executor`. Raises `GameFault` for the
     first game in which the rules break down; its `play.index` says which that is.
     """
     if workers is not None:
         workers = whole_number("workers", workers, 1, MOST_WORKERS)
     match = Match.of(position, bots, seed, max_turns, engine)
-    return simulation_of(match, games, Crew(executor, workers, progress))
+    return simulation_of(
+        match.rotated() if rotate else match, games, Crew(executor, workers, progress)
+    )
 
 
 def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
@@ -124,12 +130,18 @@ def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
             tuple(Share(tally.places[seat, ahead + 1], games) for ahead in seats) for seat in seats
         ),
         team_wins={team: Share(tally.team_wins[team], games) for team in teams},
+        by_bot={
+            bot: Share(tally.bot_wins[bot], games) for bot in match.lineups[0] if match.rotates
+        },
     )
 
 
 def _tallied(match: Match, games: range) -> tuple[Tally, int | None]:
     """The sums, and the index of a game that broke down."""
-    tally = Tally.of(match.play(games), match.game.compiled.scoring)
+    played = match.play(games)
+    tally = Tally.of(played, match.game.compiled.scoring)
+    if match.rotates:
+        tally.count_bots(played, match.lineups, games.start)
     return tally, games[tally.games] if tally.games < len(games) else None
 
 

@@ -1,6 +1,7 @@
 """Sums over games. They are whole numbers, so they do not depend on how the games were cut up."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -76,6 +77,7 @@ class Tally:
     places: Counter[tuple[int, int]] = Factory(Counter)
     """By seat and place."""
     team_wins: Counter[str] = Factory(Counter)
+    bot_wins: Counter[str] = Factory(Counter)
 
     @classmethod
     def of(cls, played: Played, scoring: Scoring) -> "Tally":
@@ -103,6 +105,14 @@ class Tally:
                     tally.places[seat, place] += games if won else endings[Ending.DRAW.value]
         return tally
 
+    def count_bots(self, played: Played, lineups: Sequence[Sequence[str]], first: int) -> None:
+        """The games that each bot won, in whichever of its seats. They begin at index `first`."""
+        for number, bots in enumerate(lineups):
+            winners = played.results[WINNERS, (number - first) % len(lineups) :: len(lineups)]
+            for bot in set(bots):
+                seats = sum(1 << seat for seat, name in enumerate(bots) if name == bot)
+                self.bot_wins[bot] += int(np.count_nonzero(winners & seats))
+
     def add(self, batch: "Tally") -> None:
         """Takes in one that `of` has made."""
         self.games += batch.games
@@ -112,6 +122,7 @@ class Tally:
         self.notes.update(batch.notes)
         self.places.update(batch.places)
         self.team_wins.update(batch.team_wins)
+        self.bot_wins.update(batch.bot_wins)
         for seat, scores in batch.scores.items():
             self.scores.setdefault(seat, Histogram()).add(scores)
 

@@ -20,7 +20,10 @@ from ruleplay.model.tree import Expr, Lines
 from ruleplay.model.types import TRUTH, ListOf, Number, Optional, Type, core
 from ruleplay.syntax import tree as syntax
 
-_ALLOWED_IN_A_RULE = (syntax.Let, syntax.Conditional, syntax.ForEach, syntax.Must, syntax.Prefer)
+_ALLOWED_IN_A_RULE = (
+    *(syntax.Let, syntax.Conditional, syntax.ForEach),
+    *(syntax.Must, syntax.Prefer, syntax.PreferRanked),
+)
 
 
 def lines_of(ctx: Checker, body: syntax.Nodes) -> Lines:

@@ -98,6 +98,7 @@ class Scene(NamedTuple):
     block: str = ""
     """`procedure`, `event` or `ability`, in the lines of one."""
     in_rule: bool = False
+    in_strategy: bool = False
     lasting: bool = False
     """Whether a `let` here lasts for the rest of the turn."""
     static: Span | None = None
@@ -162,6 +163,8 @@ class Checker:
         """The attributes that some statement or declaration brings with it, by name."""
 
         self.instances: dict[Hashable, tree.Body] = {}
+        self.scenes: dict[tree.Let, Scene] = {}
+        """Where each decision stands, by its chooser."""
         self.put_off: list[Callable[[], None]] = []
         self.chosen_again: list[tuple[Span, Span]] = []
         self.loose: dict[syntax.Node, tree.Lines] = {}

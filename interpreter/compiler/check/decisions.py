@@ -1,5 +1,6 @@
 """Decisions, with their options and the rules that narrow them, and plans."""
 
+from collections import ChainMap
 from typing import NamedTuple
 
 from ruleplay.compiler.check import wide_parts
@@ -182,6 +183,7 @@ def _decision(ctx: Checker, whole: syntax.Decision | syntax.DecisionOtherwise) -
         for variable in variables:
             ctx.bind(variable.text, None, variable.span)
         raise
+    ctx.scenes[decision.chooser] = ctx.scene._replace(names=ChainMap(dict(ctx.scene.names)))
     choices = []
     for variable, part in zip(variables, decision.parts, strict=True):
         of = (

@@ -1,6 +1,6 @@
 """Expressions that name something: locals, declarations, attributes and definitions."""
 
-from ruleplay.compiler.check import builtins, implied, tiles
+from ruleplay.compiler.check import builtins, implied, strategies, tiles
 from ruleplay.compiler.check.context import Checker, checks
 from ruleplay.compiler.check.convert import face, typed
 from ruleplay.compiler.check.definitions import arguments_for, score_of, use_definition
@@ -123,4 +123,6 @@ def _call(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr | Items:
         return builtins.call(ctx, node, wanted)
     if declared:
         raise error("misplaced.procedure", node.name.span, name=name)
+    if name in ("after", "chance"):
+        return strategies.call(ctx, node, wanted)
     raise unknown("definition", name, node.name.span, [*ctx.callables, *builtins.FUNCTIONS])

@@ -39,6 +39,12 @@ class Report(NamedTuple):
         found = self.simulation.team_wins.items()
         return [(say("figures/team-wins", name=team), won) for team, won in found]
 
+    def bot_wins(self) -> list[tuple[str, Share]]:
+        """By bot, if they took the seats in turn."""
+        found = self.simulation.by_bot.items()
+        seats = self.match.lineups[0].count
+        return [(say("simulation/bot-wins", name=bot, count=seats(bot)), won) for bot, won in found]
+
     def sole_and_shared(self) -> list[tuple[str, Share, Share]]:
         """By player, if there are wins of both sorts."""
         sole, shared = self.simulation.sole_wins, self.simulation.shared_wins
@@ -148,7 +154,9 @@ def lines(report: Report) -> Iterator[str]:
     yield say("simulation/title", title=report.match.game.title, count=found.games)
     yield ", ".join(tables.conditions(report.match)) + "\n"
     rows: list[tuple[str, ...]] = [("", "", say("simulation/interval"), "")]
-    rows += [(label, *share_cells(share)) for label, share in report.team_wins()]
+    rows += [
+        (label, *share_cells(share)) for label, share in report.bot_wins() + report.team_wins()
+    ]
     parts = [
         say("simulation/sole-and-shared", sole=percent(sole.value), shared=percent(shared.value))
         for _, sole, shared in report.sole_and_shared()
@@ -209,11 +217,13 @@ def document(report: Report) -> dict[str, object]:
     found, match, skill = report.simulation, report.match, report.skill
 
     def shares(part: Callable[[Share], object]) -> dict[str, object]:
+        by_bot = {bot: part(share) for bot, share in found.by_bot.items()}
         return {
             **{name: list(map(part, by_seat)) for name, by_seat in _won(found).items()},
             **{name: part(share) for name, share in _not_won(found).items()},
             "places": [list(map(part, row)) for row in found.places],
             "team_wins": {team: part(share) for team, share in found.team_wins.items()},
+            **({"by_bot": by_bot} if by_bot else {}),
         }
 
     return {
@@ -277,6 +287,7 @@ def _rows(report: Report) -> Iterator[tuple[Cell, ...]]:
         for name, won in zip(report.players, by_seat, strict=True)
     ]
     shares += [("team_wins", *team) for team in found.team_wins.items()]
+    shares += [("by_bot", *bot) for bot in found.by_bot.items()]
     shares += [(measure, "", share) for measure, share in _not_won(found).items()]
     if report.skill:
         seats = zip(report.players, report.skill.by_seat, strict=True)

@@ -74,7 +74,8 @@ def conditions(match: Match) -> list[str]:
                 turn=match.start.turns,
             )
         )
-    return [*found, play_of(bots), say("conditions/seed", seed=match.seed)]
+    found += [play_of(bots), *[say("conditions/rotated")] * match.rotates]
+    return [*found, say("conditions/seed", seed=match.seed)]
 
 
 def play_of(bots: Sequence[str]) -> str:
