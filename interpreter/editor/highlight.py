@@ -33,7 +33,7 @@ def _any_of(words: Iterable[str]) -> str:
 KEYWORDS = _quoted_words(r'"[a-z_]+"')
 RESERVED = _quoted_words(r"(?m)^!reserved:.*(?:\n +\|.*)*")
 _CONSTANTS = _quoted_words(r"(?m)^!constant:.*")
-_NAMING = _quoted_words(r'[:|] (?!"add")"[a-z_]+" (?:names?|slug)\b')
+_NAMING = _quoted_words(r'[:|] (?!"add"|"for")"[a-z_]+" (?:names?|slug)\b')
 """Keywords that begin a line and are followed by a name."""
 
 _PHRASES = (
@@ -53,6 +53,7 @@ _PHRASES = (
     *("in order", "in rows", "ends in a", "misses a turn", "later in", "first if", "then until"),
     "play changes direction",
     *(r"pace(?=: [0-9]+ (?:second|minute))", rf"(?<=[0-9] )(?:{'|'.join(DURATIONS)})"),
+    *(r"prefer (?:most|least)(?= (?!is\b|in\b|not\b)[\w(])", r"remove strategy(?= \w+$)"),
     *("in a row", "or mirrored", r"remove shape(?= \w+$)"),
     *("deal from", "for each", "each field", "has secret", "up to", "remove (?:link|fields)"),
     *(r"field(?= \d)", r"(?:variant|index|bots)(?= \w)", "expect game", r"move(?= \w+\.)"),

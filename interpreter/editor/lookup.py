@@ -31,6 +31,8 @@ _WANTED: dict[tuple[type, str], tuple[str, ...]] = {
     (syntax.Later, "phase"): ("phase",),
     (syntax.AddPhase, "neighbour"): ("phase",),
     (syntax.Rule, "decision"): ("decision",),
+    (syntax.Advice, "decision"): ("decision",),
+    (syntax.Strategy, "then"): ("strategy",),
     (syntax.Allow, "decision"): ("decision",),
     (syntax.DecisionLine, "decision"): ("decision",),
     (syntax.DecisionLine, "player"): ("local",),

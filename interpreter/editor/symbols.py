@@ -47,9 +47,11 @@ _ATTRIBUTES = (
     *("fields", "tile", "facing", "closed"),
     *(implied.TEAM, "members", implied.FINAL_PLACE, implied.OUT_OF_ROUND),
 )
+_PARAMETERS = {name: entry[1] for name, entry in FUNCTIONS.items()}
+_PARAMETERS |= {"afterwards": ("value",), "chance": ("1 in 3",)}
 _BUILT_IN: dict[str, Iterable[str]] = {
     "value": (*VALUES, implied.ROUND_NUMBER, LAID_TILES),
-    "function": FUNCTIONS,
+    "function": _PARAMETERS,
     "kind": _KINDS,
     "attribute": _ATTRIBUTES,
     "sight": (*map(str, Sight), "size hidden", "shown sorted", "anew each round", "refilled from"),
@@ -84,7 +86,7 @@ def symbol_of(named: Named, trees: Sequence[syntax.RuleFile]) -> Symbol:
         return Symbol(sort, name, span, _first_line(node))
     key = f"built-in/{sort}/{'card' if isinstance(node, syntax.Ability) else name}"
     key = f"built-in/pace/{name.split()[-1]}" if sort == "pace" else key.replace(" ", "-")
-    heading = f"{name}({', '.join(FUNCTIONS[name][1])})" if sort == "function" else name
+    heading = f"{name}({', '.join(_PARAMETERS[name])})" if sort == "function" else name
     return Symbol(sort, name, None, heading, say(key) if has_wording(key) else "")
 
 

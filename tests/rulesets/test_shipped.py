@@ -23,7 +23,9 @@ MOST_LINES = {
 
 
 def lines_of_rules(path):
-    text = re.sub(r"^example .*\n(?:(?:  .*)?\n)*", "", path.read_text(), flags=re.MULTILINE)
+    text = re.sub(
+        r"^(?:example|strategy) .*\n(?:(?:  .*)?\n)*", "", path.read_text(), flags=re.MULTILINE
+    )
     text = re.sub(r"^(kind \w+ with .*\n)(?:  .*\n)*", r"\1", text, flags=re.MULTILINE)
     return [line for line in text.splitlines() if line.strip()[:1] not in ("", '"', "#")]
 

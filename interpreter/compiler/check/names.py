@@ -123,6 +123,6 @@ def _call(ctx: Checker, node: syntax.Call, wanted: Type | None) -> Expr | Items:
         return builtins.call(ctx, node, wanted)
     if declared:
         raise error("misplaced.procedure", node.name.span, name=name)
-    if name in ("after", "chance"):
+    if name in ("afterwards", "chance"):
         return strategies.call(ctx, node, wanted)
     raise unknown("definition", name, node.name.span, [*ctx.callables, *builtins.FUNCTIONS])

@@ -49,13 +49,13 @@ def scopes_at(stack: Stack, path: Path, evaluator: Evaluator) -> Iterator[Scope]
 
 
 def _as_checked(rules: Rules, path: Path) -> Path:
-    """A house rule's phase is checked inside the turn, and a rule inside its decision."""
+    """A house rule's phase is checked inside the turn, and a rule or advice inside its decision."""
     for depth, node in enumerate(path[:-1]):
         if isinstance(node, syntax.Phase | syntax.AddPhase):
             for phase in rules.turn:
                 if isinstance(phase, syntax.Phase) and phase.body is node.body:
                     return [*rules.all(syntax.Turn), phase, *path[depth + 1 :]]
-        elif isinstance(node, syntax.Rule | syntax.Allow):
+        elif isinstance(node, syntax.Rule | syntax.Allow | syntax.Advice):
             for holder in rules.declarations.values():
                 for decision in survey(holder).all(syntax.Decision):
                     if decision.name.text == node.decision.text and holder is not node:

@@ -88,7 +88,7 @@ def _ranked(ctx: Checker, node: syntax.PreferRanked) -> Rank:
 
 
 def call(ctx: Checker, node: syntax.Call, wanted: Type | None) -> tree.Expr:
-    """`after(...)` or `chance(1 in 3)`."""
+    """`afterwards(...)` or `chance(1 in 3)`."""
     name, span, (argument, *more) = node.name.text, node.span, node.arguments
     if not ctx.scene.in_strategy:
         raise error("misplaced.outside-strategy", node.name.span, name=name)

@@ -238,14 +238,14 @@ def test_a_bot_gives_the_same_choice_after_an_undo(kuhn):
     [
         ("mtcs", 'Did you mean "mcts"'),
         ("", "There is no bot"),
-        ("random:5", "Only mcts has a strength"),
+        ("random:5", "Only mcts and learned have a strength"),
         *((f"mcts:{bad}", "from 1 to 1,000,000") for bad in ("", "0", "-1", "²", "9" * 5000)),
     ],
     ids=lambda text: text[:12],
 )
 def test_a_wrong_name_is_explained(name, said):
     with pytest.raises(RuleplayError, match=said):
-        Bot(name)
+        Bot(name).choose(load("pig").start())
 
 
 def test_a_bot_does_not_roll_dice(kuhn):
