@@ -2,6 +2,8 @@
 
 import click
 
+from ruleplay.diagnostics.languages import chosen
+
 
 @click.command("lsp")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # Many clients pass it.
@@ -13,4 +15,4 @@ def command() -> None:
 
     # pygls warns of harmless things, such as a request that is cancelled after it was answered.
     logging.getLogger("pygls").setLevel(logging.ERROR)
-    Server().start_io()
+    Server(chosen()).start_io()

@@ -4,11 +4,14 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 import click
 
-from ruleplay.cli import output
+from ruleplay.cli import language, output
+from ruleplay.diagnostics.languages import ENGLISH, speaking
 from ruleplay.diagnostics.record import RuleplayError, UsageError, diagnostic
 
 COMMANDS = {
@@ -33,6 +36,13 @@ _WANTS_JSON = "ruleplay.json"
 
 
 class _Commands(click.Group):
+    def main(self, args: Sequence[str] | None = None, *more: Any, **named: Any) -> Any:
+        words = sys.argv[1:] if args is None else list(args)
+        asked = language.asked_for(words)
+        language.teach_click()
+        with output.for_a_reader_of(asked), speaking(ENGLISH if "--json" in words else asked):
+            return click.Group.main(language.translated(self), args, *more, **named)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -40,7 +50,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         found: click.Command = import_module(f"ruleplay.cli.{COMMANDS[cmd_name]}").command
-        return found
+        return language.translated(found)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # Looked for here, so that a mistake in the other flags gives a document too.

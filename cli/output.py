@@ -2,14 +2,33 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 
 import click
 
 from ruleplay.diagnostics import report
+from ruleplay.diagnostics.languages import speaking
 from ruleplay.diagnostics.record import Diagnostic
 
 _COLOURS = {"error": "red", "warning": "yellow", "frame": "blue", "label": "cyan"}
+_asked = ContextVar[str | None]("asked", default=None)
+
+
+@contextmanager
+def for_a_reader_of(code: str | None) -> Iterator[None]:
+    """Keeps what `--lang` says, since a command with `--json` speaks English."""
+    before = _asked.set(code)
+    try:
+        yield
+    finally:
+        _asked.reset(before)
+
+
+def for_people(games_language: str) -> AbstractContextManager[None]:
+    """For the pages and spreadsheets that a command writes, which `--json` does not change."""
+    return speaking(_asked.get() or games_language)
 
 
 def prepare_streams() -> None:

@@ -59,11 +59,12 @@ def command(
     report = figures.Report(match, simulation, skill)
     if not as_json:
         output.say("\n".join(figures.lines(report)))
-    if csv_file:
-        write_atomically(csv_file, figures.spreadsheet(report))
-    if html_file:
-        from ruleplay.render.figures.page import page
+    with output.for_people(match.game.language):
+        if csv_file:
+            write_atomically(csv_file, figures.spreadsheet(report))
+        if html_file:
+            from ruleplay.render.figures.page import page
 
-        write_atomically(html_file, page(report))
+            write_atomically(html_file, page(report))
     if as_json:
         output.document(figures.document(report))

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from ruleplay.analysis.solver.solution import Situation, Solution
     from ruleplay.analysis.solver.solve import solve
     from ruleplay.diagnostics.record import Diagnostic, RuleplayError
-    from ruleplay.runtime.game import Game, load
+    from ruleplay.runtime.game import Game, in_language, load
     from ruleplay.runtime.play import Chance, Decision, Play, View
     from ruleplay.runtime.result import Result
     from ruleplay.runtime.wide_moves import Offer
@@ -21,7 +21,7 @@ _MODULES = {
     "analysis.simulation.summary": ("Simulation", "simulate"),
     "analysis.solver.solve": ("solve",),
     "diagnostics.record": ("Diagnostic", "RuleplayError"),
-    "runtime.game": ("Game", "load"),
+    "runtime.game": ("Game", "in_language", "load"),
     "runtime.play": ("Chance", "Decision", "Play", "View"),
     "runtime.result": ("Result",),
     "runtime.wide_moves": ("Offer",),
@@ -44,6 +44,7 @@ __all__ = [
     "Situation",
     "Solution",
     "View",
+    "in_language",
     "load",
     "replay",
     "simulate",

@@ -403,7 +403,7 @@ def compose(stack: Stack, variant: str | None = None, asked_at: Span | None = No
     chosen = variants[variant] if variant else next(iter(variants.values()), None)
     rules = Rules(stack, chosen.name.text if chosen else None)
     findings = Findings()
-    whole_file_only = (syntax.Game, syntax.Extends, syntax.Variant, syntax.Example)
+    whole_file_only = (syntax.Game, syntax.Language, syntax.Extends, syntax.Variant, syntax.Example)
     for layer in stack:
         changes = chosen.changes if chosen and chosen.span.source is layer.source else ()
         for node in (*layer.tree.declarations, *changes):

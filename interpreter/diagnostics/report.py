@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ruleplay.diagnostics.languages import ENGLISH, speaking
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.text_width import columns
 from ruleplay.diagnostics.words import say
@@ -26,7 +27,7 @@ def printable(text: str) -> str:
 
 def render(found: "Diagnostic", paint: Paint = lambda text, _role: text) -> str:
     """The sentence, the marked source, and what to do about it."""
-    title = paint(f"{found.severity}[{found.code}]", found.severity)
+    title = paint(f"{say(f'report/{found.severity}')}[{found.code}]", found.severity)
     lines = [f"{title}: {printable(found.message)}"]
     if found.span:
         lines += _excerpt(found.span, "^", "", found.severity, paint)
@@ -38,8 +39,9 @@ def render(found: "Diagnostic", paint: Paint = lambda text, _role: text) -> str:
     return "\n".join(lines)
 
 
+@speaking(ENGLISH)
 def as_json(found: "Diagnostic") -> dict[str, object]:
-    """The record that `--json` prints."""
+    """The record that `--json` prints. It is the same in every language."""
     return {
         "severity": found.severity,
         "code": found.code,

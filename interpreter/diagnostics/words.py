@@ -2,7 +2,8 @@
 
 A wording names a fact as `{name}`. `{name:,}` groups a number's digits, `{name:,.2f}` also rounds
 it, `{name:and}` or `{name:or}` joins a list, and `{name:joined}` sentences. The fact `count`
-picks singular or plural.
+picks singular or plural. Where a language inflects, `{name:@dative}` takes the wording that the
+fact's own key has with `@dative` after it, if there is one.
 """
 
 import re
@@ -13,10 +14,10 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
+from ruleplay.diagnostics.languages import ENGLISH, LOCALES, language
+
 CATALOGUES = Path(__file__).parent / "catalogues"
 MOST_LISTED = 20
-_LANGUAGE, _LOCALE = "en", "en_GB"
-"""The British locale puts no comma before "and"."""
 
 
 class Phrase:
@@ -59,24 +60,41 @@ def joined(sentences: Iterable[object]) -> str:
 
 def worded(key: str, facts: Mapping[str, object]) -> str:
     """A key without a wording stands for itself."""
-    count, catalogue = facts.get("count"), _catalogue()
-    wording = catalogue.ngettext(key, key, count) if isinstance(count, int) else key
-    return _FORMATTER.vformat(catalogue.gettext(wording), (), facts).strip()
+    count, known = facts.get("count"), catalogue()
+    wording = known.ngettext(key, key, count) if isinstance(count, int) else key
+    return _FORMATTER.vformat(known.gettext(wording), (), facts).strip()
 
 
 def has_wording(key: str) -> bool:
     """Whether the catalogue knows a key."""
-    return _catalogue().gettext(key) != key
+    return catalogue().gettext(key) != key
+
+
+def catalogue() -> NullTranslations:
+    """The wordings of the language that is spoken, and after them the English ones."""
+    return _catalogue(language())
 
 
 @cache
-def _catalogue() -> NullTranslations:
+def _catalogue(code: str) -> NullTranslations:
     """Babel compiles the catalogues, and `gettext` reads them in a fraction of its time."""
     whole = NullTranslations()
-    for path in sorted((CATALOGUES / _LANGUAGE).glob("*.mo")):
+    for path in sorted((CATALOGUES / code).glob("*.mo")):
         with path.open("rb") as file:
             whole.add_fallback(GNUTranslations(file))
+    if code != ENGLISH:
+        whole.add_fallback(_catalogue(ENGLISH))
     return whole
+
+
+def decimal_sign() -> str:
+    """A point or a comma."""
+    return say("number/decimal-sign")
+
+
+def decimal(value: object, layout: str = "") -> str:
+    """As `format` writes a number, but with the language's decimal sign."""
+    return format(value, layout).replace(".", decimal_sign())
 
 
 def number(value: float, decimals: int = 0) -> str:
@@ -89,7 +107,8 @@ def number(value: float, decimals: int = 0) -> str:
 
     rounded = Decimal(value if isinstance(value, int) and not decimals else f"{value:.{decimals}f}")
     with localcontext(prec=400):  # enough for any float
-        return format_decimal(rounded, f"#,##0{'.' * bool(decimals)}{'0' * decimals}", _LOCALE)
+        pattern = f"#,##0{'.' * bool(decimals)}{'0' * decimals}"
+        return format_decimal(rounded, pattern, LOCALES[language()])
 
 
 def listing(items: Iterable[object], joint: str = "and") -> str:
@@ -101,7 +120,7 @@ def listing(items: Iterable[object], joint: str = "and") -> str:
         return "".join(words)
     from babel.lists import format_list
 
-    return format_list(words, "or" if joint == "or" else "standard", _LOCALE)
+    return format_list(words, "or" if joint == "or" else "standard", LOCALES[language()])
 
 
 class _Formatter(Formatter):
@@ -112,7 +131,10 @@ class _Formatter(Formatter):
             return joined(value)
         if grouped := re.fullmatch(r",(?:\.([0-9]+)f)?", format_spec):
             return number(value, int(grouped[1] or 0))
-        return format(value, format_spec)
+        if format_spec.startswith("@"):
+            inflected = isinstance(value, Phrase) and has_wording(value.key + format_spec)
+            return worded(value.key + format_spec, value.facts) if inflected else str(value)
+        return (decimal if isinstance(value, float) else format)(value, format_spec)
 
 
 _FORMATTER = _Formatter()

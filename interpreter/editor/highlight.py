@@ -51,7 +51,7 @@ _PHRASES = (
     *("but its top", r"(?<=, )then(?= [-\w(])"),
     rf"players play(?:,? (?:{'|'.join([*Goal, *Company])}))+",
     *("in order", "in rows", "ends in a", "misses a turn", "later in", "first if", "then until"),
-    "play changes direction",
+    *("play changes direction", r"language(?= \w\w\s*(?:#|$))"),
     *(r"pace(?=: [0-9]+ (?:second|minute))", rf"(?<=[0-9] )(?:{'|'.join(DURATIONS)})"),
     *(r"prefer (?:most|least)(?= (?!is\b|in\b|not\b)[\w(])", r"remove strategy(?= \w+$)"),
     *("in a row", "or mirrored", r"remove shape(?= \w+$)"),
@@ -61,7 +61,7 @@ _PHRASES = (
 """Keywords that their neighbours would otherwise pass off as names."""
 _ONLY_IN_PLACE = {
     *VERBS,
-    *("measure", "pace"),
+    *("language", "measure", "pace"),
     *("mirrored", "row", "shape"),
     *("ability", "are", "deep", "drops", "ending", "finishes", "out", "pile", "rolls", "round"),
     *("seats", "sheet", "team", "teams", "under"),

@@ -12,6 +12,7 @@ from ruleplay.model import values
 from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.inputs import Site
+from ruleplay.model.translation import Translation
 from ruleplay.model.tree import range_of
 from ruleplay.model.types import Type
 
@@ -122,6 +123,7 @@ class Compiled:
         self.board, self.fields = tree.board, tree.fields
         self.events, self.looks, self.scoring = tree.events, tree.looks, tree.scoring
         self.dice = {die.name: (die.type, die.faces) for die in tree.dice}
+        self.words = Translation(file.glossary for file in tree.files)
         self.active_address = ACTIVE_ADDRESS
         self.routines = {
             node: (number, line.value.type if line.value and line.is_part else None)

@@ -1,8 +1,12 @@
 """How a game's files and declarations present themselves to a reader."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
 
 from ruleplay.diagnostics.spans import Source, Span
+
+if TYPE_CHECKING:
+    from ruleplay.model.translation import Glossary
 
 
 class RuleFile(NamedTuple):
@@ -13,6 +17,9 @@ class RuleFile(NamedTuple):
     doc: str
     sheets: tuple[Source, ...] = ()
     """The card tables that it reads."""
+    language: str | None = None
+    glossary: Callable[[str], "Glossary | None"] = lambda _code: None
+    """Reads its `.po` file for a language."""
 
 
 class Declaration(NamedTuple):

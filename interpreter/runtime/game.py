@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING
 
 from ruleplay.compiler.compose import compose
 from ruleplay.compiler.driver import compile_game
+from ruleplay.diagnostics.languages import ENGLISH, LOCALES, language, speaking
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor
 from ruleplay.model import values
@@ -31,6 +33,7 @@ class Game:
         self.stack, self.setup = stack, setup
         self._lines, self._marks = lines, marks
         self.compiled = compile_game(stack, setup, lines, marks)
+        self.compiled.words.glossary(language())  # A broken translation is told before play.
         self.executor = Executor(self.compiled.program)
 
     def __reduce__(self) -> tuple[type["Game"], tuple[object, ...]]:
@@ -44,6 +47,16 @@ class Game:
     def title(self) -> str:
         """The title of the last file that gives one."""
         return [layer.heading.title.text for layer in self.stack if layer.heading][-1]
+
+    @property
+    def language(self) -> str:
+        """What the `language` line of its files says, or else `en`."""
+        return next(filter(None, (file.language for file in self.compiled.tree.files)), ENGLISH)
+
+    def translate(self, text: str) -> str:
+        """A title, a sentence or a name of the game, in the language that is spoken."""
+        words = self.compiled.words
+        return words.translated_name(text) or words.text(text)
 
     @property
     def variant(self) -> str | None:
@@ -93,7 +106,7 @@ def load(
 ) -> Game:
     """Reads a shipped game or a rule file. Raises `RuleplayError` if anything is wrong.
 
-    `texts` has rule files and .csv tables by name.
+    `texts` has rule files, .csv tables and .po translations by name.
     With it, these and the shipped games are all that is read.
     """
     settings = {name: (value, None) for name, value in (options or {}).items()}
@@ -101,6 +114,13 @@ def load(
         house_rules = [house_rules]
     stack = open_stack(game, house_rules, _loader(texts))
     return Game(stack, Setup(variant, _seats(players), settings))
+
+
+def in_language(code: str) -> AbstractContextManager[None]:
+    """Inside this `with`, messages are worded in a language, for this thread or task alone."""
+    if not isinstance(code, str) or code not in LOCALES:
+        raise refusal("code", code, Phrase("list/any-of", items=list(LOCALES)))
+    return speaking(code)
 
 
 def check_position(position: object) -> None:
@@ -116,7 +136,9 @@ def _loader(texts: object) -> Loader:
         raise refusal("texts", type(texts), Phrase("argument/texts"))
     for name, text in texts.items():
         # Without the suffix, a text could have the name of a shipped game, and be passed over.
-        named = isinstance(name, str) and name.endswith((SUFFIX, ".csv")) and name.isprintable()
+        named = (
+            isinstance(name, str) and name.endswith((SUFFIX, ".csv", ".po")) and name.isprintable()
+        )
         if not named or not isinstance(text, str):
             raise refusal("texts", {name: type(text)}, Phrase("argument/texts"))
     return MemoryLoader(texts)

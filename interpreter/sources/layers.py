@@ -1,19 +1,24 @@
 """The files of a game in the order in which they apply: the base, what extends it, house rules."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.languages import LOCALES, propose
 from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.words import Phrase
-from ruleplay.sources.loader import DISK, SUFFIX, Loader, Reference, shipped_name
+from ruleplay.sources.loader import DISK, SUFFIX, Loader, Reference, namesake_of, shipped_name
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.parser import parse_rules
 
 if TYPE_CHECKING:
+    from ruleplay.model.translation import Glossary
     from ruleplay.sources.sheets import Sheet
+
+_LANGUAGE_LINE = re.compile(r"(?m)^language[^\S\n]+(\w+)")
 
 
 class Layer(NamedTuple):
@@ -26,6 +31,8 @@ class Layer(NamedTuple):
     """Finds the files that it names."""
     sheets: tuple["Sheet", ...] = ()
     """One for each of `sheet_kinds`, once they are read."""
+    stands_for: Path | None = None
+    """Of a file that a trace carries: the one whose translations it takes."""
 
     @property
     def sheet_kinds(self) -> list[syntax.SheetKind]:
@@ -54,6 +61,31 @@ class Layer(NamedTuple):
         return lines[0] if lines else None
 
     @property
+    def language(self) -> str | None:
+        """What its `language` line says."""
+        lines = [node for node in self.tree.declarations if isinstance(node, syntax.Language)]
+        for line in lines[1:]:
+            raise error("duplicate.language", line.span).also(
+                lines[0].span, Phrase("label/first-one")
+            )
+        if lines and (code := lines[0].code).text not in LOCALES:
+            raise error("unknown-name.language", code.span, name=code.text, known=list(LOCALES))
+        return lines[0].code.text if lines else None
+
+    def translation(self, code: str) -> Source | None:
+        """Its `.po` file for a language."""
+        path = self.source.path or self.stands_for
+        return self.loader.translation(path, self.source.name, code) if path else None
+
+    def glossary(self, code: str) -> "Glossary | None":
+        """What that file says."""
+        if not (source := self.translation(code)):
+            return None
+        from ruleplay.sources.translations import glossary_of
+
+        return glossary_of(source)
+
+    @property
     def heading(self) -> syntax.Game | None:
         """Its `game` line."""
         return next((n for n in self.tree.declarations if isinstance(n, syntax.Game)), None)
@@ -62,11 +94,22 @@ class Layer(NamedTuple):
 Stack = tuple[Layer, ...]
 
 
+def language_named_in(text: str) -> str | None:
+    """Found without parsing, so that a slip in a file can be told in its language."""
+    line = _LANGUAGE_LINE.search(text)
+    return line[1] if line and line[1] in LOCALES else None
+
+
+def _parsed(source: Source) -> syntax.RuleFile:
+    propose(language_named_in(source.text))
+    return parse_rules(source)
+
+
 def stack_of(
     source: Source, loader: Loader = DISK, within: tuple[tuple[Source, Span], ...] = ()
 ) -> Stack:
     """A file, after all that it extends."""
-    layer = Layer(source, parse_rules(source), (), loader)
+    layer = Layer(source, _parsed(source), (), loader)
     for node in layer.sheet_kinds[limits.SHEETS :]:
         raise error("limit", node.span, what=Phrase("table/sheets"), limit=limits.SHEETS)
     layer = layer._replace(sheets=tuple(map(loader.sheet, layer.sheet_kinds)))
@@ -86,17 +129,23 @@ def stack_of(
     return (*below, layer._replace(ancestors=tuple(lower.source for lower in below)))
 
 
-def recorded_stack(sources: Iterable[Source], sheets: Iterable["Sheet"] = ()) -> Stack:
-    """The files that a trace carries. They are in order already, so none is looked for."""
+def recorded_stack(
+    sources: Iterable[Source], sheets: Iterable["Sheet"] = (), folder: Path | None = None
+) -> Stack:
+    """The files that a trace carries. They are in order already, so none is looked for.
+
+    Their translations are those of their namesakes in `folder`, or else among the shipped files.
+    """
     stack: Stack = ()
     waiting = iter(sheets)
     for source in sources:
-        layer = Layer(source, parse_rules(source), tuple(layer.source for layer in stack))
+        layer = Layer(source, _parsed(source), tuple(layer.source for layer in stack))
         tables = [next(waiting, None) for _ in layer.sheet_kinds]
         for node, sheet in zip(layer.sheet_kinds, tables, strict=True):
             if not sheet or sheet.name != sheet_name(node.file.text):
                 raise error("bad-table.not-carried", node.file.span, file=node.file.text)
-        stack += (layer._replace(sheets=tuple(filter(None, tables))),)
+        namesake = namesake_of(source.name, (stack or (layer,))[0].source.name, folder)
+        stack += (layer._replace(sheets=tuple(filter(None, tables)), stands_for=namesake),)
     return stack
 
 

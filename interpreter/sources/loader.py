@@ -50,6 +50,18 @@ def shipped_name(source: Source) -> str | None:
     return path.stem if _is_game(path) else f"{path.parent.name}/{path.stem}"
 
 
+def namesake_of(name: str, base: str, folder: Path | None) -> Path | None:
+    """A rule file of that name in a folder, or else among those of a shipped game."""
+    name, game = Path(name).name, Path(base).stem
+    folders = [folder, _shipped() / game if game in shipped_games() else None]
+    return next((one / name for one in folders if one and os.path.isfile(one / name)), None)
+
+
+def translation_path(rules: Path, code: str) -> Path:
+    """`ludo.de.po` for `ludo.rules`."""
+    return rules.with_name(f"{rules.name.removesuffix(SUFFIX)}.{code}.po")
+
+
 class Loader:
     """Has the shipped games, and the files on disk."""
 
@@ -109,6 +121,13 @@ class Loader:
             raise error("missing-file.table", span, name=text, hint=hint)
         tab = node.tab.text if node.tab else None
         return sheet_files.sheet_of(self._bytes(path, name), path, name, node.name.text, tab, span)
+
+    def translation(self, rules: Path, name: str, code: str) -> Source | None:
+        """The `.po` file beside a rule file, which messages call `name`, if there is one."""
+        path = translation_path(rules, code)
+        loader = DISK if path.parent.parent == _shipped() and not self._has(path) else self
+        shown = str(Path(name).with_name(path.name))
+        return loader._read(path, shown) if loader._has(path) else None
 
     def identity(self, path: Path) -> str:
         """The same for all the paths of one file."""

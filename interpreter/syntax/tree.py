@@ -523,6 +523,10 @@ class Game(Node):
     doc: Doc
 
 
+class Language(Node):
+    code: Name
+
+
 class Extends(Node):
     base: Name | Text
     variant: Name | None

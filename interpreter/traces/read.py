@@ -102,7 +102,7 @@ class Script(NamedTuple):
     def stack(self) -> Stack:
         """A trace's rules. One that carries them reads no other file."""
         if self.carried:
-            return recorded_stack(self.carried, self.sheets)
+            return recorded_stack(self.carried, self.sheets, self.folder)
         game = self.one(syntax.UseGame)
         if game is None:
             raise error("bad-trace.no-game", self.source.line_span())

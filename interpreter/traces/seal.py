@@ -3,6 +3,7 @@
 import re
 import zlib
 
+from ruleplay.diagnostics.languages import ENGLISH, speaking
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
 
@@ -15,6 +16,7 @@ def _checksum(text: str) -> int:
     return zlib.crc32(Source("", text).text.encode(errors="replace"))
 
 
+@speaking(ENGLISH)
 def sealed(text: str) -> str:
     """With one more line."""
     return f"{text}# {say('trace/seal', checksum=_checksum(text))}\n"

@@ -9,6 +9,7 @@ from contextlib import closing
 from typing import NamedTuple, TypeVar
 
 from ruleplay.analysis.simulation.worker_pickling import Parcel
+from ruleplay.diagnostics.languages import language, speaking
 
 _T = TypeVar("_T")
 
@@ -61,7 +62,7 @@ def _done_here(
 ) -> Generator[tuple[range, _T], None, None]:
     batch = range(1)
     while batch:
-        seconds, result = _timed(job, batch)
+        seconds, result = _timed(job, batch, language())
         yield batch, result
         batch = range(batch.stop, min(games, batch.stop + _fitting_size(batch, seconds)))
 
@@ -76,7 +77,7 @@ def _handed_out(
         while running or given < games:
             while given < games and len(running) < 3 * workers:
                 batch = range(given, min(games, given + size))
-                running.append((batch, executor.submit(_timed, job, batch)))
+                running.append((batch, executor.submit(_timed, job, batch, language())))
                 given = batch.stop
             batch, future = running.popleft()
             seconds, result = future.result()
@@ -92,7 +93,8 @@ def _fitting_size(last: range, seconds: float) -> int:
     return max(1, min(fitting, 8 * len(last), _LARGEST_BATCH))
 
 
-def _timed(job: Parcel[Callable[[range], _T]], batch: range) -> tuple[float, _T]:
+def _timed(job: Parcel[Callable[[range], _T]], batch: range, code: str) -> tuple[float, _T]:
     began = time.perf_counter()
-    result = job.content(batch)
+    with speaking(code):
+        result = job.content(batch)
     return time.perf_counter() - began, result

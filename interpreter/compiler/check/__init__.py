@@ -121,7 +121,7 @@ def _outline(rules: Rules, game: CheckedGame) -> "Outline":
 def _file(layer: Layer) -> RuleFile:
     line = layer.heading
     title, doc = (line.title.text, syntax.doc_of(line)) if line else (None, "")
-    return RuleFile(layer.source, title, doc, layer.sheets)
+    return RuleFile(layer.source, title, doc, layer.sheets, layer.language, layer.glossary)
 
 
 def _declare(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from importlib.metadata import version
 from typing import Any
 
@@ -11,6 +12,7 @@ from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from ruleplay.diagnostics.languages import LOCALES, speaking
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.editor import lookup, renaming
 from ruleplay.editor.formatter import format_checked
@@ -18,6 +20,7 @@ from ruleplay.editor.language_server import answers, colours
 from ruleplay.editor.language_server.findings import findings, refuse_oversize
 from ruleplay.editor.language_server.pages import Desk, Page
 from ruleplay.editor.symbols import outline
+from ruleplay.sources.layers import language_named_in
 from ruleplay.sources.sheet_files import WORKBOOK_SUFFIXES
 
 _Answer = Callable[[Desk, Page, Any], object]
@@ -32,10 +35,12 @@ _CHANGES = (
 class Server(LanguageServer):
     """Checks run one at a time beside the requests, and always on the newest text."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: str | None = None) -> None:
         # Whole texts: pygls applies partial changes to lines that it also splits at form feeds.
         super().__init__("ruleplay", version("ruleplay"), types.TextDocumentSyncKind.Full)
         logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
+        self._language = language
+        self.feature(types.INITIALIZE)(lambda params: self._set_up(params.initialization_options))
         self._due: list[str] = []
         self._checking: asyncio.Task[None] | None = None
         for method in _CHANGES:
@@ -51,6 +56,14 @@ class Server(LanguageServer):
         self._answer(types.TEXT_DOCUMENT_FORMATTING, _formatting)
         self._answer(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _colours, colours.LEGEND)
 
+    def _set_up(self, options: object) -> None:
+        asked = options.get("language") if isinstance(options, dict) else None
+        if isinstance(asked, str) and asked in LOCALES:
+            self._language = asked
+
+    def _speaking_of(self, page: Page | None) -> AbstractContextManager[None]:
+        return speaking(self._language or (language_named_in(page.text) if page else None))
+
     def check_soon(self, first: str | None = None) -> None:
         """Any open file may build on the one that changed, so the others follow it."""
         opened = [document.uri for document in self.workspace.text_documents.values()]
@@ -63,7 +76,8 @@ class Server(LanguageServer):
             desk, uri = Desk(self.workspace), self._due.pop(0)
             page = desk.pages.get(uri)
             try:
-                found = await asyncio.to_thread(findings, desk, page) if page else []
+                with self._speaking_of(page):
+                    found = await asyncio.to_thread(findings, desk, page) if page else []
             except Exception:
                 logging.exception("%s could not be checked", uri)
                 found = []
@@ -81,13 +95,15 @@ class Server(LanguageServer):
             page = desk.pages.get(params.text_document.uri)
             if page is None:
                 return None
-            try:
-                refuse_oversize(page)
-                return answer(desk, page, params)
-            except RuleplayError:
-                return None  # The diagnostics say why.
-            except renaming.NotRenamed as refusal:
-                raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed) from None
+            with self._speaking_of(page):
+                try:
+                    refuse_oversize(page)
+                    return answer(desk, page, params)
+                except RuleplayError:
+                    return None  # The diagnostics say why.
+                except renaming.NotRenamed as refusal:
+                    failed = types.LSPErrorCodes.RequestFailed
+                    raise JsonRpcException(str(refusal), failed) from None
 
         self.feature(method, options)(handle)
 

@@ -11,7 +11,7 @@ from pathlib import PurePath
 from ruleplay.analysis.simulation.estimates import Share
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.diagnostics.report import printable
-from ruleplay.diagnostics.words import number, say
+from ruleplay.diagnostics.words import decimal, decimal_sign, number, say
 from ruleplay.runtime.play import Play
 
 Cell = str | int | float | None
@@ -27,7 +27,9 @@ def decimals(interval: tuple[float, float] | None, fewest: int = 1) -> int:
 
 def average(value: float) -> str:
     """A mean count, which may be tiny without being 0."""
-    return number(value, 2) if value >= 0.1 or not value else f"{value:.{1 - floor(log10(value))}f}"
+    if value >= 0.1 or not value:
+        return number(value, 2)
+    return decimal(value, f".{1 - floor(log10(value))}f")
 
 
 def exceptions(games: int) -> str:
@@ -37,7 +39,7 @@ def exceptions(games: int) -> str:
 
 def percent(share: float, places: int = 1) -> str:
     """`12.5 %`."""
-    return say("figures/percent", number=f"{100 * share:.{places}f}")
+    return say("figures/percent", number=decimal(100 * share, f".{places}f"))
 
 
 def between(low: object, high: object) -> str:
@@ -88,11 +90,25 @@ def play_of(bots: Sequence[str]) -> str:
 def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     buffer = io.StringIO()
-    csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    # Where numbers have a comma, spreadsheets expect a semicolon between cells.
+    between_cells = ";" if decimal_sign() == "," else ","
+    writer = csv.writer(buffer, delimiter=between_cells, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(_inert, row) for row in rows)
     return buffer.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
 
 
+class _Decimal(float):
+    """`csv` writes it without quotes, as a number."""
+
+    def __str__(self) -> str:
+        return decimal(float(self))
+
+    __repr__ = __str__
+
+
 def _inert(cell: Cell) -> Cell:
+    if isinstance(cell, float):
+        return _Decimal(cell)
     if not isinstance(cell, str):
         return cell
     return "'" * cell.lstrip().startswith(_FORMULA_STARTS) + printable(cell)

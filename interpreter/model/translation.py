@@ -1,0 +1,117 @@
+"""A game's own words in the language that is spoken: the one lookup, and its inverse."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from ruleplay.diagnostics.languages import LOCALES, language
+from ruleplay.diagnostics.words import Phrase
+from ruleplay.model.types import TRUTH, Kind, Member
+
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+
+
+class Glossary(NamedTuple):
+    """What one `.po` file says, or all those of a game."""
+
+    texts: dict[str, str]
+    names: dict[str, str]
+
+
+def folded(word: str) -> str:
+    """The same for all ways to type a word: `Grüne Karte` and `gruene_karte`."""
+    word = unicodedata.normalize("NFC", word).casefold().translate(_SPELLED_OUT)
+    return re.sub(r"[\s_-]", "", word)
+
+
+class Translation:
+    """Whatever has no translation stays as the rule file writes it.
+
+    One serves all languages: each call looks at the one that is spoken then.
+    """
+
+    def __init__(self, files: Iterable[Callable[[str], Glossary | None]] = ()) -> None:
+        self._files = tuple(files)
+        self._read: dict[str, Glossary] = {}
+
+    def glossary(self, code: str) -> Glossary:
+        """A house rule's entries go before those of its base. A broken file is an error."""
+        if code not in self._read:
+            whole = Glossary({}, {})
+            for one in filter(None, (read(code) for read in self._files)):
+                whole.texts.update(one.texts)
+                whole.names.update(one.names)
+            self._read[code] = whole
+        return self._read[code]
+
+    def text(self, text: str) -> str:
+        """A title, a card's text, or sentences, also after the title of a card and a colon."""
+        texts = self.glossary(language()).texts
+        if not texts or text in texts:
+            return texts.get(text, text)
+        return " ".join(self._in_parts(text, texts))
+
+    def _in_parts(self, text: str, texts: dict[str, str]) -> Iterator[str]:
+        words, start = text.split(" "), 0
+        ends = [at + 1 for at, word in enumerate(words) if not word[-1:].isalnum()] + [len(words)]
+        while start < len(words):
+            later = [end for end in ends if end > start]
+            for end in reversed(later):
+                part = " ".join(words[start:end])
+                title = part[:-1] if part.endswith(":") and not start else None
+                if title and (found := texts.get(title) or self.translated_name(title)):
+                    part = f"{found}:"
+                    break
+                if part in texts:
+                    part = texts[part]
+                    break
+            yield part
+            start = end
+
+    def later(self, text: str) -> Phrase | str:
+        """`text`, for a message that is worded when it is shown."""
+        return Phrase("list/sentences", sentences=(_Later(self, text),)) if text else ""
+
+    def translated_name(self, name: str) -> str | None:
+        """None if there is no translation."""
+        return self.glossary(language()).names.get(name)
+
+    def name(self, name: str) -> str:
+        """Of a member, attribute, decision, phase, die, option or anything else."""
+        return self.translated_name(name) or name
+
+    def member(self, kind: Kind, member: Member) -> str:
+        """A card's title, or a member's name. Players keep theirs."""
+        if kind is TRUTH:
+            return str(Phrase("value/yes" if member else "value/no"))
+        if member in kind.titles:
+            return self.text(kind.titles[member])
+        return str(member) if kind.name == "Player" else self.name(str(member))
+
+    def meant(self, typed: str, names: Iterable[str], kind: Kind | None = None) -> list[str]:
+        """Those names that a word can stand for, in any language and however it is spelled.
+
+        With their `kind`, the titles of cards count too. A name that is typed exactly is the
+        only one.
+        """
+        names, wanted = list(dict.fromkeys(names)), folded(typed)
+        if typed in names:
+            return [typed]
+        glossaries = [self.glossary(code) for code in LOCALES]
+
+        def spellings(name: str) -> Iterator[str]:
+            title = kind.titles.get(name, name) if kind else name
+            yield from (name, title)
+            for one in glossaries:
+                yield from (one.names.get(name, name), one.texts.get(title, title))
+
+        return [name for name in names if wanted in map(folded, spellings(name))]
+
+
+class _Later(NamedTuple):
+    translation: Translation
+    text: str
+
+    def __str__(self) -> str:
+        return self.translation.text(self.text)
