@@ -10,7 +10,6 @@ from ruleplay.compiler.lower.constants import Constants
 from ruleplay.compiler.lower.decision_points import DecisionPoints
 from ruleplay.compiler.lower.strategies import lower_strategy
 from ruleplay.diagnostics.record import Findings, RuleplayError
-from ruleplay.machine.instructions import Slot
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.setup import Setup
 from ruleplay.model.strategies import Strategy
@@ -49,15 +48,7 @@ class Strategist:
         advice = {site: one for site, one in reached.items() if one.lines}
         for site, one in advice.items() if self._secrets.exist else ():
             with ctx.findings.gathering():
-                refuse_peeking(self._secrets, one, self._onward(site))
+                onward = Onward(rules.onward(site), rules.held_locals(site))
+                refuse_peeking(self._secrets, one, onward)
         ctx.findings.raise_errors()
         return lower_strategy(self._game, rules, advice, then)
-
-    def _onward(self, site: int) -> Onward:
-        rules = self._rules
-        held = {
-            local
-            for local, words in rules.points[site].locals.items()
-            if any(isinstance(word, Slot) and word.address in rules.held[site] for word in words)
-        }
-        return Onward(list(rules.onward(site)), held)

@@ -40,6 +40,15 @@ class Advice(NamedTuple):
     lines: tree.Lines
 
 
+class Stretch(NamedTuple):
+    """A piece of the rules that may run after a move, before the next input or turn."""
+
+    nodes: list[tuple[tree.Node, bool]]
+    """Each with whether `active` is still the same player there."""
+    following: list[int]
+    """The places of the stretches that may come next."""
+
+
 def nodes_in(root: object) -> Iterator[tree.Node]:
     """With those of the definitions that it uses."""
     waiting, seen = [root], set[tree.Body]()

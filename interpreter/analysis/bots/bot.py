@@ -37,10 +37,10 @@ class Bot:
 
     def choose(self, play: Play) -> Data:
         """One of the options of the decision that a play waits for. The play stays as it is."""
+        parse_bot(self.name, play.game)
         site = play.site
         if site is None or site.kind is not SiteKind.DECISION:
             raise error("bad-request.no-decision", None)
-        parse_bot(self.name, play.game)
         return site.data(self.option(play))
 
     # What follows is for the rest of ruleplay, and is no part of the public API.

@@ -12,8 +12,8 @@ from ruleplay.model import card_nodes as cards
 from ruleplay.model import tile_nodes, tree
 from ruleplay.model.attributes import Attribute, Sight
 from ruleplay.model.checked import CheckedGame
-from ruleplay.model.strategies import Advice, After, nodes_in
-from ruleplay.model.summary import written_by
+from ruleplay.model.strategies import Advice, After, Stretch, nodes_in
+from ruleplay.model.summary import Summary, written_by
 from ruleplay.model.types import NONE
 
 _ONLOOKER = -1
@@ -24,10 +24,9 @@ _Trail = tuple[tree.Node, ...]
 class Onward(NamedTuple):
     """What may run between a decision and the next input or turn."""
 
-    nodes: list[tuple[tree.Node, bool]]
-    """Each with whether `active` is still the same player there."""
-    held: Collection[tree.Local]
-    """The locals that have their values from before the decision."""
+    stretches: list[Stretch]
+    held: Collection[tree.Local] | None
+    """The locals that have their values from before the decision; None if any may."""
 
 
 class Secrets:
@@ -41,6 +40,7 @@ class Secrets:
         choices = any(isinstance(node, tree.Decision) and node.secret for node in self._nodes)
         self.exist = bool(self.dice or choices or any(one.secret for one in game.attributes))
         self._open: dict[tree.Local, bool] = {}
+        self._assumed: set[tree.Local] = set()
 
     def dice_among(self, node: tree.Node, given: Givens) -> Collection[int]:
         """Those that a value could be."""
@@ -48,20 +48,62 @@ class Secrets:
 
     def is_open(self, local: tree.Local) -> bool:
         """Whether everybody can work out a local of the rules."""
-        if local not in self._open:
-            self._open[local] = False
-            sources = None if local.secret or local.changes else self._sources.get(local)
-            eye = _Eye(self, _ONLOOKER)
-            self._open[local] = sources is not None and not any(eye.hidden(sources, {}))
-        return self._open[local]
+        if local.secret or local not in self._sources:
+            return False
+        if local in self._assumed:
+            return True
+        if local in self._open:
+            return self._open[local]
+        # One that changes may be among its own sources, so only the outermost verdict is final.
+        is_outermost = not self._assumed
+        self._assumed.add(local)
+        found = not any(_Eye(self, _ONLOOKER).hidden(self._sources[local], {}))
+        if is_outermost:
+            self._open[local] = found
+            self._assumed.clear()
+        return found
 
     @cached_property
     def _sources(self) -> dict[tree.Local, tuple[tree.Node, ...]]:
+        """All that the value of each local can depend on."""
         found: dict[tree.Local, tuple[tree.Node, ...]] = defaultdict(tuple)
         for node in self._nodes:
             for local, sources in _bound_by(node):
                 found[local] += sources
-        return found
+        lines = [line for body in self.game.bodies for line in body.lines]
+        lines += (watch for watch in self.game.triggers)
+        jumping = (one for one in lines if any(type(n) is tree.GoTo for n in tree.walk(one)))
+        repeats = _guards(tuple(jumping))
+        for line in lines:
+            for node in tree.walk(line):
+                for local in _changed_by(node):
+                    own = (node.stock,) if isinstance(node, tree.Deal) else (node,)
+                    found[local] += (*own, *_guards(line), *repeats)
+        return dict(found)
+
+
+def _changed_by(node: tree.Node) -> list[tree.Local]:
+    places = node.places if isinstance(node, tree.Assign) else ()
+    if isinstance(node, tree.ChangeList | tree.Deal):
+        places = (node.place, getattr(node, "stock", node.place))
+    wholes = (place.items if isinstance(place, tree.Index) else place for place in places)
+    return [whole.local for whole in wholes if isinstance(whole, tree.Read)]
+
+
+def _guards(root: object) -> tuple[tree.Node, ...]:
+    """What decides which of some lines run, and how often."""
+    found: list[tree.Node | None] = []
+    for node in tree.walk((root, *(body.lines for body in Summary(root).runs))):
+        match node:
+            case tree.Branch() | tree.Watch():
+                found.append(node.condition)
+            case tree.Repeat():
+                found += node.count, node.condition
+            case tree.ForEach():
+                found.append(node.items)
+            case tree.Decision(otherwise=(_, *_)):
+                found += (*node.parts, *node.rules)
+    return tuple(filter(None, found))
 
 
 def _bound_by(node: tree.Node) -> Iterator[tuple[tree.Local, tuple[tree.Node, ...]]]:
@@ -73,6 +115,8 @@ def _bound_by(node: tree.Node) -> Iterator[tuple[tree.Local, tuple[tree.Node, ..
             yield node.local, (node.source,)
         case tree.Decision():
             yield from ((choice, ()) for choice in node.choices)
+        case tree.Part() | tree.Offer():
+            yield node.local, ()
         case tree.Assign(before=tree.Local() as before):
             yield before, node.places
         case tree.Move():
@@ -131,30 +175,37 @@ class _Eye:
         self._written: set[object] = set()
         self._stirred: set[Attribute] = set()
         """The piles into which a move may bring cards that the seat has not seen yet."""
-        self._ahead = False
+        self._ahead, self._knows_winners = False, True
 
     def follow(self, look: After, onward: Onward, decision: tree.Decision, now: Givens) -> None:
-        """Nothing on the way may depend on a secret, except which cards go from pile to pile."""
-        nodes = [node for node, _ in onward.nodes]
+        """Nothing on the way may depend on a secret, except which cards move and who wins."""
+        nodes = [node for stretch in onward.stretches for node, _ in stretch.nodes]
         self._written = {fact for node in nodes for fact in written_by(node)}
         fresh = (local for node in nodes for local in _all_bound_in(node))
-        given: Givens = {local: None for local in fresh if local not in onward.held}
+        held = onward.held
+        given: Givens = {local: None for local in fresh if held is not None and local not in held}
         given |= {k: v for k, v in self._later(now).items() if isinstance(k, Attribute)}
         given |= dict.fromkeys(decision.choices)
-        steps = [
-            (node, given | {tree.Active: now[tree.Active] if same else None})
-            for node, same in onward.nodes
-        ]
-        self._ahead, before = True, -1
-        while before < len(self._stirred):
-            before = len(self._stirred)
-            for node, there in steps:
+        entered = {place: set[Attribute]() for place in range(len(onward.stretches))}
+        waiting, stirred, self._ahead = dict.fromkeys(entered), set[Attribute](), True
+        while waiting:
+            del waiting[place := next(iter(waiting))]
+            self._stirred = set(entered[place])
+            for node, same in onward.stretches[place].nodes:
+                there = given | {tree.Active: now[tree.Active] if same else None}
+                for trail in self.hidden(_read_by(node), there):
+                    if isinstance(node, tree.EndGame):
+                        self._knows_winners = False
+                        break
+                    problem = error("peeking.ahead", look.span, text=trail[-1].span.text)
+                    raise problem.also(trail[-1].span, Phrase("strategy/read-here"))
                 self._stirred.update(self._filled_unseen(node, there))
-        for node, there in steps:
-            for trail in self.hidden(_read_by(node), there):
-                problem = error("peeking.ahead", look.span, text=trail[-1].span.text)
-                raise problem.also(trail[-1].span, Phrase("strategy/read-here"))
-        self._ahead = False
+            stirred |= self._stirred
+            for later in onward.stretches[place].following:
+                if not self._stirred <= entered[later]:
+                    entered[later] |= self._stirred
+                    waiting[later] = None
+        self._stirred, self._ahead = stirred, False
 
     def is_stirred(self, node: tree.Node) -> bool:
         """Whether it is hidden only because of what the move may do."""
@@ -179,7 +230,8 @@ class _Eye:
                 yield from self.hidden((node.condition, node.value), each)
             case After():
                 self._ahead = True
-                yield from self.hidden(node.value, self._later(given) | {node.winners: None})
+                known: Givens = {node.winners: None} if self._knows_winners else {}
+                yield from self.hidden(node.value, self._later(given) | known)
                 self._ahead = False
             case tree.Node() if place := _place_in(node):
                 yield from self.hidden((place.owner, getattr(node, "position", None)), given)
@@ -256,8 +308,6 @@ def _all_bound_in(node: tree.Node) -> Iterator[tree.Local]:
     heads = (_read_by(node), *(getattr(node, part, ()) for part in ("parts", "route", "chooser")))
     for inner in (node, *tree.walk(heads)):
         yield from (local for local, _ in _bound_by(inner))
-        if isinstance(inner, tree.Part | tree.Offer):
-            yield inner.local
 
 
 def _read_by(node: tree.Node) -> tuple[object, ...]:

@@ -1,17 +1,17 @@
 """Lowers the rules once more, to learn what is at hand at each decision and what may follow it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ruleplay.compiler.lower import lower
 from ruleplay.compiler.lower.context import Emitter, Operands, Visit
 from ruleplay.machine.assemble import held_at_stops
-from ruleplay.machine.instructions import STOPS, Op, Slot
+from ruleplay.machine.instructions import STOPS, Instruction, Op, Slot
 from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.inputs import Site, SiteKind
+from ruleplay.model.strategies import Stretch
 
 
 class Point(NamedTuple):
@@ -58,32 +58,56 @@ class DecisionPoints(Emitter):
             self.points[len(self.sites)] = point
         return super().site(site)
 
-    def onward(self, site: int) -> Iterator[tuple[tree.Node, bool]]:
-        """What may run before the next stop, each with whether `active` means the same there."""
-        blocks, active = self.code.blocks, self.points[site].active
+    def held_locals(self, site: int) -> set[tree.Local] | None:
+        """Those whose values outlast a decision. None in a subroutine, whose callers hold more."""
+        blocks, found = self.code.blocks, [0]
+        seen = {0}
+        for label in found:
+            for end in blocks[label][-1:]:
+                if end.op is Op.DECIDE and end.data[0] == site:
+                    return {
+                        local
+                        for local, words in self.points[site].locals.items()
+                        if any(isinstance(w, Slot) and w.address in self.held[site] for w in words)
+                    }
+                targets = set(end.targets[1:] if end.op is Op.CALL else end.targets) - seen
+                found += targets
+                seen |= targets
+        return None
+
+    def onward(self, site: int) -> list[Stretch]:
+        """What may run between a decision and the next stop."""
+        blocks, active = self.code.blocks, self.layout.active.address
         ends = [block[-1] for block in blocks if block]
-        waiting = [(e.targets[0], True) for e in ends if e.op is Op.DECIDE and e.data[0] == site]
-        seen = set(waiting)
-        while waiting:
-            number, same = waiting.pop()
-            if number == self.layout.game_end or not blocks[number]:
+        found = [(e.targets[0], True) for e in ends if e.op is Op.DECIDE and e.data[0] == site]
+        numbers = {key: number for number, key in enumerate(found)}
+        stretches = []
+        for label, same in found:
+            if label == self.layout.game_end or not blocks[label]:
+                stretches.append(Stretch([], []))
                 continue
-            same = same and all(step.out != self.layout.active.address for step in blocks[number])
-            for node, there in self._runs[number]:
-                yield node, same and there is None and active is None
-            end = blocks[number][-1]
-            targets = () if end.op in STOPS else end.targets
-            if end.op is Op.CALL:
-                targets = targets[:1]
-            elif end.op is Op.LEAVE:
-                calls = (e for e in ends if e.op is Op.CALL and e.out == end.data[0])
-                targets = tuple(call.targets[1] for call in calls)
-            waiting += (found := [(to, same) for to in targets if (to, same) not in seen])
-            seen.update(found)
+            stays = same and all(step.out != active for step in blocks[label])
+            following = [(target, stays) for target in _targets(blocks[label][-1], ends)]
+            for key in following:
+                if key not in numbers:
+                    numbers[key] = len(found)
+                    found.append(key)
+            is_own = stays and self.points[site].active is None
+            nodes = [(node, is_own and there is None) for node, there in self._runs[label]]
+            stretches.append(Stretch(nodes, [numbers[key] for key in following]))
+        return stretches
+
+
+def _targets(end: Instruction, ends: list[Instruction]) -> tuple[int, ...]:
+    if end.op is Op.LEAVE:
+        return tuple(e.targets[1] for e in ends if e.op is Op.CALL and e.out == end.data[0])
+    return () if end.op in STOPS else end.targets[:1] if end.op is Op.CALL else end.targets
 
 
 def _stands_for_its_parts(node: tree.Node) -> bool:
     """What an input offers does not bear on the state in which it waits."""
     if isinstance(node, tree.Decision):
         return not node.otherwise
-    return isinstance(node, tree.Expr | tree.Deal | tree.Roll | cards.Show | tree.Assign)
+    return isinstance(
+        node, tree.Expr | tree.EndGame | tree.Deal | tree.Roll | cards.Show | tree.Assign
+    )

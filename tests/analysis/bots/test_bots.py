@@ -243,9 +243,9 @@ def test_a_bot_gives_the_same_choice_after_an_undo(kuhn):
     ],
     ids=lambda text: text[:12],
 )
-def test_a_wrong_name_is_explained(name, said):
+def test_a_wrong_name_is_explained(kuhn, name, said):
     with pytest.raises(RuleplayError, match=said):
-        Bot(name).choose(load("pig").start())
+        Bot(name).choose(kuhn.start())
 
 
 def test_a_bot_does_not_roll_dice(kuhn):
