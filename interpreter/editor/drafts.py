@@ -16,7 +16,15 @@ from ruleplay.diagnostics.spans import Source
 from ruleplay.syntax import lalr
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.lalr import States
-from ruleplay.syntax.lexer import CLOSER, CLOSERS, GOES_ON, OPERATORS, Token, tokens_of
+from ruleplay.syntax.lexer import (
+    CLOSER,
+    CLOSERS,
+    GOES_ON,
+    OPERATORS,
+    Token,
+    tokens_of,
+    with_rankings,
+)
 from ruleplay.syntax.parser import parse_tokens
 from ruleplay.syntax.tables import keywords, tables
 
@@ -34,7 +42,7 @@ class Draft:
         self._states_before: dict[tuple[int, int], States] = {}
         self._tokens: list[Token] = []
         self._margins = [1]
-        for line in _logical_lines(source):
+        for line in with_rankings(_logical_lines(source)):
             self._take(line)
         self._leave_blocks(1)
         self.tree = syntax.RuleFile(source.line_span(), None, ())

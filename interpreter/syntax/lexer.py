@@ -4,7 +4,7 @@ Nothing here fails: what cannot be read becomes a token that the grammar has no 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -80,8 +80,13 @@ def tokens_of(text: str, line: int = 1, carried_files: bool = False) -> list[Tok
 
 def logical_lines(source: Source, start: str, first: int = 1) -> Iterator[list[Token]]:
     """The tokens of each line that has any. It goes on inside brackets and after an operator."""
+    return with_rankings(_joined_lines(source, start, first))
+
+
+def with_rankings(lines: Iterable[list[Token]]) -> Iterator[list[Token]]:
+    """Makes `most` and `least` keywords in strategies."""
     margin = 0  # that of the strategy that the line is in
-    for line in _joined_lines(source, start, first):
+    for line in lines:
         if margin and line[0].column > margin:
             _mark_rankings(line)
         else:

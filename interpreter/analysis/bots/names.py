@@ -70,7 +70,8 @@ def parse_bot(name: str, game: Game | None = None) -> BotName:
     if not found or not 1 <= int(found[1]) <= most:
         example = f"{kind}:{5 * default}"
         raise error("bad-request.bot-strength", None, name=name, most=most, example=example)
-    return BotName(kind, *map(int, found.groups("0")))
+    strength, seed, *_ = *map(int, found.groups("0")), 0
+    return BotName(kind, strength, seed)
 
 
 def seat_names(game: Game, names: str | Sequence[str]) -> tuple[str, ...]:

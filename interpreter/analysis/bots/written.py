@@ -69,7 +69,7 @@ class Guide(Record):
         """Why `narrow` has broken a row."""
         number, *args = self.fault.tolist()
         if number > 0:
-            return self._faults[number - 1].explain(args)
+            return self._faults[int(number) - 1].explain(args)
         key = "limit.moves" if number == _TOO_MANY else "endless-loop.strategy"
         return diagnostic(key, site.span, strategy=self._name, name=site.name, limit=MOST_MOVES)
 

@@ -107,6 +107,8 @@ class Match:
             from ruleplay.analysis.bots import quick_bots
 
             self.lessons.update(quick_bots.lessons_of(self.game, self._bot_names))
+            if self.native:
+                self.play(range(0))
 
     def play(self, games: range) -> Played:
         """Stops short before a game that has a run-time error."""

@@ -71,7 +71,7 @@ def _is_about(ctx: Checker, advice: syntax.Advice, decision: tree.Decision) -> b
         return False
     alike = (one for one in ctx.survey.all(syntax.Decision) if one.name.text == decision.name)
     words = survey(advice.body).words()
-    found = (part for one in alike for part in survey(one).all(syntax.Part, syntax.Several))
+    found = (p for one in alike for p in one.parts if isinstance(p, syntax.Part | syntax.Several))
     named = words & {part.variable.text for part in found}
     return not named or not named.isdisjoint(choice.name for choice in decision.choices)
 

@@ -49,7 +49,7 @@ class DecisionPoints(Emitter):
             self._decisions.pop()
         return found
 
-    value = emit  # type: ignore[assignment]
+    value = emit
 
     def site(self, site: Site) -> int:
         """Notes the operands."""

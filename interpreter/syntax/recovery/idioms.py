@@ -9,6 +9,7 @@ from ruleplay.syntax.lexer import CLOSER, Token, token_span
 from ruleplay.syntax.recovery.repair import BrokenLine, Mend
 
 _OTHERWISE = ("otherwise", "else")
+_RANKINGS = ("most", "least", "highest", "lowest", "largest", "smallest", "fewest", "max", "min")
 _OF_A_TYPE = frozenset({"to", "of", "optional"})
 _OF_A_FORMULA = frozenset({"(", ".", "+", "*", "/"})
 
@@ -16,7 +17,8 @@ _OF_A_FORMULA = frozenset({"(", ".", "+", "*", "/"})
 def reworded(source: Source, line: BrokenLine) -> Diagnostic | None:
     """The mistake, with the way in which the language says it."""
     finders = (_inline_if, _several_winners, _move_between_sets, _attribute_without_type)
-    return next(filter(None, (find(source, line) for find in (*finders, _added_lines))), None)
+    found = (find(source, line) for find in (*finders, _added_lines, _preferences))
+    return next(filter(None, found), None)
 
 
 def statement_start(line: BrokenLine) -> int:
@@ -60,6 +62,24 @@ def _added_lines(source: Source, line: BrokenLine) -> Diagnostic | None:
     if adds and line.stuck == 3 and texts[3:4] == ["("] and ")" in texts:
         place = token_span(source, tokens[3], tokens[texts.index(")")])
         return diagnostic("syntax.repeated-parameters", place, head=_text(source, tokens[:3]))
+    return None
+
+
+def _preferences(source: Source, line: BrokenLine) -> Diagnostic | None:
+    tokens, stuck, texts = line.tokens, line.stuck, [token.text for token in line.tokens]
+    if 2 <= stuck < len(tokens) and texts[stuck - 2] == "prefer" and texts[stuck - 1] in _RANKINGS:
+        word = tokens[stuck - 1]
+        return diagnostic("syntax.ranking", token_span(source, word), word=word.text)
+    if texts[:3:2] == ["strategy", "for"] and stuck == 2:
+        return diagnostic("syntax.strategy-for", token_span(source, tokens[2]))
+    possible = line.possible_at(0)
+    if (
+        not stuck
+        and texts[0] in ("prefer", "if", "let")
+        and "for" in possible
+        and "if" not in possible
+    ):
+        return diagnostic("syntax.strategy-for", token_span(source, tokens[0]))
     return None
 
 

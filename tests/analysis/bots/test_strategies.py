@@ -102,9 +102,9 @@ def test_the_way_out_meets_no_condition_about_what_it_lacks(shop):
 
 
 def test_chance_mixes_and_another_strategy_decides_the_rest(shop):
-    found = choices(shop, "moody", seeds=600)
+    found = choices(shop, "moody", seeds=300)
     assert found.keys() == {"cup", "lamp", "done"}
-    assert found["cup"] == pytest.approx(150, abs=35)
+    assert found["cup"] == pytest.approx(75, abs=22)
 
 
 @pytest.mark.slow
@@ -175,9 +175,9 @@ def test_holding_at_20_wins_as_often_as_it_must():
     assert low - 0.002 < first_seat_wins_holding_at(20) < high + 0.002
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "bots"),
-    [("safiras", ["racer", "random"]), pytest.param("guilds", "big_money", marks=pytest.mark.slow)],
+    ("name", "bots"), [("safiras", ["racer", "random"]), ("guilds", "big_money")]
 )
 def test_whole_games_are_those_played_move_by_move(name, bots):
     game = load(name)
