@@ -130,6 +130,8 @@ class Rules:
         self.strategies: dict[str, syntax.Strategy] = {}
         self.helpers: dict[str, syntax.Definition] = {}
         """The definitions that only strategies use. Like those, they are no part of the rules."""
+        self.wording: list[syntax.Calling | syntax.Tell] = []
+        """Nor are these."""
         self.settings: dict[str, syntax.SetOption] = {}
         self.board_choice: syntax.Name | None = None
         self.board_changes: dict[str, list[syntax.ChangeBoard]] = {}
@@ -196,6 +198,8 @@ class Rules:
             self.board_choice = node.name
         elif isinstance(node, syntax.SetOption):
             self._set(node)
+        elif isinstance(node, syntax.Calling | syntax.Tell):
+            self.wording.append(node)
         else:
             for key, new in keyed(node):
                 first = self.declarations.setdefault(key, new)

@@ -47,6 +47,7 @@ _PHRASES = (
         rf"(?<=, ){words}"
         for words in (*Sight, "size hidden", "shown sorted", "anew each round", "refilled from")
     ),
+    *(r"(?<=, )for the rules only", r"(?:call|tell)(?= \w+(?: if [^:]+)?: \")"),
     *(r'sheet(?= ")', r"(?<=chooses )any(?= \w+ from )"),
     *("but its top", r"(?<=, )then(?= [-\w(])"),
     rf"players play(?:,? (?:{'|'.join([*Goal, *Company])}))+",
@@ -62,6 +63,7 @@ _PHRASES = (
 _ONLY_IN_PLACE = {
     *VERBS,
     *("language", "measure", "pace"),
+    *("call", "tell"),
     *("mirrored", "row", "shape"),
     *("ability", "are", "deep", "drops", "ending", "finishes", "out", "pile", "rolls", "round"),
     *("seats", "sheet", "team", "teams", "under"),

@@ -69,6 +69,8 @@ _WANTED: dict[tuple[type, str], tuple[str, ...]] = {
     (syntax.Attribute, "phrases"): ("sight",),
     (syntax.Aim, "phrases"): ("aim",),
     (syntax.Duration, "words"): ("pace",),
+    (syntax.Tell, "name"): ("decision", "event", "attribute", "die", "ability", "value"),
+    (syntax.Calling, "name"): ("kind", "member", "event", "attribute", "die", "value"),
     (syntax.PileLine, "state"): (),
     (syntax.Owner, "name"): (),
     (syntax.Remove, "sort"): (),

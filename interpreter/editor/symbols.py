@@ -54,7 +54,14 @@ _BUILT_IN: dict[str, Iterable[str]] = {
     "function": _PARAMETERS,
     "kind": _KINDS,
     "attribute": _ATTRIBUTES,
-    "sight": (*map(str, Sight), "size hidden", "shown sorted", "anew each round", "refilled from"),
+    "sight": (
+        *map(str, Sight),
+        "size hidden",
+        "shown sorted",
+        "anew each round",
+        "refilled from",
+        "for the rules only",
+    ),
     "pace": DURATIONS,
     "aim": (*map(str, Goal), *map(str, Company)),
 }
@@ -62,6 +69,7 @@ _NAMING_LOCALS = ("name", "names", "variable", "left")
 """The checker gives a local that is not written out, such as `chooser`, some other place."""
 _CHANGES = (
     *(syntax.SetOption, syntax.Remove, syntax.UseBoard, syntax.ChangeBoard, syntax.Look),
+    *(syntax.Calling, syntax.Tell),
     *(syntax.ChangeKind, syntax.OwnAbility, syntax.SharedAbility, syntax.ShapeOf),
 )
 """These have a name, but it is another declaration's."""

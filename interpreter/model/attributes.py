@@ -57,6 +57,8 @@ class Attribute:
         """Whether those who do not see a set, a list or a pile cannot count it either."""
         self.shown_sorted = False
         """Whether pictures of a pile have its cards in the order of their kind."""
+        self.out_of_sight = False
+        """Whether it only serves the rules, so that no sentence and no picture shows it."""
         self.per_round = node.owner.article == "the" and node.owner.name.text == "round"
         self.refill: tuple[Attribute, int] | None = None
         """The pile that refills this one, and how many cards stay on top of that."""

@@ -15,6 +15,7 @@ from ruleplay.model.declarations import Declaration, RuleFile
 from ruleplay.model.looks import Looks
 from ruleplay.model.measures import Measure, Pace
 from ruleplay.model.types import Kind, PileOf, Plain
+from ruleplay.model.wording import Wording
 
 if TYPE_CHECKING:
     from ruleplay.model.outline import Outline
@@ -106,7 +107,8 @@ class CheckedGame(NamedTuple):
     """Few commands need it; see `Compiled.outline`."""
     measures: tuple[Measure, ...] = ()
     pace: Pace | None = None
-    """These two are no rules, and nothing above knows of them."""
+    wording: Wording = Wording()
+    """These three are no rules, and nothing above knows of them."""
 
     @property
     def has_piles(self) -> bool:

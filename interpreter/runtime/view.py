@@ -30,7 +30,7 @@ def members(of: Type, words: Words) -> list[int]:
 
 def varies(attribute: Attribute) -> bool:
     """Whether a picture shows its value. Whether a `given` line changes a secret must not tell."""
-    return attribute.address is not None or attribute.secret
+    return (attribute.address is not None or attribute.secret) and not attribute.out_of_sight
 
 
 def is_on_board(game: Compiled, attribute: Attribute) -> bool:

@@ -790,6 +790,23 @@ class Look(Node):
     settings: tuple[FieldValue, ...]
 
 
+class Calling(Node):
+    name: Name | Integer
+    words: tuple[Text, Text | None]
+
+
+class Clause(Node):
+    left: Name
+    operator: str
+    right: Node
+
+
+class Tell(Node):
+    name: Name
+    clauses: tuple[Clause, ...] | None
+    text: Text
+
+
 class Variant(Node):
     name: Name
     doc: Doc

@@ -13,6 +13,8 @@ from tests.helpers import ROOT, SHIPPED_FILES, run_cli
 EXTENSION = ROOT / "editors" / "vscode"
 MARKET = (ROOT / "tests" / "editor" / "market.rules").read_text()
 CARD_LINES = {
+    'call coins: "coin", "coins"': "call",
+    'tell bid if offer > 3: "{player} bids high."': "tell if",
     "measure wealth = player.coins": "measure",
     "pace: 6 seconds a roll": "pace seconds a roll",
     "teams are secret": "teams are secret",

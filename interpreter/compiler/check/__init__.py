@@ -30,6 +30,7 @@ from ruleplay.compiler.check.pile_types import declare_piles
 from ruleplay.compiler.check.shapes import declare_shapes
 from ruleplay.compiler.check.tile_board import check_attributes
 from ruleplay.compiler.check.triggers import declare_triggers, invariants
+from ruleplay.compiler.check.wording import wording_of
 from ruleplay.compiler.compose import Rules, declaration, player_counts, variants_of
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.model import tree
@@ -68,6 +69,7 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
     scoring = standings.scoring(ctx)
     refuse_unknown_decisions(ctx)
     checked_lines = example_lines(ctx, lines)
+    wording = wording_of(ctx)
     ctx.findings.forget_unknown(ctx.broken)
     game = CheckedGame(
         files=tuple(_file(layer) for layer in rules.stack),
@@ -108,6 +110,7 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
         references=ctx.references,
         errors=tuple(ctx.findings.in_order()),
         make_outline=partial(_outline, rules),
+        wording=wording,
     )
     return with_measures(ctx, game)
 

@@ -17,7 +17,10 @@ from ruleplay.model.types import TRUTH, Kind, Number, Optional, PileOf, SetOf, T
 from ruleplay.syntax import tree as syntax
 
 _SLOTS_A_STEP = 20
-_PHRASES = (*Sight, "size hidden", "shown sorted", "anew each round", "refilled from PILE")
+_PHRASES = (
+    *(*Sight, "size hidden", "shown sorted", "anew each round", "refilled from PILE"),
+    "for the rules only",
+)
 
 
 def declare_attributes(
@@ -71,6 +74,8 @@ def _read_phrases(ctx: Checker, attribute: Attribute, node: syntax.Attribute) ->
             attribute.size_hidden = True
         elif text == "shown sorted":
             attribute.shown_sorted = True
+        elif text == "for the rules only":
+            attribute.out_of_sight = True
         elif text == "anew each round":
             attribute.per_round = True
         elif not text.startswith("refilled from "):

@@ -30,7 +30,15 @@ _DECLARING: dict[type, tuple[str, ...]] = {
     syntax.Seating: ("names",),
 }
 """The parts of each node that give something its name."""
-_NO_USE = (syntax.SetOption, syntax.Remove, syntax.Look, syntax.OwnAbility, syntax.SharedAbility)
+_NO_USE = (
+    syntax.SetOption,
+    syntax.Remove,
+    syntax.Look,
+    syntax.OwnAbility,
+    syntax.SharedAbility,
+    syntax.Calling,
+    syntax.Tell,
+)
 _MOST_POINTED = 100
 
 

@@ -155,6 +155,8 @@ PLACES: dict[str, tuple[str, list[str]]] = {
             "change define limit = usual + 1",
             "use board road",
             'look goal: colour = "green"',
+            'call coins: "coin", "coins"',
+            'tell give: "{player} gives the die to {receiver}."',
             "shape cruiser: 3 in a row",
             "shape hook: a1, a2, a3, b1",
         ],
