@@ -136,13 +136,16 @@ class Menu:
     def _read_off_the_board(self) -> str:
         """What to type, where a long list would only push the board off the screen."""
         site, game, count = self._site, self._play.game.compiled, len(self.numbered)
-        if site.parts[1:] or site.way_out or count <= _MOST_PLACES_LISTED:
+        if site.parts[1:] or count <= _MOST_PLACES_LISTED:
             return ""
-        example = spoken(self.label(next(iter(self.numbered.values()))))
-        if isinstance(site.parts[0].type, Placements):
+        fields = (option for option in self.numbered.values() if option != site.combinations)
+        example, way_out = spoken(self.label(next(fields))), site.combinations in self._play.legal
+        if isinstance(site.parts[0].type, Placements) and not way_out:
             return say("play/type-a-placement", count=count, example=example)
-        is_field = site.parts[0].type is game.fields and game.board and game.board.for_each_player
-        return say("play/type-a-field", count=count, example=example) if is_field else ""
+        is_field = site.parts[0].type is game.fields and game.board and not game.board.tiles
+        key = "play/type-a-field-or-word" if way_out else "play/type-a-field"
+        word = spoken(site.way_out or "")
+        return say(key, count=count - way_out, example=example, word=word) if is_field else ""
 
     def _about(self, option: int) -> str:
         """The first card that a decision's option names."""

@@ -158,7 +158,9 @@ class Panels:
         items += [Item(Form.NOTHING, _plain("\N{HORIZONTAL ELLIPSIS}"))] * cards.goes_on
         if cards.size and cards.size > 1:
             items = [items[0]._replace(times=1)] if len(items) == 1 else items
-            items.insert(0, Item(Form.SIZE, _plain(say("page/cards", count=cards.size))))
+            tiles = tiles_of(self._game)
+            key = "page/tiles" if tiles and kind is tiles.kind else "page/cards"
+            items.insert(0, Item(Form.SIZE, _plain(say(key, count=cards.size))))
         return items or [_NOTHING]
 
     def card(self, kind: Plain, word: int) -> Item:

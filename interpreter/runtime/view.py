@@ -16,6 +16,7 @@ from ruleplay.runtime.observation import changes, observe
 from ruleplay.runtime.play import Play
 
 _MOST_ROLLS_SHOWN = 6
+_SET_UPS_TRIED = 30
 _MOST_SET_UP_INPUTS = 20_000
 
 
@@ -161,14 +162,21 @@ class Standing:
 
 
 def opening(game: Game, seat: int | None) -> tuple[Standing, bool]:
-    """After the set-up, and whether that needed any input. It is the same every time."""
-    play = Play(game, 0, 0, 1, hold=True)
+    """After the set-up, and whether an input may have changed what is seen there. It is the same
+    every time."""
+    standing, inputs_changed = _set_up(game, seat, 0)
+    others = (_set_up(game, seat, index)[1] for index in range(1, _SET_UPS_TRIED))
+    return standing, bool(inputs_changed) and (any(inputs_changed) or any(map(any, others)))
+
+
+def _set_up(game: Game, seat: int | None, index: int) -> tuple[Standing, list[bool]]:
+    """With whether each input changed something."""
+    play = Play(game, 0, index, 1, hold=True)
     for _ in range(_MOST_SET_UP_INPUTS):
         if play.site is None:
             break
         play.step()
     standing = Standing(game.compiled, seat)
-    for moment in moments(play.last):
-        standing.advance(moment)
+    changed = [(moment.kind, bool(standing.advance(moment))) for moment in moments(play.last)]
     standing.rolls = {}
-    return standing, play.last.kind is MomentKind.INPUT
+    return standing, [some for kind, some in changed if kind is MomentKind.INPUT]

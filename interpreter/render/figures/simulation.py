@@ -184,6 +184,9 @@ def lines(report: Report) -> Iterator[str]:
     if found.landings:
         yield "\n" + say("simulation/landings", in_a_game=report.in_a_game)
         ranked = sorted(found.landings.items(), key=lambda item: -item[1])
+        if (board := report.match.game.compiled.board) and board.tiles:
+            # Most places of a board that grows never come to be.
+            ranked = [(name, count) for name, count in ranked if count]
         ends = {"most": ranked[:_FIELDS_SHOWN], "fewest": ranked[_FIELDS_SHOWN:][::-1]}
         for end, items in ends.items():
             if items:
