@@ -5,7 +5,7 @@ from itertools import chain, count
 from typing import TypeVar
 
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import Findings, error, unknown, within_limit
+from ruleplay.diagnostics.record import Diagnostic, Findings, error, unknown, warning, within_limit
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.suggestions import help_for, named, sort_named, suggestion
 from ruleplay.diagnostics.words import Phrase
@@ -139,6 +139,7 @@ class Rules:
         self.removed: dict[Key, Span] = {}
         self.changed: dict[Key, Span] = {}
         """Where a variant or a house rule last replaced, removed or set each thing."""
+        self.warnings: list[Diagnostic] = []
         self._added_to: dict[Key, list[Span]] = {}
         self._additions: dict[Key, dict[Key, syntax.Addition]] = {}
         """For each block, those that add to it, by their own keys."""
@@ -178,7 +179,10 @@ class Rules:
         """Takes in one declaration or change."""
         if isinstance(node, syntax.Replace):
             for key, new in keyed(node.declaration):
+                self._warn_of_losses(self.declarations.get(key), new)
                 self._change(key, syntax.head_of(new), new)
+        elif isinstance(node, syntax.ChangeType):
+            self._change_type(node)
         elif isinstance(node, syntax.Remove):
             if node.sort.text not in _REMOVABLE:
                 raise unknown("sort-of-declaration", node.sort.text, node.sort.span, _REMOVABLE)
@@ -208,7 +212,8 @@ class Rules:
                 self.removed.pop(key, None)
 
     def _duplicate(self, key: Key, second: Span, first: Span) -> Exception:
-        wording = "duplicate" if first.source is second.source else "duplicate.inherited"
+        inherited = "duplicate.inherited" if key[1] else "duplicate.only-one"
+        wording = "duplicate" if first.source is second.source else inherited
         return error(wording, second, what=_called(key)).also(first, Phrase("label/first-one"))
 
     def _phases(self) -> dict[str, syntax.Phase]:
@@ -276,6 +281,28 @@ class Rules:
                     self.removed.pop(("card", name.text), None)
         elif key[0] == "option":
             self.settings.pop(key[1], None)
+
+    def _change_type(self, node: syntax.ChangeType) -> None:
+        key, span = ("attribute", f"{node.owner.name.text}.{node.name.text}"), node.name.span
+        old = self._existing(key, span)
+        if not isinstance(old, syntax.Attribute):
+            raise error("nothing-to-change", span, what=_called(key), hint="")
+        changed = old.but(span=node.span, name=node.name, type=node.type, doc=node.doc or old.doc)
+        self._change(key, span, changed)
+
+    def _warn_of_losses(self, old: syntax.Node | None, new: syntax.Node) -> None:
+        """Whoever gives an attribute another type seldom means to take anything else from it."""
+        if not (isinstance(old, syntax.Attribute) and isinstance(new, syntax.Attribute)):
+            return
+        lost = [one.text for one in old.phrases or () if not new.phrases]
+        lost += ["secret"] if old.secret and not (new.secret or new.phrases) else []
+        lost += [f"= {old.start.span.text}"] if old.start and not new.start else []
+        if lost and old.type.span.text.split() != new.type.span.text.split():
+            head = f"{new.owner.span.text} has {new.name.text}"
+            quoted = [f'"{one}"' for one in lost]
+            facts = {"name": new.name.text, "head": head, "type": new.type.span.text}
+            found = warning("incomplete.replaced", new.name.span, lost=quoted, **facts)
+            self.warnings.append(found.also(old.name.span, Phrase("label/it-was-declared-so")))
 
     def _change_kind(self, node: syntax.ChangeKind) -> None:
         """Which cards there are is known only once the table is read."""

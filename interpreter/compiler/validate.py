@@ -76,6 +76,7 @@ def _check(
         for name in own:
             with findings.gathering():
                 strategist.compile(name)
+    findings.add(*rules.warnings)
     lowered = Emitter()
     lower(lowered, game)
     findings.add(*program_faults(game, lowered), *board_faults(game, lowered.sites))

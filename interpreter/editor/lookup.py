@@ -52,6 +52,7 @@ _WANTED: dict[tuple[type, str], tuple[str, ...]] = {
     (syntax.Arrow, "end"): ("field",),
     (syntax.PileType, "item"): ("kind",),
     (syntax.Column, "type"): ("kind",),
+    (syntax.ChangeType, "name"): ("attribute",),
     (syntax.ChangeKind, "name"): ("kind",),
     (syntax.SheetKind, "file"): (),
     (syntax.RemoveRows, "names"): ("member",),

@@ -71,6 +71,7 @@ _CHANGES = (
     *(syntax.SetOption, syntax.Remove, syntax.UseBoard, syntax.ChangeBoard, syntax.Look),
     *(syntax.Calling, syntax.Tell),
     *(syntax.ChangeKind, syntax.OwnAbility, syntax.SharedAbility, syntax.ShapeOf),
+    syntax.ChangeType,
 )
 """These have a name, but it is another declaration's."""
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ruleplay.diagnostics.record import Diagnostic, diagnostic
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Program
 from ruleplay.model import values
 from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute
@@ -103,7 +104,13 @@ class Fault(NamedTuple):
         facts = {
             name: values.show(of, (arg,)) for (name, of), arg in zip(self.shown, args, strict=False)
         }
-        return diagnostic(self.key, self.span, self.sentence, **self.facts, **facts)
+        known = {**self.facts, **facts}
+        declared, low, high = known.pop("declared", None), known.get("low"), known.get("high")
+        if not (isinstance(declared, Span) and isinstance(low, int) and isinstance(high, int)):
+            return diagnostic(self.key, self.span, self.sentence, **known)
+        known |= {"wider_low": min(low, args[0]), "wider_high": max(high, args[0])}
+        found = diagnostic(self.key, self.span, self.sentence, **known)
+        return found.also(declared, Phrase("label/it-is-declared-here"))
 
 
 class Compiled:

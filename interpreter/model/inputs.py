@@ -18,6 +18,8 @@ class Domain(NamedTuple):
     type: Plain | SetOf | ListOf
     most: int | None = None
     """How many things it can be, if they are chosen one by one. A list of them is sorted."""
+    of_turnings: bool = False
+    """Whether its options are a tile's turnings, each of which stands for all that look alike."""
 
     @property
     def item(self) -> Plain:

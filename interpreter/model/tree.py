@@ -150,6 +150,8 @@ class Convert(Expr):
 
     value: Expr
     to: Type
+    attribute: Attribute | None = None
+    """The one whose range that is."""
 
 
 class Arithmetic(Expr):

@@ -325,10 +325,29 @@ class Play:
             raise error(key, None, turn=turn, whole=whole)
         return next(m for m in history.backwards(self.last) if m.position.turns <= turn)
 
+    def option_meant(self, value: object) -> int | None:
+        """The machine's number for a value. A tile's turning that is not offered stands for the
+        one that looks like it: half a turn before it, or else the first."""
+        site = self._waiting(None)
+        option, step = site.option(value), 1
+        if option is None or option == site.combinations:
+            return option
+        for part in reversed(site.parts):
+            if part.of_turnings:
+                facing = option // step % part.size
+                for earlier in (facing, facing % 2, 0):
+                    alike = option - (facing - earlier) * step
+                    if alike in self.legal or refusals.refusing_rule(
+                        self.game.compiled, self.last, site, alike, knows_all=True
+                    ):
+                        return alike
+            step *= part.size
+        return option
+
     def legal_option(self, value: object, span: Span | None, text: str | None = None) -> int:
         """The machine's number for a value, or else the refusal with its reason."""
         site = self._waiting(span)
-        option = site.option(value)
+        option = self.option_meant(value)
         if option is None or option not in self.legal:
             shown = site.text(option) if option is not None else text or repr(value)
             if site.wide:

@@ -849,6 +849,14 @@ class Addition(Node):
     body: Nodes
 
 
+class ChangeType(Node):
+    owner: Owner
+    name: Name
+    second_owner: Name | None
+    type: Node
+    doc: Doc
+
+
 class ChangeBoard(Node):
     name: Name
     body: Nodes

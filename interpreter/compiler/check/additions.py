@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ruleplay.compiler.check.context import Checker, read
 from ruleplay.compiler.check.convert import typed
+from ruleplay.compiler.check.standings import first_to_finish
 from ruleplay.compiler.check.survey import survey
 from ruleplay.compiler.compose import Key
 from ruleplay.diagnostics.record import diagnostic
@@ -95,7 +96,8 @@ def _let(ctx: Checker, name: str, value: tree.Expr, addition: syntax.Addition) -
 
 
 def ending(ctx: Checker, node: tree.EndGame) -> tree.Node:
-    """An ending inside lines that are added to one goes on with those of the later files."""
+    """An ending inside lines that are added to one goes on with those of the later files. Where
+    they turn wins into places, the win that stands is that of whoever finished first."""
     due = _due(ctx, (node.ending.name.lower(), ""), "before")
     if not due:
         return node
@@ -103,7 +105,10 @@ def ending(ctx: Checker, node: tree.EndGame) -> tree.Node:
     with ctx.elsewhere(procedures=()):
         if node.winners:
             named = _let(ctx, WINNERS, node.winners, due[0])
-            lines, node = [named], node.but(winners=read(named.local, node.winners.span))
+            winners: tree.Expr = read(named.local, node.winners.span)
+            if any(survey(one).all(syntax.Finishes) for one in due):
+                winners = first_to_finish(ctx, winners)
+            lines, node = [named], node.but(winners=winners)
         for at, one in enumerate(due, 1):
             lines.append(_added(ctx, one, adding=ctx.scene.around.adding.union(due[:at])))
     return tree.Extended(node.span, tuple(lines), (node,), (), Scope.PROCEDURE)

@@ -35,16 +35,24 @@ def assign(
             "argument-count.assign", node.span, places=len(node.places), values=len(node.values)
         )
     places = tuple(target(ctx, place) for place in node.places)
-    values = tuple(typed(ctx, v, place.type) for place, v in zip(places, node.values, strict=True))
+    pairs = zip(places, node.values, strict=True)
+    values = tuple(_meant_for(place, typed(ctx, value, place.type)) for place, value in pairs)
     for place in places:
         refuse_to_store(ctx, place, node.span)
     return tree.Assign(node.span, places, values)
 
 
+def _meant_for(place: Expr, value: Expr) -> Expr:
+    """So that a number which does not fit can be told with the declaration."""
+    if isinstance(value, tree.Convert) and isinstance(place, tree.Get) and value.to == place.type:
+        return value.but(attribute=place.attribute)
+    return value
+
+
 def update(ctx: Checker, place: Expr, span: Span, change: Callable[[Expr], Expr]) -> tree.Assign:
     """Assigns what follows from a place's present value."""
     before = tree.Local("", load(ctx, place).span, place.type)
-    value = convert(ctx, change(read(before)), place.type)
+    value = _meant_for(place, convert(ctx, change(read(before)), place.type))
     refuse_to_store(ctx, place, span)
     return tree.Assign(span, (place,), (value,), before)
 

@@ -22,7 +22,7 @@ from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
-from ruleplay.machine.instructions import split_words
+from ruleplay.machine.instructions import Op, split_words
 from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.tree import Expr, Items, range_of
@@ -206,5 +206,9 @@ def _index(ctx: Checker, node: syntax.Index, wanted: Type | None) -> Expr | Item
     found = ctx.expression(node.owner, hint)
     if isinstance(found, cards.Cards):
         return cards.CardAt(node.span, found.item, found.pile, number_of(ctx, node.position))
+    if node.owner.span.text == "players" and isinstance(found, tree.Literal):
+        seat = typed(ctx, node.position, Number(1, len(ctx.players)))
+        first = tree.Literal(node.span, Number(1, 1), (1,))
+        return ctx.fold(tree.Arithmetic(node.span, ctx.players, Op.SUB, seat, first), seat)
     item = item_of(ctx, stored(ctx, found, hint), node)
     return ctx.fold(item, item.items, item.position)

@@ -3,7 +3,7 @@
 from collections import ChainMap
 from typing import NamedTuple
 
-from ruleplay.compiler.check import wide_parts
+from ruleplay.compiler.check import tiles, wide_parts
 from ruleplay.compiler.check.blocks import block, declare_local, refuse_reuse
 from ruleplay.compiler.check.context import Checker, Plan, checks
 from ruleplay.compiler.check.convert import condition, face, mapped, mismatch, one_or_many, typed
@@ -101,7 +101,8 @@ def _part(ctx: Checker, variable: syntax.Name, sources: list[_Source]) -> tree.P
         offers.append(_offer(ctx, variable, source, sort))
         sort = join(sort or offers[-1].local.type, offers[-1].local.type)
     assert sort and not isinstance(sort, Optional | ListOf | PileOf)
-    domain = Domain(variable.text, sort)
+    of_turnings = all(tiles.is_turnings(ctx, source.options) for source in sources)
+    domain = Domain(variable.text, sort, of_turnings=of_turnings)
     subsets = len(offers) == 1 and isinstance(offers[0].items, tree.Subsets)
     if (
         isinstance(sort, SetOf)

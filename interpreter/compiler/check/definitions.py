@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from ruleplay.compiler.check.constants import resolve_type
 from ruleplay.compiler.check.context import Checker, read, signature
 from ruleplay.compiler.check.convert import condition, convert, mismatch, number_of, typed, value_of
+from ruleplay.compiler.check.survey import survey
+from ruleplay.compiler.compose import Key
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import named
@@ -15,6 +17,27 @@ from ruleplay.model.types import Number, Type, join
 from ruleplay.syntax import tree as syntax
 
 USUAL = "usual"
+
+
+def _earlier_changes(ctx: Checker, key: Key) -> list[syntax.Addition] | None:
+    """In the lines of a change to this value, where it means the usual one: those that it builds
+    on."""
+    changes, (_, within) = ctx.rules.added_to(key), ctx.scene.names.get(USUAL, (None, None))
+    return next((changes[:at] for at, one in enumerate(changes) if one.span == within), None)
+
+
+def _bind_usual(ctx: Checker, change: syntax.Node, usual: Expr, body: Body) -> None:
+    """`usual` does not follow a `for each`, so it is refused where it looks as if it did."""
+    parameters = [parameter.name for parameter in body.parameters]
+    for loop in survey(change).all(syntax.Mapping) if parameters else ():
+        variable, used = loop.variable.text, survey(loop.value)
+        if variable in parameters or variable not in used.words():
+            for name in (name for name in used.names() if name.text == USUAL):
+                key = "misplaced.usual-score" if body.role is Role.SCORE else "misplaced.usual"
+                given = parameters if variable in parameters else [variable, *parameters[1:]]
+                form = f"{body.name}({', '.join(given)})"
+                raise error(key, name.span, variable=variable, form=form)
+    ctx.bind(USUAL, usual, change.span)
 
 
 def parameter_types(ctx: Checker, parameters: syntax.Parameters) -> list[Type]:
@@ -55,7 +78,7 @@ def arguments_for(
 ) -> tuple[Expr, ...]:
     """The values for the parameters of a definition or a procedure."""
     name = declared.name.text
-    if name in ctx.scene.procedures:
+    if name in ctx.scene.procedures and _earlier_changes(ctx, ("define", name)) is None:
         raise error("recursion", span, name=name).also(
             declared.name.span, Phrase("label/it-is-declared-here")
         )
@@ -90,7 +113,10 @@ def use_definition(
     """The value of the first case whose condition holds. Each change sees what those before it
     give."""
     scene, name = ctx.scene, declared.name.text
-    changes = ctx.rules.added_to(("define", name)) if changes is None else changes
+    if changes is None:
+        changes = _earlier_changes(ctx, ("define", name))
+    if changes is None:
+        changes = ctx.rules.added_to(("define", name))
     latest = changes[-1] if changes else declared
     key = (latest, signature(ctx, arguments), wanted, bool(scene.static))
     if key not in ctx.instances:
@@ -101,7 +127,7 @@ def use_definition(
             if changes:
                 own = tuple(map(read, body.parameters))
                 usual = use_definition(ctx, declared, own, latest.span, wanted, changes[:-1])
-                ctx.bind(USUAL, usual, latest.span)
+                _bind_usual(ctx, latest, usual, body)
             body.lines = _cases(ctx, name, latest.body, wanted, usual.type if usual else None)
     return _use(ctx.used(key, span), arguments, span)
 
@@ -153,6 +179,8 @@ def score_of(ctx: Checker, player: Expr, span: Span, rank: int = 0) -> Expr:
     scene, declared = ctx.scene, next(iter(ctx.rules.all(syntax.Score)), None)
     if declared is None:
         raise error("incomplete.score", span)
+    if not rank and (earlier := _earlier_changes(ctx, ("score", ""))) is not None:
+        return _score(ctx, [declared, *earlier], player, span, rank)
     if ("tie-break" if rank else "score") in scene.procedures:
         raise error("recursion", span, name="score")
     changes = [] if rank else ctx.rules.added_to(("score", ""))
@@ -174,7 +202,7 @@ def _score(
                 written = (latest.value, *latest.tie_breaks)[rank]
             else:
                 usual = _score(ctx, steps[:-1], read(body.parameters[0]), latest.span, rank)
-                ctx.bind(USUAL, usual, latest.span)
+                _bind_usual(ctx, latest, usual, body)
                 written = vars(latest.body[-1])["value"]
             body.lines = (tree.Case(latest.span, None, number_of(ctx, written)),)
     return _use(ctx.used(key, span), (player,), span)

@@ -1,5 +1,7 @@
 """Expressions that name something: locals, declarations, attributes and definitions."""
 
+import re
+
 from ruleplay.compiler.check import builtins, implied, strategies, tiles
 from ruleplay.compiler.check.context import Checker, checks
 from ruleplay.compiler.check.convert import face, typed
@@ -69,6 +71,9 @@ def _unknown_value(ctx: Checker, node: syntax.Name, goal: Type | None) -> Rulepl
         if owners[0] == "player":
             hint = Phrase("hint/active-owner", name=name)
         return error("unknown-name.needs-owner", span, name=name, owner=owners[0], hint=hint)
+    in_example = any(player in ctx.scene.names for player in ctx.players.texts)
+    if not in_example and (seat := re.fullmatch("[Pp]layer_?([1-9][0-9]?)", name)):
+        return error("unknown-name.seat", span, name=name, seat=seat[1])
     known = [*ctx.scene.names, *ctx.symbols, *ctx.callables, *ctx.types, *builtins.VALUES]
     problem = unknown("thing", name, span, known)
     if isinstance(goal, Kind) and goal.name[0].isupper() and goal.name not in ("Truth", "Player"):

@@ -11,7 +11,7 @@ from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, Pairs
 from ruleplay.model.tree import Expr
-from ruleplay.model.types import Kind, Number, PileOf, core, describe
+from ruleplay.model.types import Kind, Number, Optional, PileOf, core, describe
 from ruleplay.syntax import tree as syntax
 
 
@@ -170,7 +170,7 @@ def any_place(ctx: Checker, node: syntax.Node) -> Expr:
                 isinstance(place, tree.Read) and place.local.changes
             ):
                 return place
-            problem = error("not-changeable", node.span, text=node.text)
+            problem = _not_changeable(ctx, place, node.span)
             raise problem.also(ctx.references[node.span], Phrase("label/named-here"))
         for symbol, declared in ctx.symbols.get(node.text, ()):
             if isinstance(symbol, Attribute):
@@ -185,5 +185,14 @@ def any_place(ctx: Checker, node: syntax.Node) -> Expr:
             raise no_such_member(ctx, kind, node.name)
     elif place_of_two := of_two_owners(ctx, node):
         return place_of_two
-    ctx.expression(node)
-    raise error("not-changeable", node.span, text=node.span.text)
+    raise _not_changeable(ctx, ctx.expression(node), node.span)
+
+
+def _not_changeable(ctx: Checker, value: Expr | tree.Items, span: Span) -> RuleplayError:
+    """Of a piece, what is meant is mostly the field that it stands on."""
+    of = value.type if isinstance(value, Expr) and core(value.type) is not ctx.fields else None
+    places = (ctx.fields, Optional(ctx.fields)) if ctx.fields else ()
+    for (kind, name), member in ctx.members.items():
+        if kind is of and isinstance(member, Attribute) and member.type in places:
+            return error("not-changeable.piece", span, text=span.text, name=name)
+    return error("not-changeable", span, text=span.text)

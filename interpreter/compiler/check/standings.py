@@ -83,13 +83,18 @@ def seat_after(ctx: Checker, seat: Expr, span: Span, backwards: bool = False) ->
     return ctx.fold(following, seat)
 
 
+def first_to_finish(ctx: Checker, otherwise: Expr) -> Expr:
+    """The player with the first place, as a set; while nobody has it, some others."""
+    first = _players_whose(ctx, implied.FINAL_PLACE, otherwise.span, 1)
+    return tree.Builtin(otherwise.span, SetOf(ctx.players), "first-filled", (first, otherwise))
+
+
 def leaders(ctx: Checker, span: Span) -> Expr:
     """Whoever has finished first, or else the best by score and tie-breaks of those without a
     place."""
     best, placing = _everyone(ctx, span), implied.FINAL_PLACE in ctx.brought
     if placing:
-        first, unplaced = (_players_whose(ctx, implied.FINAL_PLACE, span, at) for at in (1, NONE))
-        best = tree.Builtin(span, best.type, "first-filled", (first, unplaced))
+        best = first_to_finish(ctx, _players_whose(ctx, implied.FINAL_PLACE, span, NONE))
     declared = next(iter(ctx.rules.all(syntax.Score)), None)
     for rank in range(1 + len(declared.tie_breaks) if declared else not placing):
         points = scores(ctx, span, rank)

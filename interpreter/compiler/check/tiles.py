@@ -53,6 +53,12 @@ def turnings(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
     return ctx.fold(tree.Table(node.span, SetOf(board.directions), ctx.once(turnings, rows), tile))
 
 
+def is_turnings(ctx: Checker, node: syntax.Node) -> bool:
+    """Whether it is a use of that built-in."""
+    name = node.name.text if isinstance(node, syntax.Call) else ""
+    return name == "turnings" and name not in ctx.callables
+
+
 def fits(ctx: Checker, node: syntax.Call, _wanted: Type | None) -> Expr:
     """Whether a place is empty, and a turned tile would match all tiles beside it."""
     land = _land(ctx, node.span)

@@ -17,7 +17,8 @@ _OF_A_FORMULA = frozenset({"(", ".", "+", "*", "/"})
 def reworded(source: Source, line: BrokenLine) -> Diagnostic | None:
     """The mistake, with the way in which the language says it."""
     finders = (_inline_if, _several_winners, _move_between_sets, _attribute_without_type)
-    found = (find(source, line) for find in (*finders, _added_lines, _preferences))
+    rarer = (_added_lines, _preferences, _option_without_default)
+    found = (find(source, line) for find in (*finders, *rarer))
     return next(filter(None, found), None)
 
 
@@ -80,6 +81,15 @@ def _preferences(source: Source, line: BrokenLine) -> Diagnostic | None:
         and "if" not in possible
     ):
         return diagnostic("syntax.strategy-for", token_span(source, tokens[0]))
+    return None
+
+
+def _option_without_default(source: Source, line: BrokenLine) -> Diagnostic | None:
+    tokens, end = line.tokens, len(line.tokens)
+    words = [token.text for token in tokens if token.text != "replace"]
+    is_type = len(words) > 4 or tokens[-1].text[:1].isupper()
+    if words[:1] == ["option"] and is_type and line.mended(Mend("", end, end, "= 1")).fits():
+        return diagnostic("syntax.no-default", token_span(source, tokens[0], tokens[-1]))
     return None
 
 

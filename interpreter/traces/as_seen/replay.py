@@ -222,11 +222,11 @@ def _rejudged(
     start: Play, other: Play, seat: int, seen: Sequence[Seen], verified: Replay
 ) -> Replay:
     """The answer that holds for all courses, or at least the place where all of them part."""
-    partial = None
+    partial, is_too_hard = None, True
     for known, one_by_one in _searches(seen):
         own, others = OwnRules(start, seat, known), OtherRules(other, seat, known)
         answers: list[Replay] = []
-        with suppress(TooHard, Undecided):
+        try:
             for facts, course in own.courses(seen, verified.play.result, one_by_one):
                 played = start.at(course.last)
                 for judged in others.courses(facts, course, played):
@@ -237,9 +237,11 @@ def _rejudged(
             agreed = _agreed(answers, seat) if answers else None
             if agreed and not (agreed.stop and agreed.stop.kind is DivergenceKind.UNSEEN):
                 return agreed
-            partial = partial or agreed
+            partial, is_too_hard = partial or agreed, False
+        except (TooHard, Undecided) as reason:
+            is_too_hard &= isinstance(reason, TooHard)
     if partial is None:
-        raise error("hidden-value.answer", None)
+        raise error("hidden-value.too-many" if is_too_hard else "hidden-value.answer", None)
     return partial
 
 

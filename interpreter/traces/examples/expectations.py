@@ -1,8 +1,10 @@
 """Judges the `expect` and `refuse` lines of an example, and says what was there instead."""
 
 from contextlib import suppress
+from itertools import takewhile
 
 from ruleplay.compiler.check.examples import parts_of
+from ruleplay.compiler.check.implied import FINAL_PLACE
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import suggestion
@@ -16,7 +18,7 @@ from ruleplay.runtime.play import Play
 from ruleplay.runtime.wide_refusals import names_are_known
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.follow import Follower
-from ruleplay.traces.lines import value_of
+from ruleplay.traces.lines import InputLine, head_of, value_of
 
 _MOST_CHOICES_MADE = 1000
 """A set-up that goes on asking for as long as it gets the first option must not hang."""
@@ -36,6 +38,8 @@ class ExampleFollower(Follower):
         self.judged: list[tuple[syntax.Node, history.Moment]] = []
         """Each `expect` line that held, and when."""
         self._choices_made = 0
+        self._filled_in: set[str] = set()
+        """The heads of the set-up's inputs that the example has left out."""
         self._visits: dict[object, dict[int, history.Moment]] = {}
 
     def omitted(self) -> int | None:
@@ -46,6 +50,7 @@ class ExampleFollower(Follower):
             moment, legal = self.play.last, self.play.legal
             visits = self._visits.setdefault((self.at, moment.position.state), {})
             visits[id(moment)] = moment
+            self._filled_in.add(self.play.head)
             return legal[(len(visits) - 1) % len(legal)]
         return super().omitted()
 
@@ -58,6 +63,7 @@ class ExampleFollower(Follower):
         if not in_set_up or self._choices_made == _MOST_CHOICES_MADE:
             return False
         self._choices_made += 1
+        self._filled_in.add(play.head)
         play.answer(play.option_by(lambda at: play.game.executor.options(at.state)[0][0]))
         return True
 
@@ -88,8 +94,9 @@ class ExampleFollower(Follower):
             self._refuse(line)
         elif isinstance(line, syntax.Expect):
             self.skip_to(self.upcoming())
-            if not self.play.call(line, lambda told: self.worked_out.add(told[0]))[1][0]:
-                raise _untrue(self.play, line.condition)
+            play = _with_all_places(self.play)
+            if not play.call(line, lambda told: self.worked_out.add(told[0]))[1][0]:
+                raise _untrue(play, line.condition)
         elif isinstance(line, syntax.ExpectEnding | syntax.ExpectPlaying):
             self.skip_to(self.upcoming())
             if not _ends_as_expected(self.play, line):
@@ -103,12 +110,20 @@ class ExampleFollower(Follower):
         if isinstance(line, _EXPECTATIONS):
             self.judged.append((line, self.play.last))
 
+    def _not_here(self, line: syntax.Node) -> RuleplayError:
+        above = takewhile(lambda one: not isinstance(one, InputLine), self.steps[: self.at][::-1])
+        givens = [one for one in above if isinstance(one, syntax.Given)]
+        if givens and isinstance(line, InputLine) and head_of(line) in self._filled_in:
+            problem = error("misplaced.below-given", line.span)
+            return problem.also(givens[-1].span, Phrase("label/the-set-up-ends-here"))
+        return super()._not_here(line)
+
     def _refuse(self, line: syntax.Refuse) -> None:
         play, game = self.play, self.play.game.compiled
         self.reach(line.line)
         site, (value, span) = play.site, value_of(line.line)
         assert site
-        option = site.option(value)
+        option = play.option_meant(value)
         parts = value if isinstance(value, tuple) and len(value) == len(site.parts) else (value,)
         numbers = all(isinstance(part, int) for part in parts)
         if option is None and not (names_are_known(site, value) if site.wide else numbers):
@@ -132,6 +147,17 @@ class ExampleFollower(Follower):
             raise problem.also(rule.span if rule else None, Phrase("expect/refused-here"))
         if rule:
             self.refusals.add(rule.span)
+
+
+def _with_all_places(play: Play) -> Play:
+    """Once the game is over, `final_place` is each player's place in the result."""
+    attributes = (one for one in play.game.compiled.attributes if one.name == FINAL_PLACE)
+    attribute, result = next(attributes, None), play.result
+    if not (result and result.places and attribute and play.game.compiled.scoring.has_leavers):
+        return play
+    state, first = list(play.position.state), attribute.address or 0
+    state[first : first + attribute.count] = result.places
+    return play.at(play.last._replace(position=play.position._replace(state=tuple(state))))
 
 
 def _ends_as_expected(play: Play, line: syntax.ExpectEnding | syntax.ExpectPlaying) -> bool:

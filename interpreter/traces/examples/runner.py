@@ -1,11 +1,15 @@
 """Runs the examples in rule files."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+import attrs
+
+from ruleplay.compiler.check.survey import Survey
 from ruleplay.compiler.compose import compose, variants_of
 from ruleplay.compiler.driver import seat_players
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, UsageError
@@ -82,6 +86,7 @@ def run_example(
         steps = follower.steps[: follower.at + 1] if follower else ()
         place = steps[-1].span if steps else example.title.span
         problems = fault.also(place, Phrase("expect/this-far")).diagnostics
+        problems = tuple(_with_givens(problem, steps) for problem in problems)
         return Outcome(example, Status.FAILED, problems, fault.play)
     except RuleplayError as problem:
         return Outcome(
@@ -90,6 +95,19 @@ def run_example(
     refusals, worked_out = frozenset(follower.refusals), frozenset(follower.worked_out)
     judged = tuple(follower.judged)
     return Outcome(example, Status.PASSED, (), follower.play, False, refusals, worked_out, judged)
+
+
+def _with_givens(problem: Diagnostic, steps: Sequence[syntax.Node]) -> Diagnostic:
+    """An `always` is often broken by a `given` for something that it names."""
+    if problem.code != "broken-always" or not problem.span:
+        return problem
+    named, found = set(re.findall(r"\w+", problem.span.whole_text)), problem
+    for line in (line for line in steps if isinstance(line, syntax.Given)):
+        if any(name.lstrip(".") in named for name in Survey(line).assigned()):
+            advice = (*problem.advice, Phrase("hint/given-keeps-nothing-in-step"))
+            found = attrs.evolve(found, advice=advice)
+            found = found.also(line.span, Phrase("label/given-changes-only-this"))
+    return found
 
 
 def _run_all(
@@ -161,6 +179,9 @@ def run_examples(stack: Stack, extra: Setup, marks: bool = False) -> Iterator[Ou
         if len(own) < len(stack) or extra.settings:
             failed = [example for example in wanted if outcomes[example].problems]
             for example, alone in _run_all(own, failed, Setup(), marks=False).items():
+                if not alone.problems and outcomes[example].problems[0].code == "player-count":
+                    del outcomes[example]
+                    continue
                 if not alone.problems:
                     cause = _changed_by(example, own, stack, bool(extra.settings))
                     alone = outcomes[example]._replace(status=Status.CHANGED, changed_by=cause)
