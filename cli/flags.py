@@ -176,15 +176,16 @@ def _bots(_ctx: click.Context, _flag: click.Parameter, text: str) -> tuple[str, 
     return tuple(name.strip() for name in text.split(","))
 
 
-bots_flag = click.option(
+bots_flag_for = functools.partial(
+    click.option,
     "--bots",
     metavar="BOT,BOT",
-    default="random",
     show_default=True,
     callback=_bots,
     help="One bot for all seats, or one for each: random, learned, mcts, mcts:STRENGTH, best, or "
     "a strategy of the game.",
 )
+bots_flag = bots_flag_for(default="random")
 
 max_turns_flag = click.option(
     "--max-turns",

@@ -24,6 +24,7 @@ COMMANDS = {
     "replay": "replay",
     "simulate": "simulate",
     "compare": "compare",
+    "tune": "tune",
     "solve": "solve",
     "board": "board",
     "book": "book",

@@ -28,7 +28,8 @@ def output_flag(suffix: str, about: str) -> Callable[[Command], Command]:
     )
 
 
-def _in_a_folder(_ctx: click.Context, _flag: click.Parameter, path: Path | None) -> Path | None:
+def in_a_folder(_ctx: click.Context, _flag: click.Parameter, path: Path | None) -> Path | None:
+    """The callback of a flag that names a file to write."""
     if path and not os.path.isdir(path.parent):
         raise click.BadParameter(say("flags/no-folder", folder=str(path.parent)))
     return path
@@ -37,4 +38,4 @@ def _in_a_folder(_ctx: click.Context, _flag: click.Parameter, path: Path | None)
 def file_flag(name: str, about: str) -> Callable[[Command], Command]:
     """A file to write. It is looked at first, so that a slip does not waste a long run."""
     kind = click.Path(path_type=Path, dir_okay=False, writable=True, readable=False)
-    return click.option(f"--{name}", f"{name}_file", type=kind, callback=_in_a_folder, help=about)
+    return click.option(f"--{name}", f"{name}_file", type=kind, callback=in_a_folder, help=about)

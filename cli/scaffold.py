@@ -1,6 +1,5 @@
 """The text of new rule files."""
 
-import os
 import textwrap
 from pathlib import Path
 
@@ -95,9 +94,5 @@ def house_rule(title: str, base: Stack, folder: Path) -> str:
         for heading, names in groups.items()
         if names
     ]
-    assert source.path
-    relative = Path(os.path.relpath(source.path.resolve(), folder.resolve())).as_posix()
-    reference = loader.shipped_name(source) or ""
-    if not reference or "/" in reference:
-        reference = values.quote(reference or relative)
+    reference = loader.reference_to(source, folder)
     return _HOUSE_RULE.format(title=values.quote(title), base=reference, names="\n".join(lines))

@@ -20,7 +20,9 @@ _MOST_PROCESSES_ON_WINDOWS = 61
 
 
 @contextmanager
-def crew_for(plan: Plan, games: int, native: bool, label: str = "") -> Iterator["Crew"]:
+def crew_for(
+    plan: Plan, games: int, native: bool, label: str = "", unit: str = ""
+) -> Iterator["Crew"]:
     """Threads for native games and processes for others, with a progress bar on a terminal."""
     from ruleplay.analysis.simulation.batches import Crew, cores
 
@@ -35,7 +37,7 @@ def crew_for(plan: Plan, games: int, native: bool, label: str = "") -> Iterator[
             from tqdm import tqdm
 
             tqdm.monitor_interval = 0  # No thread of its own, since workers may be forked.
-            unit = " " + say("progress/games")
+            unit = " " + (unit or say("progress/games"))
             bar = tqdm(desc=label, total=games, unit=unit, leave=False, delay=0.3, miniters=1)
             progress = stack.enter_context(bar).update
         try:

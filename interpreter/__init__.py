@@ -8,7 +8,9 @@ if TYPE_CHECKING:
     from ruleplay.analysis.simulation.summary import Simulation, simulate
     from ruleplay.analysis.solver.solution import Situation, Solution
     from ruleplay.analysis.solver.solve import solve
+    from ruleplay.analysis.tuning.tune import Tuning, tune
     from ruleplay.diagnostics.record import Diagnostic, RuleplayError
+    from ruleplay.model.measures import Pace
     from ruleplay.runtime.game import Game, in_language, load
     from ruleplay.runtime.play import Chance, Decision, Play, View
     from ruleplay.runtime.result import Result
@@ -20,7 +22,9 @@ _MODULES = {
     "analysis.solver.solution": ("Situation", "Solution"),
     "analysis.simulation.summary": ("Simulation", "simulate"),
     "analysis.solver.solve": ("solve",),
+    "analysis.tuning.tune": ("Tuning", "tune"),
     "diagnostics.record": ("Diagnostic", "RuleplayError"),
+    "model.measures": ("Pace",),
     "runtime.game": ("Game", "in_language", "load"),
     "runtime.play": ("Chance", "Decision", "Play", "View"),
     "runtime.result": ("Result",),
@@ -36,6 +40,7 @@ __all__ = [
     "Diagnostic",
     "Game",
     "Offer",
+    "Pace",
     "Play",
     "Replay",
     "Result",
@@ -43,12 +48,14 @@ __all__ = [
     "Simulation",
     "Situation",
     "Solution",
+    "Tuning",
     "View",
     "in_language",
     "load",
     "replay",
     "simulate",
     "solve",
+    "tune",
 ]
 
 

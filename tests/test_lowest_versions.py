@@ -137,6 +137,11 @@ def test_native_code_plays_the_same_games_as_python(ruleplay):
     assert native["turns"] == python["turns"]
 
 
+def test_the_optimiser_finds_a_target_for_a_short_game(ruleplay):
+    flags = ("--vary", "target", "--turns", "8-12", "--bots", "random", "--trials", "60", "--json")
+    assert json.loads(ruleplay("tune", "pig", *flags))["met"]
+
+
 def test_a_deep_check_searches_every_state(ruleplay):
     assert "ok" in ruleplay("check", "--deep", "tic-tac-toe")
 

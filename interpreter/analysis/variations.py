@@ -100,6 +100,8 @@ def why_refused(found: Diagnostic) -> Text:
 
 def spelled(data: object) -> str:
     """A value as `--set` takes it."""
+    if isinstance(data, frozenset):
+        data = tuple(sorted(data, key=spelled))
     if isinstance(data, tuple):
         return f"[{','.join(map(spelled, data))}]"
     if isinstance(data, str):

@@ -50,3 +50,6 @@ MOST_GAMES = 10**15
 MOST_WORKERS = 256
 MOST_COMPARED = 200
 """Sets of rules in one comparison."""
+MOST_TUNED = 10_000
+"""Values of one option that `tune` chooses from."""
+MOST_TRIALS = 10_000

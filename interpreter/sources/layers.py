@@ -41,6 +41,11 @@ class Layer(NamedTuple):
         nodes = [node.declaration if isinstance(node, syntax.Replace) else node for node in nodes]
         return [node for node in nodes if isinstance(node, syntax.SheetKind)]
 
+    @property
+    def options_set(self) -> set[str]:
+        """The options and cells that its `set` lines answer."""
+        return {n.name.text for n in self.tree.declarations if isinstance(n, syntax.SetOption)}
+
     def sheet(self, node: syntax.SheetKind) -> "Sheet":
         """The table that one of them names."""
         return self.sheets[self.sheet_kinds.index(node)] if self.sheets else self.loader.sheet(node)

@@ -11,6 +11,7 @@ from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase, Text
+from ruleplay.model.values import quote
 from ruleplay.sources import reading
 from ruleplay.syntax import tree as syntax
 
@@ -60,6 +61,17 @@ def namesake_of(name: str, base: str, folder: Path | None) -> Path | None:
 def translation_path(rules: Path, code: str) -> Path:
     """`ludo.de.po` for `ludo.rules`."""
     return rules.with_name(f"{rules.name.removesuffix(SUFFIX)}.{code}.po")
+
+
+def reference_to(source: Source, folder: Path) -> str:
+    """What follows `extends` in a file in that folder."""
+    shipped = shipped_name(source)
+    if shipped and "/" not in shipped:
+        return shipped
+    assert source.path
+    return quote(
+        shipped or Path(os.path.relpath(source.path.resolve(), folder.resolve())).as_posix()
+    )
 
 
 class Loader:

@@ -15,7 +15,7 @@ def test_all_games():
 def test_variants_options_and_house_rules():
     found = json.loads(run_cli("list", "safiras", "--json").stdout)
     assert [one["name"] for one in found["variants"]] == ["both-dice", "colour-die", "number-die"]
-    assert (len(found["options"]), len(found["house_rules"])) == (5, 5)
+    assert (len(found["options"]), len(found["house_rules"])) == (5, 6)
     assert "Who goes first?" in run_cli("list", "safiras").stdout
 
 

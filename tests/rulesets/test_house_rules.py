@@ -59,5 +59,7 @@ def test_an_example_fails_without_it(game, rule):
     text = (RULESETS / game / f"{rule}.rules").read_text()
     extends = re.search(r"^extends .*\n", text, re.MULTILINE)[0]
     examples = re.sub(r"(refuse .*) by \w+", r"\1", text[text.index("\nexample ") :])
+    for option in re.findall(r"^option (\w+)", text, re.MULTILINE):
+        examples = re.sub(rf"  set {option} = .*\n", "", examples)
     without = stack_from(f'game "Without"\n{extends}{examples}')
     assert any(problem.code in DIFFERENT_PLAY for problem in problems_of_own_examples(without))

@@ -1,0 +1,1 @@
+"""`ruleplay tune`: the smallest change of options that meets some wishes."""

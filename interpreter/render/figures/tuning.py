@@ -1,0 +1,153 @@
+"""What `tune` has found, as text and as JSON."""
+
+from collections.abc import Iterator, Mapping
+
+from ruleplay.analysis.balance.watching import pace_of
+from ruleplay.analysis.tuning.tune import PassedOver, Tuning, wishes_in_words
+from ruleplay.analysis.tuning.wishes import Figure, Reading
+from ruleplay.analysis.variations import spelled
+from ruleplay.diagnostics.words import Phrase, decimal, listing, number, say
+from ruleplay.model.values import Data
+from ruleplay.render.columns import aligned
+from ruleplay.render.figures import tables
+
+_MOST_REASONS, _MOST_EXAMPLES = 5, 3
+
+
+def lines(tuning: Tuning) -> Iterator[str]:
+    """For a terminal."""
+    match, wishes, after = tuning.match, tuning.wishes, tuning.after
+    yield say("tuning/title", title=match.game.title)
+    yield ", ".join(tables.conditions(match))
+    yield tables.paragraph(say("tuning/wishes", wishes=wishes_in_words(wishes)))
+    yield tables.paragraph(say(_verdict(tuning)))
+    if tuning.changes:
+        before = tuning.space.settings(tuning.space.origin)
+        rows = [
+            (f"  {name} = {spelled(new)}", say("tuned/instead", value=spelled(before[name])))
+            for name, new in tuning.changes.items()
+        ]
+        yield from ("", *aligned(rows, "<<"))
+    yield from ("", *aligned([*_rows(tuning)], "<>>><<"))
+    notes = [say("tuning/confirmed", count=after.games)]
+    if tuning.met and not after.is_clearly_met:
+        notes.append(say("tuning/close-call"))
+    if wishes.minutes and pace_of(match.game, wishes.pace)[1]:
+        notes.append(say("tuning/guessed-pace", **pace_of(match.game)[0]._asdict()))
+    if tuning.changes or not tuning.met:
+        key = "tuning/tried-all" if tuning.tried == tuning.settings else "tuning/tried"
+        notes.append(say(key, tried=tuning.tried, settings=_amount(tuning.settings)))
+    if tuning.tried < tuning.settings and not tuning.is_smallest:
+        notes.append(say("tuning/maybe-smaller" if tuning.met else "tuning/maybe-others"))
+    if not tuning.met and (ranges := _ranges(tuning)):
+        notes.append(say("tuning/ranges", ranges=ranges))
+    yield tables.paragraph(" ".join(notes))
+    yield from _passed_over(tuning.passed_over)
+
+
+def _verdict(tuning: Tuning) -> str:
+    if not tuning.met:
+        return "tuning/nearest" if tuning.changes else "tuning/none-nearer"
+    if not tuning.changes:
+        return "tuning/as-they-are"
+    return "tuning/smallest" if tuning.is_smallest else "tuning/smallest-found"
+
+
+def _amount(count: int) -> str:
+    return number(count) if count < 10**12 else say("tuning/countless")
+
+
+def _rows(tuning: Tuning) -> Iterator[tuple[str, ...]]:
+    before = _by_name(tuning.before) if tuning.changes else {}
+    headings = ["before", "after"] if tuning.changes else ["", "value"]
+    yield "", *(one and say(f"tuning/{one}") for one in [*headings, "interval", "wish"])
+    after = _by_name(tuning.after)
+    for key, figure in (after | before | after).items():
+        old, new = (_shown(one[key].value, figure) if key in one else "" for one in (before, after))
+        row = say(f"tuning/measure/{figure.measure}", name=figure.name), old
+        if key not in after:
+            yield *row, _shown(0, figure) if figure.is_share else ""
+            continue
+        interval, wish = (
+            tables.between(*(_shown(end, figure) for end in ends)) if ends else ""
+            for ends in (figure.interval, figure.wish)
+        )
+        yield *row, new, interval, wish, "" if figure.met else say("tuning/missed")
+
+
+def _by_name(reading: Reading | None) -> dict[tuple[str, str | None], Figure]:
+    return {(one.measure, one.name): one for one in reading.figures} if reading else {}
+
+
+def _shown(value: float, figure: Figure) -> str:
+    return decimal(100 * value, ".1f") if figure.is_share else number(value, 2)
+
+
+def _ranges(tuning: Tuning) -> list[str]:
+    """Of the numbers, since those without a declared range got one from `tune`."""
+    found = {}
+    for axis in tuning.space.axes:
+        numbers = [value for value in axis.values if value is not None]
+        if axis.is_ordered and len(numbers) > 2:
+            found[axis.name] = f"{axis.name} {tables.between(numbers[0], numbers[-1])}"
+    return [*found.values()]
+
+
+def _passed_over(settings: tuple[PassedOver, ...]) -> Iterator[str]:
+    """Those with one reason share a line."""
+    groups: dict[tuple[bool, object], list[PassedOver]] = {}
+    for one in settings:
+        reason = one.reason.key if isinstance(one.reason, Phrase) else one.reason
+        groups.setdefault((one.broken_game is not None, reason), []).append(one)
+    for (breaks, _), group in [*groups.items()][:_MOST_REASONS]:
+        names = [_named(one.changes) for one in group[:_MOST_EXAMPLES]]
+        if len(group) > len(names):
+            names.append(say("list/more", count=len(group) - len(names)))
+        key = "tuning/broken" if breaks else "tuning/refused"
+        yield tables.paragraph(say(key, names=listing(names), reason=group[0].reason))
+    if rest := sum(map(len, [*groups.values()][_MOST_REASONS:])):
+        yield tables.paragraph(say("tuning/more-passed-over", count=rest))
+
+
+def _named(changes: Mapping[str, Data]) -> str:
+    named = " ".join(f"{name}={spelled(value)}" for name, value in changes.items())
+    return named or say("tuning/unchanged")
+
+
+def document(tuning: Tuning) -> dict[str, object]:
+    """For `--json`."""
+    return {
+        "met": tuning.met,
+        "options": _plain(tuning.options),
+        "changes": _plain(tuning.changes),
+        "close_call": tuning.met and not tuning.after.is_clearly_met,
+        "smallest": tuning.is_smallest,
+        "tried": tuning.tried,
+        "settings": tuning.settings,
+        "seed": tuning.match.seed,
+        "players": tuning.game.players,
+        "bots": tuning.match.lineups[0],
+        "before": tuning.before and _reading(tuning.before),
+        "after": _reading(tuning.after),
+        "passed_over": [
+            {
+                "changes": _plain(one.changes),
+                "reason": str(one.reason),
+                "broken_game": one.broken_game,
+            }
+            for one in tuning.passed_over
+        ],
+    }
+
+
+def _plain(settings: Mapping[str, Data]) -> dict[str, object]:
+    return {
+        name: sorted(value, key=str) if isinstance(value, frozenset) else value
+        for name, value in settings.items()
+    }
+
+
+def _reading(reading: Reading) -> dict[str, object]:
+    keys = "measure", "name", "value", "interval", "wish", "met"
+    figures = [{key: getattr(figure, key) for key in keys} for figure in reading.figures]
+    return {"games": reading.games, "figures": figures}
