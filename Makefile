@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint types test-slow test-browser test-lowest bench catalogues tables editors clean
+.PHONY: run test lint types test-slow test-browser test-lowest bench catalogues untranslated tables editors clean
 
 run: .venv/installed
 	$(BIN)/ruleplay run safiras
@@ -39,6 +39,10 @@ bench: .venv/installed-dev
 
 # Babel compiles the wordings into the form that ruleplay reads.
 catalogues: $(patsubst %.po,%.mo,$(wildcard interpreter/diagnostics/catalogues/*/*.po))
+
+# Lists what the translations lack. With UPDATE=1 it also adds those entries, marked fuzzy.
+untranslated: .venv/installed
+	$(BIN)/python tools/catalogues.py $(if $(UPDATE),--update)
 
 %.mo: %.po | .venv/installed
 	$(BIN)/pybabel --quiet compile --input-file $< --output-file $@

@@ -2,8 +2,8 @@
 
 A wording names a fact as `{name}`. `{name:,}` groups a number's digits, `{name:,.2f}` also rounds
 it, `{name:and}` or `{name:or}` joins a list, and `{name:joined}` sentences. The fact `count`
-picks singular or plural. Where a language inflects, `{name:@dative}` takes the wording that the
-fact's own key has with `@dative` after it, if there is one.
+picks singular or plural. Where a language inflects, `{name:@dat}` takes the wording that the
+fact's own key has with `@dat` after it, if there is one, and `{name:@Dat}` gives that a capital.
 """
 
 import re
@@ -123,6 +123,14 @@ def listing(items: Iterable[object], joint: str = "and") -> str:
     return format_list(words, "or" if joint == "or" else "standard", LOCALES[language()])
 
 
+def _inflected(value: object, form: str) -> str:
+    if not isinstance(value, Phrase):
+        return str(value)
+    key = value.key + form.lower()
+    text = worded(key if has_wording(key) else value.key, value.facts)
+    return text if form.islower() else text[:1].upper() + text[1:]
+
+
 class _Formatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec in ("and", "or", "all"):
@@ -132,8 +140,7 @@ class _Formatter(Formatter):
         if grouped := re.fullmatch(r",(?:\.([0-9]+)f)?", format_spec):
             return number(value, int(grouped[1] or 0))
         if format_spec.startswith("@"):
-            inflected = isinstance(value, Phrase) and has_wording(value.key + format_spec)
-            return worded(value.key + format_spec, value.facts) if inflected else str(value)
+            return _inflected(value, format_spec)
         return (decimal if isinstance(value, float) else format)(value, format_spec)
 
 

@@ -13,6 +13,7 @@ from tests.helpers import ROOT, SHIPPED_FILES, run_cli
 EXTENSION = ROOT / "editors" / "vscode"
 MARKET = (ROOT / "tests" / "editor" / "market.rules").read_text()
 CARD_LINES = {
+    "language de": "language",
     'call coins: "coin", "coins"': "call",
     'tell bid if offer > 3: "{player} bids high."': "tell if",
     "measure wealth = player.coins": "measure",
