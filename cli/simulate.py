@@ -10,6 +10,7 @@ from ruleplay.cli.flags import Origin, json_flag, origin_flags
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
 from ruleplay.cli.saving import file_flag
+from ruleplay.cli.viewer_flag import start_and_seat, viewer_flag
 from ruleplay.cli.workers import crew_for
 from ruleplay.diagnostics.words import say
 from ruleplay.runtime.play import GameFault
@@ -20,6 +21,7 @@ from ruleplay.sources.writing import write_atomically
 
 @click.command("simulate")
 @origin_flags
+@viewer_flag
 @plan_flags
 @click.option(
     "--rotate", is_flag=True, help="Move the bots round the seats, and tell how often each wins."
@@ -29,6 +31,7 @@ from ruleplay.sources.writing import write_atomically
 @json_flag
 def command(
     origin: Origin,
+    viewer: str | None,
     plan: Plan,
     rotate: bool,
     csv_file: Path | None,
@@ -45,7 +48,8 @@ def command(
             from ruleplay.analysis.simulation.summary import simulation_of, skill_of, whole_rounds
             from ruleplay.render.figures import simulation as figures
 
-            match, skill = plan.match(origin.load()), None
+            start, seat = start_and_seat(origin, viewer)
+            match, skill = plan.match(start).as_known_by(seat), None
             match = match.rotated() if rotate else match
             check_name(csv_file, ".csv", sheet_paths(match.game.stack))
             with crew_for(plan, plan.games, match.native) as crew:
@@ -55,7 +59,7 @@ def command(
                 with crew_for(plan, games, native=False, label=say("progress/skill")) as crew:
                     skill = skill_of(match, SKILL_BOT, games, crew)
     except GameFault as fault:
-        raise plan.with_run_command(fault, origin) from None
+        raise (fault if viewer else plan.with_run_command(fault, origin)) from None
     report = figures.Report(match, simulation, skill)
     if not as_json:
         output.say("\n".join(figures.lines(report)))

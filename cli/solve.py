@@ -6,6 +6,7 @@ import click
 from ruleplay.cli import output
 from ruleplay.cli.flags import Origin, engine_flag, json_flag, origin_flags
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.viewer_flag import start_and_seat, viewer_flag
 from ruleplay.diagnostics.limits import DEFAULT_MAX_STATES, MOST_STATES
 from ruleplay.diagnostics.words import say
 from ruleplay.runtime.game import Game
@@ -15,6 +16,7 @@ from ruleplay.runtime.transcript import BREAKDOWN, trace_text
 
 @click.command("solve")
 @origin_flags
+@viewer_flag
 @click.option(
     "--play",
     type=click.Choice(["random", "best"]),
@@ -38,15 +40,22 @@ from ruleplay.runtime.transcript import BREAKDOWN, trace_text
 @engine_flag
 @json_flag
 def command(
-    origin: Origin, play: str, max_states: int, whole_strategy: bool, engine: str, as_json: bool
+    origin: Origin,
+    viewer: str | None,
+    play: str,
+    max_states: int,
+    whole_strategy: bool,
+    engine: str,
+    as_json: bool,
 ) -> None:
     """Work out a game's exact chances, length and scores."""
     from tqdm import tqdm
 
-    from ruleplay.analysis.solver.solve import solver_for
+    from ruleplay.analysis.solving import solution_for
     from ruleplay.render.figures.solution import lines
+    from ruleplay.render.figures.viewpoint import Knowing
 
-    start = origin.load()
+    start, seat = knowing = Knowing(*start_and_seat(origin, viewer))
     loaded = start if isinstance(start, Game) else start.game
     unit = " " + say("progress/states")
     try:
@@ -54,17 +63,17 @@ def command(
             ending_at_once_on_ctrl_c(),
             tqdm(unit=unit, unit_scale=True, disable=None, leave=False, delay=0.5) as bar,
         ):
-            solution = solver_for(start, play, max_states, engine, bar.update).solution()
+            solution = solution_for(start, seat, play, max_states, engine, bar.update)
     except GameFault as fault:
-        if not as_json:
+        if not as_json and seat is None:
             output.say(trace_text(fault.play, last_word=BREAKDOWN).rstrip("\n"))
         raise
     if as_json:
         found = attrs.asdict(solution)
         if solution.strategy is None:
             del found["strategy"], found["exploitability"]
-        output.document({**found, "play": play, "players": loaded.players})
+        output.document({**found, "play": play, "players": loaded.players, **knowing.document()})
     else:
-        output.say("\n".join(lines(loaded, play, solution, whole_strategy)))
-        if solution.strategy is not None and start is not loaded:
+        output.say("\n".join([*lines(loaded, play, solution, whole_strategy), *knowing.notes()]))
+        if solution.strategy is not None and knowing.sees_secrets:
             output.say(say("solution/past-known"))

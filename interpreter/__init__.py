@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from ruleplay.analysis.bots.bot import Bot
     from ruleplay.analysis.simulation.summary import Simulation, simulate
     from ruleplay.analysis.solver.solution import Situation, Solution
-    from ruleplay.analysis.solver.solve import solve
+    from ruleplay.analysis.solving import solve
     from ruleplay.analysis.tuning.tune import Tuning, tune
     from ruleplay.diagnostics.record import Diagnostic, RuleplayError
     from ruleplay.model.measures import Pace
@@ -21,7 +21,7 @@ _MODULES = {
     "analysis.bots.bot": ("Bot",),
     "analysis.solver.solution": ("Situation", "Solution"),
     "analysis.simulation.summary": ("Simulation", "simulate"),
-    "analysis.solver.solve": ("solve",),
+    "analysis.solving": ("solve",),
     "analysis.tuning.tune": ("Tuning", "tune"),
     "diagnostics.record": ("Diagnostic", "RuleplayError"),
     "model.measures": ("Pace",),

@@ -7,7 +7,7 @@ from ruleplay.model.attributes import Attribute, Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.types import NONE, ListOf, PileOf, SetOf
-from ruleplay.runtime.history import Slot
+from ruleplay.runtime.history import Moment, Slot, backwards
 
 Audience = int
 """A set of seats, as bits."""
@@ -85,6 +85,11 @@ def places_counted(game: Compiled, seat: int | None, state: State = ()) -> Itera
 def has_secrets(game: Compiled) -> bool:
     """Whether anything is hidden from anybody."""
     return any(thing.secret for things in (game.attributes, game.sites) for thing in things)
+
+
+def holds_secrets(game: Compiled, last: Moment) -> bool:
+    """Whether something may have been hidden from somebody on the way to a moment."""
+    return has_secrets(game) and any(m.given or (m.site and m.site.secret) for m in backwards(last))
 
 
 def deals_in_secret(game: Compiled) -> bool:

@@ -1,6 +1,7 @@
 """A loaded game."""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 from ruleplay.compiler.compose import compose
 from ruleplay.compiler.driver import compile_game
 from ruleplay.diagnostics.languages import ENGLISH, LOCALES, language, speaking
+from ruleplay.diagnostics.record import unknown
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor
 from ruleplay.model import values
@@ -84,6 +86,13 @@ class Game:
         from ruleplay.compiler.strategies import compile_strategy
 
         return compile_strategy(self.stack, self.setup, self._lines, self._marks, name)
+
+    def seat_of(self, name: str) -> int:
+        """For a player's name as somebody has typed it."""
+        name = unicodedata.normalize("NFC", name)
+        if name not in self.players:
+            raise unknown("player", name, None, self.players)
+        return self.players.index(name)
 
     def start(self, seed: int = 0, index: int = 0, max_turns: int = DEFAULT_MAX_TURNS) -> Play:
         """A new play. The seed and the index pick the random stream that `Play.step` uses."""

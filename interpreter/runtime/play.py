@@ -194,7 +194,7 @@ class Play:
     def view(self, seat: int | None = None) -> View:
         """What a seat knows; without one, everything."""
         game, waiting = self.game.compiled, self.next
-        self._check_seat(seat)
+        self.check_seat(seat)
         mine = isinstance(waiting, Decision) and seat in (None, waiting.seat)
         options = waiting.options if mine and isinstance(waiting, Decision) else ()
         self._transcripts = self._transcripts.up_to(game, self.last, seat)
@@ -204,7 +204,7 @@ class Play:
         """The attributes that a seat sees; without one, all. A secret is among them as it was
         revealed, until the next input: to show it until it changes would tell when that is."""
         game, state = self.game.compiled, self.position.state
-        self._check_seat(seat)
+        self.check_seat(seat)
         seen = {(a, i): a.words(state, i) for a, i in audiences.places_seen(game, seat, state)}
         if seat is not None:
             self._memories = self._memories.up_to(game, self.last, seat)
@@ -222,7 +222,7 @@ class Play:
 
     def sizes(self, seat: int | None = None) -> dict[str, int]:
         """Of the sets, lists and piles that a seat can count; without one, of all."""
-        self._check_seat(seat)
+        self.check_seat(seat)
         state = self.position.state
         return {
             attribute.path(index, quoted=False): history.size(
@@ -233,7 +233,7 @@ class Play:
 
     def trace(self, seat: int | None = None) -> str:
         """A .trace file's text, with the rule files in it; with a seat, as that player saw it."""
-        self._check_seat(seat)
+        self.check_seat(seat)
         return trace_text(self, seat, with_rules=True)
 
     # What follows is for the rest of ruleplay, and is no part of the public API.
@@ -412,7 +412,8 @@ class Play:
         """`standing`, in words."""
         return str(self.standing)
 
-    def _check_seat(self, seat: object) -> None:
+    def check_seat(self, seat: object) -> None:
+        """Refuses what is neither a seat nor None."""
         seats = range(len(self.game.players))
         if seat is not None and (not isinstance(seat, int) or seat not in seats):
             raise error("bad-request.seat", None, seat=repr(seat), last=seats[-1])

@@ -269,7 +269,6 @@ def test_mcts_plays_with_secrets():
     while play.next:
         play.apply(bot.choose(play)) if isinstance(play.next, ruleplay.Decision) else play.step()
     assert [m.site.name for m in history.moments(play.last)[-4:]] == ["pass"] * 2 + ["discard"] * 2
-    assert bot._searchers[0]._worlds.states(), "it has lost track of the other's secret choice"
 
 
 @pytest.mark.parametrize("path", [GIFTS, TRADE], ids=["gifts", "trade"])

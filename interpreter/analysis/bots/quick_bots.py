@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from threading import local
 
+import numpy as np
+
 from ruleplay.analysis.bots import arena, native_game, written
 from ruleplay.analysis.bots.learning.course import experience_of, teach
 from ruleplay.analysis.bots.learning.experience import Experience
@@ -80,13 +82,22 @@ def pass_on(game: Game, lessons: dict[str, Experience]) -> None:
 
 
 def play(
-    start: Game | Play, lineups: Sequence[Sequence[str]], seed: int, games: range, max_turns: int
+    starts: Sequence[Game | Play],
+    lineups: Sequence[Sequence[str]],
+    seed: int,
+    games: range,
+    max_turns: int,
 ) -> Played:
-    """`arena.play`, by the bots' names."""
+    """`arena.play`, by the bots' names, from one start or from one for each game."""
+    start = starts[0]
     game = start if isinstance(start, Game) else start.game
     players = [[own_player(game, parse_bot(name)) for name in lineup] for lineup in lineups]
-    row = native_game.first_row(game) if isinstance(start, Game) else native_game.row_of(start)
-    return arena.play(own_game(game, max_turns), players, row, seed, games)
+    rows = [
+        native_game.first_row(one) if isinstance(one, Game) else native_game.row_of(one)
+        for one in starts
+    ]
+    by_index = np.roll(rows, games.start % len(rows), axis=0)
+    return arena.play(own_game(game, max_turns), players, by_index, seed, games)
 
 
 def option_of(player: arena.Player, play: Play) -> int:

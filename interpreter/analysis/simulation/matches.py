@@ -9,6 +9,7 @@ import attrs
 from ruleplay.analysis import native_cache
 from ruleplay.analysis.bots.bot import Bot, play_on, restarted
 from ruleplay.analysis.bots.names import parse_bot, seat_names
+from ruleplay.analysis.viewpoints import Viewpoint, checked
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.playouts import PythonPlayouts, Recorder
 from ruleplay.machine.results import Played, places
@@ -35,6 +36,8 @@ class Match:
     quick: bool = False
     """Whether the games are so few that compiling takes most of the time."""
     rotates: bool = False
+    viewpoint: Viewpoint | None = None
+    """If each game goes on from a guess at the secrets of `start`."""
     lessons: "dict[str, Experience]" = attrs.field(factory=dict, eq=False, init=False)
     """What its bots have learned in `prepare`. It travels with the match to any worker."""
 
@@ -51,6 +54,13 @@ class Match:
             start = restarted(start, seed, 0, max_turns)
         game = start if isinstance(start, Game) else start.game
         return cls(start, (seat_names(game, bots),), seed, max_turns, engine)
+
+    def as_known_by(self, seat: int | None) -> "Match":
+        """With only what one seat knows of the start. Guesses are made in native code."""
+        if seat is None:
+            return self
+        viewpoint = Viewpoint(checked(self.start, seat), seat)
+        return attrs.evolve(self, viewpoint=viewpoint, engine="native")
 
     def rotated(self) -> "Match":
         """With each game, every bot moves one seat on."""
@@ -89,7 +99,8 @@ class Match:
 
     @property
     def _is_random(self) -> bool:
-        return self._bot_names == {"random"}
+        """Whether plain playouts will do."""
+        return self._bot_names == {"random"} and not self.viewpoint
 
     def prepare(self) -> None:
         """Compiles and solves, so that the workers need not and a refusal comes at once."""
@@ -130,13 +141,15 @@ class Match:
 
         quick_bots.pass_on(game, self.lessons)
         if self.native:
-            played = quick_bots.play(self.start, self.lineups, self.seed, games, self.max_turns)
+            starts = self._starts(games)
+            played = quick_bots.play(starts, self.lineups, self.seed, games, self.max_turns)
             return played._replace(counts=played.counts[: places(counters)])
         recorder = Recorder(game.executor, counters)
-        before = self.start.last if isinstance(self.start, Play) else None
         with suppress(GameFault):
             for index in games:
-                play = self._played(index)
+                play = self._begun(index)
+                before = play.last if isinstance(self.start, Play) else None
+                self._play_on(play, index)
                 for moment in since(before, play.last):
                     for note in moment.told:
                         recorder.hear(note)
@@ -146,7 +159,7 @@ class Match:
     def fail(self, index: int) -> NoReturn:
         """Raises the run-time error of a game, as the Python executor explains it."""
         try:
-            self._played(index)
+            self._play_on(self._begun(index), index)
         except GameFault as fault:
             found = fault.diagnostics[0]
             where = Phrase("simulate/which-game", index=index, seed=self.seed)
@@ -158,9 +171,13 @@ class Match:
     def _begun(self, index: int) -> Play:
         if isinstance(self.start, Game):
             return self.start.start(self.seed, index, self.max_turns)
-        return restarted(self.start, self.seed, index, self.max_turns)
+        start = self.viewpoint.start(index) if self.viewpoint else self.start
+        return restarted(start, self.seed, index, self.max_turns)
 
-    def _played(self, index: int) -> Play:
-        play = self._begun(index)
+    def _starts(self, games: range) -> "Sequence[Game | Play]":
+        if not (self.viewpoint and games):
+            return [self.start]
+        return [self.viewpoint.start(index, whole=bool(self.lessons)) for index in games]
+
+    def _play_on(self, play: Play, index: int) -> None:
         play_on(play, [Bot(name) for name in self.lineups[index % len(self.lineups)]])
-        return play

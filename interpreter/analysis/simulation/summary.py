@@ -71,6 +71,7 @@ def simulate(
     seed: int = 0,
     bots: str | Sequence[str] = "random",
     rotate: bool = False,
+    seat: int | None = None,
     max_turns: int = DEFAULT_MAX_TURNS,
     engine: Literal["native", "python"] = "native",
     workers: int | None = None,
@@ -79,13 +80,14 @@ def simulate(
 ) -> Simulation:
     """Plays a game from its start, or a play from where it stands, with the indices from 0 on.
 
-    With `rotate`, every bot moves one seat on from each game to the next.
+    With `rotate`, every bot moves one seat on from each game to the next. With a `seat`, each game
+    goes on from a guess at the secrets that this seat does not know.
     The result does not depend on `engine`, `workers` or `executor`. Raises `GameFault` for the
     first game in which the rules break down; its `play.index` says which that is.
     """
     if workers is not None:
         workers = whole_number("workers", workers, 1, MOST_WORKERS)
-    match = Match.of(position, bots, seed, max_turns, engine)
+    match = Match.of(position, bots, seed, max_turns, engine).as_known_by(seat)
     return simulation_of(
         match.rotated() if rotate else match, games, Crew(executor, workers, progress)
     )

@@ -51,10 +51,13 @@ class Equilibrium:
         if not self._gap <= WORST_ERROR * self._top:
             raise unsolvable("secret-rounding")
 
-    def solution(self) -> Solution:
-        """What the game comes to."""
+    def solution(self, is_possible: Sequence[bool] = ()) -> Solution:
+        """What the game comes to; or if it is known to begin with one of some of the starts."""
         graph, leaves, seats = self._graph, self._form.leaves, self._scoring.seats
-        chances = self._chances
+        chances, gap = self._chances, self._gap
+        if is_possible:
+            chances = chances * np.array(is_possible)[leaves.starts]
+            chances, gap = chances / chances.sum(), float(gap / chances.sum())
         arrivals = np.bincount(leaves.states, chances)[list(graph.ends)]
         ends = np.zeros((self._scoring.width, len(arrivals)), np.int64)
         for column, end in zip(ends.T, graph.ends.values(), strict=True):
@@ -75,9 +78,9 @@ class Equilibrium:
             turns=turns,
             scores=scores or None,
             states=graph.tree_size,
-            error=rounding + self._gap * (not self._of_scores),
+            error=rounding + gap * (not self._of_scores),
             turns_error=rounding * turns,
-            scores_error=scores_error + self._gap * self._of_scores if scores else None,
+            scores_error=scores_error + gap * self._of_scores if scores else None,
             exploitability=self._gap + rounding * self._top,
             strategy=[
                 row

@@ -80,11 +80,15 @@ class Nodes(NamedTuple):
     turns: NDArray[np.int32]
     sequences: Numbers
     """By seat."""
+    starts: NDArray[np.int32]
+    """The start that each follows."""
 
     def take(self, which: NDArray[Any]) -> "Nodes":
         """Some of them."""
-        states, chances, turns, sequences = self
-        return Nodes(states[which], chances[which], turns[which], sequences[:, which])
+        states, chances, turns, sequences, starts = self
+        return Nodes(
+            states[which], chances[which], turns[which], sequences[:, which], starts[which]
+        )
 
 
 class SequenceForm:
@@ -96,7 +100,7 @@ class SequenceForm:
         least, most = _bounds(graph, gains)
         nothing = np.zeros((len(SEATS), 1), np.intp)
         root = np.array([len(graph.movers) - 1], np.int32)
-        nodes, histories, leaves = Nodes(root, np.ones(1), 0 * root, nothing), nothing, []
+        nodes, histories, leaves = Nodes(root, np.ones(1), 0 * root, nothing, root), nothing, []
         while len(nodes.states):
             degrees, movers = graph.degrees[nodes.states], graph.movers[nodes.states]
             moves = ranges(graph.firsts[nodes.states], degrees)
@@ -114,7 +118,9 @@ class SequenceForm:
             if sum(seat.count for seat in self.seats) > graph.most_moves + len(SEATS):
                 raise graph.too_large()
             chances = nodes.chances[sources] * graph.chances[moves]
-            nodes = Nodes(targets, chances, nodes.turns[sources] + graph.turns[moves], sequences)
+            starts = nodes.starts[sources] if self.depth else np.arange(len(moves), dtype=np.int32)
+            turns = nodes.turns[sources] + graph.turns[moves]
+            nodes = Nodes(targets, chances, turns, sequences, starts)
             ended = graph.movers[targets] == ENDED
             leaves.append(nodes.take(ended))
             nodes, sources, moves = nodes.take(~ended), sources[~ended], moves[~ended]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from ruleplay.machine.instructions import State
 from ruleplay.model.aims import Company
 from ruleplay.runtime import history
 from ruleplay.runtime.arguments import check_engine, refusal
-from ruleplay.runtime.game import Game, check_position
+from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import Play
 
@@ -29,12 +29,14 @@ if TYPE_CHECKING:
     from ruleplay.analysis.solver.equilibrium import Equilibrium
 
 __all__ = [
+    "Progress",
     "Solver",
     "Starts",
     "Unsolvable",
     "best_player",
+    "check_request",
     "has_secret_inputs",
-    "solve",
+    "released",
     "solver_for",
 ]
 
@@ -42,21 +44,6 @@ Starts = Sequence[tuple[Play, float]]
 """Plays of one game, any of which may be the true one, each with a weight above 0."""
 
 Progress = Callable[[int], object]
-
-
-def solve(
-    position: Game | Play,
-    play: Literal["random", "best"] = "random",
-    *,
-    max_states: int = DEFAULT_MAX_STATES,
-    engine: Literal["native", "python"] = "native",
-) -> Solution:
-    """Exact chances, length and scores: of a game, or of a play from where it stands.
-
-    Raises `Unsolvable` with the reason, or `GameFault` if the rules can break down.
-    """
-    check_position(position)
-    return solver_for(position, play, max_states, engine).solution()
 
 
 def solver_for(
@@ -67,11 +54,11 @@ def solver_for(
     progress: Progress = lambda _states: None,
 ) -> "Solver | Equilibrium":
     """Does the search. Under best play, each seat knows of the starts what it has seen in them."""
-    _check_request(play, max_states, engine)
+    check_request(play, max_states, engine)
     if isinstance(position, Game):
         position = position.start()
     starts = [(position, 1.0)] if isinstance(position, Play) else position
-    starts = [(_released(start), weight) for start, weight in starts]
+    starts = [(released(start), weight) for start, weight in starts]
     game = starts[0][0].game
     if play == "best" and len(game.players) > 2:
         raise unsolvable("players", count=len(game.players))
@@ -109,7 +96,8 @@ def has_secret_inputs(game: Game) -> bool:
     return any(site.secret for site in game.compiled.sites)
 
 
-def _released(play: Play) -> Play:
+def released(play: Play) -> Play:
+    """A copy that waits for no `given` line and has no limit of turns."""
     play = play.copy()
     play.max_turns = NO_LIMIT_OF_TURNS
     play.release()
@@ -187,7 +175,8 @@ class Solver:
         return options
 
 
-def _check_request(play: str, max_states: int, engine: str) -> None:
+def check_request(play: str, max_states: int, engine: str) -> None:
+    """Refuses wrong arguments."""
     if play not in ("random", "best"):
         raise refusal("play", play, say("solve/plays"))
     check_engine(engine)

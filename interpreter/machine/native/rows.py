@@ -61,7 +61,7 @@ class RowCode:
         self, program: Program, counters: Counters, sightings: Mapping[int, Sighting], sighted: int
     ) -> None:
         """The sightings are by note, and take `sighted` words."""
-        kernel = _Kernel(program, counters, sightings)
+        kernel = RowKernel(program, counters, sightings)
         self.args_at = STATE + program.state_size
         self.width = sightings_at(program) + sighted
         self.most_options = (self.width - self.args_at) * WORD_BITS
@@ -71,7 +71,9 @@ class RowCode:
         self.step = Foreign(function.run, function)
 
 
-class _Kernel(Translator):
+class RowKernel(Translator):
+    """Writes the function of `RowCode`."""
+
     def __init__(
         self, program: Program, counters: Counters, sightings: Mapping[int, Sighting]
     ) -> None:

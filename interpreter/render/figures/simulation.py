@@ -10,8 +10,10 @@ from ruleplay.diagnostics.words import Phrase, number, say
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
 from ruleplay.render.figures.tables import Cell, average, decimals, percent
+from ruleplay.render.figures.viewpoint import Knowing
 
 _BARS, _BAR_WIDTH = 12, 40
+
 _FIELDS_SHOWN = 5
 
 
@@ -26,6 +28,12 @@ class Report(NamedTuple):
     def players(self) -> tuple[str, ...]:
         """By seat."""
         return self.match.game.players
+
+    @property
+    def knowing(self) -> Knowing:
+        """Whose view the games take."""
+        viewpoint = self.match.viewpoint
+        return Knowing(self.match.start, viewpoint.seat if viewpoint else None)
 
     def outcomes(self) -> list[tuple[str, Share]]:
         """The wins of each seat, and any other way in which games ended."""
@@ -91,6 +99,7 @@ class Report(NamedTuple):
     def cautions(self) -> Iterator[str]:
         """What keeps the figures from telling all."""
         limit = self.match.max_turns
+        yield from self.knowing.notes()
         if self.simulation.unfinished.count:
             yield say("caution/unfinished", count=limit)
         if self.skill and self.skill.unfinished.count:
@@ -251,6 +260,7 @@ def document(report: Report) -> dict[str, object]:
         "players": report.players,
         "bots": match.lineups[0],
         "seed": match.seed,
+        **report.knowing.document(),
     }
 
 

@@ -1,6 +1,5 @@
 """Replays or re-judges a trace for one player, so that nothing depends on what they did not see."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import takewhile
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import attrs
 
-from ruleplay.diagnostics.record import RuleplayError, diagnostic, error, unknown
+from ruleplay.diagnostics.record import RuleplayError, diagnostic, error
 from ruleplay.diagnostics.spans import Source
 from ruleplay.model.attributes import Sight
 from ruleplay.model.compiled import Compiled
@@ -65,10 +64,7 @@ def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
         if changes.rules:  # Without its own rules, nobody knows what was secret.
             raise error("hidden-value.answer", None) from None
         raise
-    name = unicodedata.normalize("NFC", viewer)
-    if name not in game.players:
-        raise unknown("player", name, None, game.players)
-    seat = game.players.index(name)
+    seat = game.seat_of(viewer)
     if not audiences.has_secrets(game.compiled):
         return replay_script(script, changes, make), seat
     with _without_quoting(path):

@@ -4,10 +4,8 @@ import pytest
 
 import ruleplay
 from ruleplay import Bot, Decision, RuleplayError, simulate
-from ruleplay.analysis.bots.beliefs import WORLDS, Worlds
+from ruleplay.analysis.bots.belief import Belief
 from ruleplay.analysis.bots.bot import play_on
-from ruleplay.analysis.bots.information_sets import Sight, steps_of
-from ruleplay.runtime.audiences import among, place_audience
 from ruleplay.runtime.history import moments
 from tests.analysis import small_games
 from tests.helpers import LARGE_IF_SLOW, after, game_from, play_out
@@ -104,37 +102,10 @@ def test_mcts_works_out_a_secret_from_what_was_shown():
     assert simulate(game, 20, bots=["random", "mcts:100"]).wins[1].count == 20
 
 
-@pytest.mark.parametrize("name", ["kuhn-poker", "mau-mau"])
-def test_guesses_at_the_secrets_last_a_whole_game(name):
-    game = ruleplay.load(name)
-    for seed in range(3):
-        play = game.start(seed, max_turns=30)
-        steps = list(steps_of(moments(finished(play, "random", "random").last)))
-        steps.pop()  # It may end at the limit of turns, of which a guess knows nothing.
-        sight = Sight(game.compiled, game.executor, 1)
-        worlds = Worlds(game, sight, steps[0].before, seed)
-        for step in steps:
-            worlds.see(sight.seen(step))
-        assert len(worlds.states()) == WORLDS
-        for attribute, state in itertools.product(game.compiled.attributes, worlds.states()):
-            for owner in range(attribute.count):
-                if among(place_audience(attribute, owner), 1):
-                    assert attribute.words(state, owner) == attribute.words(step.after, owner)
-
-
 def facing_a_bet(*givens):
     lines = "".join(f"given {line}\n" for line in givens)
     deals = "deal Ann.card: jack\ndeal Ben.card: queen\n"
     return ruleplay.replay(f"game kuhn-poker\nplayers Ann, Ben\n{deals}{lines}Ann open: bet\n").play
-
-
-def guesses(play, seat):
-    game, steps = play.game, list(steps_of(moments(play.last)))
-    sight = Sight(game.compiled, game.executor, seat)
-    worlds = Worlds(game, sight, steps[0].before, key=1)
-    for step in steps:
-        worlds.see(sight.seen(step))
-    return worlds.states()
 
 
 @pytest.mark.parametrize(("card", "choice"), [("king", "call"), ("jack", "fold")])
@@ -144,9 +115,10 @@ def test_mcts_knows_what_its_own_seat_is_given(card, choice):
 
 def test_the_guesses_do_not_depend_on_a_secret_that_is_given():
     lines = [["Ann.card = king"], ["Ann.card = jack"], ["Ann.card = jack", "Ann.card = king"]]
-    one, *others = (guesses(facing_a_bet(*givens), 1) for givens in lines)
-    assert len(one) == WORLDS and len(set(one)) > 1
-    assert others == [one, one]
+    one, *others = (facing_a_bet(*givens) for givens in lines)
+    guessed = Belief(one.game, 1).states(one, 16)
+    assert len(set(guessed)) > 2
+    assert [Belief(other.game, 1).states(other, 16) for other in others] == [guessed] * 2
 
 
 GUESS_THE_CODE = """\

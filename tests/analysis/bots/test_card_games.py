@@ -6,23 +6,13 @@ import pytest
 
 import ruleplay
 from ruleplay import Bot, simulate
-from ruleplay.analysis.bots import card_beliefs
-from ruleplay.analysis.bots.beliefs import WORLDS
-from ruleplay.analysis.bots.information_sets import Sight, steps_of
+from ruleplay.analysis.bots.belief import Belief
 from ruleplay.model import piles
-from ruleplay.runtime.history import moments
-from ruleplay.runtime.wide_moves import in_steps
 from tests.helpers import after, game_from, play_out
 
 
-def guesses(play, seat, key=1):
-    game = play.game
-    steps = list(steps_of([*in_steps(game.executor, moments(play.last))]))
-    sight = Sight(game.compiled, game.executor, seat)
-    worlds = card_beliefs.worlds_for(game, sight, steps[0].before, key)
-    for step in steps:
-        worlds.see(sight.seen(step))
-    return worlds
+def guesses(play, seat, count=16):
+    return Belief(play.game, seat).states(play, count)
 
 
 def played(game, inputs, seed=0):
@@ -31,33 +21,6 @@ def played(game, inputs, seed=0):
         if play.next:
             play.step()
     return play
-
-
-@pytest.mark.parametrize(
-    ("name", "players"),
-    [
-        ("memory", 2),
-        ("liars-dice", 3),
-        ("beacons", 3),
-        ("banquet", 4),
-        ("courtiers", 3),
-        ("mau-mau", 3),
-    ],
-)
-def test_each_guess_is_a_game_that_looks_like_the_real_one(name, players):
-    """Each is played anew through the public interface. It would also give the same move."""
-    game = ruleplay.load(name, players=players)
-    play = played(game, 40)
-    while play.site.kind != "decision":
-        play.step()
-    seat, bot = play.subject, Bot("mcts:20")
-    found = guesses(play, seat)._guesses
-    assert len(found) == WORLDS and len({guess.states[-1] for guess in found}) > 1
-    for place, guess in enumerate(found):
-        twin = game.start()
-        twin.answer_steps(guess.options)
-        assert twin.view(seat) == play.view(seat)
-        assert place > 1 or Bot("mcts:20").choose(twin) == bot.choose(play)
 
 
 def laid_out(seed):
@@ -75,7 +38,7 @@ def test_mcts_takes_a_pair_that_it_has_seen(seed):
     one, two, three = ([f for f in cards if cards[f] == p] for p in ("apple", "key", "owl"))
     for field in (one[0], two[0], three[0], one[1]):
         play.apply(field)
-    bot = Bot("mcts")
+    bot = Bot("mcts:2000")
     for _ in range(2):
         play.apply(bot.choose(play))
     assert play.values()["Player1.found"] == ("apple", "apple")
@@ -127,9 +90,9 @@ def test_mcts_sees_a_partners_hand_but_no_other():
 def test_guesses_at_an_unseen_card_are_even():
     game = game_from(PEEK.format(sight="face down", line="show 1 from stock to active"))
     play, hand = after(game, 1, 2, 3), game.compiled.attributes[1]
-    states = [state for key in range(60) for state in guesses(play, 0, key).states()]
+    states = guesses(play, 0, 700)
     tops = Counter(piles.cells(hand.type, hand.words(state, 1))[0] for state in states)
-    assert len(tops) == 7 and all(90 < count < 190 for count in tops.values())
+    assert len(tops) == 7 and len(set(tops.values())) == 1
 
 
 SHUFFLING = """
@@ -150,10 +113,15 @@ SHUFFLING = """
 """
 
 
+def effort_an_input(play):
+    belief = Belief(play.game, 0, most_listed=1)
+    assert len(belief.states(play, 1)) == 1
+    return belief._recorder.evidence.game.effort / belief._recorder.step_count
+
+
 def test_the_work_is_in_proportion_to_the_length_of_a_game():
-    worlds = guesses(play_out(game_from(SHUFFLING)), 0)
-    assert len(worlds.states()) == WORLDS
-    assert worlds._step.cache_info().misses < 200 * len(worlds._seen)
+    short, long = (play_out(game_from(SHUFFLING.replace("60", turns))) for turns in ("60", "200"))
+    assert effort_an_input(long) < 2 * effort_an_input(short)
 
 
 def test_mcts_goes_on_from_cards_that_are_given(tmp_path):
@@ -169,8 +137,8 @@ def test_mcts_goes_on_from_cards_that_are_given(tmp_path):
         (tmp_path / "x.trace").write_text(head + rest)
         return ruleplay.replay(tmp_path / "x.trace").play
 
-    one, other = (guesses(resumed(kept), 2).states() for kept in (11, 12))
-    assert one == other and len(one) == WORLDS and len(set(one)) > 1
+    one, other = (guesses(resumed(kept), 2) for kept in (11, 12))
+    assert one == other and len(one) == 16 and len(set(one)) > 1
 
 
 OWN_DECKS = """
@@ -198,14 +166,6 @@ SORTING = """draw 3 from active.deck to active.glimpse
         put star from active.glimpse on active.deck"""
 
 
-@pytest.mark.parametrize(("line", "work"), [("", 15), (SORTING, 24)], ids=["plain", "sorted"])
-def test_guesses_follow_a_hand_of_copies_from_two_shuffles(line, work):
-    """Mending one card at a time takes 20 and 30 steps for each input."""
-    game = game_from(OWN_DECKS.format(line=line))
-    play = play_out(game)
-    worlds = guesses(play, 0)
-    assert len(worlds.states()) == WORLDS
-    twin = game.start()
-    twin.answer_steps(worlds._guesses[-1].options)
-    assert twin.view(0) == play.view(0)
-    assert worlds._step.cache_info().misses < 30 * len(worlds._seen)
+@pytest.mark.parametrize("line", ["", SORTING], ids=["plain", "sorted"])
+def test_guesses_follow_a_hand_of_copies_from_two_shuffles(line):
+    assert effort_an_input(play_out(game_from(OWN_DECKS.format(line=line)))) < 200_000

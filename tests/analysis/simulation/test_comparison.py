@@ -4,7 +4,7 @@ import ruleplay
 from ruleplay.analysis.simulation.batches import Crew
 from ruleplay.analysis.simulation.comparison import Measure, comparison_of, sums_of
 from ruleplay.analysis.simulation.matches import Match
-from ruleplay.analysis.solver.solve import solve
+from ruleplay.analysis.solving import solve
 from ruleplay.analysis.variations import worth_trying
 from tests.analysis import small_games
 from tests.helpers import game_from

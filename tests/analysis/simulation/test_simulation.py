@@ -15,7 +15,7 @@ from ruleplay import RuleplayError, simulate
 from ruleplay.analysis.simulation.estimates import Moments, Share, quantile
 from ruleplay.analysis.simulation.tally import MOST_VALUES, Histogram
 from ruleplay.analysis.simulation.worker_pickling import Parcel
-from ruleplay.analysis.solver.solve import solve
+from ruleplay.analysis.solving import solve
 from ruleplay.runtime.play import GameFault
 from tests.analysis import small_games
 from tests.helpers import game_from, play_out

@@ -1,0 +1,1 @@
+"""Guesses at the secrets, in their true proportions. `belief.py` is the way in."""
