@@ -93,6 +93,12 @@ class Space:
         self.axes = [
             axis for name in asked for axis in _axes(game, name, self.options[name], asked[name])
         ]
+        self.unbounded = {
+            name
+            for name in asked
+            if asked[name] is None and _is_wide(core(self.options[name].type))
+        }
+        """The numbers whose range neither the rules nor the caller give."""
         self.origin: Point = tuple(axis.home for axis in self.axes)
         self.count = prod(len(axis.values) for axis in self.axes)
         if self.count < 2:
@@ -213,12 +219,16 @@ def _checked(name: str, of: Type, value: object) -> Data:
     return values.decode(of, words)
 
 
+def _is_wide(of: Number | Kind | None) -> bool:
+    return isinstance(of, Number) and of.high - of.low >= limits.MOST_TUNED
+
+
 def _usual(of: Number | Kind, now: Sequence[Data]) -> Sequence[Data]:
     """All values of a type. Of too many numbers, those around the present ones, and none below 0
     unless one is already."""
     if isinstance(of, Kind):
         return of.members
-    if of.high - of.low < limits.MOST_TUNED:
+    if not _is_wide(of):
         return range(of.low, of.high + 1)
     numbers = [number for number in now if isinstance(number, int)] or [max(0, of.low)]
     least, most = min(numbers), max(numbers)

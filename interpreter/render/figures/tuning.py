@@ -22,10 +22,10 @@ def lines(tuning: Tuning) -> Iterator[str]:
     yield tables.paragraph(say("tuning/wishes", wishes=wishes_in_words(wishes)))
     yield tables.paragraph(say(_verdict(tuning)))
     if tuning.changes:
-        before = tuning.space.settings(tuning.space.origin)
+        before, now = tuning.space.options, tuning.game.compiled.options
         rows = [
-            (f"  {name} = {spelled(new)}", say("tuned/instead", value=spelled(before[name])))
-            for name, new in tuning.changes.items()
+            (f"  {name} = {now[name].text}", say("tuned/instead", value=before[name].text))
+            for name in tuning.changes
         ]
         yield from ("", *aligned(rows, "<<"))
     yield from ("", *aligned([*_rows(tuning)], "<>>><<"))
@@ -84,12 +84,12 @@ def _shown(value: float, figure: Figure) -> str:
 
 
 def _ranges(tuning: Tuning) -> list[str]:
-    """Of the numbers, since those without a declared range got one from `tune`."""
+    """Those that `tune` has chosen itself."""
     found = {}
     for axis in tuning.space.axes:
-        numbers = [value for value in axis.values if value is not None]
-        if axis.is_ordered and len(numbers) > 2:
-            found[axis.name] = f"{axis.name} {tables.between(numbers[0], numbers[-1])}"
+        if axis.name in tuning.space.unbounded:
+            low, *_, high = (value for value in axis.values if value is not None)
+            found[axis.name] = say("tuning/range", name=axis.name, low=low, high=high)
     return [*found.values()]
 
 
