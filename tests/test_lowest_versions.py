@@ -137,9 +137,10 @@ def test_native_code_plays_the_same_games_as_python(ruleplay):
     assert native["turns"] == python["turns"]
 
 
-def test_the_optimiser_finds_a_target_for_a_short_game(ruleplay):
-    flags = ("--vary", "target", "--turns", "8-12", "--bots", "random", "--trials", "60", "--json")
-    assert json.loads(ruleplay("tune", "pig", *flags))["met"]
+def test_the_optimiser_uses_all_trials_on_a_wish_that_cannot_be_met(ruleplay):
+    flags = ("--vary", "target", "--turns", "0-0", "--bots", "random", "--trials", "80", "--json")
+    found = json.loads(ruleplay("tune", "pig", *flags))
+    assert (found["met"], found["tried"]) == (False, 80)
 
 
 def test_a_deep_check_searches_every_state(ruleplay):

@@ -1,7 +1,7 @@
 """Optuna proposes settings where there are too many to try all."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from math import inf
 
@@ -9,13 +9,15 @@ from ruleplay.analysis.tuning.space import Point, Space
 
 _WEIGHT_OF_SIZE = 0.1
 """The largest change there is counts like a miss of so much, which draws the search inwards."""
+_AT_RANDOM = 15
+"""What is known lies near the rules as they are, so the first proposals go anywhere."""
 
 
 class Optimiser:
     """A tree-structured Parzen estimator. It goes only by the seed and by what it is told."""
 
-    def __init__(self, space: Space, seed: int) -> None:
-        from optuna import create_study, distributions, samplers
+    def __init__(self, space: Space, seed: int, known: Mapping[Point, float | None]) -> None:
+        from optuna import create_study, create_trial, distributions, samplers
 
         self._space = space
         self._largest = sum(max(map(axis.steps, range(len(axis.values)))) for axis in space.axes)
@@ -26,16 +28,13 @@ class Optimiser:
             for number, axis in enumerate(space.axes)
         }
         with _quiet():
-            sampler = samplers.TPESampler(seed=seed % 2**32, multivariate=True)
+            sampler = samplers.TPESampler(
+                seed=seed % 2**32, multivariate=True, n_startup_trials=len(known) + _AT_RANDOM
+            )
             self._study = create_study(sampler=sampler)
-
-    def remember(self, point: Point, miss: float | None) -> None:
-        """A setting that it has not proposed. None is one that cannot be played."""
-        from optuna.trial import create_trial
-
-        places = dict(zip(self._axes, point, strict=True))
-        loss = self._loss(point, miss)
-        self._study.add_trial(create_trial(params=places, distributions=self._axes, value=loss))
+        for point, miss in known.items():
+            places, loss = dict(zip(self._axes, point, strict=True)), self._loss(point, miss)
+            self._study.add_trial(create_trial(params=places, distributions=self._axes, value=loss))
 
     def ask(self) -> Point:
         """The next setting."""
@@ -45,7 +44,7 @@ class Optimiser:
         return self._point
 
     def tell(self, miss: float | None) -> None:
-        """What came of that."""
+        """What came of that. None is a setting that cannot be played."""
         with _quiet():
             self._study.tell(self._trial, self._loss(self._point, miss))
 

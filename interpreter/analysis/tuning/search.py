@@ -1,6 +1,6 @@
 """Decides which settings are tried, and in which order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, groupby, islice, permutations, takewhile
 
 from ruleplay.analysis.tuning.optimiser import Optimiser
@@ -12,7 +12,7 @@ _LEEWAY = 0.04
 _MOST_PRACTISED = 16
 """Up to so many settings, bots practise each. Past so many confirmations, there is no leeway."""
 _SECOND_LOOKS = 4
-_SHARE_NEARBY, _SHARE_OPTIMISED = 0.1, 0.5
+_SHARES_NEARBY, _SHARE_OPTIMISED = (0.1, 0.3), 0.6
 """Of the trials in a large space: how many have been used when each part ends."""
 
 
@@ -32,8 +32,7 @@ class Search:
         if space.count <= self._most:
             found = self._first_of(space.nearest_first())
         else:
-            nearby = islice(space.nearest_first(), int(_SHARE_NEARBY * self._most) + 1)
-            found = self._first_of(nearby) or self._optimised() or self._polished()
+            found = self._nearby() or self._optimised() or self._polished()
         if found := found or self._second_look():
             return self._shrunk(found)
         return self._nearest()
@@ -80,10 +79,20 @@ class Search:
                     return point
         return None
 
+    def _nearby(self) -> Point | None:
+        """The nearest settings, if possible a step each way on every axis; then more of the same
+        change that helped most, since one thing changed is the easiest to play with."""
+        space = self._space
+        least, most = (int(share * self._most) for share in _SHARES_NEARBY)
+        count = 1 + min(most, max(least, 2 * len(space.axes)))
+        if found := self._first_of(islice(space.nearest_first(), count)):
+            return found
+        best = next(iter(self._ranked()), space.origin)
+        return self._downhill(best, [n for n, place in enumerate(best) if place != space.origin[n]])
+
     def _optimised(self) -> Point | None:
-        optimiser = Optimiser(self._space, self._seed)
-        for point in sorted(self._trials.tried):
-            optimiser.remember(point, self._miss(point))
+        known = {point: self._miss(point) for point in sorted(self._trials.tried)}
+        optimiser = Optimiser(self._space, self._seed, known)
         for _ in range(2 * self._most):  # It may propose a setting again.
             if self._left <= (1 - _SHARE_OPTIMISED) * self._most:
                 break
@@ -94,20 +103,22 @@ class Search:
 
     def _polished(self) -> Point | None:
         """The optimiser finds the neighbourhood, but seldom the very spot."""
-        misses = {
-            p: miss for p in sorted(self._trials.tried) if (miss := self._miss(p)) is not None
-        }
-        for point in sorted(misses, key=misses.__getitem__):
-            if found := self._downhill(point):
-                return found
-        return None
+        axes = range(len(self._space.axes))
+        return next(filter(None, (self._downhill(point, axes) for point in self._ranked())), None)
 
-    def _downhill(self, point: Point) -> Point | None:
+    def _ranked(self) -> list[Point]:
+        """What has been played, the nearest to the wishes first."""
+        tried = sorted(self._trials.tried)
+        misses = {point: miss for point in tried if (miss := self._miss(point)) is not None}
+        return sorted(misses, key=misses.__getitem__)
+
+    def _downhill(self, point: Point, axes: Sequence[int]) -> Point | None:
         """Along each axis in turn, with strides that double while they help."""
         least, start = self._miss(point), None
         while point != start and self._left > 0:
             start = point
-            for number, axis in enumerate(self._space.axes):
+            for number in axes:
+                axis = self._space.axes[number]
                 for stride in axis.first_strides(point[number]):
                     while 0 <= point[number] + stride < len(axis.values):
                         other = moved(point, number, point[number] + stride)

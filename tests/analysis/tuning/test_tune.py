@@ -114,8 +114,8 @@ def test_games_that_do_not_end_meet_no_wish():
 
 
 def test_a_large_space_is_optimised_and_the_change_shrunk(counting, capfd, recwarn):
-    tuning = ruleplay.tune(counting, ["extra", "*.cost"], turns=(8, 8), trials=40, **QUICK)
-    assert tuning.settings > 40 >= tuning.tried
+    tuning = ruleplay.tune(counting, ["extra", "*.cost"], turns=(8, 8), trials=50, **QUICK)
+    assert tuning.settings > 50 >= tuning.tried
     assert tuning.met and tuning.options["copper.cost"] == 0
     assert tuning.options["extra"] + tuning.options["forge.cost"] == 1
     assert capfd.readouterr() == ("", "") and not recwarn
@@ -126,6 +126,14 @@ def test_a_narrow_wish_is_found_in_a_wide_range():
     text = COUNTING.replace("1 to 12 = 3", "1 to 5000 = 3").replace("0 to 20", "0 to 6000")
     tuning = ruleplay.tune(game_from(text), "laps", turns=(810, 815), **QUICK)
     assert tuning.changes == {"laps": 800}
+
+
+@pytest.mark.slow
+def test_changes_that_help_only_together_are_found():
+    rule = "if laps > 8 and extra > 4: active wins\n  count_so_far += 1"
+    game = game_from(COUNTING.replace("count_so_far += 1", rule))
+    tuning = ruleplay.tune(game, ["laps", "extra"], turns=(1, 1), trials=80, **QUICK)
+    assert tuning.changes == {"laps": 9, "extra": 5}
 
 
 @pytest.mark.slow
