@@ -16,6 +16,7 @@ TOPICS = [
     "tuning",
     "sizes",
     "tables",
+    "printing",
     "replay",
     "editor",
     "startup",

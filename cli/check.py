@@ -76,7 +76,7 @@ def command(
         stack = None
         try:
             stack = choices.stack(game)
-            found = validate(stack, choices.setup)
+            found = validate(stack, choices.setup, pictures=True)
         except RuleplayError as problem:
             found = list(problem.diagnostics)
             status = 2 if isinstance(problem, UsageError) else status

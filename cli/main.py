@@ -28,6 +28,7 @@ COMMANDS = {
     "solve": "solve",
     "board": "board",
     "book": "book",
+    "print": "print_kit",
     "fmt": "fmt",
     "lsp": "lsp",
 }

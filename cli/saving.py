@@ -13,7 +13,7 @@ from ruleplay.sources import writing
 from ruleplay.sources.output_names import check_name
 
 
-def save(path: Path, content: str, suffix: str, inputs: Iterable[str]) -> None:
+def save(path: Path, content: str | bytes, suffix: str, inputs: Iterable[str]) -> None:
     """Writes the file of `output_flag`, if its name passes `check_name`, and says so."""
     check_name(path, suffix, map(Path, inputs))
     writing.write_atomically(path, content)
@@ -26,6 +26,15 @@ def output_flag(suffix: str, about: str) -> Callable[[Command], Command]:
     return click.option(
         "-o", "--output", "file", metavar=f"FILE{suffix}", type=kind, required=True, help=about
     )
+
+
+paper_flag = click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="The size of the pages of a PDF.",
+)
 
 
 def in_a_folder(_ctx: click.Context, _flag: click.Parameter, path: Path | None) -> Path | None:

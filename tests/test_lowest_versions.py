@@ -15,6 +15,7 @@ from xml.etree import ElementTree
 import pexpect
 import pytest
 from packaging.requirements import Requirement
+from PIL import Image
 
 from tests.helpers import ROOT, run_cli
 
@@ -152,6 +153,15 @@ def test_the_book_has_its_words_and_pictures(ruleplay, tmp_path):
     book = (tmp_path / "book.html").read_text(encoding="utf-8")
     assert "Johanna takes the shortcut" in book
     assert "<svg" in book
+
+
+def test_a_kit_has_its_pictures_and_is_read_again(ruleplay, tmp_path):
+    Image.new("RGB", (9, 9), "red").save(tmp_path / "forge.png")
+    lines = ["extends pig", "kind Card with picture:", '  forge: "forge.png"']
+    (tmp_path / "forge.rules").write_text("\n".join(lines), encoding="utf-8")
+    ruleplay("print", "forge.rules", "-o", "kit.pdf")
+    assert b"/DCTDecode" in (tmp_path / "kit.pdf").read_bytes()
+    assert "No card" in ruleplay("print", "forge.rules", "--since", "kit.pdf", "-o", "new.pdf")
 
 
 def test_a_typed_trace_becomes_a_replay_page(ruleplay, tmp_path):

@@ -57,4 +57,5 @@ def test_an_installed_copy_plays(origin, source, wheel, tmp_path):
     assert " wins after " in run(programs / "ruleplay", "run", "safiras", cwd=tmp_path)
     run(programs / "ruleplay", "simulate", "pig", "--games", "10", cwd=tmp_path)
     run(programs / "ruleplay", "book", "safiras", "-o", "book.html", cwd=tmp_path)
+    run(programs / "ruleplay", "print", "safiras", "-o", "kit.pdf", cwd=tmp_path)
     assert "<svg" in (tmp_path / "book.html").read_text()

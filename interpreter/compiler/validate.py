@@ -28,8 +28,9 @@ _Case = tuple[str | None, int]
 """A variant and a number of players."""
 
 
-def validate(stack: Stack, setup: Setup) -> list[Diagnostic]:
-    """All findings. What `setup` leaves open is tried with each of its values."""
+def validate(stack: Stack, setup: Setup, pictures: bool = False) -> list[Diagnostic]:
+    """All findings. What `setup` leaves open is tried with each of its values. The cards'
+    `pictures` take too long to open for an editor."""
     findings = Findings()
     tried: dict[_Case, Findings] = {}
     sound: dict[_Case, tuple[CheckedGame, Audit]] = {}
@@ -51,6 +52,12 @@ def validate(stack: Stack, setup: Setup) -> list[Diagnostic]:
                 findings.add(*open_choices(audited.lines))
         for game, audited in sound.values():
             findings.add(*audited.in_examples, *ranked_fields(game, audited.lines))
+    kinds = [kind for game, _ in sound.values() for kind in game.kinds]
+    if pictures and (cells := [cell for kind in kinds for cell in kind.pictures.values()]):
+        from ruleplay.compiler.card_pictures import read_pictures
+
+        with findings.gathering():
+            read_pictures(cells)
     for some in tried.values():
         for place, found in some.found.items():
             findings.add(_narrowed(found, [c for c in tried if place in tried[c].found], [*tried]))

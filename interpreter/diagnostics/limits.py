@@ -10,6 +10,11 @@ SHEET_CELLS = 500_000
 """In the rectangle from A1 to the farthest cell that holds something."""
 SHEET_CHARACTERS = 2_000_000
 SHEET_ROW_CHARACTERS = 50_000
+PICTURE_BYTES = 30_000_000
+PICTURE_PIXELS = 50_000_000
+BOARD_PAGES = 48
+"""Over which a kit spreads a board."""
+KIT_BYTES = 500_000_000
 TRACE_BYTES = 20_000_000
 LINE = 100_000
 """Characters in a line, and words and signs in one that goes on over several."""

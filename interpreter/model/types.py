@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import WORD_BITS
 
@@ -24,6 +25,16 @@ class Number(NamedTuple):
     high: int = limits.NUMBER
 
 
+class PictureCell(NamedTuple):
+    """A cell of a card table that names a picture. Only printing and `check` open the file."""
+
+    file: str
+    span: Span
+    place: Phrase
+    within: Source
+    """The rule file in or under whose folder the picture must lie."""
+
+
 class Kind:
     """Named things in a fixed order: colours, players, fields, dice, pieces."""
 
@@ -36,7 +47,12 @@ class Kind:
         """How a trace writes each member."""
         self.titles: dict[Member, str] = {}
         self.sentences: dict[Member, str] = {}
+        self.pictures: dict[Member, PictureCell] = {}
         """What is printed on the members of a card table."""
+        self.rows: dict[Member, Span] = {}
+        """Where such a table names them."""
+        self.parts: tuple[tuple[str, Plain], ...] = ()
+        """Of `every Rank of Suit`, those two kinds by name. The first runs fastest."""
         self.index = {member: place for place, member in enumerate(members)}
 
     def __repr__(self) -> str:

@@ -129,7 +129,7 @@ class Palette:
             if paint.is_a_colour
         } & {COLOURS[name] for name in _BRIGHT}
         choice = [COLOURS[name] for name in (_APART if taken else _BRIGHT + _APART)]
-        choice += [_hue(seat / len(names)) for seat in range(len(names))]
+        choice += [hue(seat / len(names)) for seat in range(len(names))]
         spare = (colour for colour in choice if all(colour != look.colour for look in looks))
         signs = initials(names)
         if any(len(sign) > 1 for sign in signs):
@@ -163,5 +163,6 @@ def ink_on(colour: str) -> str:
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 150 else WHITE
 
 
-def _hue(share: float) -> str:
+def hue(share: float) -> str:
+    """The colour that far round the wheel."""
     return "#" + bytes(round(255 * part) for part in colorsys.hls_to_rgb(share, 0.4, 0.6)).hex()

@@ -14,6 +14,7 @@ _PROLOGUE = r"(?is)(\s|<\?xml.*?>|<!--.*?-->)*+"
 _BEGINNINGS = {
     ".svg": _PROLOGUE + r"<(!doctype\s+)?svg\b",
     ".html": _PROLOGUE + r"<(!doctype\s+)?html\b",
+    ".pdf": "%PDF-",
     ".csv": r'("\w+",){2,}"\w+"\r?\n',
 }
 _ANY_TABLE = r"(?![<{\[#%]|(game|trace|rules|extends) )([^\n]*[,;\t]|\w+\s*(\n|$))"
@@ -26,11 +27,11 @@ def promises_another(path: Path, suffix: str) -> bool:
     names = (path.name, os.path.basename(os.path.realpath(path)))
     # Windows drops dots and spaces at the end of a name.
     found = {Path(name.rstrip(". ").lower()).suffix for name in names}
-    return not all(map(_NO_PROMISE.fullmatch, found - {suffix, *_ALSO_CALLED[suffix]}))
+    return not all(map(_NO_PROMISE.fullmatch, found - {suffix, *_ALSO_CALLED.get(suffix, ())}))
 
 
 def holds_another(path: Path, suffix: str) -> bool:
-    """Whether there is a file with something in it that is not SVG, HTML or CSV, as asked."""
+    """Whether there is a file with something in it that is not of the format asked for."""
     if not os.path.isfile(path):
         return False
     with path.open("rb") as file:

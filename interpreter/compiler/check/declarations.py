@@ -215,6 +215,7 @@ def _product(ctx: Checker, node: syntax.ProductKind) -> None:
     pairs = [(a, b) for b in seconds for a in firsts]
     form = "{1}_{0}" if isinstance(first, Number) else "{0}_of_{1}"
     kind = Kind(node.name.text, [form.format(a[1], b[1]) for a, b in pairs])
+    kind.parts = ((node.first.text, first), (node.second.text, second))
     declare_kind(ctx, kind, node.name.span)
     declare_members(ctx, kind, [node.name.span] * len(kind))
     give(ctx, kind, node.first.text.lower(), first, lambda: [(a[0],) for a, _ in pairs])

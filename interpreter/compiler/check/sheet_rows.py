@@ -14,6 +14,7 @@ from ruleplay.syntax.tables import is_usable_name
 _ALSO_HEADED = {
     "title": ("titel",),
     "text": ("card_text", "kartentext"),
+    "picture": ("bild", "image", "art", "illustration", "grafik"),
     "copies": ("anzahl", "exemplare", "kopien", "count", "quantity", "qty"),
 }
 _FAILED_FORMULA = re.compile(r"#[A-Z/0]+[!?]|#N/?[AV]|=.*")

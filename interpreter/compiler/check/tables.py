@@ -1,5 +1,6 @@
 """Card tables: kinds whose members have columns, from the file or a sheet, with their changes."""
 
+import re
 from collections.abc import Collection, Mapping
 
 from ruleplay.compiler.check.cells import Content, Reader, SheetCell, is_ambiguous
@@ -17,11 +18,11 @@ from ruleplay.model import tree, values
 from ruleplay.model.attributes import OptionValue, Words
 from ruleplay.model.columns import Column
 from ruleplay.model.setup import Setting
-from ruleplay.model.types import TRUTH, Kind, Number, Optional, Type, core
+from ruleplay.model.types import TRUTH, Kind, Number, Optional, PictureCell, Type, core
 from ruleplay.syntax import tree as syntax
 
 _Cell = SheetCell | syntax.Node | None
-_PRINTED = ("title", "text")
+_FILE_NAME = re.compile(r"\.(png|jpe?g|gif|webp|svg|bmp|tiff?|heic|avif|pdf|psd|eps)$", re.I)
 _COPIES = Number(0, limits.CARDS)
 
 
@@ -52,6 +53,7 @@ class Table:
             if self._declared.setdefault(column.name.text, column) is not column:
                 raise error("duplicate.name", column.name.span, name=column.name.text)
         self.headings: Collection[str] = self._declared
+        self._printed_columns: tuple[str, ...] = ("title", "text")
         if isinstance(node, syntax.SheetKind):
             self._take_sheet(node)
         elif isinstance(node, syntax.TableKind):
@@ -68,6 +70,8 @@ class Table:
             for member in node.members:
                 assert isinstance(member, syntax.Name)
                 self._add(member.text, member, {})
+        if self._has_pictures():
+            self._printed_columns += ("picture",)
         for change in ctx.rules.kind_changes.get(node.name.text, ()):
             self._change(change)
         for name, line in ctx.rules.settings.items():
@@ -81,8 +85,30 @@ class Table:
         self.spans = [row.own.span for row in self._rows.values()]
         self._note_printed()
 
+    def _has_pictures(self) -> bool:
+        """A column of that name may as well hold values, or notes for the artist."""
+        cells = (self._cell(row, "picture") for row in self._rows.values())
+        return "picture" not in self.headings or any(
+            isinstance(cell, syntax.Text)
+            or (isinstance(cell, SheetCell) and _FILE_NAME.search(cell.text))
+            for cell in cells
+        )
+
+    def _note_picture(self, name: str, row: _Row) -> None:
+        cell, file = self._cell(row, "picture"), self._printed(row, "picture")
+        if isinstance(cell, SheetCell):
+            if not cell.is_empty:
+                within = self._node.span.source
+                self.kind.pictures[name] = PictureCell(file, cell.span, cell.place, within)
+        elif cell and file:
+            place = Phrase("paper/row-of", name=name)
+            self.kind.pictures[name] = PictureCell(file, cell.span, place, cell.span.source)
+
     def _note_printed(self) -> None:
         for name, row in self._rows.items():
+            self.kind.rows[name] = row.own.span
+            if "picture" in self._printed_columns:
+                self._note_picture(name, row)
             if (title := self._printed(row, "title") or row.own.text) != name:
                 self.kind.titles[name] = title
             if text := self._printed(row, "text"):
@@ -97,7 +123,7 @@ class Table:
         self.headings = self._sheet.columns
         for column in self._declared.values():
             self._known(column.name.text, column.name.span)
-        for name, own in self._sheet.cards({*used, *_PRINTED, "copies"}):
+        for name, own in self._sheet.cards({*used, *self._printed_columns, "copies"}):
             self._add(name, own, {})
 
     def _add(self, name: str, own: SheetCell | syntax.Name, cells: dict[str, syntax.Node]) -> None:
@@ -119,7 +145,8 @@ class Table:
         """A sheet may have its own word for `copies`, `title` or `text`."""
         columns = self._sheet.columns if self._sheet else {}
         place = columns.get(heading, ())
-        return next((own for own in ("copies", *_PRINTED) if columns.get(own) == place), heading)
+        special = ("copies", *self._printed_columns)
+        return next((own for own in special if columns.get(own) == place), heading)
 
     def _row(self, name: syntax.Name) -> _Row:
         if name.text not in self._rows:
@@ -139,9 +166,8 @@ class Table:
             for cell in change.cells or ():
                 if (heading := cell.name.text) in cells:
                     raise error("duplicate.name", cell.name.span, name=heading)
-                cells[heading if heading in _PRINTED else self._known(heading, cell.span)] = (
-                    cell.value
-                )
+                is_printed = heading in self._printed_columns
+                cells[heading if is_printed else self._known(heading, cell.span)] = cell.value
             if "copies" in self.headings:
                 cells.setdefault("copies", syntax.Integer(change.span, 1))
             self._add(change.name.text, change.name, cells)
@@ -171,18 +197,18 @@ class Table:
         for name, (_, span) in self._given.items():
             card, _, heading = name.partition(".")
             if heading and card in self._rows:
-                if self._meant(heading) in _PRINTED:
+                if self._meant(heading) in self._printed_columns:
                     raise error("bad-table.printed", span, name=heading)
                 written.append(self._known(heading, span))
         for heading in dict.fromkeys((*self._declared, *written, "copies")):
-            if heading in self.headings and heading not in (*_PRINTED, *self.read):
+            if heading in self.headings and heading not in (*self._printed_columns, *self.read):
                 with self._ctx.findings.gathering():
                     self.use(heading)
 
     def use(self, heading: str, span: Span | None = None) -> None:
         """See `CardTable`."""
         ctx, node = self._ctx, self._node
-        if heading in _PRINTED:
+        if heading in self._printed_columns:
             raise error("bad-table.printed", span, name=heading)
         if heading in self._reading:
             raise error("recursion", span or node.name.span, name=heading)

@@ -24,6 +24,9 @@ class Copies:
         corners = (one.start - _HEADING * 1j, one.start + one.size)
         points = [corner + shift for corner in corners for shift in self._shifts]
         self.frame = Frame.around(points, 0) if players else one
+        heading = _HEADING * 1j
+        each = [Frame(one.start - heading + by, one.size + heading) for by in self._shifts]
+        self.frames = each or [one]
 
     def spots(self, spots: dict[FieldName, list[Spot]]) -> dict[FieldName, list[Spot]]:
         """Those of every copy."""

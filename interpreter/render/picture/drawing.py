@@ -59,6 +59,8 @@ class Drawing:
         one = Frame.around(reach + self.roads.reach + self._rim.reach)
         self._copies = Copies(one, palette.players if game.board.for_each_player else [])
         self.frame, self.spots = self._copies.frame, self._copies.spots(self.spots)
+        self.frames = self._copies.frames
+        """Of each player's copy of the board, or of the only one."""
         self.pieces: dict[Slot, Paint] = {
             (attribute, index): self._paint(attribute, index)
             for attribute in game.attributes

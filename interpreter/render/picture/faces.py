@@ -3,7 +3,7 @@
 import cmath
 import math
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import attrs
 
@@ -84,6 +84,10 @@ class Faces:
         for sort, name in game.tree.declarations:
             if sort == "event":
                 self._place(name)
+
+    def leave_out(self, attributes: Container[Attribute]) -> None:
+        """From now on the fields show none of these attributes of theirs."""
+        self._own = [attribute for attribute in self._own if attribute not in attributes]
 
     def _place(self, name: str) -> None:
         symbol = self._palette.look(EVENT, name).symbol

@@ -51,9 +51,14 @@ def sample(cells: Cells, tiling: Tiling) -> list[Shape]:
     start, size = Frame.around(points, 0.5)
     scale = min(18, 96 / size.real, 52 / size.imag)
     points = [(point - start - size / 2) * scale for point in points]
-    joints = (pair for pair in combinations(points, 2) if abs(pair[0] - pair[1]) < 1.1 * scale)
+    dots = (disc(point, 0.16 * scale, fill="#ffffff") for point in points)
+    return [*whole_hull(points, scale, "#6d7078"), *dots]
+
+
+def whole_hull(points: Sequence[complex], pitch: float, colour: str) -> list[Shape]:
+    """A piece over these points, of which neighbours are `pitch` apart."""
+    joints = (pair for pair in combinations(points, 2) if abs(pair[0] - pair[1]) < 1.1 * pitch)
     return [
-        *(line(pair, "hull", stroke="#6d7078", stroke_width=0.86 * scale) for pair in joints),
-        *(disc(point, 0.43 * scale, fill="#6d7078") for point in points),
-        *(disc(point, 0.16 * scale, fill="#ffffff") for point in points),
+        *(line(pair, "hull", stroke=colour, stroke_width=0.86 * pitch) for pair in joints),
+        *(disc(point, 0.43 * pitch, fill=colour) for point in points),
     ]

@@ -1,0 +1,209 @@
+"""Which cards and tiles a game has, how many of each, and what is printed on them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+from zlib import crc32
+
+from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.words import listing, say
+from ruleplay.model import tree
+from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.columns import Column
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.looks import COLOURS
+from ruleplay.model.tile_board import SIDES
+from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, Plain, SetOf, core
+from ruleplay.render.palette import Palette, hue
+from ruleplay.render.paper.names import capital, name_of, value_of
+from ruleplay.render.paper.playing_cards import Index, index_of, parts_of
+from ruleplay.render.paper.trials import Trials, held_in
+from ruleplay.render.paper.typesetter import Typesetter
+from ruleplay.render.picture.coordinates import Frame
+from ruleplay.render.picture.tile_faces import HALF, tile_face
+from ruleplay.render.stacks import pieces_of
+from ruleplay.render.tiles import terrain_paints, tiles_of
+from ruleplay.runtime.card_art import pictures_of
+from ruleplay.runtime.view import members
+
+_TILE = Frame(-HALF * (1 + 1j), 2 * HALF * (1 + 1j))
+
+
+class Face(NamedTuple):
+    """All that the front of a card shows. The last two are names of files."""
+
+    title: str
+    text: str = ""
+    numbers: tuple[tuple[str, str], ...] = ()
+    """Each with its heading."""
+    traits: tuple[str, ...] = ()
+    symbol: str = ""
+    colour: str | None = None
+    corners: Index | None = None
+    picture: str | None = None
+    tile: str | None = None
+
+
+class Card(NamedTuple):
+    """Or a tile."""
+
+    name: str
+    face: Face
+    copies: int
+    row: Span | None = None
+
+
+class Deck(NamedTuple):
+    """All cards of one kind, in whatever piles. They have the same back."""
+
+    name: str
+    title: str
+    cards: list[Card]
+
+    @property
+    def size(self) -> int:
+        """With all copies."""
+        return sum(card.copies for card in self.cards)
+
+    @property
+    def has_tiles(self) -> bool:
+        """Rather than cards."""
+        return any(card.face.tile for card in self.cards)
+
+
+def card_holders(game: Compiled, palette: Palette) -> dict[Plain, list[Attribute]]:
+    """For each kind of cards, the attributes in which they lie."""
+    dealt = {
+        node.stock.attribute
+        for node in game.tree.nodes()
+        if isinstance(node, tree.Deal) and isinstance(node.stock, tree.Get)
+    }
+    holders: dict[Plain, list[Attribute]] = {}
+    for one in game.attributes:
+        kind, is_pile = core(one.type), isinstance(one.type, PileOf)
+        if kind is None or pieces_of(game, palette, one) or not (is_pile or one in dealt):
+            continue
+        holders.setdefault(kind, []).append(one)
+    for kind in game.tree.kinds:  # Cards that are never dealt, and lie in no pile.
+        sets = [one for one in game.attributes if one.type == SetOf(kind) or _lists(one, kind)]
+        looks = (palette.look(kind.name, member).shape == "card" for member in kind.members)
+        is_printed = kind.pictures or any(
+            one.kind is kind and one.name == "copies" for one in game.tree.columns
+        )
+        if is_printed or (sets and (kind.sentences or all(looks))):
+            holders.setdefault(kind, sets)
+    return holders
+
+
+def _lists(attribute: Attribute, kind: Kind) -> bool:
+    return isinstance(attribute.type, ListOf) and attribute.type.item is kind
+
+
+class Decks:
+    """Those of one game."""
+
+    def __init__(self, game: Compiled, trials: Trials, setter: Typesetter) -> None:
+        self._game, self._trials, self._setter = game, trials, setter
+        self._palette, self._tiles = Palette(game), tiles_of(game)
+        self.holders = card_holders(game, self._palette)
+        if self._tiles:
+            self.holders.setdefault(self._tiles.kind, [])
+        self._pictures = pictures_of(game)
+        self.all = [deck for kind in self.holders if (deck := self._deck(kind)).cards]
+
+    def _copies(self, kind: Plain) -> Counter[int]:
+        """A set-up may bring cards in, or put some back into the box."""
+        before, after = Counter[int](), Counter[int]()
+        for holder in self.holders[kind]:
+            before += held_in(holder, tuple(holder.start))
+            after += held_in(holder, self._trials.after_set_up(holder))
+        if found := before | after:
+            return found
+        for holder in self.holders[kind]:  # The deck is only made in the course of the game.
+            for course in self._trials.courses(holder) if isinstance(kind, Number) else ():
+                for values in set(course):
+                    found |= held_in(holder, values)
+        for card in range(len(kind)) if isinstance(kind, Kind) else ():
+            found[card] = next((w[0] for c, w in self._cells(kind, card) if c.name == "copies"), 1)
+        return found
+
+    def _deck(self, kind: Plain) -> Deck:
+        copies = self._copies(kind)
+        if isinstance(kind, Number):
+            name = self.holders[kind][0].name
+            faces = {n: Face(str(n), corners=Index(str(n), "", 0)) for n in sorted(copies)}
+            cards = [Card(str(n), face, copies[n]) for n, face in faces.items()]
+            return Deck(name, capital(name_of(self._game, name)), cards)
+        cards = [
+            Card(str(member), self._face(kind, card), copies[card], kind.rows.get(member))
+            for card, member in enumerate(kind.members)
+        ]
+        return Deck(kind.name, name_of(self._game, kind.name), cards)
+
+    def _cells(self, kind: Plain, card: int) -> Iterator[tuple[Column, Words]]:
+        for column in self._game.tree.columns:
+            if column.kind is kind:
+                chosen = self._game.options.get(f"{kind.members[card]}.{column.name}")
+                yield column, chosen.words if chosen else column.rows[card]
+
+    def _face(self, kind: Kind, card: int) -> Face:
+        member, look = kind.members[card], self._palette.look(kind.name, kind.members[card])
+        owners = parts_of(kind, card) if kind.parts else [(kind, card)]
+        cells = [one for owner in owners for one in self._cells(*owner) if one[0].name != "copies"]
+        cell = kind.pictures.get(member)
+        face = Face(
+            capital(value_of(self._game, kind, card)),
+            self._text(kind, card),
+            picture=self._setter.file(self._pictures[cell], ".jpg") if cell else None,
+        )
+        if self._tiles and kind is self._tiles.kind:
+            cells = [cell for cell in cells if cell[0].name not in (*SIDES, "apart")]
+            shapes = tile_face(self._palette, self._tiles, card)
+            face = face._replace(tile=self._setter.figure(shapes, _TILE))
+        elif kind.parts:
+            face = face._replace(corners=index_of(self._game, self._palette, kind, card))
+        else:
+            face = face._replace(
+                symbol=look.symbol or "", colour=look.colour or self._tint(kind, card)
+            )
+        numbers = [(one, words[0]) for one, words in cells if isinstance(one.type, Number)]
+        shown = [(one, n) for at, (one, n) in enumerate(numbers) if n or not at]
+        others = [cell for cell in cells if not isinstance(cell[0].type, Number)]
+        return face._replace(
+            numbers=tuple(
+                (capital(name_of(self._game, one.name)), value_of(self._game, None, n))
+                for one, n in shown
+            ),
+            traits=tuple(filter(None, (self._trait(*cell) for cell in others))),
+        )
+
+    def _tint(self, kind: Kind, card: int) -> str:
+        """So that a hand can be read at a glance: by its first column of sorts, or else by its
+        name, which stays when other cards come and go."""
+        for column, words in self._cells(kind, card):
+            if isinstance(sorts := core(column.type), Kind) and sorts not in (TRUTH, column.kind):
+                paints, held = terrain_paints(self._palette, sorts), members(column.type, words)
+                return next(filter(None, (paints[at].colour for at in held)), COLOURS["grey"])
+        return hue(crc32(str(kind.members[card]).encode()) % 360 / 360)
+
+    def _text(self, kind: Kind, card: int) -> str:
+        """Without a text in its table, a card has the sentences of its own abilities."""
+        game, member = self._game, kind.members[card]
+        if member in kind.sentences:
+            return game.words.text(kind.sentences[member])
+        lines = []
+        abilities = [one for one in game.outline.abilities if one[1] == kind.name]
+        for at, (ability, _, blocks) in enumerate(abilities):
+            for said in (game.words.text(one.passage.doc) for one in blocks if one.card == member):
+                heading = capital(name_of(game, ability.name))
+                lines += [say("paper/trait", heading=heading, value=said) if at else said] * bool(
+                    said
+                )
+        return "\n".join(lines)
+
+    def _trait(self, column: Column, words: Words) -> str:
+        held, heading = members(column.type, words), capital(name_of(self._game, column.name))
+        if column.type is TRUTH:
+            return heading * held[0]
+        names = [value_of(self._game, core(column.type), one) for one in held]
+        return say("paper/trait", heading=heading, value=listing(names, "all")) if held else ""

@@ -1,0 +1,106 @@
+"""The board and the small parts of a kit."""
+
+from pathlib import Path
+
+import pytest
+
+from ruleplay.render.palette import Palette
+from ruleplay.render.paper.boards import Board
+from ruleplay.render.paper.trials import Trials
+from ruleplay.render.paper.typesetter import PAPERS, typesetter
+from ruleplay.sources.loader import shipped_games
+from tests.helpers import game_from, run_cli
+from tests.render.paper.pdfs import boxes, outlines, printed, text_of
+
+BOARD = 1
+RACE = """\
+game "Race"
+players 2
+kind Wind: calm, gust, storm
+die wind: Wind
+die luck: 0, 0, 1, 2, 5
+die long: 1 to 8
+board way:
+  track 1 to {fields}
+each player has boat: Field = 1
+each player has fish: Number = 3
+turn:
+  "Sail on."
+  roll wind
+  roll luck
+  roll long
+  if wind is gust: active.fish += luck
+  move active.boat for long steps
+  if active.boat is {fields}: active wins
+"""
+
+
+def test_a_kit_lists_its_parts_and_has_faces_for_odd_dice():
+    Path("race.rules").write_text(RACE.format(fields=5))
+    pages, _ = printed("race.rules")
+    for line in ("Wind: 6 faces", "Luck: 5 lots", "Boat: 2 pieces", "1 die with 8 sides"):
+        assert line in text_of(pages[0])
+    assert len(boxes(pages[-2], 14, 14)) == 6
+    assert text_of(pages[-2]).count("gust") == 2
+    assert "3 3Fish" in text_of(pages[-1])
+    printed("race.rules", file="again.pdf")
+    assert Path("kit.pdf").read_bytes() == Path("again.pdf").read_bytes()
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+@pytest.mark.parametrize("fields", [5, 150])
+def test_the_pages_of_a_board_overlap_and_cover_it(fields, paper):
+    game = game_from(RACE.format(fields=fields))
+    board = Board(game.compiled, Palette(game.compiled), Trials(game), [], PAPERS[paper])
+    with typesetter(paper) as setter:
+        spread = board.spread(setter)
+    assert 20 <= board.field <= 30
+    for side in ("real", "imag"):
+        spans = {(getattr(one.at, side), getattr(one.at + one.size, side)) for one in spread.parts}
+        starts, ends = zip(*sorted(spans), strict=True)
+        assert starts == pytest.approx([0, *(end - 10 for end in ends[:-1])])
+        assert ends[-1] == pytest.approx(getattr(board.size, side))
+
+
+def test_the_board_has_large_fields_and_no_pieces():
+    board = printed("reversi")[0][BOARD]
+    squares = [round(wide) for _, _, wide, high in outlines(board) if abs(wide - high) < 0.01]
+    field = max(squares, key=squares.count)
+    assert field >= 20
+    assert all(side >= field for side in squares)  # A disc would be smaller.
+
+
+def test_a_board_too_large_for_paper_is_refused():
+    Path("race.rules").write_text(RACE.format(fields=2500))
+    result = run_cli("print", "race.rules", "-o", "kit.pdf")
+    assert "The number of pages for this board is over the limit of 48" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("game", "line"),
+    [
+        ("four-in-a-row", "Discs: 42 markers"),
+        ("kuhn-poker", "3 cards"),
+        *(
+            pytest.param(*pair, marks=pytest.mark.slow)
+            for pair in (
+                ("backgammon", "Men: 30 markers"),
+                ("kalah", "Seeds: 48 counters"),
+                ("draughts", "Men: 24 markers"),
+                ("ludo", "Pawn: 16 pieces"),
+                ("battleship", "Berth: 10 pieces"),
+                ("mau-mau", "32 cards"),
+                ("hearts", "52 cards"),
+                ("meadows", "37 tiles"),
+            )
+        ),
+    ],
+)
+def test_a_kit_has_as_many_parts_as_the_real_game(game, line):
+    assert line in text_of(printed(game)[0][0])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", shipped_games())
+def test_every_shipped_game_prints_without_a_warning(game):
+    assert printed(game)[1] == "Wrote kit.pdf.\n"
