@@ -12,6 +12,7 @@ from ruleplay.analysis.trace_saving import save_replay
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.telling import tell_flags, tell_game, told_as_json
 from ruleplay.diagnostics.words import say
 from ruleplay.render import verdicts
 from ruleplay.render.batch_verdicts import tally, verdicts_on
@@ -62,6 +63,7 @@ def _turn(_ctx: click.Context, _flag: click.Parameter, text: str | None) -> int 
     help="Write a page that shows the game on its board, step by step.",
 )
 @click.option("--no-odds", is_flag=True, help="In re-judging, do not work out the chances.")
+@tell_flags
 @json_flag
 def command(
     paths: tuple[Path, ...],
@@ -72,6 +74,8 @@ def command(
     trace_file: Path | None,
     page_file: Path | None,
     no_odds: bool,
+    tell: bool,
+    why: bool,
     as_json: bool,
 ) -> None:
     """Verify a trace, or re-judge it under other rules.
@@ -81,6 +85,7 @@ def command(
     """
     changes = Changes(rules, choices.house_rules, choices.setup)
     for_one_trace = {"--as": viewer, "--turn": turn, "--trace": trace_file, "--html": page_file}
+    for_one_trace |= {"--tell": tell or None, "--why": why or None}
     asked = [flag for flag, value in for_one_trace.items() if value is not None]
     if len(paths) > 1 or os.path.isdir(paths[0]):
         if asked:
@@ -115,10 +120,14 @@ def command(
             | ({"position": verdicts.plain_values(position.values(seat))} if position else {})
             | ({"sizes": position.sizes(seat)} if position else {})
             | ({"trace": text} if text else {})
+            | (told_as_json(found.play, seat) if tell or why else {})
         )
     else:
         if text:
             output.say(text.removesuffix("\n"))
+        if tell or why:
+            tell_game(position or found.play, seat, why)
+            output.say()
         if position:
             _draw(position, seat)
         _report(str(paths[0]), found, changes, seat, outlooks, to_stderr=printing)

@@ -19,6 +19,8 @@ from ruleplay.cli.flags import (
     origin_flags,
 )
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.telling import tell_flags, tell_game, told_as_json
+from ruleplay.diagnostics.words import say
 from ruleplay.runtime.arguments import INDICES
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime.result import result_as_json
@@ -49,6 +51,7 @@ from ruleplay.sources.output_names import check_name
     type=click.Path(path_type=Path),
     help="Also record the game, with its rule files, in this file.",
 )
+@tell_flags
 @json_flag
 def command(
     origin: Origin,
@@ -57,6 +60,8 @@ def command(
     index: int,
     max_turns: int,
     trace_file: Path | None,
+    tell: bool,
+    why: bool,
     as_json: bool,
 ) -> None:
     """Play one game between bots, and print its trace."""
@@ -64,7 +69,10 @@ def command(
     def show(play: Play, last_word: str = "") -> None:
         if trace_file:
             save_trace(trace_file, trace_text(play, with_rules=True, last_word=last_word))
-        if not as_json:
+        if (tell or why) and not as_json:
+            tell_game(play, None, why)
+            output.say(say("narration/seed", seed=play.seed, index=play.index))
+        elif not as_json:
             output.say(trace_text(play, last_word=last_word).rstrip("\n"))
 
     check_name(trace_file, ".trace", origin.inputs)
@@ -90,5 +98,6 @@ def command(
                 "bots": play.bots,
                 "seed": play.seed,
                 "index": play.index,
+                **(told_as_json(play, None) if tell or why else {}),
             }
         )

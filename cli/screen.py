@@ -6,13 +6,18 @@ import sys
 from collections.abc import Iterable
 from colorsys import rgb_to_hls
 from functools import cache
+from typing import TYPE_CHECKING
 
 import click
 
 from ruleplay.diagnostics.report import printable
+from ruleplay.diagnostics.words import say
 from ruleplay.render.terminal.position import position_lines
-from ruleplay.render.terminal.text import Ink, Line, plain
+from ruleplay.render.terminal.text import Ink, Line, plain, wrapped
 from ruleplay.runtime.play import Play
+
+if TYPE_CHECKING:
+    from ruleplay.render.narration.narrator import Sentence
 
 _LEVELS = (0, 95, 135, 175, 215, 255)
 """Of each primary in the cube of 216 colours, which nearly every terminal has."""
@@ -36,6 +41,27 @@ def show(lines: Iterable[Line]) -> None:
 def show_position(play: Play, seat: int | None) -> None:
     """As a seat sees it."""
     show(position_lines(play, seat, width()))
+
+
+def tell(sentences: Iterable["Sentence"], remark: str = "", with_rules: bool = False) -> None:
+    """Each under its turn. A remark goes beside the first."""
+    lines: list[Line] = []
+    rule = ""
+    for one in sentences:
+        is_heading = one.kind in ("turn", "closing")
+        margin = 0 if is_heading or not one.turn else 2 if one.kind == "input" else 4
+        words = [[Ink(word, bold=is_heading)] for word in one.text.split(" ")]
+        words += [[Ink(remark, dim=True)]] * bool(remark)
+        lines += [[]] * (one.kind == "turn") + wrapped(
+            [Ink(" " * margin)], words, width(), margin + 2, 1
+        )
+        if with_rules and one.rule not in ("", rule):
+            cited = say("narration/rule", rule=one.rule, place=one.place)
+            words = [[Ink(word, dim=True)] for word in cited.split(" ")]
+            lines += wrapped([Ink(" " * (margin + 4))], words, width(), margin + 4, 1)
+        remark, rule = "", one.rule
+    if lines:
+        show(lines)
 
 
 def wipe() -> None:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ruleplay.analysis.tuning.tune import Tuning, tune
     from ruleplay.diagnostics.record import Diagnostic, RuleplayError
     from ruleplay.model.measures import Pace
+    from ruleplay.render.narration.narrator import Sentence, narrate
     from ruleplay.runtime.game import Game, in_language, load
     from ruleplay.runtime.play import Chance, Decision, Play, View
     from ruleplay.runtime.result import Result
@@ -25,6 +26,7 @@ _MODULES = {
     "analysis.tuning.tune": ("Tuning", "tune"),
     "diagnostics.record": ("Diagnostic", "RuleplayError"),
     "model.measures": ("Pace",),
+    "render.narration.narrator": ("Sentence", "narrate"),
     "runtime.game": ("Game", "in_language", "load"),
     "runtime.play": ("Chance", "Decision", "Play", "View"),
     "runtime.result": ("Result",),
@@ -45,6 +47,7 @@ __all__ = [
     "Replay",
     "Result",
     "RuleplayError",
+    "Sentence",
     "Simulation",
     "Situation",
     "Solution",
@@ -52,6 +55,7 @@ __all__ = [
     "View",
     "in_language",
     "load",
+    "narrate",
     "replay",
     "simulate",
     "solve",

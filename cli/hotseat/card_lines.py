@@ -7,8 +7,8 @@ from textwrap import wrap
 from ruleplay.model import tree
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import TRUTH, Kind, Type, blank
+from ruleplay.render.narration.names import Names
 from ruleplay.render.palette import spoken
-from ruleplay.render.telling import Teller
 from ruleplay.render.terminal.text import Ink, Line, columns
 
 _NARROWEST_TEXT = 30
@@ -25,7 +25,7 @@ def about(game: Compiled, of: Type, card: object) -> str:
         if column.type is TRUTH:
             facts += [spoken(column.name)] * words[0]
         elif isinstance(column.type, Kind) or words != blank(column.type):
-            facts.append(f"{spoken(column.name)} {Teller(game).words(column.type, words)}")
+            facts.append(f"{spoken(column.name)} {Names(game).value(column.type, words)}")
     text = of.sentences.get(card) or " ".join(_sentences(game, of, card))
     return ". ".join(filter(None, [", ".join(facts), text]))
 

@@ -46,6 +46,12 @@ def _paragraph(text: str, start: str = "") -> None:
         output.say(line)
 
 
+def _chance_goes_on(play: Play) -> bool:
+    """Whether the next input may share a sentence with the last."""
+    site = play.site
+    return bool(site and site.kind is not SiteKind.DECISION and play.last.kind != "turn")
+
+
 def _put_question(menu: WideMenu) -> None:
     for text in menu.question():
         _paragraph(text)
@@ -97,7 +103,7 @@ class Referee:
                 # A reader makes forced inputs again, and there may be thousands in a row.
                 if asked or len(play.legal) != 1:
                     self._recorder.save(play)
-                if not curtain.private:
+                if not (curtain.private or _chance_goes_on(play)):
                     curtain.tell()
         finally:
             curtain.turn_to(None)
@@ -244,16 +250,17 @@ class Referee:
             typed = site and before and self._is_a_persons(site, moment.subject, before)
             asked = site and (not was_forced(moment) or self._curtain.hides_lack_of_choice(site))
             if typed and before and asked:
-                seen = [*filter(self._showed_something, history.since(before, play.last))]
+                undone = history.since(before, play.last)
+                seen = [*filter(self._showed_something, undone)]
                 play.last = before
                 self._curtain.rewind()
                 if self._curtain.private:  # or what is said here would be wiped at once
                     self._curtain.turn_to(None)
-                game = play.game.compiled
-                line = history.heading(game, observe(game, moment, self._curtain.viewer))
+                assert site
+                line = self._curtain.narrator.attempt(before, site, moment.subject, moment.option)
                 output.say(say("play/taken-back", line=line))
                 if seen:
-                    self._own_up(moment, seen)
+                    self._own_up(moment, seen, undone)
                 return True
         output.say(say("play/nothing-to-undo"))
         return False
@@ -270,15 +277,13 @@ class Referee:
             lines.insert(0, history.heading(game, moment))
         return lines
 
-    def _own_up(self, undone: Moment, seen: list[Moment]) -> None:
+    def _own_up(self, first: Moment, seen: list[Moment], undone: list[Moment]) -> None:
         """Whoever chooses again knows more than the rules allow, so it is said and noted."""
-
-        def told(seat: int | None) -> list[str]:
-            unseen = [say("play/secret-chance")]
-            return [line for moment in seen for line in self._news(moment, seat) or unseen]
-
-        _paragraph(say("play/undoes-seen", seen=told(self._curtain.viewer)))
+        rest = {*map(id, undone)} - {*map(id, seen)}
+        told = [one.text for some in self._curtain.narrator.tell(undone, rest) for one in some]
+        _paragraph(say("play/undoes-seen", seen=told))
         output.say(say("play/remarked"))
-        line, turn = history.heading(self._play.game.compiled, undone), undone.position.turns
+        line, turn = history.heading(self._play.game.compiled, first), first.position.turns
         key = "play/remark" if turn else "play/remark-in-setup"
-        self._recorder.remark(say(key, turn=turn, line=line, seen=told(None)))
+        news = [one for moment in seen for one in self._news(moment, None)]
+        self._recorder.remark(say(key, turn=turn, line=line, seen=news))

@@ -15,8 +15,8 @@ from ruleplay.model import values
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import Kind, SetOf, core
+from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.palette import spoken
-from ruleplay.render.telling import Teller
 from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
 from ruleplay.runtime import history, observation, refusals
 from ruleplay.runtime.play import GameFault, Play
@@ -164,25 +164,16 @@ class Menu:
 
     def _preview(self, option: int) -> str | None:
         """Empty if the option says it all, and None if it leads to too much for a line."""
-        game, probe = self._play.game.compiled, self._play.copy()
+        probe = self._play.copy()
         with suppress(GameFault):
             probe.answer(option)
-        told = [
-            effect._replace(via=())
-            for moment in history.since(self._play.last, probe.last)[:1]
-            for effect in history.effects(game, moment)
-            if effect.note.attribute and not effect.note.attribute.per_turn
-        ]
-        own = f"{game.players.texts[self._play.subject]}."
-        teller = Teller(game)
-        texts = [
-            teller.effect(one) if teller.moves_pieces(one) else one.text(game).removeprefix(own)
-            for one in told
-        ]
-        echoes = tuple(f": {verb} {self.label(option)}" for verb in ("gains", "loses"))
-        if len(texts) > _EFFECTS_A_PREVIEW:
-            return None
-        return "; ".join(text for text in texts if not text.endswith(echoes))
+        told = self._narrator.tell(history.since(self._play.last, probe.last)[:1])
+        texts = [one.text for some in told for one in some if one.kind == "effect"]
+        return None if len(texts) > _EFFECTS_A_PREVIEW else " ".join(texts)
+
+    @cached_property
+    def _narrator(self) -> Narrator:
+        return Narrator(self._play.game.compiled, self._play.subject)
 
     def exactly(self, text: str) -> int | None:
         """The legal option with this number or this name, in whatever case."""

@@ -1,7 +1,6 @@
 """Tells the game on one screen, and keeps each person's secrets from the others at it."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from ruleplay.cli import output, screen
 from ruleplay.diagnostics.words import say
@@ -9,13 +8,11 @@ from ruleplay.model.attributes import Sight
 from ruleplay.model.card_nodes import Show
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Site, SiteKind
-from ruleplay.render.telling import step_lines
-from ruleplay.render.terminal.text import Ink
+from ruleplay.render.narration.narrator import Narrator
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import EVERYONE, NOBODY, ONLOOKER, input_audience, place_audience
 from ruleplay.runtime.history import Moment
 from ruleplay.runtime.play import Play
-from ruleplay.runtime.transcript import moment_lines
 from ruleplay.traces.rejudge.other_rules import was_forced
 
 _MOST_LINES_OF_SET_UP = 12
@@ -43,6 +40,7 @@ class Curtain:
         self._seats = [self._everyday, *people] if self._shared else [self._everyday]
         self._told: dict[int | None, Moment | None] = {}
         """For each view, the last moment that was told in it."""
+        self._narrators = {seat: Narrator(play.game.compiled, seat) for seat in self._seats}
         self._holds_secrets = _some_see_more(play.game.compiled)
         self.rewind()
 
@@ -58,6 +56,11 @@ class Curtain:
     def private(self) -> bool:
         """Whether only one of the people may look."""
         return self.viewer != self._everyday
+
+    @property
+    def narrator(self) -> Narrator:
+        """For the present view."""
+        return self._narrators[self.viewer]
 
     def hides_lack_of_choice(self, site: Site) -> bool:
         """Whether to ask even with one option: not asking would tell the others about a hand."""
@@ -87,26 +90,19 @@ class Curtain:
 
     def tell(self) -> None:
         """What has happened since this view was last told."""
-        game, last = self._play.game.compiled, self._play.last
+        last = self._play.last
         moments = history.since(self._told[self.viewer], last)
         self._told[self.viewer] = last
         if not self._holds_secrets:  # Then nobody has anything to catch up on.
             self._told = dict.fromkeys(self._told, last)
-        set_up = [moment for moment in moments if not moment.position.turns]
-        lines_of = partial(moment_lines, game, seat=self.viewer, worded=step_lines)
-        lines = [line for moment in set_up for line in lines_of(moment)]
-        if len(lines) > _MOST_LINES_OF_SET_UP:
+        told = [*zip(moments, self.narrator.tell(moments), strict=True)]
+        set_up = [some for moment, some in told if not moment.position.turns]
+        if sum(map(len, set_up)) > _MOST_LINES_OF_SET_UP:
             output.say(say("play/set-up"))
-            moments = moments[len(set_up) :]
-        for moment in moments:
-            shown = [
-                [Ink(line, bold=moment.kind == "turn" and not line.startswith(" "))]
-                for line in lines_of(moment)
-            ]
-            if self._had_no_choice(moment):
-                shown[0].append(Ink("  " + say("play/only-choice"), dim=True))
-            if shown:
-                screen.show(shown)
+            told = told[len(set_up) :]
+        for moment, sentences in told:
+            remark = say("play/only-choice") if self._had_no_choice(moment) else ""
+            screen.tell(sentences, remark)
 
     def _had_no_choice(self, moment: Moment) -> bool:
         """A person should see why they were not asked; but of another, that may be a secret."""

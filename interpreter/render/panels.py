@@ -11,8 +11,9 @@ from ruleplay.model.inputs import SiteKind
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
 from ruleplay.render.covers import is_seen_on_board
+from ruleplay.render.narration.names import Names
 from ruleplay.render.owners import owner_name
-from ruleplay.render.palette import Paint, Palette, spoken, title_of
+from ruleplay.render.palette import Paint, Palette, title_of
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.shapes import Shape
 from ruleplay.render.picture.tile_faces import tile_face
@@ -115,13 +116,15 @@ class Panels:
 
     def _row(self, attribute: Attribute, seat: int | None) -> Row:
         owner, seats = attribute.owner, attribute.seats
+        names = Names(self._game)
+        name = names.of(attribute.name)
         indexes = [i for i in range(attribute.count) if not seats or seats[i] == seat]
         if owner is None or owner is self._game.players:
-            return Row(attribute, spoken(attribute.name), [("", (attribute, indexes[0]))])
+            return Row(attribute, name, [("", (attribute, indexes[0]))])
         cells = [(owner_name(self._game, attribute, at), (attribute, at)) for at in indexes]
         if attribute.kinds[1:]:
-            return Row(attribute, spoken(attribute.name), cells)
-        return Row(attribute, f"{spoken(owner.name.lower())} {spoken(attribute.name)}", cells)
+            return Row(attribute, name, cells)
+        return Row(attribute, f"{names.sort(owner)} {name}", cells)
 
     def value(self, slot: Slot, standing: Standing) -> list[Item]:
         """A value as things to look at."""

@@ -1,7 +1,7 @@
 """Writes a play as a .trace file."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import Protocol
 
@@ -78,7 +78,6 @@ def moment_lines(
     moment: Moment,
     seat: int | None = None,
     comments: Comments | None = None,
-    worded: Callable[[Compiled, Moment], Iterator[tuple[int, str]]] = history.lines,
 ) -> Iterator[str]:
     """A turn's heading or an input, and its effects; with a seat, only what that player saw."""
     around = (comments or _NO_COMMENTS).around
@@ -86,7 +85,7 @@ def moment_lines(
     deeper = margin + "  " * (moment.kind is MomentKind.INPUT)
     if moment.kind is MomentKind.TURN:
         yield ""
-    for number, line in worded(game, observe(game, moment, seat)):
+    for number, line in history.lines(game, observe(game, moment, seat)):
         own = "" if moment.kind is MomentKind.TURN else margin
         if number == BREAK:
             yield line

@@ -25,7 +25,7 @@ players Johanna, Markus
 given Johanna.dragon = field 1
 roll colour_die: red
 roll number_die: 3
-Johanna keep: colour_die
+Johanna keeps the colour die.
 """
 
 TAKEN_FIELD = """\
@@ -66,12 +66,14 @@ def test_each_step_puts_the_pieces_where_the_trace_says(
     page = visit(write_page(tmp_path, trace))
     fields = {f"{who}.{attribute}": start for who, start in zip(players, starts, strict=True)}
     move = rf"(\w+\.{attribute}): (\w+) -> (\w+)"
+    told = r"(?:(\w+)(?:'s dragon moves from .* to| steps onto)|takes it(?: on)? to) (?:the )?(\w+)"
     seen, history = [], []
     for step in range(int(page.get_attribute("#slider", "max")) + 1):
         assert step_of(page) == step
-        for piece, old, new in re.findall(move, "\n".join(current_lines(page))):
-            seen.append((piece, old, new))
-            fields[piece] = new
+        for who, end in re.findall(told, "\n".join(current_lines(page))):
+            piece = f"{who}.{attribute}" if who else seen[-1][0]
+            seen.append((piece, fields[piece], end))
+            fields[piece] = end
         history.append({piece: [field, field] for piece, field in fields.items()})
         assert page.evaluate(PIECES) == history[-1]
         page.keyboard.press("ArrowRight")
@@ -88,7 +90,7 @@ def test_each_step_puts_the_pieces_where_the_trace_says(
 def test_a_step_shows_its_dice_and_the_sentences_of_its_rules(visit, tmp_path):
     page = visit(write_page(tmp_path, SHORTCUT))
     assert page.evaluate(PIECES)["Johanna.dragon"] == ["1", "1"]
-    page.get_by_text("Johanna keep: colour_die").click()
+    page.get_by_text("Johanna keeps the colour die.").click()
     assert page.locator(".dice title").all_text_contents() == ["red", "3"]
     now = page.inner_text(".now")
     assert "Keep one of the dice, and move your dragon by it." in now
@@ -124,7 +126,7 @@ def test_play_runs_to_the_end_and_moves_the_pieces(visit, tmp_path):
     from playwright.sync_api import expect
 
     page = visit(write_page(tmp_path, SHORTCUT), motion="no-preference")
-    page.fill("#slider", "2")
+    page.fill("#slider", "1")
     moving = "() => (forward.click(), document.getAnimations().map(a => a.effect.getKeyframes()))"
     assert [len(stops) for stops in page.evaluate(moving)] == [5]  # 1, 2, 3, 4 and A1
     page.click("#first")

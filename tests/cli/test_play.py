@@ -88,7 +88,7 @@ def test_a_hint_finds_the_winning_move_and_changes_nothing(play):
 def test_undo_takes_back_the_bots_answer_too_and_the_dice_come_again(play):
     screen, trace = play("safiras", typed=["undo", 2, "undo", 1, 1, "undo", "undo", 1, 1])
     assert "There is nothing to undo." in screen
-    assert "Taken back: Player1 keep: number_die" in screen
+    assert "Taken back: Player1 keeps the number die." in screen
     assert without_remarks(trace) == play("safiras", typed=[1, 1])[1]
 
 
@@ -101,7 +101,7 @@ def test_a_game_of_pure_luck_waits_for_enter_and_undo_gives_the_same_face(play):
 
 def test_an_undo_of_a_roll_says_so_and_leaves_a_remark_that_stays(play, folder):
     screen, trace = play("pig", *PEOPLE, "--real-dice", typed=["roll", 5, "roll", 1, "undo"])
-    assert "That undoes what was already seen: roll die: 1." in screen
+    assert "That undoes what was already seen: Ann rolls 1, and loses" in screen
     assert "# Taken back in turn 1: roll die: 1. Already seen: roll die: 1.\n" in trace
     run_cli("play", "--resume", "x.trace", input="2\nundo\nundo\nhold\n")
     trace = (folder / "x.trace").read_text(encoding="utf-8")
@@ -116,7 +116,7 @@ def test_holding_after_an_undone_bust_is_on_the_record(play):
 
     seed = next(n for n in range(50) if faces(n)[0] != "1" and faces(n)[1] == "1")
     screen, trace = play("pig", *PEOPLE, typed=["roll", "undo", "hold"], seed=seed)
-    assert "That undoes what was already seen: roll die: 1" in screen
+    assert "That undoes what was already seen: Ann rolls 1" in screen
     assert re.search(r"Ann act: roll. Already seen: roll die: 1.*\n  Ann act: hold\n", trace)
 
 
@@ -145,10 +145,9 @@ def test_an_undo_names_deals_and_reveals_but_gives_no_secret_away(play, folder):
     saved(folder, "peek.rules", PEEK)
     screen, trace = play("peek.rules", *PEOPLE, typed=["", 1, "", "undo"])
     (card,) = re.findall(r"Already seen: deal Ann.hand: (\w+)\.", trace)
-    assert "already seen: a secret roll or deal." in screen and card not in screen.split("undo")[-1]
+    assert "already seen: Ann draws a card." in screen and card not in screen.split("undo")[-1]
     assert (
-        "already seen: reveal Ann.hand: {}."
-        in play("peek.rules", *PEOPLE, typed=["", 3, "", "undo"])[0]
+        "Ann shows their hand: none." in play("peek.rules", *PEOPLE, typed=["", 3, "", "undo"])[0]
     )
 
 
@@ -204,7 +203,7 @@ def test_a_typed_trace_can_be_played_on_and_keeps_its_comments(folder):
     assert "# Bedtime." in path.read_text(encoding="utf-8")
     assert ruleplay.replay(path).play.values()["Johanna.dragon"] == 4
     again = run_cli("play", "--resume", path, input="")
-    assert "roll colour_die: " in again.output.split("turn 4")[1], "the dice stay real"
+    assert "roll colour_die: " in again.output.split("Turn 4")[1], "the dice stay real"
 
 
 def test_each_new_game_gets_a_file_of_its_own(folder):
@@ -253,7 +252,7 @@ turn:
 
 def test_dice_that_can_be_chosen_are_listed_with_their_faces(play):
     screen, _ = play("yacht", "--real-dice", "--players", "Ann", typed=[5, 6, 3, 5, 2, "b e", 1, 4])
-    first, second = screen.split("Ann reroll: {b, e}")
+    first, second = screen.split("Ann picks up 6 and 2.")
     assert "b, e [6] [2]" in first and "1) none " in first
     assert "b, e [1] [4]" in second and "a, c [5] [3]" in second
 

@@ -162,7 +162,7 @@ def test_a_secret_bid_is_wiped_before_the_other_person_looks(tmp_path):
         shown += screen_until_prompt(child)
         child.sendline(typed)
     shown = (shown + screen_until_prompt(child)).rpartition(WIPE)[2]
-    assert "Ann bid: ?" in shown and "777" not in shown
+    assert "Ann chooses the offer in secret." in shown and "777" not in shown
     child.sendline("2")
-    assert "reveal offer: 777" in child.read().rpartition(WIPE)[2]
+    assert "Ann's offer is 777" in child.read().rpartition(WIPE)[2]
     child.close()

@@ -161,12 +161,12 @@ def test_an_example_shows_the_pieces_before_and_after():
         ("Johanna", "A1"),
         ("Markus", "3"),
     ]
-    assert "Johanna, keep: colour die Johanna's dragon: 1 → A1" in words(part)
+    assert "Johanna keeps the colour die. Johanna's dragon moves from 1 to A1." in words(part)
 
 
 def test_an_example_tells_a_refusal_in_its_place_and_with_its_reason():
     told = words(example(book("colour-capers"), "never onto a triangle twice"))
-    assert "2 → 3 Not allowed: Ann, step: 2. No triangle may be entered twice" in told
+    assert "Not allowed: Ann steps onto 2. No triangle may be entered twice" in told
 
 
 def test_a_failing_example_stops_the_book(tmp_path):
@@ -191,7 +191,7 @@ def test_an_example_in_which_nothing_happens_shows_its_dice_and_what_it_expects(
 
 def test_what_an_example_expects_stands_where_it_held():
     told = words(example(book("mau-mau"), "Sevens add up"))
-    assert "penalty: 2 → 4 penalty is 4 Cem's turn" in told
+    assert "must draw 4 cards, or answer with a 7. penalty is 4 Cem's turn" in told
     assert told.split("Cem's cards is 9 ")[1].startswith("penalty is 0 Ada decides next: play")
     assert "Ben's total is 149" in words(example(book("yacht"), "must be filled even for 0"))
 
@@ -206,7 +206,7 @@ def test_an_expectation_over_two_lines_is_told_whole():
 
 def test_dice_that_are_rolled_together_share_a_line():
     told = words(example(book("yacht"), "Two more rolls at most"))
-    assert "Roll a, b, c, d, e: 3 3 3 1 2 Ada, reroll: d, e Roll d, e: 5 6 Ada, reroll: e" in told
+    assert "Ada rolls 3, 3, 3, 1 and 2. 3 3 3 1 2 Ada picks up 1 and 2. Ada rolls 5 and 6." in told
 
 
 def test_a_long_secret_stock_is_only_counted():

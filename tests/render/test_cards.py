@@ -12,6 +12,7 @@ from ruleplay.model.setup import Setup
 from ruleplay.model.types import PileOf
 from ruleplay.render.board import board_svg
 from ruleplay.render.book.page import book_page
+from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.palette import Palette
 from ruleplay.render.replay.page import replay_page
 from ruleplay.render.replay.steps import steps_of
@@ -119,23 +120,23 @@ def test_the_steps_of_a_card_game_are_told_in_words():
     found = replay(at_table("ace", "king", "queen", "queen", True, "ace", False).trace())
     own, other = (lines_of(replay_page(found, seat)) for seat in (0, 1))
     assert own[:3] == [
-        "Shuffled: stock",
-        "From stock to Ann's hand: ace, king",
-        "From stock to Ben's hand: 2 cards face down",
+        "Everything in the stock is shuffled.",
+        "Everyone is dealt 2 cards from the stock.",
+        "Ann gets ace and king.",
     ]
-    assert "stock (card 1) is shown to Ann: ace" in own
-    assert "From Ben's hand under stock: a card face down" in own
-    assert "From Ben's hand under stock: queen" in other
+    assert "The ace in the stock is shown to Ann." in own
+    assert "Ben puts a card under the stock." in own
+    assert "Ben puts the queen under the stock." in other
 
 
 def test_an_ability_has_its_cards_sentence_and_a_new_round_one_line():
     play = play_out(load("courtiers"), seed=1, max_turns=12)
-    steps = steps_of(play.game.compiled, play.last, 0)
+    steps = steps_of(Narrator(play.game.compiled, 0), play.last)
     said = "\n".join(line.text for step in steps for line in step.lines)
-    assert "valet: Look at a rival's card." in said and "takes effect" not in said
-    assert re.search(r"(Player\d) is out for the round\n(?:.*\n)*\1 is in again", said)
-    anew = [sum("go back" in line.text for line in step.lines) for step in steps]
-    assert max(anew) == 1 and sum(anew) == play.values()["round_number"] - 1
+    assert "Valet: “Look at a rival's card.”" in said and "takes effect" not in said
+    assert re.search(r"Player\d is out for the round.\n", said)
+    rounds = [*map(str, range(1, play.values()["round_number"]))]
+    assert re.findall(r"Round (\d) ends", said) == rounds != []
 
 
 def test_games_that_differ_only_in_unseen_cards_give_the_same_page():
@@ -174,7 +175,7 @@ def test_a_seats_page_has_the_true_sizes_and_no_false_card_at_any_step(name):
     play = play_out(load(name, players=3), seed=4, max_turns=12)
     found, game = replay(play.trace()), play.game.compiled
     pages = list(piles_by_step(replay_page(found, 1)))
-    steps = steps_of(game, found.play.last, 1)
+    steps = steps_of(Narrator(game, 1), found.play.last)
     assert len(pages) == len(steps) > 12
     palette = Palette(game)
     for shown, step in zip(pages, steps, strict=True):

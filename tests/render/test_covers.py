@@ -87,7 +87,7 @@ def test_a_person_types_the_ends_and_is_told_the_rule(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     typed = "E1-a1\nc1 c4\nb6, b5, b4, b3\n"
     shown = run_cli("play", "battleship", "--bots", "human,random", input=typed).output
-    assert re.findall(r"(?m)^  Player1 place: (\w+)", shown) == ["a1_to_e1", "b3_to_b6"]
+    assert re.findall(r"Player1 hides the \w+ on (.+)\.", shown) == ["a1 to e1", "b3 to b6"]
     assert "120 ways fit" in shown and "Ships cannot lie on top of each other." in shown
 
 

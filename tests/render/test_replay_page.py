@@ -7,7 +7,8 @@ from html import unescape
 
 import pytest
 
-from ruleplay import load, replay
+from ruleplay import load, narrate, replay
+from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.replay.page import replay_page
 from ruleplay.render.replay.steps import steps_of
 from tests.helpers import after, game_from, play_out, run_cli
@@ -48,10 +49,10 @@ def lines_of(page):
     return [unescape(text) for text in re.findall(r'<p class="\w+"[^>]*>([^<]+)</p>', page)]
 
 
-def test_the_page_has_the_whole_trace_and_refers_to_nothing_else():
+def test_the_page_has_the_whole_narration_and_refers_to_nothing_else():
     play = play_out(load("safiras"), seed=1)
     page = replay_page(replay(play.trace()))
-    assert lines_of(page)[1:] == [*play.view().history, play.outcome()]
+    assert lines_of(page)[1:] == [sentence.text for sentence in narrate(play)]
     assert re.findall(r'(?:src|href)="([^"]*)"|url\([^#]|@import', page) == ["data:,"]
 
 
@@ -76,8 +77,8 @@ def test_games_that_differ_only_in_secrets_give_the_same_page(other):
 
 def test_a_players_page_holds_their_own_secrets_and_no_others():
     found = played(game_from(BLUFF, players=["Ann", "Ben"]), "ace", "queen", 1, "jack")
-    assert "deal Ben.hand: queen" in lines_of(replay_page(found, 1))
-    assert "deal Ann.hand: ?" in lines_of(replay_page(found, 1))
+    assert "Ben gets queen." in lines_of(replay_page(found, 1))
+    assert "Ann draws a card." in lines_of(replay_page(found, 1))
     assert not [line for line in lines_of(replay_page(found, 1)) if re.search("ace|jack", line)]
     assert "The ace pays." in replay_page(found)
     assert "The ace pays." not in replay_page(found, 1)
@@ -177,6 +178,6 @@ def test_a_players_page_tells_the_deal_of_the_set_up_from_later_ones():
     found = played(game, "ace", "king", "queen")
     said = [
         [line.reason.sentence for line in step.lines if line.kind == "input"]
-        for step in steps_of(game.compiled, found.play.last, 1)
+        for step in steps_of(Narrator(game.compiled, 1), found.play.last)
     ]
     assert said == [["Deal one card each."] * 2, ["Draw a card."]]

@@ -83,4 +83,4 @@ def test_a_move_is_typed_as_players_write_it_and_previewed_with_its_hit():
     play = after(ruleplay.load("backgammon"), 2, 1, (6, 4), (6, 5), 3, 1)
     menu = Menu(play)
     assert {play.site.text(menu.meant(text)) for text in ("1/4", "1 4", "1, 4")} == {"1, 4"}
-    assert re.search(r"1, 4 +white: 4 → bar; black: 1 → 4", plain(menu.lines(79)))
+    assert re.search(r"1, 4 +A white man is hit, and goes to the bar", plain(menu.lines(79)))

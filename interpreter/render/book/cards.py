@@ -9,9 +9,9 @@ from ruleplay.model.attributes import Attribute, Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Kind, PileOf
 from ruleplay.render.book.entries import CardTable
+from ruleplay.render.narration.names import Names
 from ruleplay.render.palette import Paint, Palette, spoken
 from ruleplay.render.picture.tile_faces import tile_face
-from ruleplay.render.telling import Teller
 from ruleplay.render.tiles import tiles_of
 
 _TIMES = "\N{NO-BREAK SPACE}\N{MULTIPLICATION SIGN}\N{NO-BREAK SPACE}"
@@ -21,16 +21,16 @@ _MOST_LISTED = 12
 
 def card_table(game: Compiled, kind: Kind) -> CardTable:
     """The columns that the rules use, and last the text."""
-    teller = Teller(game)
+    names = Names(game)
     columns = [column for column in game.tree.columns if column.kind is kind]
     rows = []
     for index, card in enumerate(kind.members):
         cells = []
         for column in columns:
             chosen = game.options.get(f"{card}.{column.name}")
-            cells.append(teller.words(column.type, chosen.words if chosen else column.rows[index]))
+            cells.append(names.value(column.type, chosen.words if chosen else column.rows[index]))
         text = [kind.sentences.get(card, "")] * bool(kind.sentences)
-        rows.append((teller.words(kind, (index,)), *cells, *text))
+        rows.append((names.value(kind, (index,)), *cells, *text))
     headings = [spoken(kind.name), *(spoken(column.name) for column in columns)]
     pictures = []
     if (tiles := tiles_of(game)) and kind is tiles.kind:

@@ -1,15 +1,15 @@
 """What happens in an example, in words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ruleplay.diagnostics.words import say
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.render.book.claims import in_words
-from ruleplay.render.palette import spoken
+from ruleplay.render.narration.names import Names
+from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.panels import Item, Panels
 from ruleplay.render.replay.steps import LineKind
-from ruleplay.render.telling import Teller, settles_a_card
 from ruleplay.runtime import history, refusals
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
@@ -23,8 +23,6 @@ class Told(NamedTuple):
     text: str
     items: tuple[Item, ...] = ()
     because: str = ""
-    dice: tuple[str, ...] = ()
-    """The dice that it rolls."""
 
 
 class Story:
@@ -32,7 +30,7 @@ class Story:
 
     def __init__(self, example: Retelling, play: Play, panels: Panels) -> None:
         game = self._game = play.game.compiled
-        self._play, self._panels, self._teller = play, panels, Teller(game)
+        self._play, self._panels, self._narrator = play, panels, Narrator(game, None)
         chain = history.moments(play.last)
         begun = next(
             (at for at, one in enumerate(chain) if one.kind is MomentKind.TURN), len(chain)
@@ -48,7 +46,7 @@ class Story:
             chain.pop()
         self.chain, self.begun = chain, begun
         """The moments that matter, and how many of them come before the first turn."""
-        self.lines = _rolls_together(self._story(silent, refused, claimed))
+        self.lines = list(self._story(silent, refused, claimed))
 
     def _match(
         self, inputs: list[Input], chain: list[Moment]
@@ -67,9 +65,11 @@ class Story:
                     rule = refusals.refusing_rule(
                         self._game, probe.last, probe.site, option, knows_all=True
                     )
-                    told = self._input(probe.site, probe.subject, option, asked.span.text)
-                    told = told._replace(
-                        kind=LineKind.REFUSAL, because=rule.sentence if rule else ""
+                    text = self._attempt(probe, probe.site, option, asked)
+                    told = Told(
+                        LineKind.REFUSAL,
+                        text,
+                        because=self._game.words.text(rule.sentence) if rule else "",
                     )
                     refused.setdefault(id(probe.last), []).append(told)
                     break
@@ -82,37 +82,47 @@ class Story:
     def _story(
         self, silent: set[int], refused: dict[int, list[Told]], claimed: dict[int, list[Told]]
     ) -> Iterator[Told]:
+        """It is told in stretches, so that no sentence reaches across a claim or a refusal."""
+        untold = {id(moment) for moment in self.chain if id(moment) in silent and moment.site}
+        stretch: list[Moment] = []
         for at, moment in enumerate(self.chain):
-            if moment.kind is MomentKind.TURN:
-                yield Told(
-                    LineKind.TURN,
-                    say("story/turn", player=self._game.players.members[moment.subject]),
-                )
-            elif (
-                moment.site
-                and id(moment) not in silent
-                and not (at >= self.begun and settles_a_card(moment))
-            ):
-                yield self._input(moment.site, moment.subject, moment.option)
-            if at >= self.begun:
-                effects = self._teller.effects(history.effects(self._game, moment))
-                for number, text in history.with_breaks(self._game, moment, effects):
-                    yield Told(LineKind.TURN if number == history.BREAK else LineKind.EFFECT, text)
-            yield from claimed.get(id(moment), ())
-            yield from refused.get(id(moment), ())
+            stretch += [moment] * (at >= self.begun)
+            remarks = [*claimed.get(id(moment), ()), *refused.get(id(moment), ())]
+            if remarks or moment is self.chain[-1]:
+                yield from self._told(stretch, untold)
+                stretch = []
+            yield from remarks
         if self._play.result:
             yield Told(LineKind.CLOSING, self._play.outcome())
 
-    def _input(self, site: Site, subject: int, option: int | None, written: str = "") -> Told:
-        if site.kind is SiteKind.ROLL and option is not None:
-            face = self._panels.die(site.name, site.parts[0].word(option))
-            return Told(
-                LineKind.INPUT,
-                say("story/roll", dice=spoken(site.name)),
-                (face,),
-                dice=(site.name,),
-            )
-        return Told(LineKind.INPUT, self._teller.input(site, subject, option, written))
+    def _told(self, moments: list[Moment], untold: set[int]) -> Iterator[Told]:
+        """A sentence on dice comes with their pictures."""
+        faces: list[Item] = []
+        for moment, sentences in zip(moments, self._narrator.tell(moments, untold), strict=True):
+            site = moment.site
+            if site and site.kind is SiteKind.ROLL and id(moment) not in untold:
+                faces.append(self._panels.die(site.name, site.parts[0].word(moment.option)))
+            for sentence in sentences:
+                if sentence.kind == LineKind.TURN:
+                    player = self._game.players.members[moment.subject]
+                    yield Told(LineKind.TURN, say("story/turn", player=player))
+                elif sentence.kind == LineKind.INPUT:
+                    yield Told(LineKind.INPUT, sentence.text, tuple(faces))
+                    faces = []
+                else:
+                    is_effect = sentence.kind == LineKind.EFFECT
+                    yield Told(LineKind.EFFECT if is_effect else LineKind.TURN, sentence.text)
+
+    def _attempt(self, probe: Play, site: Site, option: int | None, asked: Input) -> str:
+        """What the site could never offer is told as it is written."""
+        if option is not None:
+            return self._narrator.attempt(probe.last, site, probe.subject, option)
+        written = Names(self._game).of(asked.span.text)
+        if site.kind is not SiteKind.DECISION:
+            return say("narration/rolled", faces=[written])
+        return say(
+            "narration/chooses-parts", player=self._play.game.players[probe.subject], what=[written]
+        )
 
 
 def _claims_after(
@@ -127,17 +137,3 @@ def _claims_after(
     for claim in claims:
         found.setdefault(under[id(claim.moment)], []).append(Told(LineKind.CLAIM, in_words(claim)))
     return found
-
-
-def _rolls_together(story: Iterable[Told]) -> list[Told]:
-    """Different dice that are rolled one after the other share a line."""
-    lines: list[Told] = []
-    for told in story:
-        last = lines[-1] if lines and lines[-1].kind == told.kind == LineKind.INPUT else None
-        if last and last.dice and told.dice and told.dice[0] not in last.dice:
-            dice = last.dice + told.dice
-            text = say("story/roll", dice=spoken(", ".join(dice)))
-            lines[-1] = Told(LineKind.INPUT, text, last.items + told.items, dice=dice)
-        else:
-            lines.append(told)
-    return lines

@@ -8,9 +8,9 @@ import re
 from markupsafe import Markup
 
 from ruleplay.diagnostics.words import Phrase, joined, say
+from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.replay.frames import Film, Numbering
-from ruleplay.render.replay.sentences import Reason
-from ruleplay.render.replay.steps import Line, LineKind, Step, ending_reason, steps_of
+from ruleplay.render.replay.steps import Line, LineKind, Reason, Step, steps_of
 from ruleplay.render.templating import asset, render
 from ruleplay.render.wording import house_rule_titles, option_text
 from ruleplay.runtime.game import Game
@@ -66,10 +66,11 @@ def _script() -> Markup:
 
 def _steps(course: Replay, seat: int | None) -> list[Step]:
     play, game = course.play, course.play.game.compiled
-    steps = steps_of(game, play.last, seat)
+    narrator = Narrator(game, seat)
+    steps = steps_of(narrator, play.last)
     lines, stop = steps[-1].lines, course.stop
     if play.result or stop is None:
-        lines.append(Line(LineKind.CLOSING, play.outcome(), ending_reason(game, play.last, seat)))
+        lines.append(Line.of(narrator.ending(play)))
     if stop:
         text = say("replay/stops-at" if stop.line else "replay/stops", line=stop.line)
         found = stop.diagnostic

@@ -7,9 +7,10 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind
 from ruleplay.render.covers import is_seen_on_board
+from ruleplay.render.narration.change_words import is_brought
+from ruleplay.render.narration.names import Names
 from ruleplay.render.owners import owner_name
-from ruleplay.render.palette import WHITE, Paint, spoken
-from ruleplay.render.telling import tells_of_leaving
+from ruleplay.render.palette import WHITE, Paint
 from ruleplay.render.terminal.fields import board_lines
 from ruleplay.render.terminal.landscape import landscape_lines
 from ruleplay.render.terminal.signs import Signs, Token, chip
@@ -103,18 +104,19 @@ def _is_listed(signs: Signs, attribute: Attribute) -> bool:
 def _entry(signs: Signs, attribute: Attribute, seat: int | None) -> Entry:
     owner, seats, held = attribute.owner, attribute.seats, signs.standing.values
     indices = [i for i in range(attribute.count) if not seats or seats[i] == seat]
-    label = spoken(attribute.name)
+    names = Names(signs.game)
+    label = names.of(attribute.name)
     is_zero = not any(any(held[attribute, index] or ()) for index in indices)
     if attribute is signs.game.tree.turns_to_miss and is_zero:
         return []
     if (
-        tells_of_leaving(signs.game, attribute)
+        is_brought(signs.game, attribute, "final_place", "out_of_round")
         and held[attribute, indices[0]] == attribute.start[0]
     ):
         return []
     has_two = bool(attribute.kinds[1:])
     if owner and owner is not signs.game.players and seats and not has_two:
-        label = f"{spoken(owner.name).lower()} {label}"
+        label = f"{names.sort(owner)} {label}"
     entry: Entry = [[Ink(label, dim=True)]]
     for index in indices:
         pieces = signs.value((attribute, index))
@@ -129,7 +131,7 @@ def _entry(signs: Signs, attribute: Attribute, seat: int | None) -> Entry:
 
 def _die(signs: Signs, name: str, faces: tuple[int, ...]) -> Entry:
     of, _ = signs.game.dice[name]
-    entry: Entry = [[Ink(spoken(name), dim=True)]]
+    entry: Entry = [[Ink(Names(signs.game).of(name), dim=True)]]
     for face in faces:
         paint = (
             signs.palette.of(of)[face] if isinstance(of, Kind) else Paint(str(face), "", None, None)

@@ -1,6 +1,6 @@
-"""Which rule's sentence may stand beside a line of a trace.
+"""What may be said of the rule that caused an input or an effect.
 
-Which of two rules made a change can depend on a secret. So a player's page names the rule only
+Which of two rules made a change can depend on a secret. So a player's narration names the rule only
 where every rule that could have written the same line says the same. Everyone knows
 whether the set-up is over, so a rule that cannot run at that time is not among them.
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ruleplay.diagnostics.spans import Source
+from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.model import tree
 from ruleplay.model.card_nodes import Show
 from ruleplay.model.checked import CheckedGame
@@ -18,19 +18,23 @@ from ruleplay.model.inputs import Site
 from ruleplay.model.outline import blocks_of
 from ruleplay.model.summary import Summary, summary_of
 from ruleplay.model.tree import Role
-from ruleplay.runtime.history import Moment
 
 
-class Reason(NamedTuple):
-    """A sentence of the rules, and the file and line of what it speaks for."""
+class Cause(NamedTuple):
+    """Whatever is left as it is here is not known."""
 
     sentence: str = ""
     place: str = ""
+    """The file and the line."""
+    event: str = ""
+    by_active: bool = False
+    """Whether it stands in the turn itself, and is done once."""
+    lands: bool = False
+    """Whether a piece that it moves sets off the events of its field."""
 
 
-def _reason(cause: Note | Site) -> Reason:
-    place = f"{PurePath(cause.span.source.name).name}:{cause.span.line}"
-    return Reason(cause.sentence, place) if cause.sentence else Reason()
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer.source is inner.source and outer.line <= inner.line <= outer.end_line
 
 
 def _appearance(cause: Note | Site) -> tuple[str, str]:
@@ -81,30 +85,51 @@ def _never_run(game: CheckedGame, in_setup: bool) -> set[tuple[Source, int]]:
     return everything - _lines_of([watches, *(body.lines for body in running)])
 
 
-class Reasons:
+class Causes:
     """For one seat; None sees everything."""
 
     def __init__(self, game: Compiled, seat: int | None) -> None:
-        self._careful = seat is not None and _keeps_secrets(game.tree)
-        self._agreed: dict[tuple[bool, str, str], Reason] = {}
-        files = {file.source for file in game.tree.files}  # The others are `given` lines.
+        rules = game.tree
+        self.careful = seat is not None and _keeps_secrets(rules)
+        """Whether the way that the rules took may depend on what the seat has not seen."""
+        self._events = [one for one in rules.declarations.values() if one.sort == "event"]
+        in_turn = list(tree.walk(rules.turn.lines))
+        loops = tuple(one for one in in_turn if isinstance(one, tree.ForEach | tree.Later))
+        self._own_lines = {(n.span.source, n.span.line) for n in in_turn} - _lines_of([loops])
+        self._known: dict[int, Cause] = {}
+        self._agreed: dict[tuple[bool, str, str], Cause] = {}
+        files = {file.source for file in rules.files}  # The others are `given` lines.
         causes: list[Note | Site] = [
             *(n for n in game.notes if n.span.source in files),
             *game.sites,
         ]
-        for in_setup in (True, False) if self._careful else ():
-            idle = _never_run(game.tree, in_setup)
+        for in_setup in (True, False) if self.careful else ():
+            idle = _never_run(rules, in_setup)
             for cause in causes:
                 if (cause.span.source, cause.span.line) not in idle:
-                    self._agree((in_setup, *_appearance(cause)), _reason(cause))
+                    self._agree((in_setup, *_appearance(cause)), self._own(cause))
 
-    def _agree(self, key: tuple[bool, str, str], own: Reason) -> None:
+    def _own(self, cause: Note | Site) -> Cause:
+        if id(cause) not in self._known:
+            span = cause.span
+            spans = (span, *reversed(cause.calls)) if isinstance(cause, Note) else (span,)
+            events = (one.name for at in spans for one in self._events if _holds(one.span, at))
+            self._known[id(cause)] = Cause(
+                cause.sentence,
+                f"{PurePath(span.source.name).name}:{span.line}" if cause.sentence else "",
+                next(events, ""),
+                (span.source, span.line) in self._own_lines,
+                span.whole_text.split()[-2:] != ["without", "events"],
+            )
+        return self._known[id(cause)]
+
+    def _agree(self, key: tuple[bool, str, str], own: Cause) -> None:
         other = self._agreed.setdefault(key, own)
-        if other != own:
-            self._agreed[key] = Reason(own.sentence if own.sentence == other.sentence else "")
+        shared = {name: it for name, it in own._asdict().items() if it == getattr(other, name)}
+        self._agreed[key] = Cause(**shared)
 
-    def of(self, cause: Note | Site, moment: Moment) -> Reason:
+    def of(self, cause: Note | Site, turn: int) -> Cause:
         """What to say of an input or an effect."""
-        if not self._careful:
-            return _reason(cause)
-        return self._agreed.get((not moment.position.turns, *_appearance(cause)), Reason())
+        if not self.careful:
+            return self._own(cause)
+        return self._agreed.get((not turn, *_appearance(cause)), Cause())

@@ -1,0 +1,1 @@
+"""Turns what a seat observed into sentences."""
