@@ -228,13 +228,13 @@ class Referee:
             output.say(say("play/up-to-chance"))
         elif isinstance(menu, WideMenu):
             if word == "hint":
-                _paragraph(say("wide/hint", move=site.text(self._adviser.option(play))))
+                _paragraph(say("wide/hint", move=site.text(self._adviser.advice(play))))
             else:
                 rules = [*map(str, rules_of(play.game.compiled, site))]
                 for rule in rules or [say("play/nothing-forbidden")]:
                     _paragraph(rule)
         elif word == "hint":
-            option = self._adviser.option(play)
+            option = self._adviser.advice(play)
             number = next(number for number, known in menu.numbered.items() if known == option)
             output.say(say("play/hint", number=number, option=menu.label(option)))
         else:

@@ -28,6 +28,11 @@ def teams_in(game: Compiled, state: State) -> Teams:
     return tuple((team.words(state, i) if state else team.start[i])[0] for i in range(team.count))
 
 
+def fixed_teams(game: Compiled) -> Teams:
+    """Empty if they can change."""
+    return teams_in(game, ()) if game.tree.team and game.tree.team.address is None else ()
+
+
 def among(audience: Audience, seat: int | None) -> bool:
     """Whether a seat is in an audience."""
     return seat is None or bool(audience >> seat & 1)

@@ -174,13 +174,14 @@ def test_bots_in_every_seat_play_the_game_that_run_does(play, folder):
 @pytest.mark.parametrize(
     ("flags", "seats"),
     [
-        ((), "human, random"),
+        ((), "human, learned"),
         (("--players", 3, "--bots", "mcts:9"), 'human, "mcts:9", "mcts:9"'),
         (("--bots", "random,human"), "random, human"),
         (("--bots", "human"), "human, human"),
     ],
 )
-def test_who_sits_where(play, flags, seats):
+def test_who_sits_where(play, flags, seats, monkeypatch):
+    monkeypatch.setattr("ruleplay.analysis.bots.hurry.has_to_learn", lambda *_: False)
     assert f"bots {seats}\n" in play("safiras", *flags)[1]
 
 

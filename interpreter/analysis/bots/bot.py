@@ -15,6 +15,7 @@ from ruleplay.runtime.play import Play
 
 if TYPE_CHECKING:
     from ruleplay.analysis.bots.hurry import Hurry
+    from ruleplay.analysis.bots.learning.experience import Experience
     from ruleplay.analysis.bots.mcts import Searcher
     from ruleplay.analysis.solver.equilibrium import Equilibrium
     from ruleplay.analysis.solver.solve import Solver
@@ -51,18 +52,28 @@ class Bot:
             _solver(play)
         elif self._kind is BotKind.MCTS:
             self._searcher(play.game, 0)
+            self._guide(play.game)
         elif self._kind is not BotKind.RANDOM:
             from ruleplay.analysis.bots.quick_bots import own_player
 
             own_player(play.game, self._parsed)
 
     def prepare_for_people(self, play: Play) -> None:
-        """`prepare`, but it learns while they play, so its first moves depend on the clock."""
+        """`prepare`, but `learned` learns while they play, so its first moves follow the clock."""
         if self._kind is not BotKind.LEARNED:
             return self.prepare(play)
-        from ruleplay.analysis.bots.hurry import Hurry
+        from ruleplay.analysis.bots.hurry import hurry_for
 
-        self._hurry = Hurry(play.game, self._parsed)
+        self._hurry = hurry_for(play.game, self._parsed)
+
+    def advice(self, play: Play) -> int:
+        """`option`, without waiting until the guide of `mcts` has learned all."""
+        from ruleplay.analysis.bots.hurry import hurry_for
+        from ruleplay.analysis.bots.quick_bots import guide_for
+
+        name = guide_for(play.game, self._parsed.strength)
+        guide = hurry_for(play.game, name).so_far() if name else None
+        return self._searcher(play.game, play.subject).option(play, guide)
 
     def option(self, play: Play) -> int:
         """`choose`, as the machine's number for `Play.answer`."""
@@ -70,7 +81,7 @@ class Bot:
         if len(legal) == 1:
             return legal[0]
         if self._kind is BotKind.MCTS:
-            return self._searcher(play.game, play.subject).option(play)
+            return self._searcher(play.game, play.subject).option(play, self._guide(play.game))
         if self._kind is BotKind.RANDOM:
             return play.random_option()
         if self._hurry:
@@ -80,6 +91,13 @@ class Bot:
 
             return option_of(own_player(play.game, self._parsed), play)
         return _solver(play).option(play)
+
+    def _guide(self, game: Game) -> "Experience | None":
+        from ruleplay.analysis.bots.learning.course import experience_of
+        from ruleplay.analysis.bots.quick_bots import guide_for
+
+        name = guide_for(game, self._parsed.strength)
+        return experience_of(game, name.strength) if name else None
 
     def _searcher(self, game: Game, seat: int) -> "Searcher":
         from ruleplay.analysis.bots.mcts import Searcher

@@ -10,6 +10,7 @@ from ruleplay.analysis.bots.learning.experience import Experience
 from ruleplay.analysis.bots.names import BotName
 from ruleplay.analysis.bots.native_game import take
 from ruleplay.analysis.bots.quick_bots import has_to_learn, option_of, player_with
+from ruleplay.analysis.native_cache import once
 from ruleplay.machine.native.kernel_compiler import native
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
@@ -23,6 +24,11 @@ class _Ended(Exception):
     """The program has."""
 
 
+def hurry_for(game: Game, name: BotName) -> "Hurry":
+    """One for all who need it. Its thread lets go of the game when it ends."""
+    return once(game, ("hurry", name), lambda: Hurry(game, name))
+
+
 class Hurry:
     """Begins at once, and plays with what it knows so far."""
 
@@ -33,12 +39,16 @@ class Hurry:
         if has_to_learn(game, name):
             Thread(target=self._learn, args=(game, name)).start()
 
-    def option(self, play: Play) -> int:
-        """While the rules are still being compiled, it knows no move from another."""
+    def so_far(self) -> Experience | None:
+        """None while the rules are still being compiled."""
         began = time.monotonic()
         self._is_fit.wait(self._patience)
         self._patience -= time.monotonic() - began
-        if not (latest := self._latest):
+        return self._latest
+
+    def option(self, play: Play) -> int:
+        """Until it has practised at all, it knows no move from another."""
+        if not (latest := self.so_far()):
             return play.random_option()
         if not self._playing or self._playing[0] is not latest:
             self._playing = latest, player_with(play.game, latest)

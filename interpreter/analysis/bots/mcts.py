@@ -1,238 +1,152 @@
-"""Monte Carlo tree search over information sets.
+"""`mcts`: sets up the native search for a seat, and reads its choice from the tree."""
 
-The tree is one player's: its branches are the inputs that they would see. Each descent starts from
-one guess at the secrets, takes its steps in native code, and ends in a batch of native playouts.
-"""
-
-import random
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import count
-from math import inf, log, sqrt
-from operator import add
+from itertools import chain, count, takewhile
 
 import numpy as np
 
+from ruleplay.analysis.bots import native_game, search_tree
 from ruleplay.analysis.bots.belief import Belief
-from ruleplay.analysis.bots.information_sets import step_from
-from ruleplay.analysis.bots.sure_points import SurePoints
-from ruleplay.analysis.native_cache import native_playouts, native_steps
+from ruleplay.analysis.bots.learning.experience import Experience
+from ruleplay.analysis.bots.learning.learner import mind_of
+from ruleplay.analysis.bots.learning.trials import HORIZON, random_play
+from ruleplay.analysis.bots.quick_bots import option_of, own_game, own_player, stand_in
+from ruleplay.analysis.bots.search_tree import DEEPEST, EDGE, NODE, Search
+from ruleplay.analysis.native_cache import once
 from ruleplay.machine import stream
 from ruleplay.machine.executor import Position
-from ruleplay.machine.instructions import PC, Op, Slot, State, bits, join_words
-from ruleplay.machine.results import ENDING, SCORES, TURNS, UNFINISHED, WINNERS
-from ruleplay.machine.steps import BROKEN
-from ruleplay.runtime.audiences import among, input_audience, teams_in
+from ruleplay.machine.native import rows
+from ruleplay.machine.native.kernel_compiler import native
+from ruleplay.machine.native.kernels import Ints, ints
+from ruleplay.model.types import width
+from ruleplay.runtime import history
+from ruleplay.runtime.audiences import among, fixed_teams, has_secrets, place_audience, places_seen
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.history import MomentKind, backwards
 from ruleplay.runtime.play import Play
-from ruleplay.runtime.wide_moves import in_steps
 
-_HORIZON = 1_000
-"""Turns after which a playout counts as a draw."""
-_TURNS_A_PLAYOUT = 20
-"""The allowance on average. Where playouts are longer, a search makes fewer of them."""
-_EXPLORATION = 1.5
-"""In standard deviations of what the descents return."""
-_DOUBT = 4
-"""Standard errors. Sure points are taken unless another move is better by more."""
-_WIDEST = 256
-"""Of more options than this, only a sample is tried."""
-_SCORE_WEIGHT = 0.2
-"""Beside 1 for a win. Scores decide between moves that win about equally often."""
-_WIN_IN_POINTS = 0.01
-"""For players who play for the score."""
+_EFFORT_A_DESCENT = 100_000
+"""The allowance on average, in instructions. Where descents cost more, a search makes fewer."""
+_MOST_WORLDS = 256
+_MOST_EDGES = 1 << 21
+_LEAD_WEIGHT = 0.05
+"""Of the usual lead, beside 1 for a win. It decides between moves that win about as often."""
+_WIN_WEIGHT = 0.01
+"""Beside 1 for the usual lead, for players who play for the score."""
+_MOVES_BEFORE_JUDGING = 4
+"""With secrets, where the critic has not been trained to compare moves."""
 
 
 class Searcher:
     """One seat's bot. It shows the search only what that seat has seen."""
 
-    def __init__(self, game: Game, seat: int, playouts: int) -> None:
-        self.game, self._seat = game, seat
+    def __init__(self, game: Game, seat: int, strength: int) -> None:
+        self.game, self._seat, self._strength = game, seat, strength
         self._belief = Belief(game, seat)
-        self._search = _Search(game, seat, playouts)
+        self._guide: Experience | None = None
+        self._tree = _tree_for(game, strength)
+        native(search_tree.best_option)
 
-    def option(self, play: Play) -> int:
-        """The choice at a decision of this seat."""
-        own_key = stream.game_key(play.stream_key, self._seat)
-        moments = in_steps(self.game.executor, backwards(play.last))
-        made = sum(moment.kind is MomentKind.INPUT for moment in moments)
+    def option(self, play: Play, guide: Experience | None) -> int:
+        """The choice at a decision of this seat. A wide one is searched step by step."""
+        self._take_advice(guide)
+        game = own_game(self.game, play.turns + HORIZON)
+        states = self._belief.states(play, min(8 + self._strength // 20, _MOST_WORLDS))
+        if not states:  # No guess fits, and `learned` needs none.
+            return option_of(own_player(self.game, stand_in(self._strength)), play)
+        worlds = native_game.rows_of(play, states, self._seat)
         # The stream's own position would not do: it tells whether a secret input was forced.
-        keys = (stream.game_key(own_key, inputs) for inputs in count(made))
-        worlds = self._belief.states(play, 16)
-        executor, taken = self.game.executor, list[int]()
+        worlds[:, rows.DRAWN] = worlds[:, rows.WORK] = 0
+        key = stream.game_key(stream.game_key(play.stream_key, self._seat), _inputs_in_turn(play))
+        keys, taken = (stream.game_key(key, step) for step in count(play.turns << 20)), list[int]()
 
         def choose(position: Position) -> int:
-            """A wide decision is searched step by step."""
             nonlocal worlds
-            key, legal = next(keys), executor.options(position.state)[0]
+            legal = self.game.executor.options(position.state)[0]
             if taken:
-                moved = (step_from(executor, world, taken[-1], taken) for world in worlds)
-                worlds = [s.after for s in moved if s and executor.options(s.after)[0] == legal]
-            if worlds and legal[1:]:
-                taken.append(self._search.choose(worlds, legal, key))
-            else:
-                taken.append(legal[stream.below(key, 0, len(legal))])
+                native_game.run(game, _take_in_all, worlds, len(worlds), taken[-1])
+                worlds = worlds[_offering(self.game, worlds, position)]
+            is_open = len(legal) > 1 and len(worlds) > 0
+            taken.append(self._best(game, worlds, next(keys)) if is_open else legal[0])
             return taken[-1]
 
         return play.option_by(choose)
 
+    def _take_advice(self, guide: Experience | None) -> None:
+        tree = self._tree
+        if guide and guide is not self._guide:
+            self._guide, tree.mind, tree.is_guided = guide, mind_of(self.game, guide), True
+            tree.look_ahead = _MOVES_BEFORE_JUDGING * tree.has_secrets
+            tree.win = _win(self.game, guide.worth_weight - guide.mean_reward)
 
-class _Node:
-    __slots__ = ("children", "offered", "total", "visits")
-
-    def __init__(self) -> None:
-        self.children: dict[int | None, _Node] = {}
-        self.visits = self.offered = 0
-        self.total = 0.0
-        """Of the rewards of the seat that chose this branch."""
-
-    def is_behind(self, other: "_Node", spread: float) -> bool:
-        """Whether by more than chance explains."""
-        gap = other.total / other.visits - self.total / self.visits
-        return gap > _DOUBT * spread * sqrt(1 / other.visits + 1 / self.visits)
-
-
-class _Search:
-    """The searches of one seat. Each depends only on what `choose` is given."""
-
-    def __init__(self, game: Game, seat: int, playouts: int) -> None:
-        program = game.compiled.program
-        self._sites, self._seat, self._players = game.compiled.sites, seat, len(game.players)
-        self._stops = {stop: program.blocks[stop][-1] for stop in program.live_at_stop}
-        self._steps = native_steps(game)
-        self._playouts = native_playouts(game, resuming=True, counting=False)
-        # A descent in Python costs as much as many playouts, so it is not worth doing for one.
-        self._batch = min(max(1, playouts // 250), 4)
-        self._descents = max(1, playouts // self._batch)
-        self._allowance = self._turns_left = _TURNS_A_PLAYOUT * playouts
-        self._layout = self._steps.layout
-        self._row = np.zeros(self._layout.width, np.int64)
-        self._results = np.zeros((self._playouts.columns, self._batch), np.int64)
-        self._frames = np.empty(self._steps.stack_size, np.int64)
-        self._addresses = [array.ctypes.data for array in (self._row, self._results, self._frames)]
-        self._slots = self._row.data
-        self._score_scale = 0
-        self._compiled, self._has_teams = game.compiled, game.compiled.tree.team is not None
-        tells_scores = len(program.routines) > len(game.compiled.routines)
-        self._sure_points = SurePoints(game, seat) if tells_scores else None
-        self._scoring = game.compiled.scoring
-        self._payoffs = lru_cache(maxsize=1 << 12)(self._scoring.payoffs)
-        self._undecided = 1 / max(2, self._players)
-
-    def choose(self, worlds: Sequence[State], options: Sequence[int], key: int) -> int:
-        """The best of the options, over states that the player cannot tell apart."""
-        draw, root = random.Random(key), _Node()
-        if len(options) > _WIDEST:
-            options = draw.sample(options, _WIDEST)
-        starts = np.zeros((len(worlds), self._layout.width), np.int64)
-        starts[:, : self._layout.state_size] = worlds
-        self._score_scale, self._turns_left = 0, self._allowance
-        total = squares = 0.0
-        for done in count():
-            if done >= len(options) and (done >= self._descents or self._turns_left <= 0):
-                break
-            spread = sqrt(max(squares / done - (total / done) ** 2, 0)) if done else 0
-            reach = _EXPLORATION * spread + 1e-3
-            option = self._select(root, options, reach, draw)
-            # The n-th tries of all options share a world and random numbers, to compare fairly.
-            tries = root.children[option].visits
-            self._row[:] = starts[tries % len(starts)]
-            path = self._descend(root, option, reach, draw)
-            rewards = self._play_out(stream.signed(key), tries)
-            for node, seat in path:
-                node.visits += 1
-                node.total += rewards[seat]
-            total += rewards[self._seat]
-            squares += rewards[self._seat] ** 2
-        children = root.children
-        best = max(options, key=lambda o: (children[o].visits, children[o].total, draw.random()))
-        gains = self._sure_points.gains(worlds, draw) if self._sure_points else {}
-        for option in sorted(gains, key=lambda o: (-gains[o], o != best)):
-            if gains[option] <= gains.get(best, 0):
-                break
-            if option in children and not children[option].is_behind(children[best], spread):
-                return option
-        return best
-
-    def _select(
-        self, node: _Node, options: Sequence[int], reach: float, draw: random.Random
-    ) -> int:
-        """UCB1, in which an option counts only the times that it was on offer."""
-        best, highest = options[0], -inf
-        for option in options:
-            child = node.children.get(option) or node.children.setdefault(option, _Node())
-            child.offered += 1
-            if child.visits:
-                bound = child.total / child.visits + reach * sqrt(log(child.offered) / child.visits)
-            else:
-                bound = 1e9 + draw.random()
-            if bound > highest:
-                best, highest = option, bound
-        return best
-
-    def _descend(
-        self, root: _Node, option: int, reach: float, draw: random.Random
-    ) -> list[tuple[_Node, int]]:
-        """Takes the row down to a new node. Gives the nodes passed, and who chose each."""
-        slots, (row, _, frames) = self._slots, self._addresses
-        node = root.children[option]
-        path = [(node, self._seat)]
-        while True:
-            slots[self._layout.option] = option
-            self._steps.run(row, 1, _HORIZON, frames)
-            stop = self._stops.get(slots[PC])
-            if not node.visits or stop is None or stop.op is Op.END or stop.op is Op.TURN:
-                return path
-            concerns, *words = [slots[a.address] if isinstance(a, Slot) else a for a in stop.args]
-            site = self._sites[stop.data[0]]
-            teams = (
-                teams_in(self._compiled, tuple(slots)) if self._has_teams and site.secret else ()
-            )
-            visible = among(input_audience(site, concerns, teams), self._seat)
-            if stop.op is Op.WEIGHTED:
-                option = draw.choices(range(len(words)), words)[0]
-            elif len(options := _members(*words)) == 1:
-                option = options[0]
-                continue
-            elif stop.op is Op.DECIDE and visible and len(options) <= _WIDEST:
-                option = self._select(node, options, reach, draw)
-            else:
-                option = draw.choice(options)
-            node = node.children.setdefault(option if visible else None, _Node())
-            path.append((node, concerns if stop.op is Op.DECIDE else self._seat))
-
-    def _play_out(self, seed: int, batch_number: int) -> list[float]:
-        """Each seat's mean reward. A game that fails counts as a draw: the real one will tell."""
-        (row, results, frames), batch, players = self._addresses, self._batch, self._players
-        played = 0
-        if self._slots[PC] != BROKEN:
-            first = batch_number * batch
-            played = self._playouts.run(seed, first, batch, _HORIZON, row, results, None, frames)
-        games = self._results[:, :played].T.tolist()
-        self._turns_left -= sum(game[TURNS] for game in games) + (batch - played) * _TURNS_A_PLAYOUT
-        ends = [(g[ENDING], g[WINNERS], *g[SCORES:]) for g in games if g[ENDING] != UNFINISHED]
-        scoring, rewards, leads = self._scoring, [0.0] * players, [0.0] * players
-        for_score = scoring.is_for_score
-        for end in ends:
-            rows = self._payoffs(end)
-            rewards = [*map(add, rewards, rows[-for_score])]
-            if scoring.score_rows:
-                leads = [*map(add, leads, rows[not for_score])]
-        rewards = [reward + (batch - len(ends)) * self._undecided for reward in rewards]
-        if ends and scoring.score_rows and not self._score_scale:
-            # Once a search, so that all options are measured alike.
-            self._score_scale = max(1, *(abs(s) for end in ends for s in scoring.scores(end)))
-        if for_score and scoring.score_rows:
-            rewards = [
-                lead + _WIN_IN_POINTS * won for won, lead in zip(rewards, leads, strict=True)
-            ]
-        elif self._score_scale:
-            for seat, lead in enumerate(leads):
-                rewards[seat] += _SCORE_WEIGHT * lead / self._score_scale
-        return [reward / batch for reward in rewards]
+    def _best(self, game: native_game.NativeGame, worlds: Ints, key: int) -> int:
+        tree = self._tree
+        tree.worlds, tree.world_count, tree.key = worlds, len(worlds), key
+        tree.nodes[:] = 0
+        effort = self._strength * _EFFORT_A_DESCENT
+        return native_game.run(game, search_tree.best_option, tree, self._strength, effort)
 
 
-@lru_cache(maxsize=1 << 12)
-def _members(*words: int) -> list[int]:
-    return bits(join_words(words))
+def _win(game: Game, reward: float) -> float:
+    """With scores, one win can be better than another."""
+    return np.inf if game.compiled.scoring.score_rows else reward - 1e-9
+
+
+def _tree_for(game: Game, strength: int) -> Search:
+    compiled, code, seats = game.compiled, native_game.row_code(game), len(game.players)
+    descents = strength + code.most_options
+    nodes = 2 << descents.bit_length()
+    edges = min(descents * code.most_options, _MOST_EDGES) + code.most_options
+    a_point = 1 / random_play(game).lead_spread if compiled.scoring.score_rows else 0
+    for_score = compiled.scoring.is_for_score and a_point
+    seen = once(game, "seen words", lambda: [_seen_by(game, seat) for seat in range(seats)])
+    return Search(
+        has_secrets=has_secrets(compiled),
+        look_ahead=-1,
+        worth_weight=_WIN_WEIGHT if for_score else 1,
+        lead_weight=a_point * (1 if for_score else _LEAD_WEIGHT),
+        win=_win(game, 1),
+        seen_starts=np.cumsum([0, *map(len, seen)], dtype=np.int64),
+        seen=np.array([*chain(*seen)], np.int64),
+        is_secret=np.array([site.secret for site in compiled.sites], np.int64),
+        nodes=ints(nodes * NODE),
+        node_mask=nodes - 1,
+        edges=np.empty(edges * EDGE, np.int64),
+        weights=np.empty(edges * EDGE),
+        edge_room=edges,
+        proofs=np.empty(1 + descents * seats),
+        row=ints(code.width),
+        options=ints(code.most_options),
+        paths=ints(seats),
+        trail=ints(4 * DEEPEST),
+        rewards=np.zeros(seats),
+        hopes=np.zeros(seats),
+        leads=np.zeros(seats),
+    )
+
+
+def _seen_by(game: Game, seat: int) -> list[int]:
+    """The words of the attributes that it sees, whatever team it may come to be in."""
+    teams = fixed_teams(game.compiled)
+    return [
+        rows.STATE + attribute.address + owner + word * attribute.count
+        for attribute, owner in places_seen(game.compiled, None)
+        if attribute.address is not None and among(place_audience(attribute, owner, teams), seat)
+        for word in range(width(attribute.type))
+    ]
+
+
+def _inputs_in_turn(play: Play) -> int:
+    moments = takewhile(lambda one: one.position.turns == play.turns, history.backwards(play.last))
+    return sum(moment.site is not None for moment in moments)
+
+
+def _offering(game: Game, worlds: Ints, position: Position) -> Ints:
+    """Which of the worlds wait for what the real game does."""
+    args, first = game.executor.args(position.state), native_game.row_code(game).args_at
+    fits = (worlds[:, first : first + len(args)] == args).all(axis=1)
+    return np.flatnonzero(fits & (worlds[:, rows.STOP] == rows.DECIDE))
+
+
+def _take_in_all(game: native_game.NativeGame, worlds: Ints, count: int, option: int) -> int:
+    for at in range(count):
+        native_game.advance(game, worlds[at * game.width :], option, game.uncounted)
+    return 0

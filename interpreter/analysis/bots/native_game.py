@@ -1,7 +1,7 @@
 """A game as the kernels of all bots see it: rows that move on, and what an end is worth."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice, takewhile
 from threading import Thread
 
@@ -36,7 +36,10 @@ STAGE, LEFT, PICKED, PICKS = range(rows.NOTEPAD, rows.NOTEPAD + 4)
 """In a wide decision: which of `stages` is asked, how often more, how many steps were taken, and
 the latest of them."""
 MOST_PICKS = 6
-RECENT = PICKS + MOST_PICKS
+FACES = PICKS + MOST_PICKS
+"""A byte for each of the first dice: its open roll in this turn plus 1, or 0."""
+MOST_DICE = 7
+RECENT = FACES + 1
 """The latest rolls and decisions of this turn and the one before, the newest first, or 0."""
 MOST_RECENT = STATE - RECENT
 _SITE_BITS, _SEAT_BITS, _TURN_BITS = 20, 4, 1
@@ -63,6 +66,8 @@ class NativeGame(Record):
     """Set from outside; a long kernel looks at it and returns."""
     is_recalled: Ints
     """By site."""
+    dice: Ints
+    """By site, the place in `FACES` of the die that it rolls, or -1."""
     first_stage: Ints
     """By site, where its `stages` begin; those of the next follow. A narrow one has none."""
     stages: Ints
@@ -102,6 +107,12 @@ def _is_recalled(site: Site) -> bool:
     return site.kind is not SiteKind.DEAL and not site.wide and not site.seen_like
 
 
+def _die_of(game: Game, site: Site) -> int:
+    dice = [*game.compiled.dice][:MOST_DICE]
+    is_kept = site.kind is SiteKind.ROLL and not site.secret and site.name in dice
+    return dice.index(site.name) if is_kept and site.combinations < 255 else -1
+
+
 def native_game(game: Game, max_turns: int) -> NativeGame:
     """With buffers of its own."""
     code, sites, scoring = row_code(game), game.compiled.sites, game.compiled.scoring
@@ -122,6 +133,7 @@ def native_game(game: Game, max_turns: int) -> NativeGame:
         args_at=code.args_at,
         max_turns=max_turns,
         is_recalled=np.array([*map(_is_recalled, sites)], np.int64),
+        dice=np.array([_die_of(game, site) for site in sites], np.int64),
         first_stage=np.cumsum([0, *map(len, stages)], dtype=np.int64),
         stages=np.array([count for own in stages for count in own], np.int64),
         score_rows=scoring.score_rows,
@@ -175,7 +187,11 @@ def row_of(play: Play, state: State | None = None, seat: int | None = None) -> I
         play.last, seat
     )
     moments = history.backwards(play.last)
-    lately = takewhile(lambda moment: moment.position.turns >= position.turns - 1, moments)
+    lately = [*takewhile(lambda moment: moment.position.turns >= position.turns - 1, moments)]
+    for moment in reversed(lately):
+        die = _die_of(play.game, moment.site) if moment.site else -1
+        if die >= 0 and moment.position.turns == position.turns:
+            row[FACES] = _with_face(int(row[FACES]), die, moment.option)
     recalled = (moment for moment in lately if moment.site and _is_recalled(moment.site))
     for place, moment in enumerate(islice(recalled, MOST_RECENT)):
         assert moment.previous
@@ -184,6 +200,17 @@ def row_of(play: Play, state: State | None = None, seat: int | None = None) -> I
         subject, option = (moment.subject, moment.option) if is_seen else (-1, 0)
         row[RECENT + place] = _recalled(site, subject, moment.position.turns, option)
     return row
+
+
+def rows_of(play: Play, states: Sequence[State], seat: int) -> Ints:
+    """`row_of` for each of some states."""
+    recalled, sighted = row_of(play, states[0], seat), rows.sightings_at(play.game.compiled.program)
+    distinct = {
+        state: row_at(play.game, play.position._replace(state=state)) for state in {*states}
+    }
+    found = np.array([distinct[state] for state in states])
+    found[:, FACES:STATE], found[:, sighted:] = recalled[FACES:STATE], recalled[sighted:]
+    return found
 
 
 def row_at(game: Game, position: Position) -> Ints:
@@ -202,6 +229,10 @@ def row_at(game: Game, position: Position) -> Ints:
 def _recalled(site: int, subject: int, turn: int, option: int) -> int:
     seat = (option << _SEAT_BITS) + subject + 1
     return ((seat << _TURN_BITS) + (turn & 1) << _SITE_BITS) + site + 1
+
+
+def _with_face(faces: int, die: int, outcome: int) -> int:
+    return faces & ~(255 << 8 * die) | outcome + 1 << 8 * die
 
 
 def site_of(recalled: int) -> int:
@@ -274,6 +305,7 @@ def advance(game: NativeGame, row: Ints, option: int, counts: Ints) -> None:
     row[rows.OPTION] = option
     game.effort += game.step(row, game.max_turns, game.frames, counts)
     if row[TURNS] != turn:
+        row[FACES] = 0
         for at in range(RECENT, STATE):
             if row[TURNS] > turn + 1 or is_of_this_turn(row, row[at]):
                 row[at] = 0
@@ -281,6 +313,8 @@ def advance(game: NativeGame, row: Ints, option: int, counts: Ints) -> None:
 
 def _note_down(game: NativeGame, row: Ints, option: int) -> None:
     site = row[SITE]
+    if game.dice[site] >= 0:
+        row[FACES] = _with_face(row[FACES], game.dice[site], option)
     if game.is_recalled[site]:
         newer = _recalled(site, row[SUBJECT], row[TURNS], option)
         for at in range(RECENT, STATE):
@@ -297,7 +331,7 @@ def _note_down(game: NativeGame, row: Ints, option: int) -> None:
         count = game.stages[first + row[STAGE]]
         row[LEFT] = (option if count == _AS_COUNTED else count) - 1
     if row[LEFT] < 0:
-        for at in range(STAGE, RECENT):
+        for at in range(STAGE, FACES):
             row[at] = 0
 
 

@@ -9,15 +9,21 @@ from ruleplay.analysis.bots import arena, native_game, written
 from ruleplay.analysis.bots.learning.course import experience_of, teach
 from ruleplay.analysis.bots.learning.experience import Experience
 from ruleplay.analysis.bots.learning.learner import mind_of
-from ruleplay.analysis.bots.names import BotKind, BotName, parse_bot
+from ruleplay.analysis.bots.learning.trials import random_play
+from ruleplay.analysis.bots.names import FULL_EFFORT, BotKind, BotName, parse_bot
 from ruleplay.analysis.bots.native_game import NativeGame
 from ruleplay.analysis.native_cache import once
 from ruleplay.machine.executor import Position
 from ruleplay.machine.native.rows import BROKEN, STOP
 from ruleplay.machine.results import Played
 from ruleplay.model.inputs import SiteKind
+from ruleplay.runtime.audiences import has_secrets
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import GameFault, Play
+
+_LEAST_GUIDED_STRENGTH = 100
+_LONG_GAME, _LONG_GAME_WITH_SECRETS = 50_000, 5_000
+"""In instructions. In shorter games, random playouts do as well for their cost as a guide."""
 
 
 class _Own(local):
@@ -67,9 +73,27 @@ def player_with(game: Game, experience: Experience) -> arena.Player:
     return arena.Player(kind=arena.LEARNED, mind=mind_of(game, experience))
 
 
+def guide_for(game: Game, strength: int) -> BotName | None:
+    """The `learned` that guides a search, if that helps."""
+    longest = _LONG_GAME_WITH_SECRETS if has_secrets(game.compiled) else _LONG_GAME
+    if strength < _LEAST_GUIDED_STRENGTH or random_play(game).effort <= longest:
+        return None
+    return stand_in(strength)
+
+
+def stand_in(strength: int) -> BotName:
+    """The `learned` that goes with a strength of `mcts`."""
+    return BotName(BotKind.LEARNED, min(max(strength // 10, 1), FULL_EFFORT))
+
+
+def _learner(game: Game, name: str) -> BotName:
+    bot = last_resort(game, parse_bot(name))
+    return (bot.kind is BotKind.MCTS and guide_for(game, bot.strength)) or bot
+
+
 def lessons_of(game: Game, names: Iterable[str]) -> dict[str, Experience]:
     """What those of some bots that learn have learned."""
-    bots = {name: last_resort(game, parse_bot(name)) for name in names}
+    bots = {name: _learner(game, name) for name in names}
     learners = {name: bot for name, bot in bots.items() if has_to_learn(game, bot)}
     return {name: experience_of(game, bot.strength, bot.seed) for name, bot in learners.items()}
 
@@ -77,7 +101,7 @@ def lessons_of(game: Game, names: Iterable[str]) -> dict[str, Experience]:
 def pass_on(game: Game, lessons: dict[str, Experience]) -> None:
     """Gives a worker what `lessons_of` gave elsewhere."""
     for name, experience in lessons.items():
-        bot = last_resort(game, parse_bot(name))
+        bot = _learner(game, name)
         teach(game, bot.strength, bot.seed, experience)
 
 

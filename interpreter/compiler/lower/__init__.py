@@ -14,8 +14,8 @@ from ruleplay.compiler.lower import (  # noqa: F401 (they register themselves)
 from ruleplay.compiler.lower.context import Emitter, emits
 from ruleplay.compiler.lower.later import Queue
 from ruleplay.compiler.lower.triggers import subjects, take_as_given
-from ruleplay.compiler.lower.turns import end_with_standings, write_game
-from ruleplay.machine.instructions import NOWHERE, Ending, Instruction, Op
+from ruleplay.compiler.lower.turns import write_game
+from ruleplay.machine.instructions import NOWHERE, Instruction, Op
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.summary import Fact, Summary
@@ -26,7 +26,7 @@ __all__ = ["Emitter", "lower"]
 
 def lower(ctx: Emitter, game: CheckedGame) -> list[int]:
     """Writes the game into `ctx.code`. Gives the first block of each of its example's lines, which
-    are side programs on a stopped game. With piles and a score, a last one tells how it stands."""
+    are side programs on a stopped game."""
     _lay_out(ctx, game)
     write_game(ctx, game)
     routines = []
@@ -37,10 +37,6 @@ def lower(ctx: Emitter, game: CheckedGame) -> list[int]:
             ctx.emit(statement)
             take_as_given(ctx, game.triggers, node.span)
         ctx.code.close(Instruction(Op.END, NOWHERE, ctx.value(line.value) if line.value else ()))
-    if game.scores and game.has_piles:
-        routines.append(ctx.code.label())
-        ctx.code.current = routines[-1]
-        end_with_standings(ctx, game, Ending.DRAW.value, 0)
     return routines
 
 

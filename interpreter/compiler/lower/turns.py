@@ -51,10 +51,12 @@ def write_game(ctx: Emitter, game: CheckedGame) -> None:
         code.jump(game_start)
     code.current = layout.game_end
     check_invariants(ctx, game.invariants)
-    end_with_standings(ctx, game, layout.outcome, layout.winners)
+    _end_with_standings(ctx, game, layout.outcome, layout.winners)
 
 
-def end_with_standings(ctx: Emitter, game: CheckedGame, outcome: Operand, winners: Operand) -> None:
+def _end_with_standings(
+    ctx: Emitter, game: CheckedGame, outcome: Operand, winners: Operand
+) -> None:
     """`Scoring` reads the args."""
     tie_breaks, places, teams = game.standings
     points = [ctx.word(value) for row in (game.scores, *tie_breaks, places, teams) for value in row]

@@ -16,7 +16,7 @@ from ruleplay.machine.results import Counters, places
 
 STOP, SITE, SUBJECT, ARG_COUNT, OPTION, TURNS, DRAWN, WORK, HAD_INPUT, NOTEPAD = range(10)
 """`SUBJECT` is the stop's first arg. The columns from `NOTEPAD` up to `STATE` are the kernels'."""
-STATE = 28
+STATE = 29
 
 DECIDE, CHANCE, WEIGHTED, TURN, END, BROKEN = range(6)
 """What `STOP` can be. After a run-time error, the rest of the row means nothing."""

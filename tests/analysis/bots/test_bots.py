@@ -75,7 +75,7 @@ def test_a_secret_bid_does_not_change_the_defence():
     assert len(choices) == 1
 
 
-@pytest.mark.parametrize("name", ["random", "mcts:100"])
+@pytest.mark.parametrize("name", ["random", "mcts:50"])
 def test_the_other_hand_does_not_change_which_card_is_played(name):
     game, bot = ruleplay.load("mau-mau"), Bot(name)
     cards = game.start().next.outcomes
@@ -99,12 +99,12 @@ def test_no_bot_foresees_a_roll(name):
 
 def test_mcts_works_out_a_secret_from_what_was_shown():
     game = game_from(small_games.ODD_ONE_OUT)
-    assert simulate(game, 20, bots=["random", "mcts:100"]).wins[1].count == 20
+    assert simulate(game, 20, bots=["random", "mcts:50"]).wins[1].count == 20
 
 
 def facing_a_bet(*givens):
     lines = "".join(f"given {line}\n" for line in givens)
-    deals = "deal Ann.card: jack\ndeal Ben.card: queen\n"
+    deals = "deal Ann.card: queen\ndeal Ben.card: jack\n"
     return ruleplay.replay(f"game kuhn-poker\nplayers Ann, Ben\n{deals}{lines}Ann open: bet\n").play
 
 

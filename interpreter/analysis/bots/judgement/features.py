@@ -4,7 +4,15 @@ What they read is given by tables, which `senses.py` makes for each game and sea
 """
 
 from ruleplay.analysis.bots import native_game
-from ruleplay.analysis.bots.native_game import MOST_PICKS, PICKED, PICKS, RECENT, STAGE
+from ruleplay.analysis.bots.native_game import (
+    FACES,
+    MOST_DICE,
+    MOST_PICKS,
+    PICKED,
+    PICKS,
+    RECENT,
+    STAGE,
+)
 from ruleplay.machine.instructions import PC, WORD_BITS
 from ruleplay.machine.native.kernels import (
     Floats,
@@ -69,6 +77,8 @@ class Part(Record):
     """From here on, `Senses.numbers` say how many relatives a holder has."""
     held: Ints
     """For each value, how often the holders have it: a byte each."""
+    picks_dice: bool
+    """Whether a value is a set of dice."""
     sighted_at: int
     """Where the sighting of the first value's pile is, if there is any."""
     latest_sighted_at: int
@@ -208,15 +218,34 @@ def _add_hashed(tape: Tape, salt: int, fact: int) -> None:
     add(tape, mixed(salt, fact) & HASHED - 1, 1.0)
 
 
+def _read_dice(row: Ints, picked: int, salt: int, tape: Tape) -> None:
+    """Of several dice: how many show each face, and how many of those are among the picked."""
+    shown, rest = 0, row[FACES] if row[FACES] >> 16 else 0
+    while rest:
+        face, alike, taken = rest >> (lowest_bit(rest) & ~7) & 255, 0, 0
+        for die in range(MOST_DICE):
+            if row[FACES] >> 8 * die & 255 == face:
+                alike, taken, rest = (
+                    alike + 1,
+                    taken + (picked >> die & 1),
+                    rest & ~(255 << 8 * die),
+                )
+        shown |= (taken < alike) << min(face, 30)
+        _add_hashed(tape, salt, face << 8 | alike << 4 | taken)
+        _add_hashed(tape, salt, alike << 4 | taken)
+    if shown:
+        _add_hashed(tape, salt + 1, shown)
+
+
 def read_locals(senses: Senses, row: Ints, tape: Tape) -> None:
     """Where a waiting game stands within its turn, for senses that see everything."""
     salt, stop = senses.salts[row[SITE]], row[STATE + PC]
     _add_hashed(tape, salt, row[STAGE])
+    _read_dice(row, 0, salt + 3, tape)
     for at in range(senses.local_starts[stop], senses.local_starts[stop + 1]):
-        salt = mixed(salt, 1)
-        word = row[senses.locals[at]]
+        own, word = mixed(salt, at - senses.local_starts[stop] + 1), row[senses.locals[at]]
         if abs(word) <= _LARGEST_LOCAL:
-            _add_hashed(tape, salt, word)
+            _add_hashed(tape, own, word)
 
 
 def read_recent(senses: Senses, row: Ints, tape: Tape) -> None:
@@ -225,6 +254,7 @@ def read_recent(senses: Senses, row: Ints, tape: Tape) -> None:
     _add_hashed(tape, salt, -1 - row[STAGE])
     for at in range(min(row[PICKED], MOST_PICKS)):
         _add_hashed(tape, salt + 1, row[PICKS + at])
+    _read_dice(row, 0, salt + 3, tape)
     met = 0
     for at in range(RECENT, STATE):
         site, subject = native_game.site_of(row[at]), native_game.subject_of(row[at])
@@ -269,6 +299,8 @@ def read_option(senses: Senses, question: Question, row: Ints, option: int, tape
             add(tape, part.features[at], part.amounts[at])
         for at in range(part.trait_count):
             read(senses, row[value:], part.traits[at * READER :], tape, 1.0)
+        if part.picks_dice:
+            _read_dice(row, value, question.salt + 1, tape)
         if part.sighted_at:
             _read_sighting(senses, part, row, value, tape)
         for relation in range(part.relation_count):

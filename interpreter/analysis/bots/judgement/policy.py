@@ -111,6 +111,8 @@ def read_view(game: NativeGame, mind: Mind, row: Ints) -> int:
     features.add(mind.tape, mind.biases[row[SUBJECT]], 1.0)
     features.read_state(senses, row, mind.tape)
     features.read_recent(senses, row, mind.tape)
+    if mind.looks_ahead:
+        features.read_locals(senses, row, mind.tape)
     game.effort += _EFFORT_A_READER * senses.reader_count
     return start
 
@@ -174,6 +176,7 @@ def try_out(game: NativeGame, mind: Mind, row: Ints, count: int) -> None:
 def weigh(mind: Mind, count: int, exploration: float) -> None:
     """Works out `chances`, of which a share is spread evenly. Against an end, which is worth just
     what it is, only the critic's hopes can be held."""
+    shares = count if count <= 2 * MOST_TRIED else 2 * count  # Of many bids, try the lowest most.
     trust, best, whole = 1.0 if mind.ends else mind.trust, -1e30, 0.0
     for at in range(count):
         mind.chances[at] = mind.ratings[at] + trust * (mind.hopes[at] - mind.ratings[at])
@@ -182,7 +185,8 @@ def weigh(mind: Mind, count: int, exploration: float) -> None:
         mind.chances[at] = exp((mind.chances[at] - best) / mind.temperature)
         whole += mind.chances[at]
     for at in range(count):
-        mind.chances[at] = mind.chances[at] * (1 - exploration) / whole + exploration / count
+        mind.chances[at] = mind.chances[at] * (1 - exploration) / whole + exploration / shares
+    mind.chances[0] += exploration * (shares - count) / shares
 
 
 def drawn(chances: Floats, count: int, share: float) -> int:

@@ -21,6 +21,7 @@ from ruleplay.machine.native.rows import STATE, TURNS, sightings_at
 from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute, Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Domain, Site, SiteKind
+from ruleplay.model.tree import Get
 from ruleplay.model.types import (
     NONE,
     Kind,
@@ -33,7 +34,7 @@ from ruleplay.model.types import (
     core,
     width,
 )
-from ruleplay.runtime.audiences import among, place_audience, size_audience, teams_in
+from ruleplay.runtime.audiences import among, fixed_teams, place_audience, size_audience
 
 _MOST_VALUES = 2_000
 """A larger kind, or part of a decision, is not told apart value by value."""
@@ -92,15 +93,23 @@ def _finders(attribute: Attribute, owner: int, top_only: bool) -> Iterator[tuple
         yield "", _Finder(at, ways.MEMBER, low, low)
 
 
+def _sits_unevenly(game: Compiled) -> bool:
+    """Whether the seats begin differently on a board. If not, they learn from each other."""
+    read = {node.attribute for node in game.tree.nodes() if isinstance(node, Get)}
+    for attribute in read if game.board else ():
+        owned = list(zip(attribute.seats or (), attribute.start, strict=False))
+        if len({tuple(start for its, start in owned if its == seat) for seat, _ in owned}) > 1:
+            return True
+    return bool(game.board and (game.tree.setups or game.tree.round_setups))
+
+
 class Perception:
     """The tables for one seat; without a seat, for a judge who sees everything."""
 
     def __init__(self, game: Compiled, seat: int | None, names: Names) -> None:
         self._game, self._seat, self._names = game, seat, names
-        # Seats learn from each other, unless a board makes their tasks differ.
-        self._prefix = f"seat {seat}/" if game.board and seat is not None else ""
-        is_fixed = game.tree.team and game.tree.team.address is None
-        self._teams = teams_in(game, ()) if is_fixed else ()
+        self._prefix = f"seat {seat}/" if seat is not None and _sits_unevenly(game) else ""
+        self._teams = fixed_teams(game)
         self._sightings = Sightings.of(game).firsts if seat is not None else {}
         self._numbers: list[int] = []
         self._readers = [
@@ -293,6 +302,7 @@ class Perception:
             "relative_starts": _starts(relatives),
             "relatives": _table(relatives),
             "first_held": self._listed(held),
+            "picks_dice": not is_one and getattr(domain.item, "members", ()) == (*self._game.dice,),
             "sighted_at": next(map(self._sighted_at, sighted), 0),
             "latest_sighted_at": sightings_at(self._game.program),
             "first_sighted": self._listed([f"{name} seen {n}" for n in range(5 * len(sighted))]),

@@ -2,7 +2,6 @@
 so what comes of it depends only on the rules, the seed and where it began."""
 
 from collections.abc import Iterator
-from statistics import fmean, pstdev
 
 import numpy as np
 
@@ -19,18 +18,15 @@ from ruleplay.analysis.bots.learning.practice import (
     practise,
 )
 from ruleplay.analysis.bots.learning.progress import ROUNDS
+from ruleplay.analysis.bots.learning.trials import HORIZON, random_play, trial
 from ruleplay.analysis.native_cache import once
 from ruleplay.machine import stream
-from ruleplay.machine.native.kernels import Floats, ints, vectors
-from ruleplay.machine.results import ENDING, UNFINISHED, ends
+from ruleplay.machine.native.kernels import ints, vectors
 from ruleplay.model.compiled import Compiled
 from ruleplay.runtime.audiences import has_secrets
 from ruleplay.runtime.game import Game
 
-_HORIZON = 1_000
-"""Turns after which a game in practice counts as undecided."""
 _TAPE = 1 << 21
-_TRIAL_GAMES = 300
 _EFFORT = 24 * 10**9
 _DECISIONS_A_FEATURE = 8_000
 """A small game has been learned after so many, however little effort that took."""
@@ -91,38 +87,22 @@ def mind_of(game: Game, experience: Experience, room: int = 0) -> Mind:
     )
 
 
-def _trial_payoffs(game: Game, player: arena.Player, seed: int) -> tuple[Floats, Floats]:
-    """The worths and the leads of a player who takes the seats in turn, among random players."""
-    scoring, anybody = game.compiled.scoring, arena.Player(kind=arena.RANDOM)
-    seats, for_score = range(scoring.seats), scoring.is_for_score and scoring.score_rows > 0
-    lineups = [[player if seat == own else anybody for seat in seats] for own in seats]
-    trial, first = native_game.native_game(game, _HORIZON), native_game.first_row(game)
-    results = arena.play(trial, lineups, first, seed, range(_TRIAL_GAMES)).results
-    found = [(1 / max(2, scoring.seats), 0.0)]
-    for index, end in enumerate(np.array(ends(results)).T.tolist()):
-        if end[ENDING] != UNFINISHED:
-            own = [row[index % scoring.seats] for row in scoring.payoffs(end)]
-            found.append((own[for_score], own[not for_score] if scoring.score_rows else 0))
-    worths, leads = np.array(found[1:] or found, np.float64).T
-    return worths, leads
-
-
 def edge_of(game: Game, experience: Experience) -> float:
     """Its mean reward against random players."""
     player = arena.Player(kind=arena.LEARNED, mind=mind_of(game, experience))
-    worths, leads = _trial_payoffs(game, player, 0)
-    rewards = experience.worth_weight * worths + experience.lead_weight * leads
-    return fmean(rewards) - experience.mean_reward
+    found = trial(game, player)
+    reward = experience.worth_weight * found.worth + experience.lead_weight * found.lead
+    return reward - experience.mean_reward
 
 
 def novice(game: Game, seed: int) -> Experience:
     """Before any practice. Some random games say how large the payoffs are."""
     tables, scoring = tables_of(game), game.compiled.scoring
-    worths, leads = _trial_payoffs(game, arena.Player(kind=arena.RANDOM), seed)
-    a_point = 1 / max(1.0, pstdev(leads.tolist()))
+    usual = random_play(game)
+    a_point = 1 / usual.lead_spread
     for_score = scoring.is_for_score and scoring.score_rows > 0
     worth_weight, lead_weight = (0.1, 0.5 * a_point) if for_score else (1, _LEAD_WEIGHT * a_point)
-    mean = worth_weight * fmean(worths) + lead_weight * fmean(leads)
+    mean = worth_weight * usual.worth + lead_weight * usual.lead
     actor, critic = (
         Weights.at_random(names, stream.game_key(seed, which))
         for which, names in enumerate([tables.actor, tables.critic])
@@ -140,7 +120,7 @@ def rounds(game: Game, start: Experience, seed: int, share: float) -> Iterator[E
     """After each of `ROUNDS`, which take a share of the usual effort together. The weights go on
     changing, so copy what is to be kept."""
     experience, seats, tables = start.copy(), len(game.players), tables_of(game)
-    native, mind = native_game.native_game(game, _HORIZON), mind_of(game, experience, _TAPE)
+    native, mind = native_game.native_game(game, HORIZON), mind_of(game, experience, _TAPE)
     practice = Practice(
         mind=mind,
         first_row=native_game.first_row(game),
