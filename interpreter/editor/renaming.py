@@ -11,6 +11,7 @@ from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.words import say
 from ruleplay.editor.lookup import Meaning, meaning_at, tree_of, trees_of
 from ruleplay.model.setup import Setup
+from ruleplay.model.wording import PLACEHOLDER
 from ruleplay.sources.layers import stack_of
 from ruleplay.sources.loader import Loader, UnsavedLoader, shipped_name
 from ruleplay.syntax import tree as syntax
@@ -37,6 +38,8 @@ def renamable(source: Source, line: int, column: int, loader: Loader) -> Meaning
     if not meaning or any(one.span is None or one.sort == "file" for one in meaning.symbols):
         raise NotRenamed(say("rename/no-name"))
     name = meaning.span.text
+    if any(node.span.line == line for node in _wording(source)):
+        raise NotRenamed(say("rename/from-words", name=name))
     for span in filter(None, (one.span for one in meaning.symbols)):
         home = span.source
         if _place(span)[0] != _place(source.line_span())[0] and (
@@ -63,17 +66,46 @@ def rename(files: Sequence[Source], line: int, column: int, new: str) -> list[Ed
         # A kind's word, as in `each card has`, follows its name.
         edits += (Edit(span, new.lower()) for f in files for span in _words(f, old.lower()))
     after = [_edited(file, edits) for file in files]
+    if _breakage(texts, files, after):
+        # `call` and `tell` go by bare names, so they follow once nothing else has the old one.
+        edits += (Edit(span, new) for file in files for span in _in_wording(file, old))
+        after = [_edited(file, edits) for file in files]
+        if breakage := _breakage(texts, files, after):
+            raise NotRenamed(breakage)
     loader_after = _loader([*texts, *after])
-    for file, changed in zip(files, after, strict=True):
-        errors = _errors(changed, loader_after)
-        if errors and len(errors) > len(_errors(file, loader)):
-            name = os.path.basename(file.name)
-            raise NotRenamed(say("rename/breaks", file=name, message=errors[0].message))
     first = min((span for span in uses if span.source is files[0]), key=_place)
     moved = next(span for span in _words(after[0], new) if _place(span) >= _place(first))
     if len(_uses(after, moved, loader_after)) != len(uses):
         raise NotRenamed(say("rename/taken", name=new))
     return edits
+
+
+def _breakage(texts: Sequence[Source], files: Sequence[Source], after: Sequence[Source]) -> str:
+    """What goes wrong in the changed files, if anything."""
+    loader, loader_after = _loader(texts), _loader([*texts, *after])
+    for file, changed in zip(files, after, strict=True):
+        errors = _errors(changed, loader_after)
+        if errors and len(errors) > len(_errors(file, loader)):
+            name = os.path.basename(file.name)
+            return say("rename/breaks", file=name, message=errors[0].message)
+    return ""
+
+
+def _wording(file: Source) -> syntax.Nodes:
+    lines = syntax.walk(tree_of(file))
+    return tuple(line for line in lines if isinstance(line, syntax.Calling | syntax.Tell))
+
+
+def _in_wording(file: Source, name: str) -> Iterator[Span]:
+    """As a name, or as a placeholder."""
+    for node in syntax.walk(_wording(file)):
+        span = node.span
+        if isinstance(node, syntax.Name) and node.text == name:
+            yield span._replace(source=file)
+        for found in PLACEHOLDER.finditer(span.text) if isinstance(node, syntax.Text) else ():
+            if found[1] == name:
+                first, end = (span.column + at for at in found.span(1))
+                yield Span(file, span.line, first, span.line, end)
 
 
 def _uses(files: Sequence[Source], word: Span, loader: Loader) -> list[Span]:
@@ -92,6 +124,7 @@ def _uses(files: Sequence[Source], word: Span, loader: Loader) -> list[Span]:
 def _words(file: Source, name: str) -> Iterator[Span]:
     """In the order of the file, and also inside a longer name such as `refilled from stock`."""
     spans = {node.span for node in syntax.walk(tree_of(file)) if isinstance(node, syntax.Name)}
+    spans -= {node.span for node in syntax.walk(_wording(file))}
     for span in sorted(spans, key=lambda span: span[1:]):
         for found in re.finditer(rf"(?<![\w-]){re.escape(name)}(?![\w-])", span.text):
             first, end = (span.column + at for at in found.span())

@@ -70,7 +70,7 @@ def test_plays_that_differ_only_in_what_a_seat_has_not_seen_look_alike(plays):
     forks = [(at, seat) for at, seat in forks if plays[at].legal[1:]]
     for fork, seat in draw.sample(forks, min(len(forks), 8)):
         twin = plays[fork].copy()
-        twin.seed = draw.randrange(1000)
+        twin.seed, alike = draw.randrange(1000), None
         for at in range(fork, len(plays) - 1)[:25]:
             before, real = twin.copy(), plays[at + 1]
             if at == fork:
@@ -86,6 +86,9 @@ def test_plays_that_differ_only_in_what_a_seat_has_not_seen_look_alike(plays):
                 break
             assert twin.view(seat) == real.view(seat)
             compared += twin.key != real.key
+            alike = twin.copy(), real
+        if alike:
+            assert ruleplay.narrate(alike[0], seat) == ruleplay.narrate(alike[1], seat)
     assert compared or not forks
 
 

@@ -2,6 +2,7 @@
 that no variant, option or later house rule can make it wrong."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.survey import Survey, survey
@@ -9,6 +10,7 @@ from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
+from ruleplay.model.attributes import Sight
 from ruleplay.model.board import field_name
 from ruleplay.model.types import TRUTH
 from ruleplay.model.wording import (
@@ -75,12 +77,12 @@ class _Names:
         self._facts = {
             PLAYER,
             *(part.variable.text for part in self._all(syntax.Part, syntax.Several)),
-            *(node.name.text for node in attributes if node.owner.article == "the"),
+            *(node.name.text for node in attributes if _is_open(node)),
             *self._things[Told.REVEALED],
             *self._things[Told.DIE],
         }
 
-    def _all(self, *sorts: type) -> list:  # type: ignore[type-arg]
+    def _all(self, *sorts: type[syntax.Node]) -> list[Any]:
         return [node for file in self._files for node in file.all(*sorts)]
 
     def _check_exists(self, name: str, span: Span, besides: Sequence[str] = ()) -> None:
@@ -134,6 +136,12 @@ class _Names:
                 yield Condition(left, clause.operator, value.text)
             else:
                 yield Condition(left, clause.operator, int("".join(value.span.text.split())))
+
+
+def _is_open(node: syntax.Attribute) -> bool:
+    """Whether it has one value, which everybody knows."""
+    hidden = node.secret or any(one.text == Sight.NOBODY for one in node.phrases or ())
+    return node.owner.article == "the" and not (hidden or isinstance(node.type, syntax.PileType))
 
 
 def _check_placeholders(text: syntax.Text, facts: list[str]) -> None:

@@ -14,7 +14,7 @@ from ruleplay.model import tree
 from ruleplay.model.card_nodes import Show
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.compiled import Compiled, Note
-from ruleplay.model.inputs import Site
+from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.outline import blocks_of
 from ruleplay.model.summary import Summary, summary_of
 from ruleplay.model.tree import Role
@@ -90,7 +90,8 @@ class Causes:
 
     def __init__(self, game: Compiled, seat: int | None) -> None:
         rules = game.tree
-        self.careful = seat is not None and _keeps_secrets(rules)
+        rolls_in_secret = any(site.secret and site.kind is SiteKind.ROLL for site in game.sites)
+        self.careful = seat is not None and (rolls_in_secret or _keeps_secrets(rules))
         """Whether the way that the rules took may depend on what the seat has not seen."""
         self._events = [one for one in rules.declarations.values() if one.sort == "event"]
         in_turn = list(tree.walk(rules.turn.lines))
