@@ -1,7 +1,9 @@
 """Opens the pictures that a card table names, and makes each as small as a card needs it."""
 
+import hashlib
 import io
 import os
+import time
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,7 +14,7 @@ from PIL import Image, ImageOps
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Findings, RuleplayError, error
 from ruleplay.diagnostics.suggestions import suggestion
-from ruleplay.model.types import PictureCell
+from ruleplay.model.types import Artwork, PictureCell
 from ruleplay.sources.loader import DISK
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
@@ -26,9 +28,9 @@ _SVG_ALONE = b"""#set page(width: auto, height: auto, margin: 0pt)
 }"""
 
 
-def read_pictures(cells: Iterable[PictureCell]) -> dict[PictureCell, bytes]:
-    """Each as a JPEG. Raises one error with all the rows whose picture cannot be printed."""
-    findings, by_path, pictures = Findings(), dict[Path, bytes](), {}
+def read_pictures(cells: Iterable[PictureCell]) -> dict[PictureCell, Artwork]:
+    """Raises one error with all the rows whose picture cannot be printed."""
+    findings, by_path, pictures = Findings(), dict[Path, Artwork](), {}
     for cell in cells:
         with findings.gathering():
             path = _path_of(cell)
@@ -56,14 +58,14 @@ def _path_of(cell: PictureCell) -> Path:
     return path
 
 
-def _shrunk(cell: PictureCell, path: Path) -> bytes:
+def _shrunk(cell: PictureCell, path: Path) -> Artwork:
     try:
         with warnings.catch_warnings(action="ignore"):  # about sizes, and flaws in photos' notes
             file = _drawn(path) if path.suffix.lower() == ".svg" else path
             with Image.open(file, formats=_FORMATS) as image:
                 if image.width * image.height > limits.PICTURE_PIXELS:
                     raise Image.DecompressionBombError
-                return _on_white(image)
+                return Artwork(hashlib.sha256(path.read_bytes()).hexdigest(), _on_white(image))
     except Image.DecompressionBombError:
         raise _refusal("pixels", cell, limit=limits.PICTURE_PIXELS) from None
     except (OSError, ValueError, SyntaxError, RuntimeError):  # the last is Typst's
@@ -83,13 +85,14 @@ def _drawn(svg: Path) -> io.BytesIO:
 
 
 def _on_white(image: Image.Image) -> bytes:
-    image.draft(None, (_SIDE, _SIDE))
+    shrinking = max(1, max(image.size) / _SIDE)
+    image.draft(None, (int(image.width / shrinking) or 1, int(image.height / shrinking) or 1))
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I;16"):  # Converting would cut these greys off, not scale them.
         image = image.point(lambda grey: grey / 256)
-    image = image.convert("RGBA")
+    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     image.thumbnail((_SIDE, _SIDE))
     paper, written = Image.new("RGB", image.size, "white"), io.BytesIO()
-    paper.paste(image, mask=image)
-    paper.save(written, "JPEG", quality=92, subsampling=0)
+    paper.paste(image, mask=image if image.mode == "RGBA" else None)
+    paper.save(written, "PDF", quality=90, creationDate=time.gmtime(0), modDate=time.gmtime(0))
     return written.getvalue()

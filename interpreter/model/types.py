@@ -35,6 +35,14 @@ class PictureCell(NamedTuple):
     """The rule file in or under whose folder the picture must lie."""
 
 
+class Artwork(NamedTuple):
+    """Such a picture, ready to print. The typesetter would hold a JPEG in memory unpacked."""
+
+    checksum: str
+    """Of the designer's file."""
+    pdf: bytes
+
+
 class Kind:
     """Named things in a fixed order: colours, players, fields, dice, pieces."""
 

@@ -150,11 +150,11 @@ class Decks:
         member, look = kind.members[card], self._palette.look(kind.name, kind.members[card])
         owners = parts_of(kind, card) if kind.parts else [(kind, card)]
         cells = [one for owner in owners for one in self._cells(*owner) if one[0].name != "copies"]
-        cell = kind.pictures.get(member)
+        art = self._pictures[kind.pictures[member]] if member in kind.pictures else None
         face = Face(
             capital(value_of(self._game, kind, card)),
             self._text(kind, card),
-            picture=self._setter.file(self._pictures[cell], ".jpg") if cell else None,
+            picture=self._setter.file(art.pdf, ".pdf", art.checksum) if art else None,
         )
         if self._tiles and kind is self._tiles.kind:
             cells = [cell for cell in cells if cell[0].name not in (*SIDES, "apart")]

@@ -54,9 +54,9 @@ class Typesetter:
             template = files("ruleplay.render").joinpath("templates", f"{name}.typ")
             (folder / template.name).write_bytes(template.read_bytes())
 
-    def file(self, content: bytes, suffix: str) -> str:
+    def file(self, content: bytes, suffix: str, checksum: str = "") -> str:
         """The name under which a template finds it."""
-        name = hashlib.sha256(content).hexdigest()[:16] + suffix
+        name = (checksum or hashlib.sha256(content).hexdigest())[:16] + suffix
         (self._folder / name).write_bytes(content)
         return name
 
