@@ -22,6 +22,7 @@ from ruleplay.machine.native.kernels import (
     below,
     copy,
     exp,
+    fraction,
     log,
     mixed,
     sqrt,
@@ -50,6 +51,8 @@ DEEPEST = 200
 
 _EXPLORATION = 1.0
 """In standard deviations of what the descents return."""
+_LEAST_SPREAD = 0.35
+"""Or a move that was unlucky at first would never be held against a sure draw again."""
 _GUIDED_EXPLORATION = 3.0
 _HUNCH_WEIGHT = 4.0
 """A hunch counts for so many descents."""
@@ -228,18 +231,20 @@ def _select(tree: Search, node: Ints, seat: int) -> int:
     elif tries < node[EDGE_COUNT]:
         return int(first + tries * EDGE)
     else:
-        reach = _EXPLORATION * tree.spread * sqrt(log(tries))
+        reach = _EXPLORATION * max(tree.spread, _LEAST_SPREAD) * sqrt(log(tries))
     for edge in range(first, stop, EDGE):
         visits, weights = tree.edges[edge + VISITS], tree.weights[edge:]
+        # Two who choose unseen would otherwise go through their options in step.
+        urge = reach * (0.5 + fraction(tree.key + tries, edge) if tree.has_secrets else 1.0)
         if tree.edges[edge + EDGE_PROOF]:
             bound = tree.proofs[tree.edges[edge + EDGE_PROOF] + seat]
         elif tree.is_guided:
             bound = (weights[TOTAL] + _HUNCH_WEIGHT * (mean + weights[HUNCH])) / (
                 visits + _HUNCH_WEIGHT
             )
-            bound += reach * weights[PRIOR] / (1 + visits)
+            bound += urge * weights[PRIOR] / (1 + visits)
         else:
-            bound = weights[TOTAL] / visits + reach / sqrt(visits)
+            bound = weights[TOTAL] / visits + urge / sqrt(visits)
         if bound > highest:
             best, highest = edge, bound
     return best
