@@ -79,7 +79,15 @@ def test_a_book_has_two_pictures_of_each_example_and_marks_nothing_in_the_base(n
                 *("That player may decline", "The player may decline", "The player may decline"),
             ],
         ),
-        ("colour-capers", ["The attacker must stand on", "If conquests reach only neighbours"]),
+        (
+            "colour-capers",
+            [
+                "A triangle's neigh",
+                "To the player",
+                "The attacker must stand on",
+                "The victim must stand on a neigh",
+            ],
+        ),
     ],
 )
 def test_every_sentence_of_a_rule_in_force_is_in_the_book(name, ruled_out):
