@@ -26,6 +26,8 @@ from ruleplay.render.tiles import terrain_paints, tiles_of
 from ruleplay.runtime.card_art import pictures_of
 from ruleplay.runtime.view import members
 
+_MOST_BOXES = 7
+"""Further numbers are written out."""
 _TILE = Frame(-HALF * (1 + 1j), 2 * HALF * (1 + 1j))
 
 
@@ -169,10 +171,11 @@ class Decks:
         numbers = [(one, words[0]) for one, words in cells if isinstance(one.type, Number)]
         shown = [(one, n) for at, (one, n) in enumerate(numbers) if n or not at]
         others = [cell for cell in cells if not isinstance(cell[0].type, Number)]
+        others += ((one, (n,)) for one, n in shown[_MOST_BOXES:])
         return face._replace(
             numbers=tuple(
                 (capital(name_of(self._game, one.name)), value_of(self._game, None, n))
-                for one, n in shown
+                for one, n in shown[:_MOST_BOXES]
             ),
             traits=tuple(filter(None, (self._trait(*cell) for cell in others))),
         )

@@ -2,7 +2,7 @@
 
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Kind, Plain
-from ruleplay.render.palette import spoken
+from ruleplay.render.narration.names import Names
 
 
 def capital(text: str) -> str:
@@ -12,12 +12,10 @@ def capital(text: str) -> str:
 
 def name_of(game: Compiled, name: str) -> str:
     """Of an attribute, a column, a die or a kind."""
-    return spoken(game.words.name(name))
+    return Names(game).of(name)
 
 
 def value_of(game: Compiled, of: Plain | None, word: int) -> str:
-    """A member or a number. A card's title stays as it is written."""
-    if not isinstance(of, Kind):
-        return str(word).replace("-", "\N{MINUS SIGN}")
-    text = game.words.member(of, of.members[word])
-    return text if of.members[word] in of.titles else spoken(text)
+    """A member, or a number with a proper minus."""
+    text = Names(game).member(of, word)
+    return text if isinstance(of, Kind) else text.replace("-", "\N{MINUS SIGN}")

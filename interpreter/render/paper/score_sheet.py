@@ -33,7 +33,7 @@ def kept_in_mind(game: Compiled, cards: Collection[Plain]) -> list[Attribute]:
     return [
         one
         for one in game.attributes
-        if one.span in declared
+        if one.span in declared and not one.out_of_sight
         if one.address is not None and not one.per_turn and game.fields not in one.kinds
         if not isinstance(one.type, PileOf | ListOf) and not has_tokens(palette, one)
         if not (one.type is TRUTH and one.owner) and not isinstance(core(one.type), Placements)

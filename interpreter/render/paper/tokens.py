@@ -88,7 +88,8 @@ class Tokens:
         self._dice()
         declared = {passage.span for passage in game.outline.all("attribute")}
         for attribute in game.attributes:
-            if attribute.span in declared and not (attribute in cards or attribute.per_turn):
+            is_on_table = not (attribute in cards or attribute.per_turn or attribute.out_of_sight)
+            if is_on_table and attribute.span in declared:
                 self._attribute(attribute)
 
     def _token(self, shapes: list[Shape], copies: int, size: float = 0) -> Token:

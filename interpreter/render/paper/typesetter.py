@@ -26,7 +26,7 @@ from ruleplay.sources.layers import Stack
 
 PAPERS = {"a4": 210 + 297j, "letter": 215.9 + 279.4j}
 """Sizes on paper are in millimetres, across and down."""
-_TEMPLATES = ("common", "cards", "measure", "kit")
+_TEMPLATES = ("common", "cards", "blocks", "measure", "kit", "book")
 _ASTRAY = re.compile("[\ud800-\udfff\ufe0e\ufe0f]")
 """Halves of characters, and requests for an emoji's style, which no font here has."""
 

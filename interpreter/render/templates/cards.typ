@@ -11,7 +11,7 @@
 #let title-room(face) = inner-width - 3mm - if face.numbers == () { 0mm } else { badge-width }
 #let title-of(face, size) = {
   set par(leading: 0.35em)
-  text(size * 1pt, weight: "bold", hyphenate: size < 9, face.title)
+  text(size * 1pt, weight: "bold", face.title)
 }
 
 #let number(heading, value, width) = align(center + horizon, stack(
@@ -51,9 +51,8 @@
   if face.tile != none { return (kept: if face.text != "" { 0 }) }
   let room = title-room(face)
   let title = title-sizes.find(size => {
-    let words = face.title.split().map(word => measure(title-of((title: word), size)).width)
-    let is-narrow = size < 9 or calc.max(0pt, ..words) <= room
-    is-narrow and measure(title-of(face, size), width: room).height <= band-height - 3mm
+    let words = face.title.split().filter(is-unbroken).map(word => measure(title-of((title: word), size)).width)
+    calc.max(0pt, ..words) <= room and measure(title-of(face, size), width: room).height <= band-height - 3mm
   })
   let fits(size, words, picture) = {
     let parts = (traits(face), wording(words), further-numbers(face)).filter(part => part != none)
@@ -61,7 +60,7 @@
     let reserved = if face.corners != none { 46mm } else if face.picture != none { picture + gap } else { 0mm }
     heights.sum(default: 0mm) + reserved + 1mm <= inner-height - band-height
   }
-  let long-words = face.text.split().filter(word => word.len() > 12 and word.clusters().len() < 26)
+  let long-words = face.text.split().filter(word => word.len() > 12 and is-unbroken(word))
   let widest = calc.max(1pt, ..long-words.map(word => measure(text(1pt, word)).width))
   // A picture gives way to the text only once that has become small.
   let size = text-sizes.find(size => (
@@ -77,8 +76,9 @@
     }
     kept = low
   }
-  let or-least(size, sizes) = if size == none { sizes.last() } else { size }
-  (title: or-least(title, title-sizes), text: or-least(size, text-sizes), kept: kept)
+  let least = text-sizes.last()
+  let has-traits = size != none or fits(least, shortened(face, 0), least-picture)
+  (title: title, text: if size == none { least } else { size }, kept: kept, has-traits: has-traits)
 }
 
 #let table-card(face, fit) = {
@@ -109,12 +109,14 @@
         fill: white, stroke: (right: 0.7pt + colour.darken(15%)),
         text(10.5pt, context number(heading, value, badge-width - 1.5mm)),
       )),
-      pad(x: 1.5mm, title-of(face, fit.title)),
+      pad(x: 1.5mm, if fit.title != none { title-of(face, fit.title) } else {
+        squeezed(title-room(face), title-of((title: beginning(face.title, 30)), title-sizes.last()))
+      }),
     ),
   )
   set text(fit.text * 1pt)
   let rows = (
-    (auto, band), (auto, traits(face)), (1fr, middle),
+    (auto, band), (auto, if fit.has-traits { traits(face) }), (1fr, middle),
     (if middle == none { 1fr } else { auto }, wording(words)),
     (auto, if not only-numbers { further-numbers(face) }),
   ).filter(row => row.last() != none)

@@ -4,6 +4,11 @@
 #let in-mm(pair) = pair.map(side => side * 1mm)
 #let (paper-width, paper-height) = in-mm(data.paper)
 
+#let margin = 16mm
+
+#let is-unbroken(word) = word.clusters().len() < 26
+#let beginning(words, most) = if words.clusters().len() <= most { words } else { words.clusters().slice(0, most).join() + "…" }
+
 #let house-style(body) = {
   set text(font: ("Libertinus Serif", "DejaVu Sans Mono"), size: 11pt, fill: ink, lang: data.language)
   // A word that no line can hold may break anywhere.

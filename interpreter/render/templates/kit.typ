@@ -1,5 +1,6 @@
 // The kit of a prototype. Its data comes from paper/kit.py.
 #import "common.typ": *
+#import "blocks.typ": book-style, set-all
 #import "cards.typ": back, front
 #let words = data.words
 #let runs = data.at("runs", default: ())
@@ -8,12 +9,11 @@
 #pdf.attach(data.attached.first(), read(data.attached.last(), encoding: none), mime-type: "application/json")
 #show: house-style
 #let caption(..parts) = context text(7.5pt, fill: faint, (
-  data.title.clusters().slice(0, calc.min(40, data.title.clusters().len())).join(),
+  beginning(data.title, 40),
   ..parts.pos().filter(part => part != ""), str(here().page()),
 ).join(" · "))
-#set page(width: paper-width, height: paper-height, margin: 16mm, footer: align(center, caption()))
-#show heading: set text(13pt)
-#show heading: set block(above: 1.5em, below: 0.8em)
+#set page(width: paper-width, height: paper-height, margin: margin, footer: align(center, caption()))
+#let heading(words) = block(above: 1.5em, below: 0.8em, sticky: true, text(13pt, weight: "bold", words))
 
 // The list of contents finds its pages by these marks.
 #let mark(section) = [#metadata(section) <section>]
@@ -142,7 +142,7 @@
       (
         table.hline(stroke: if row.lines > 1 { 0.9pt } else { 0.5pt + faint }),
         table.cell(rowspan: row.lines, align: top, inset: (y: 2.6mm), if row.lines > 1 { row.heading } else { squeezed(40mm, row.heading) }),
-        ..row.cells.map(cell), ..(row.lines - 1) * row.cells.map(_ => cell[]),
+        ..row.cells.map(first => cell(inset: 1pt, layout(room => squeezed(room.width, first)))), ..(row.lines - 1) * row.cells.map(_ => cell[]),
       )
     }).flatten(),
   )
@@ -150,6 +150,7 @@
 })
 
 #first-page
+#if "aid" in data { book-style(set-all(data.aid)) }
 #for run in runs { card-sheets(run) }
 #if "board" in data { for part in data.board.parts { board-page(data.board, part) } }
 #if data.at("batches", default: ()) != () { token-pages() }

@@ -41,6 +41,12 @@ def test_only_what_the_old_box_lacks_is_printed_with_the_old_backs(old):
     assert not Path("next.pdf").exists()
 
 
+def test_an_old_copy_of_the_table_will_do():
+    market(*OLD)
+    Path("cards.csv").rename("monday.csv")
+    assert printed(market(*NEW), "--since", "monday.csv", file="update.pdf")[1] == TOLD
+
+
 def test_a_repainted_picture_and_a_setting_are_changes():
     Image.new("RGB", (4, 4), "red").save("a.png")
     game = market("Drawn;1;1;;a.png", "Plain;1;1;;")
