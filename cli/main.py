@@ -24,6 +24,7 @@ COMMANDS = {
     "replay": "replay",
     "simulate": "simulate",
     "compare": "compare",
+    "balance": "balance",
     "tune": "tune",
     "solve": "solve",
     "board": "board",

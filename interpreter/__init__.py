@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ruleplay.analysis.balance.verdict import Balance, balance
     from ruleplay.analysis.bots.bot import Bot
     from ruleplay.analysis.simulation.summary import Simulation, simulate
     from ruleplay.analysis.solver.solution import Situation, Solution
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from ruleplay.traces.replay import Replay, replay
 
 _MODULES = {
+    "analysis.balance.verdict": ("Balance", "balance"),
     "analysis.bots.bot": ("Bot",),
     "analysis.solver.solution": ("Situation", "Solution"),
     "analysis.simulation.summary": ("Simulation", "simulate"),
@@ -36,6 +38,7 @@ _MODULES = {
 """Each is imported when it is first used, so that a command loads only what it needs."""
 
 __all__ = [
+    "Balance",
     "Bot",
     "Chance",
     "Decision",
@@ -53,6 +56,7 @@ __all__ = [
     "Solution",
     "Tuning",
     "View",
+    "balance",
     "in_language",
     "load",
     "narrate",

@@ -10,7 +10,9 @@ _MOST_COLUMNS = 48
 _MOST_LABELS = 8
 
 
-class _Column(NamedTuple):
+class Column(NamedTuple):
+    """Of a histogram."""
+
     span: str
     games: int
     label: str
@@ -33,18 +35,17 @@ def page(report: simulation.Report) -> str:
         found=found,
         title=report.match.game.title,
         conditions=tables.conditions(report.match),
-        lengths=found.turns and _columns(found.turns, found.turns.min, found.turns.max),
-        scores=[(name, spread, _columns(spread, low, high)) for name, spread in report.scores()],
+        lengths=found.turns and columns_of(found.turns, found.turns.min, found.turns.max),
+        scores=[(name, spread, columns_of(spread, low, high)) for name, spread in report.scores()],
     )
 
 
-def _columns(spread: Distribution, low: int, high: int) -> list[_Column]:
+def columns_of(spread: Distribution, low: int, high: int) -> list[Column]:
+    """Those from one value to another."""
     found = bins(spread, _MOST_COLUMNS, low, high)
     width = found[0][1] - found[0][0] + 1
     every = next(step for step in (1, 2, 5, 10) if len(found) <= step * _MOST_LABELS)
     return [
-        _Column(
-            simulation.span_of(first, last), games, "" if first // width % every else str(first)
-        )
+        Column(simulation.span_of(first, last), games, "" if first // width % every else str(first))
         for first, last, games in found
     ]

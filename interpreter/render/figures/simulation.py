@@ -242,8 +242,8 @@ def document(report: Report) -> dict[str, object]:
         "games": found.games,
         **shares(lambda share: share.value),
         "intervals": shares(lambda share: share.interval),
-        "turns": _spread(found.turns),
-        "scores": found.scores and list(map(_spread, found.scores)),
+        "turns": spread_document(found.turns),
+        "scores": found.scores and list(map(spread_document, found.scores)),
         "events": found.events,
         "landings": found.landings,
         "skill": skill
@@ -268,7 +268,8 @@ def _doubt(spread: Distribution) -> Doubt | None:
     return Doubt.CUT_OFF if spread.cut_off else spread.doubt
 
 
-def _spread(spread: Distribution | None) -> dict[str, object]:
+def spread_document(spread: Distribution | None) -> dict[str, object]:
+    """A mean with its spread, for JSON."""
     if spread is None:
         keys = "mean", "sd", "interval", "min", "median", "max"
         return {**dict.fromkeys(keys), "doubt": Doubt.CUT_OFF, "counts": []}
