@@ -13,6 +13,7 @@ TOPICS = [
     "game_values",
     "simulating",
     "bots",
+    "balancing",
     "tuning",
     "sizes",
     "tables",

@@ -5,7 +5,15 @@ from pathlib import Path
 import click
 
 from ruleplay.cli import output
-from ruleplay.cli.flags import SEEDS, Choices, Origin, bots_flag_for, game_flags, json_flag, max_turns_flag
+from ruleplay.cli.flags import (
+    SEEDS,
+    Choices,
+    Origin,
+    bots_flag_for,
+    game_flags,
+    json_flag,
+    max_turns_flag,
+)
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.pace_flag import pace_flag
 from ruleplay.cli.plan_flags import Plan

@@ -12,7 +12,7 @@ from ruleplay.analysis.balance.wording import percent, points
 from ruleplay.diagnostics.words import Phrase, number
 from ruleplay.model.compiled import Compiled
 
-_BARGAIN = 1.25
+_BARGAIN = 1.5
 """A card is too cheap if it surely is worth so many times as much for its price as any dearer."""
 _MOST_STRONG = 3
 

@@ -18,6 +18,7 @@ from ruleplay.analysis.balance.venue import Lineups, Venue
 from ruleplay.analysis.balance.watching import Watched, pace_of
 from ruleplay.analysis.bots.learning.course import experience_of
 from ruleplay.analysis.bots.names import FULL_EFFORT, BotKind, parse_bot
+from ruleplay.analysis.simulation.matches import Match
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.measures import Pace
 from ruleplay.runtime.game import Game
@@ -35,11 +36,16 @@ def decides(game: Game) -> bool:
     return any(site.kind is SiteKind.DECISION for site in game.compiled.sites)
 
 
-def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
+def _lineups(match: Match) -> Lineups:
     """Different bots move round the seats, so that an edge is the seat's and not a bot's."""
+    return match.rotated().lineups if len(set(match.lineups[0])) > 1 else match.lineups
+
+
+def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
+    """With so many `games` for the seats and the length, if that is given."""
     match, game = venue.match, venue.match.game
     scoring, bots = game.compiled.scoring, match.lineups[0]
-    lineups = match.rotated().lineups if len(set(bots)) > 1 else match.lineups
+    lineups = _lineups(match)
     is_quick, is_random = match.native, set(bots) == {_RANDOM} or not decides(game)
     measurer = Measurer(game) if game.compiled.tree.measures and is_quick else None
     slots = measurer.slots if measurer else 0

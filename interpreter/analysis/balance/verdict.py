@@ -1,9 +1,8 @@
 """From a game to its verdict."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
-from numbers import Real
 
 from attrs import evolve, frozen
 
@@ -20,7 +19,7 @@ from ruleplay.analysis.simulation.matches import Match
 from ruleplay.diagnostics.limits import MOST_BALANCE_EFFORT, MOST_BALANCE_GAMES, MOST_WORKERS
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
-from ruleplay.model.measures import LONGEST_DURATION, Pace
+from ruleplay.model.measures import Pace
 from ruleplay.runtime.arguments import refusal, whole_number
 from ruleplay.runtime.game import Game
 
@@ -50,7 +49,8 @@ def balance(
 ) -> Balance:
     """Says whether a game is fair, how long it takes and which choices matter.
 
-    The result does not depend on `workers` or `executor`. Raises `GameFault` if the rules break down.
+    The result does not depend on `workers` or `executor`. Raises `GameFault` if the rules break
+    down.
     """
     if not isinstance(game, Game):
         raise refusal("game", game, Phrase("argument/game-to-balance"))
@@ -58,19 +58,12 @@ def balance(
         workers = whole_number("workers", workers, 1, MOST_WORKERS)
     if games is not None:
         games = whole_number("games", games, 1, MOST_BALANCE_GAMES)
+    if pace is not None and not isinstance(pace, Pace):
+        raise refusal("pace", pace, Phrase("argument/pace"))
     share = whole_number("effort", effort, 1, MOST_BALANCE_EFFORT) / 100
     match = Match.of(game, bots, seed, max_turns, "native")
     venue = Venue(match, lambda *_: nullcontext(Crew(executor, workers)), share)
-    return balance_of(venue, games, None if pace is None else _checked(pace))
-
-
-def _checked(pace: object) -> Pace:
-    if isinstance(pace, Mapping) and all(
-        unit in Pace._fields and isinstance(time, Real) and 0 <= float(time) <= LONGEST_DURATION
-        for unit, time in pace.items()
-    ):
-        return Pace(**pace)
-    raise refusal("pace", pace, Phrase("argument/pace"))
+    return balance_of(venue, games, pace)
 
 
 def balance_of(venue: Venue, games: int | None, pace: Pace | None) -> Balance:
