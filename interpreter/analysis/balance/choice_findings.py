@@ -48,6 +48,11 @@ def _facts(figures: Figures, effect: Effect, worth: Estimate) -> dict[str, objec
     return {"choice": effect.choice.name, "taken": percent(effect.taken), "loss": loss}
 
 
+def _is_wanted(effect: Effect, worth: Estimate) -> bool:
+    """Also by those who could pay for more. A cheap card is missed just for having no stand-in."""
+    return effect.taken >= MOSTLY or bool(effect.forced and effect.forced.value > -worth.value / 2)
+
+
 def _too_cheap(figures: Figures, wares: dict[Effect, int], has_score: bool) -> Iterator[Finding]:
     """From the dearest down, so that one bargain does not excuse the next."""
     worths = _worths(figures, wares)
@@ -64,7 +69,8 @@ def _too_cheap(figures: Figures, wares: dict[Effect, int], has_score: bool) -> I
         others = [other for other in rates if other is not one]
         dearer = [other for other in others if wares[other] > wares[one]]
         best = max(dearer or others, key=rates.__getitem__, default=None)
-        if best and one in worths and apiece[one].low > _BARGAIN * wares[one] * rates[best]:
+        is_wanted = one in worths and _is_wanted(one, worths[one])
+        if best and is_wanted and apiece[one].low > _BARGAIN * wares[one] * rates[best]:
             message = Phrase(
                 "finding/too-cheap",
                 **_facts(figures, one, worths[one]),

@@ -92,7 +92,9 @@ def measures_of(game: Game, measurer: Measurer, games: Watched) -> tuple[Measure
     won, found = games.won[:, indices] > 0, []
     for measure in game.compiled.tree.measures if len(indices) else ():
         values = np.array([next(rows) for _ in measure.values])
-        lows, highs = zip(*map(range_of, measure.values), strict=True)
+        lows, highs = zip(
+            *((0, 1) if measure.is_truth else range_of(one) for one in measure.values), strict=True
+        )
         overall = Histogram.of(values.reshape(-1)).distribution((min(lows), max(highs)), False)
         assert overall
         by_seat, parts = (), [None, None]

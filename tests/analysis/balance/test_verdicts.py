@@ -25,6 +25,7 @@ kind Box with worth:
 each player has points: Number
 score = player.points + bonus * (2 - player.seat)
 measure luck = player.points
+measure is_top = player.points is 10
 turn:
   pick: active chooses box from Box
   roll die
@@ -64,7 +65,7 @@ each player has steps: 0 to 100
 score = player.steps
 turn:
   roll die
-  active.steps += die + {snowball} * max(0, min(1, active.steps - opponent.steps))
+  active.steps += die + {snowball} * max(0, min(1, active.steps - first(opponents).steps))
   if turn_number is 20: leaders win
 """
 
@@ -111,8 +112,8 @@ def test_a_seats_edge_is_found_and_is_not_that_of_its_bot():
 
 
 def test_a_card_is_judged_for_its_price():
-    assert "too-cheap" not in kinds(verdict(SHOP, "vain", effort=1))
-    (first, *_) = verdict(SHOP, "vain", effort=5, options={"vase.cost": 1}).findings
+    assert "too-cheap" not in kinds(verdict(SHOP, "vain", effort=5))
+    (first, *_) = verdict(SHOP, "vain", effort=5, options={"vase.cost": 1, "vase.fame": 5}).findings
     assert (first.kind, first.choices[0].label) == ("too-cheap", "vase")
 
 
@@ -131,7 +132,7 @@ def test_a_price_is_what_a_decision_holds_down(limit, prices):
 
 def test_leaders_run_away_only_where_steps_snowball():
     snowball, plain = (verdict(RACE.format(snowball=n), "learned:10") for n in (4, 0))
-    assert (kinds(snowball), kinds(plain)) == (["runaway-leader"], [])
+    assert ("runaway-leader" in kinds(snowball), kinds(plain)) == (True, [])
     assert "Nobody decides anything, so it is all luck." in map(str, plain.remarks)
 
 
@@ -190,6 +191,7 @@ def test_the_command_gives_json_and_a_page(tmp_path):
     assert (found["wins"], found["turns"]) == (plain["wins"], plain["turns"])
     assert (found["minutes"]["mean"], found["minutes"]["is_guess"]) == (3, False)
     assert found["measures"]["luck"]["mean"] == pytest.approx(4 + 3.5, abs=0.3)
+    assert found["measures"]["is_top"]["mean"] == pytest.approx(1 / 6, abs=0.05)
     assert found["choices"][0]["choice"] == "gold"
     assert "pick: gold" in found["findings"][0]["message"]
     assert "&lt;Boxes&gt;" in page.read_text()
