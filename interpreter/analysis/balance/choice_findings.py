@@ -91,11 +91,16 @@ def _too_strong(figures: Figures, effects: Sequence[Effect]) -> list[Finding]:
     found = []
     for one, worth in _worths(figures, effects).items():
         forced, choice = one.forced, one.choice
-        is_harmless = forced and forced.value > -WEAK * figures.unit and one.taken >= MOSTLY
-        if not choice.is_way_out and forced and (is_harmless or forced.sure > 0):
+        if choice.is_way_out or not forced:
+            continue
+        if forced.value > -WEAK * figures.unit and one.taken >= MOSTLY:
             key = "finding/strong-card" if choice.is_card else "finding/strong-choice"
-            message = Phrase(key, **_facts(figures, one, worth))
-            found.append(Finding("strong-choice", message, worth.value / figures.unit, (choice,)))
+        elif choice.is_card and forced.sure > 0:
+            key = "finding/underrated-card"
+        else:
+            continue
+        message = Phrase(key, **_facts(figures, one, worth))
+        found.append(Finding("strong-choice", message, worth.value / figures.unit, (choice,)))
     return sorted(found, key=lambda one: -one.weight)[:_MOST_STRONG]
 
 

@@ -14,7 +14,7 @@ from ruleplay.model.board import Board, Field
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Domain, Site, SiteKind
 from ruleplay.model.placements import Placements
-from ruleplay.model.types import Number, Plain, SetOf, bounds
+from ruleplay.model.types import Kind, Number, Plain, SetOf, bounds
 
 _MOST_ALONE, _MOST_NUMBERS, _MOST_CARDS = 24, 13, 400
 """So many things, numbers or cards of a table are a choice each. More are grouped."""
@@ -140,7 +140,17 @@ def _labels(game: Compiled, of: Plain) -> list[list[Text]]:
         size = -(-len(texts) // _RUNS)
         runs = [texts[at - at % size :][:size] for at in range(len(texts))]
         return [[Phrase("figures/range", low=r[0], high=r[-1]) if r[1:] else r[0]] for r in runs]
+    if isinstance(of, Kind) and of.parts:
+        firsts, seconds = (_traits(*part) for part in of.parts)
+        return [[first, second] for second in seconds for first in firsts]
     return [[text] * (len(texts) <= _MOST_NAMED) for text in texts]
+
+
+def _traits(name: str, of: Plain) -> list[Text]:
+    """`rank ace`, `rank king` and so on."""
+    low, high = bounds(of)
+    texts = (values.show(of, (word,)) for word in range(low, high + 1))
+    return [Phrase("choice/trait", name=name.lower(), value=text) for text in texts]
 
 
 def _zone(board: Board, field: Field) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ruleplay.analysis.balance.effects import STRONG
 from ruleplay.analysis.balance.figures import Figures, Outcomes
 from ruleplay.analysis.balance.finding import Finding
 from ruleplay.analysis.balance.seats import SLIGHT, Seats
@@ -27,7 +28,7 @@ _OTHER_LENGTH = 1.25
 
 def game_findings(match: Match, figures: Figures) -> Said:
     """In the order in which remarks are told."""
-    for topic in (_seats, _endings, _length, _skill, _leaders, _random_play):
+    for topic in (_seats, _endings, _length, _skill, _leaders, _random_play, _weak_bots):
         yield from topic(match, figures)
 
 
@@ -201,3 +202,19 @@ def _random_play(match: Match, figures: Figures) -> Said:
                 others.append(Phrase(f"random/{key}", share=percent(other.value)))
     if others:
         yield Phrase("remark/random-differs", facts=others)
+
+
+def _weak_bots(_match: Match, figures: Figures) -> Said:
+    """Owns up if so simple a plan as always or never taking one choice beats them."""
+    gains = [
+        (found.value, key, one.choice.name)
+        for one in figures.choices
+        for key, found in (
+            ("remark/beaten-always", one.forced),
+            ("remark/beaten-never", one.banned),
+        )
+        if found and found.sure > STRONG * figures.unit
+    ]
+    if gains and figures.random:
+        gain, key, name = max(gains, key=lambda found: found[0])
+        yield Phrase(key, choice=name, gain=points(figures, gain))
