@@ -30,6 +30,7 @@ COMMANDS = {
     "board": "board",
     "book": "book",
     "print": "print_kit",
+    "translate": "translate",
     "fmt": "fmt",
     "lsp": "lsp",
 }

@@ -17,12 +17,14 @@ from ruleplay.compiler.lints.statements import idle_statements
 from ruleplay.compiler.lints.unused import never_set, unused
 from ruleplay.compiler.lower import Emitter, lower
 from ruleplay.compiler.lower.constants import Constants
+from ruleplay.diagnostics.languages import LOCALES, language
 from ruleplay.diagnostics.record import Diagnostic, Findings, RuleplayError
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import Stack
+from ruleplay.sources.loader import shipped_name
 
 _Case = tuple[str | None, int]
 """A variant and a number of players."""
@@ -61,7 +63,23 @@ def validate(stack: Stack, setup: Setup, pictures: bool = False) -> list[Diagnos
     for some in tried.values():
         for place, found in some.found.items():
             findings.add(_narrowed(found, [c for c in tried if place in tried[c].found], [*tried]))
-    return pointed(stack, findings.in_order())
+    is_sound = all(found.severity == "warning" for found in findings.found.values())
+    return pointed(stack, findings.in_order()) + (_of_translations(stack) if is_sound else [])
+
+
+def _of_translations(stack: Stack) -> list[Diagnostic]:
+    """Those that come with ruleplay are read only for whoever speaks their language."""
+    found: list[Diagnostic] = []
+    for at, layer in enumerate(stack):
+        for code in [language()] if shipped_name(layer.source) else LOCALES:
+            try:
+                if source := layer.translation(code):
+                    from ruleplay.compiler.translatable import translation_faults
+
+                    found += translation_faults(stack[: at + 1], code, source)
+            except RuleplayError as problem:
+                found += problem.diagnostics
+    return found
 
 
 def _check(
