@@ -7,6 +7,7 @@ from click.core import ParameterSource
 
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
+from ruleplay.cli.language import each_in_its_language
 from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics import limits, report
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, UsageError
@@ -72,7 +73,7 @@ def command(
     lists |= {"explored": [], "untried": [], "never_fired": []} if is_deep else {}
     saved: list[Path] = []
     status = 0
-    for game in games:
+    for game in each_in_its_language(games):
         stack = None
         try:
             stack = choices.stack(game)

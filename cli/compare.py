@@ -86,7 +86,8 @@ def command(
     if not as_json:
         output.say("\n".join(figures.lines(report)))
     if csv_file:
-        write_atomically(csv_file, figures.spreadsheet(report))
+        with output.for_people(games[0].language):
+            write_atomically(csv_file, figures.spreadsheet(report))
     if as_json:
         output.document(figures.document(report))
 

@@ -9,7 +9,7 @@ from ruleplay.analysis.explore import Effort, Exploration, explore
 from ruleplay.analysis.trace_saving import save_trace
 from ruleplay.cli import output
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.record import cause_of, error
 from ruleplay.diagnostics.words import say
 from ruleplay.model.setup import Setup
 from ruleplay.render.figures import exploration
@@ -40,7 +40,7 @@ def save_traces(found: Exploration, folder: Path, earlier: int) -> Iterator[Path
             try:
                 folder.mkdir(parents=True, exist_ok=True)
             except OSError as problem:
-                raise error("unwritable-file", None, file=folder, cause=problem.strerror) from None
+                raise error("unwritable-file", None, file=folder, cause=cause_of(problem)) from None
             save_trace(path, text)
             yield path
 

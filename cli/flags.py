@@ -39,7 +39,8 @@ class Choices(NamedTuple):
         """A game with all the choices."""
         from ruleplay.runtime.game import Game  # `check` starts sooner without it.
 
-        return Game(self.stack(game), self.setup)
+        stack = self.stack(game)  # It may choose the language.
+        return Game(stack, self.setup._replace(seat_word=say("name/Player")))
 
 
 def parse_value(text: str, flag: str) -> values.Data:

@@ -8,12 +8,12 @@ import gettext
 import inspect
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 import click
 
-from ruleplay.diagnostics.languages import ENGLISH, LOCALES, language
+from ruleplay.diagnostics.languages import ENGLISH, LOCALES, chosen, language, reconsider
 from ruleplay.diagnostics.words import catalogue
 
 _C = TypeVar("_C", bound=click.Command)
@@ -29,6 +29,14 @@ def asked_for(args: Sequence[str]) -> str | None:
         if before == "--lang" or word.startswith("--lang="):
             named.append(word.removeprefix("--lang="))
     return named[-1].lower() if named[-1].lower() in LOCALES else None
+
+
+def each_in_its_language(games: Sequence[str]) -> Iterator[str]:
+    """One game's `language` line says nothing about the next."""
+    asked = chosen()
+    for game in games:
+        reconsider(asked)
+        yield game
 
 
 def lang_flag() -> click.Option:

@@ -14,7 +14,7 @@ from ruleplay.diagnostics.words import say
 from ruleplay.model import values
 from ruleplay.runtime.game import Game
 from ruleplay.sources import loader
-from ruleplay.sources.layers import Stack, open_stack
+from ruleplay.sources.layers import Stack, open_stack, translation_of
 from ruleplay.syntax import tree as syntax
 
 
@@ -42,41 +42,44 @@ def command(game: str | None, choices: Choices, as_json: bool) -> None:
 
 def _summary(name: str, stack: Stack, variant: str | None = None) -> dict[str, Any]:
     headings = [layer.heading for layer in stack if layer.heading]
-    rules = compose(stack, variant)
+    rules, words = compose(stack, variant), translation_of(stack)
     return {
         "name": name,
-        "title": headings[-1].title.text,
-        "about": syntax.doc_of(headings[-1]),
+        "title": words.text(headings[-1].title.text),
+        "about": words.text(syntax.doc_of(headings[-1])),
         "players": list(player_counts(rules)),
         **traits_of(rules)._asdict(),
     }
 
 
 def _details(name: str, game: Game) -> dict[str, Any]:
-    stack = game.stack
+    stack, words = game.stack, game.compiled.words
     base = loader.shipped_name(stack[0].source) or ""
-    house_rules = {
-        rule: open_stack(f"{base}/{rule}")[-1].heading for rule in loader.shipped_house_rules(base)
-    }
     return {
         **_summary(name, stack, game.compiled.tree.variant),
         "variants": [
-            {"name": v.name, "about": v.doc} for v in game.compiled.tree.variants.values()
+            {"name": v.name, "about": words.text(v.doc)}
+            for v in game.compiled.tree.variants.values()
         ],
         "options": [
             {
                 "name": name,
                 "value": option.text,
                 "allowed": str(values.allowed(option.type)),
-                "question": option.declared.doc,
+                "question": words.text(option.declared.doc),
             }
             for name, option in game.compiled.options.items()
         ],
         "house_rules": [
-            {"name": rule, "about": syntax.doc_of(heading) if heading else ""}
-            for rule, heading in house_rules.items()
+            {"name": rule, "about": _about(open_stack(f"{base}/{rule}"))}
+            for rule in loader.shipped_house_rules(base)
         ],
     }
+
+
+def _about(stack: Stack) -> str:
+    heading = stack[-1].heading
+    return translation_of(stack).text(syntax.doc_of(heading)) if heading else ""
 
 
 def _players(found: dict[str, Any]) -> str:

@@ -12,7 +12,7 @@ import click
 
 from ruleplay.cli import language, output
 from ruleplay.diagnostics.languages import ENGLISH, speaking
-from ruleplay.diagnostics.record import RuleplayError, UsageError, diagnostic
+from ruleplay.diagnostics.record import RuleplayError, UsageError, cause_of, diagnostic
 
 COMMANDS = {
     "list": "list_games",
@@ -78,8 +78,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects.
         except OSError as problem:
-            cause = ": ".join(map(str, filter(None, [problem.filename, problem.strerror])))
-            found = [diagnostic("unwritable-file.system", None, cause=cause or problem)]
+            cause = ": ".join(map(str, filter(None, [problem.filename, cause_of(problem)])))
+            found = [diagnostic("unwritable-file.system", None, cause=cause)]
             try:
                 output.failure(found, ctx.meta[_WANTS_JSON])
             except OSError:  # It is standard output itself that fails.

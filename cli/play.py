@@ -145,10 +145,10 @@ def _new_file(play: Play, asked: Path | None) -> Path:
 def _welcome(play: Play, path: Path) -> None:
     game = play.game
     assert play.bots
-    title, variant = game.title, game.variant
+    title, variant = game.title, game.variant and game.translate(game.variant)
     output.say(say("play/variant", title=title, variant=variant) if variant else title)
     if about := game.compiled.tree.files[0].doc:
-        output.say(about)
+        output.say(game.translate(about))
     seats = zip(game.players, play.bots, strict=True)
     named = (name if who == HUMAN else say("play/bot", name=name, bot=who) for name, who in seats)
     output.say(", ".join(named))

@@ -148,7 +148,8 @@ def _summarise(paths: tuple[Path, ...], changes: Changes, as_json: bool) -> int:
     for one in verdicts_on(paths, changes):
         found.append(one)
         if not as_json:
-            output.say(f"{one.word:<7}  {one.path}: {one.said}")
+            wide = max(len(word.shown) for word in type(one.word))
+            output.say(f"{one.word.shown:<{wide}}  {one.path}: {one.said}")
     counts, status = Counter(one.word for one in found), max(one.status for one in found)
     if as_json:
         entries = [{"file": str(one.path), "status": one.word, **one.details} for one in found]

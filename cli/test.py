@@ -8,13 +8,15 @@ import click
 from ruleplay.analysis.coverage import Coverage, coverage
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
+from ruleplay.cli.language import each_in_its_language
 from ruleplay.diagnostics import report
 from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.words import say
+from ruleplay.model.translation import Translation
 from ruleplay.render.figures import gaps
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.transcript import body_lines
-from ruleplay.sources.layers import Stack
+from ruleplay.sources.layers import Stack, translation_of
 from ruleplay.traces.examples.runner import Outcome, examples_of, run_examples, top_layers
 
 _STATUSES = ("passed", "failed", "changed")
@@ -36,7 +38,7 @@ def command(games: tuple[str, ...], choices: Choices, with_coverage: bool, as_js
     """
     outcomes: list[Outcome] = []
     covered: list[Coverage] = []
-    for game in games:
+    for game in each_in_its_language(games):
         stack = choices.stack(game)
         Game(stack, choices.setup)  # a mistake in the rules is told once, not for each example
         every, top = run_examples(stack, choices.setup, marks=with_coverage), top_layers(stack)
@@ -51,7 +53,7 @@ def command(games: tuple[str, ...], choices: Choices, with_coverage: bool, as_js
         if with_coverage:
             covered.append(coverage(stack, choices.setup, found))
         if not as_json:
-            _show(found, len(top) > 1)
+            _show(found, translation_of(stack), len(top) > 1)
             if with_coverage:
                 _show_coverage(covered[-1])
             output.say(f"{game}: {_summary(stack, found, superseded)}")
@@ -80,10 +82,10 @@ def _as_json(outcome: Outcome) -> dict[str, object]:
     }
 
 
-def _show(outcomes: Sequence[Outcome], several_house_rules: bool) -> None:
+def _show(outcomes: Sequence[Outcome], words: Translation, several_house_rules: bool) -> None:
     told: set[tuple[Diagnostic, ...]] = set()
     for outcome in outcomes:
-        title = report.printable(outcome.example.title.text)
+        title = report.printable(words.text(outcome.example.title.text))
         if outcome.status == "changed":
             layer = outcome.changed_by
             cause = (

@@ -229,7 +229,7 @@ class Menu:
             rule = refusals.refusing_rule(play.game.compiled, play.last, site, option)
             if rule and option not in legal:
                 text = site.text(option)
-                forbidden[str(refusals.reason_of(rule))].append(
+                forbidden[str(refusals.reason_of(play.game.compiled, rule))].append(
                     f"({text})" if site.parts[1:] else text
                 )
         for reason, texts in forbidden.items():

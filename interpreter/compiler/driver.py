@@ -27,7 +27,7 @@ def compile_game(
 ) -> Compiled:
     """`lines` are those of an example to run. With `marks`, every block reports that it ran."""
     rules = compose(stack, setup.variant, setup.variant_at)
-    players = seat_players(rules, setup.players, setup.players_at)
+    players = seat_players(rules, setup.players, setup.players_at, setup.seat_word)
     try:
         game = check(Checker(rules, players, Constants()), setup.settings, lines)
         if game.errors:
@@ -40,7 +40,9 @@ def compile_game(
     return Compiled(game, program, *tables)
 
 
-def seat_players(rules: Rules, players: int | Sequence[str] | None, span: Span | None) -> Kind:
+def seat_players(
+    rules: Rules, players: int | Sequence[str] | None, span: Span | None, word: str = "Player"
+) -> Kind:
     """The players as a kind: two if the game allows it, or else the fewest."""
     counts = player_counts(rules)
     if players is None:
@@ -53,7 +55,7 @@ def seat_players(rules: Rules, players: int | Sequence[str] | None, span: Span |
         problem = error("player-count", span, count=count, allowed=allowed)
         raise problem.also(rules.all(syntax.Players)[0].span, Phrase("label/declared-here"))
     if isinstance(players, int):
-        players = [f"Player{seat + 1}" for seat in range(count)]
+        players = [f"{word}{seat + 1}" for seat in range(count)]
     names = [unicodedata.normalize("NFC", name) for name in players]
     way_outs = {
         node.word.text for node in survey(tuple(rules.declarations.values())).all(syntax.WayOut)

@@ -93,7 +93,7 @@ def _named_in_blocks(layer: Layer) -> Iterator[tuple[syntax.Name, str]]:
                 yield node.name, "variant"
             case syntax.Decision():
                 yield node.name, "decision"
-            case syntax.Part():
+            case syntax.Part() | syntax.Several():
                 yield node.variable, "part"
             case syntax.WayOut():
                 yield node.word, "part"

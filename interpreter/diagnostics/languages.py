@@ -28,8 +28,13 @@ def speaking(code: str | None) -> Iterator[None]:
 
 
 def chosen() -> str | None:
-    """What to give `speaking` to go on in the same way, and forget what is proposed meanwhile."""
+    """None while the choice is open."""
     return _spoken.get()
+
+
+def reconsider(code: str | None) -> None:
+    """Inside `speaking`: goes back to what `chosen` gave, whatever was proposed since."""
+    _spoken.set(code)
 
 
 def propose(code: str | None) -> None:

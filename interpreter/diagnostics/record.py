@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from errno import errorcode
 
 import attrs
 
@@ -109,6 +110,12 @@ def error(key: str, span: Span | None, /, because: Text = "", **facts: object) -
     """An error to raise. Without a place in a file, it is the caller's request that is wrong."""
     found = diagnostic(key, span, because, **facts)
     return RuleplayError(found) if span else UsageError(found)
+
+
+def cause_of(problem: Exception) -> Text:
+    """Why the system refuses a file. It words the rare causes itself."""
+    key = f"system/{errorcode.get(getattr(problem, 'errno', 0))}"
+    return Phrase(key) if has_wording(key) else getattr(problem, "strerror", None) or str(problem)
 
 
 def warning(key: str, span: Span | None, /, **facts: object) -> Diagnostic:

@@ -130,7 +130,7 @@ class Compiled:
         self.board, self.fields = tree.board, tree.fields
         self.events, self.looks, self.scoring = tree.events, tree.looks, tree.scoring
         self.dice = {die.name: (die.type, die.faces) for die in tree.dice}
-        self.words = Translation(file.glossary for file in tree.files)
+        self.words = Translation([file.glossary for file in tree.files], tree.wording.names)
         self.active_address = ACTIVE_ADDRESS
         self.routines = {
             node: (number, line.value.type if line.value and line.is_part else None)

@@ -17,3 +17,5 @@ class Setup(NamedTuple):
     settings: Mapping[str, Setting] = {}
     variant_at: Span | None = None
     players_at: Span | None = None
+    seat_word: str = "Player"
+    """Players without names have this and their number."""

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from ruleplay.diagnostics.languages import LOCALES, language
-from ruleplay.diagnostics.words import Phrase
+from ruleplay.diagnostics.languages import ENGLISH, LOCALES, language
+from ruleplay.diagnostics.words import Phrase, has_wording, say
 from ruleplay.model.types import TRUTH, Kind, Member
+from ruleplay.model.wording import Calling
 
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
@@ -31,8 +32,10 @@ class Translation:
     One serves all languages: each call looks at the one that is spoken then.
     """
 
-    def __init__(self, files: Iterable[Callable[[str], Glossary | None]] = ()) -> None:
-        self._files = tuple(files)
+    def __init__(
+        self, files: Iterable[Callable[[str], Glossary | None]], called: Mapping[str, Calling]
+    ) -> None:
+        self._files, self._called = tuple(files), called
         self._read: dict[str, Glossary] = {}
 
     def glossary(self, code: str) -> Glossary:
@@ -74,8 +77,30 @@ class Translation:
         return Phrase("list/sentences", sentences=(_Later(self, text),)) if text else ""
 
     def translated_name(self, name: str) -> str | None:
-        """None if there is no translation."""
-        return self.glossary(language()).names.get(name)
+        """None if there is no translation. ruleplay has its own for the names that it brings."""
+        found = self.glossary(language()).names.get(name)
+        if found is None and language() != ENGLISH and has_wording(f"name/{name}"):
+            return say(f"name/{name}")
+        return found
+
+    def spoken(self, name: object) -> str:
+        """As a `call` line or the translation has it, or else with blanks for underscores."""
+        if called := self._called.get(str(name)):
+            return self.text(called.text)
+        return self.translated_name(str(name)) or str(name).replace("_", " ")
+
+    def shown(self, name: object) -> str:
+        """For reports, which keep a name as the file has it unless it is translated."""
+        called = self._called.get(str(name))
+        translated = called and self.glossary(language()).texts.get(called.text)
+        return translated or self.name(str(name))
+
+    def title(self, kind: Kind, index: int) -> str:
+        """`member`, but `spoken`."""
+        member = kind.members[index]
+        if kind is TRUTH or kind.name == "Player" or member in kind.titles:
+            return self.member(kind, member)
+        return self.spoken(member)
 
     def name(self, name: str) -> str:
         """Of a member, attribute, decision, phase, die, option or anything else."""
@@ -84,7 +109,7 @@ class Translation:
     def member(self, kind: Kind, member: Member) -> str:
         """A card's title, or a member's name. Players keep theirs."""
         if kind is TRUTH:
-            return str(Phrase("value/yes" if member else "value/no"))
+            return say("value/yes" if member else "value/no")
         if member in kind.titles:
             return self.text(kind.titles[member])
         return str(member) if kind.name == "Player" else self.name(str(member))
@@ -101,10 +126,11 @@ class Translation:
         glossaries = [self.glossary(code) for code in LOCALES]
 
         def spellings(name: str) -> Iterator[str]:
-            title = kind.titles.get(name, name) if kind else name
-            yield from (name, title)
-            for one in glossaries:
-                yield from (one.names.get(name, name), one.texts.get(title, title))
+            called = self._called.get(name)
+            titles = [kind and kind.titles.get(name), called and called.text, called and called.one]
+            yield from (name, *(one.names.get(name, name) for one in glossaries))
+            for title in filter(None, titles):
+                yield from (title, *(one.texts.get(title, title) for one in glossaries))
 
         return [name for name in names if wanted in map(folded, spellings(name))]
 

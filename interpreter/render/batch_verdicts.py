@@ -25,6 +25,11 @@ class Word(StrEnum):
     WRONG = auto()
     ERROR = auto()
 
+    @property
+    def shown(self) -> str:
+        """For a reader."""
+        return say(f"batch/word-{self}")
+
 
 class Verdict(NamedTuple):
     """A word and a line on one trace, its part of the JSON, and the exit status that it earns."""
@@ -65,7 +70,7 @@ def verdicts_on(paths: tuple[Path, ...], changes: Changes) -> Iterator[Verdict]:
 
 def tally(counts: Counter[Word]) -> str:
     """The last line."""
-    words = (say("batch/count", count=counts[word], word=word) for word in sorted(counts))
+    words = (say("batch/count", count=counts[word], word=word.shown) for word in sorted(counts))
     return say("batch/tally", count=counts.total(), words=", ".join(words))
 
 

@@ -32,7 +32,7 @@ def board_svg(game: Game) -> str:
     start, size = drawing.frame
     sheet = _Sheet(max(_NARROWEST, size.real))
     sheet.write(game.title, 28, "title")
-    about = compiled.tree.declarations["board", compiled.tree.board_name].doc
+    about = compiled.words.text(compiled.tree.declarations["board", compiled.tree.board_name].doc)
     sheet.write(about + f" {say('board/random')}" * dealt, 14, "about")
     sheet.down += 12
     corner = complex((sheet.width - size.real) / 2, sheet.down)

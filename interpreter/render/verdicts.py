@@ -6,7 +6,7 @@ from itertools import islice
 
 from ruleplay.analysis.rejudge_odds import Outlook
 from ruleplay.diagnostics import report
-from ruleplay.diagnostics.words import Phrase, say
+from ruleplay.diagnostics.words import Phrase, decimal, say
 from ruleplay.render.columns import aligned
 from ruleplay.runtime import history
 from ruleplay.runtime.game import Game
@@ -137,7 +137,9 @@ def _sides(parting: Parting) -> Iterator[str]:
 
 def _rule(side: Side, of_both: bool = False) -> Iterator[str]:
     if side.rule:
-        yield from _folded(say("verdict/because"), side.sentence)
+        yield from _folded(
+            say("verdict/because"), side.play.game.compiled.words.text(side.sentence)
+        )
         place = say("verdict/in-rule", place=side.rule, rule=side.name) if side.name else side.rule
         yield f"  {say('verdict/both-by', place=place) if of_both else place}:"
         yield f"    {side.rule.line_text}"
@@ -194,5 +196,5 @@ def odds_table(found: list[Outlook], players: tuple[str, ...]) -> Iterator[str]:
         how = odds.method if odds.method in ("exact", "over") else "sampled"
         method = say(f"verdict/odds-{how}", games=odds.games, margin=odds.margin * 100)
         chances = [*odds.wins, *[odds.draws] * drawn]
-        rows.append([title, *(f"{chance:.1%}" for chance in chances), method])
+        rows.append([title, *(decimal(chance, ".1%") for chance in chances), method])
     return aligned(rows, "<" + ">" * (len(players) + drawn) + "<")

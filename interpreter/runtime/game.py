@@ -47,8 +47,9 @@ class Game:
 
     @property
     def title(self) -> str:
-        """The title of the last file that gives one."""
-        return [layer.heading.title.text for layer in self.stack if layer.heading][-1]
+        """The title of the last file that gives one, in the language that is spoken."""
+        titles = [layer.heading.title.text for layer in self.stack if layer.heading]
+        return self.compiled.words.text(titles[-1])
 
     @property
     def language(self) -> str:

@@ -79,16 +79,20 @@ def cited(sentence: Text, span: Span) -> Phrase:
     return Phrase("refusal/cited", sentence=sentence, place=str(span))
 
 
-def reason_of(rule: Note) -> Phrase:
+def reason_of(game: Compiled, rule: Note) -> Phrase:
     """Why a `must` or a `prefer` takes an option away."""
-    reason = cited(rule.sentence or rule.span.text, rule.span)
+    reason = cited(game.words.later(rule.sentence) or rule.span.text, rule.span)
     return Phrase("refusal/plan", reason=reason) if rule.kind is NoteKind.MUST else reason
+
+
+def _no_option(game: Compiled, site: Site) -> Phrase:
+    return Phrase("refusal/no-option", sentence=game.words.later(site.sentence))
 
 
 def rules_of(game: Compiled, site: Site) -> list[Phrase]:
     """All that narrows a decision, whatever it forbids just now."""
     own = (n for n in game.notes if n.kind is NoteKind.REFUSAL and site.span in n.calls[-1:])
-    return [*{note.span: reason_of(note) for note in own}.values()]
+    return [*{note.span: reason_of(game, note) for note in own}.values()]
 
 
 def options_text(site: Site, legal: list[int]) -> Phrase:
@@ -121,9 +125,9 @@ def explain(
     else:
         rule = refusing_rule(game, moment, site, option, knows_all=span is not None)
         if rule is None:
-            because = cited(Phrase("refusal/no-option", sentence=site.sentence), site.span)
+            because = cited(_no_option(game, site), site.span)
         else:
-            because = reason_of(rule)
+            because = reason_of(game, rule)
         player = game.players.members[subject]
         facts = {"player": player, "name": site.name, "value": shown, "options": options}
         found = diagnostic("illegal-move", span, because, **facts)
@@ -146,9 +150,9 @@ def _objected(
     site, found = start.site, wide_refusals.objection(start, given)
     if found is None:
         return None
-    because = cited(found.cause or Phrase("refusal/no-option", sentence=site.sentence), site.span)
+    because = cited(found.cause or _no_option(start.game, site), site.span)
     if rule := _citable(start, found, knows_all=span is not None):
-        because = reason_of(rule)
+        because = reason_of(start.game, rule)
     facts = {"player": start.game.players.members[seat], "name": site.name, "value": shown}
     options: Text = rest
     if found.offer and site.parts[1:]:
@@ -173,7 +177,7 @@ def explain_wide(
     if isinstance(given, tuple | list) and len(given) == len(site.parts):
         if found := _objected(legal.start, seat, given, shown, span, options):
             return found
-        cause = Phrase("refusal/no-option", sentence=site.sentence)
+        cause = _no_option(legal.start.game, site)
     facts = {"player": legal.start.game.players.members[seat], "name": site.name, "value": shown}
     return diagnostic("illegal-move", span, cited(cause, site.span), **facts, options=options)
 
@@ -193,4 +197,6 @@ def next_part(start: Partial, seat: int, earlier: Sequence[object]) -> Partial:
 def explain_fault(game: Compiled, moment: Moment, failure: Failure) -> Diagnostic:
     """A run-time error. For an endless loop it also marks the lines that keep running."""
     found = game.faults[failure.fault].explain(failure.values)
-    return with_cycle(found, game, moment) if found.code == "endless-loop" else found
+    found = with_cycle(found, game, moment) if found.code == "endless-loop" else found
+    reasons = (game.words.later(one) if isinstance(one, str) else one for one in found.reasons)
+    return attrs.evolve(found, reasons=tuple(reasons))

@@ -10,12 +10,12 @@ from ruleplay.diagnostics.languages import LOCALES, propose
 from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.words import Phrase
+from ruleplay.model.translation import Glossary, Translation
 from ruleplay.sources.loader import DISK, SUFFIX, Loader, Reference, namesake_of, shipped_name
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.parser import parse_rules
 
 if TYPE_CHECKING:
-    from ruleplay.model.translation import Glossary
     from ruleplay.sources.sheets import Sheet
 
 _LANGUAGE_LINE = re.compile(r"(?m)^language[^\S\n]+(\w+)")
@@ -82,7 +82,7 @@ class Layer(NamedTuple):
         path = self.source.path or self.stands_for
         return self.loader.translation(path, self.source.name, code) if path else None
 
-    def glossary(self, code: str) -> "Glossary | None":
+    def glossary(self, code: str) -> Glossary | None:
         """What that file says."""
         if not (source := self.translation(code)):
             return None
@@ -152,6 +152,11 @@ def recorded_stack(
         namesake = namesake_of(source.name, (stack or (layer,))[0].source.name, folder)
         stack += (layer._replace(sheets=tuple(filter(None, tables)), stands_for=namesake),)
     return stack
+
+
+def translation_of(stack: Stack) -> Translation:
+    """For the texts of files that are not compiled."""
+    return Translation([layer.glossary for layer in stack], {})
 
 
 def sheet_paths(stack: Stack) -> list[Path]:

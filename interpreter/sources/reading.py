@@ -5,7 +5,7 @@ from pathlib import Path
 import webencodings
 
 from ruleplay.diagnostics import limits
-from ruleplay.diagnostics.record import RuleplayError, diagnostic, error
+from ruleplay.diagnostics.record import RuleplayError, cause_of, diagnostic, error
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import Phrase
 
@@ -35,8 +35,7 @@ def read_bytes(path: Path, limit: int, name: str) -> bytes:
         check_size(content, limit, name)
         return content
     except (OSError, ValueError) as problem:
-        cause = getattr(problem, "strerror", None) or str(problem)
-        raise error("unreadable-file", None, file=name, cause=cause) from None
+        raise error("unreadable-file", None, file=name, cause=cause_of(problem)) from None
 
 
 def check_size(content: bytes, limit: int, name: str) -> None:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.record import cause_of, error
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -26,7 +26,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as problem:
-        raise error("unwritable-file", None, file=path, cause=problem.strerror) from None
+        raise error("unwritable-file", None, file=path, cause=cause_of(problem)) from None
 
 
 def claim(path: Path) -> bool:
@@ -36,7 +36,7 @@ def claim(path: Path) -> bool:
     except OSError as problem:
         if os.path.lexists(path):
             return False
-        raise error("unwritable-file", None, file=path, cause=problem.strerror) from None
+        raise error("unwritable-file", None, file=path, cause=cause_of(problem)) from None
     return True
 
 
@@ -45,7 +45,7 @@ def create(path: Path, content: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as problem:
-        raise error("unwritable-file", None, file=path, cause=problem.strerror) from None
+        raise error("unwritable-file", None, file=path, cause=cause_of(problem)) from None
     if not claim(path):
         raise error("unwritable-file.exists", None, file=path)
     write_atomically(path, content)

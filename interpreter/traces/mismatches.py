@@ -45,9 +45,17 @@ def out_of_place(play: Play, line: syntax.Node, recent: Sequence[Moment]) -> Rul
         if rule := refusals.ruled_out(game, recent, line.decision.text, value):
             facts = {"player": line.player.text, "name": line.decision.text, "value": span.text}
             return error(
-                "illegal-move.passed", span, refusals.reason_of(rule), **facts, waiting=waiting
+                "illegal-move.passed",
+                span,
+                refusals.reason_of(game, rule),
+                **facts,
+                waiting=waiting,
             )
-    because = refusals.cited(site.sentence, site.span) if site.sentence else ""
+    because = (
+        refusals.cited(play.game.compiled.words.later(site.sentence), site.span)
+        if site.sentence
+        else ""
+    )
     return error("unexpected-input", line.span, because, head=play.head, waiting=waiting)
 
 
@@ -99,7 +107,7 @@ def wrong_effect(
                 type(line), [effect.kind]
             )
             if effect.path(quoted=False) == path and is_alike:
-                because = refusals.cited(effect.note.sentence, effect.note.span)
+                because = refusals.cited(game.words.later(effect.note.sentence), effect.note.span)
                 actual = Phrase(key, effect=effect.text(game))
                 return error("different-effect", line.span, because, actual=actual)
     if isinstance(line, syntax.AbilityLine):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ruleplay.analysis.simulation.comparison import Comparison, Figure, Measure
 from ruleplay.analysis.simulation.estimates import Doubt
 from ruleplay.analysis.simulation.matches import Match
-from ruleplay.diagnostics.words import Text, say
+from ruleplay.diagnostics.words import Text, decimal, say
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
 from ruleplay.render.figures.tables import Cell, decimals
@@ -56,7 +56,7 @@ def _rows(names: list[str], figures: list[Figure | None], scale: int) -> Iterato
         if figure is None:
             yield f"  {name}", "-"
             continue
-        row = f"  {name}", f"{scale * figure.value:z.{places}f}"
+        row = f"  {name}", decimal(scale * figure.value, f"z.{places}f")
         marks = [say(f"doubt/{figure.doubt}")] if figure.doubt else []
         if not figure.interval:
             yield *row, unknown if place and marks else "", "", *marks
@@ -68,8 +68,10 @@ def _rows(names: list[str], figures: list[Figure | None], scale: int) -> Iterato
             marks.append(say("doubt/noise"))
         yield (
             *row,
-            unknown if figure.difference is None else f"{scale * figure.difference:+z.{own}f}",
-            tables.between(*(f"{end:+.{own}f}" for end in ends)) if ends else "",
+            unknown
+            if figure.difference is None
+            else decimal(scale * figure.difference, f"+z.{own}f"),
+            tables.between(*(decimal(end, f"+.{own}f") for end in ends)) if ends else "",
             ", ".join(marks),
         )
 

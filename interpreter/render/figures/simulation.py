@@ -6,10 +6,10 @@ from typing import NamedTuple
 from ruleplay.analysis.simulation.estimates import Distribution, Doubt, Share, bins
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.analysis.simulation.summary import Simulation, Skill
-from ruleplay.diagnostics.words import Phrase, number, say
+from ruleplay.diagnostics.words import Phrase, decimal, number, say
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
-from ruleplay.render.figures.tables import Cell, average, decimals, percent
+from ruleplay.render.figures.tables import Cell, average, decimals, percent, term
 from ruleplay.render.figures.viewpoint import Knowing
 
 _BARS, _BAR_WIDTH = 12, 40
@@ -42,10 +42,14 @@ class Report(NamedTuple):
         wins = [(say("figures/wins", name=name), won) for name, won in seats]
         return wins + [(say(f"figures/{key}"), s) for key, s in _not_won(found).items() if s.count]
 
+    def name(self, name: object) -> str:
+        """Of an event, a field or a team."""
+        return self.match.game.compiled.words.shown(name)
+
     def team_wins(self) -> list[tuple[str, Share]]:
         """By team."""
         found = self.simulation.team_wins.items()
-        return [(say("figures/team-wins", name=team), won) for team, won in found]
+        return [(say("figures/team-wins", name=self.name(team)), won) for team, won in found]
 
     def bot_wins(self) -> list[tuple[str, Share]]:
         """By bot, if they took the seats in turn."""
@@ -131,7 +135,7 @@ def share_cells(share: Share) -> tuple[str, str]:
     """A share and its interval, in percent."""
     low, high = (100 * end for end in share.interval)
     places = decimals((low, high))
-    interval = tables.between(f"{low:.{places}f}", f"{high:.{places}f}")
+    interval = tables.between(decimal(low, f".{places}f"), decimal(high, f".{places}f"))
     return percent(share.value, places), say("figures/percent", number=interval)
 
 
@@ -141,7 +145,9 @@ def mean_cells(spread: Distribution) -> tuple[str, str, str]:
     if spread.doubt is Doubt.CONSTANT:
         return str(spread.min), "", say("doubt/constant")
     places = decimals(spread.interval)
-    mean, low, high, sd = (f"{n:z.{places}f}" for n in (spread.mean, *spread.interval, spread.sd))
+    mean, low, high, sd = (
+        decimal(n, f"z.{places}f") for n in (spread.mean, *spread.interval, spread.sd)
+    )
     rest = say(
         "simulation/spread", sd=sd, median=spread.percentile(50), min=spread.min, max=spread.max
     )
@@ -189,7 +195,9 @@ def lines(report: Report) -> Iterator[str]:
         yield from _histogram(found.turns)
     if found.events:
         yield "\n" + say("simulation/events", in_a_game=report.in_a_game)
-        yield from aligned([("", name, average(n)) for name, n in found.events.items()], "<<>")
+        yield from aligned(
+            [("", report.name(name), average(n)) for name, n in found.events.items()], "<<>"
+        )
     if found.landings:
         yield "\n" + say("simulation/landings", in_a_game=report.in_a_game)
         ranked = sorted(found.landings.items(), key=lambda item: -item[1])
@@ -197,10 +205,14 @@ def lines(report: Report) -> Iterator[str]:
             # Most places of a board that grows never come to be.
             ranked = [(name, count) for name, count in ranked if count]
         ends = {"most": ranked[:_FIELDS_SHOWN], "fewest": ranked[_FIELDS_SHOWN:][::-1]}
+        wide = max(len(say(f"simulation/{end}")) for end in ends)
         for end, items in ends.items():
             if items:
-                said = (f"{name} ({average(count)})" for name, count in items[:_FIELDS_SHOWN])
-                yield f"  {Phrase(f'simulation/{end}'):7} {', '.join(said)}"
+                said = (
+                    f"{report.name(name)} ({average(count)})"
+                    for name, count in items[:_FIELDS_SHOWN]
+                )
+                yield f"  {Phrase(f'simulation/{end}'):{wide}} {', '.join(said)}"
     speed = number(found.games_per_second, 0 if found.games_per_second >= 10 else 2)
     yield "\n" + say("simulation/speed", speed=speed)
 
@@ -288,8 +300,8 @@ def spread_document(spread: Distribution | None) -> dict[str, object]:
 def spreadsheet(report: Report) -> bytes:
     """For `--csv`: one figure a row."""
     head = "measure", "name", "at", "value", "low", "high", "doubt"
-    rows = ((*row, *[None] * (len(head) - len(row))) for row in _rows(report))
-    return tables.csv_bytes([head, *rows])
+    rows = ((term(row[0]), *row[1:], *[None] * (len(head) - len(row))) for row in _rows(report))
+    return tables.csv_bytes([[*map(term, head)], *rows])
 
 
 def _rows(report: Report) -> Iterator[tuple[Cell, ...]]:
@@ -300,7 +312,7 @@ def _rows(report: Report) -> Iterator[tuple[Cell, ...]]:
         for measure, by_seat in _won(found).items()
         for name, won in zip(report.players, by_seat, strict=True)
     ]
-    shares += [("team_wins", *team) for team in found.team_wins.items()]
+    shares += [("team_wins", report.name(team), won) for team, won in found.team_wins.items()]
     shares += [("by_bot", *bot) for bot in found.by_bot.items()]
     shares += [(measure, "", share) for measure, share in _not_won(found).items()]
     if report.skill:
@@ -318,4 +330,6 @@ def _rows(report: Report) -> Iterator[tuple[Cell, ...]]:
             yield f"{measure}_count", name, value, games
     cut = Doubt.CUT_OFF if found.unfinished.count else None
     for measure, means in (("event", found.events), ("landings", found.landings)):
-        yield from ((measure, name, None, mean, None, None, cut) for name, mean in means.items())
+        for name, mean in means.items():
+            shown = report.name(name) if isinstance(name, str) else name
+            yield measure, shown, None, mean, None, None, cut

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from ruleplay.analysis.solver.solution import Situation, Solution
 from ruleplay.diagnostics.report import printable
-from ruleplay.diagnostics.words import say
+from ruleplay.diagnostics.words import decimal, say
 from ruleplay.render.columns import aligned
 from ruleplay.runtime.game import Game
 
@@ -18,7 +18,9 @@ _MOST_ROWS = 15
 def lines(game: Game, play: str, solution: Solution, whole: bool = False) -> Iterator[str]:
     """For a terminal."""
     title = (
-        [game.title, say("figures/variant", name=game.variant)] if game.variant else [game.title]
+        [game.title, say("figures/variant", name=game.translate(game.variant))]
+        if game.variant
+        else [game.title]
     )
     players = say("figures/players", count=len(game.players))
     yield f"{', '.join(title)}: {players}, {say('figures/play', bot=play)}\n"
@@ -82,12 +84,16 @@ def _percent(share: float) -> str:
     """Only what is impossible is 0, and only what is certain is 100."""
     if share in (0, 1):
         return f"{share:.0%}"
-    return f"{share:.1%}" if 0.001 <= share <= 0.999 else "<0.1%" if share < 0.5 else ">99.9%"
+    return (
+        "<" * (share < 0.001)
+        + ">" * (share > 0.999)
+        + decimal(min(max(share, 0.001), 0.999), ".1%")
+    )
 
 
 def _number(value: float) -> str:
     """With an exponent where decimals would show digits that mean nothing."""
-    return f"{value:z.{_DECIMALS}{'f' if abs(value) < 10**_DECIMALS else 'e'}}"
+    return decimal(value, f"z.{_DECIMALS}{'f' if abs(value) < 10**_DECIMALS else 'e'}")
 
 
 def _rounded_up(bound: float) -> str:

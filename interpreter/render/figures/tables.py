@@ -4,6 +4,7 @@ import csv
 import io
 import textwrap
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from functools import reduce
 from math import floor, log10
 from pathlib import PurePath
@@ -11,7 +12,7 @@ from pathlib import PurePath
 from ruleplay.analysis.simulation.estimates import Share
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.diagnostics.report import printable
-from ruleplay.diagnostics.words import decimal, decimal_sign, number, say
+from ruleplay.diagnostics.words import decimal, decimal_sign, has_wording, number, say
 from ruleplay.runtime.play import Play
 
 Cell = str | int | float | None
@@ -56,7 +57,7 @@ def conditions(match: Match) -> list[str]:
     """Whatever sets a match apart from its plain game."""
     game, bots = match.game, match.lineups[0]
     compiled = game.compiled
-    found = [say("figures/variant", name=game.variant)] if game.variant else []
+    found = [say("figures/variant", name=compiled.words.name(game.variant))] if game.variant else []
     found += [
         say("conditions/with", name=PurePath(file.source.name).stem)
         for file in compiled.tree.files[1:]
@@ -87,6 +88,11 @@ def play_of(bots: Sequence[str]) -> str:
     return reduce(lambda one, other: say("conditions/against", one=one, other=other), bots)
 
 
+def term(word: Cell) -> Cell:
+    """A word of ours in a spreadsheet, such as a heading. The English one is that of the JSON."""
+    return say(f"csv/{word}") if has_wording(f"csv/{word}") else word
+
+
 def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     buffer = io.StringIO()
@@ -107,6 +113,8 @@ class _Decimal(float):
 
 
 def _inert(cell: Cell) -> Cell:
+    if isinstance(cell, StrEnum):
+        return term(cell.value)
     if isinstance(cell, float):
         return _Decimal(cell)
     if not isinstance(cell, str):

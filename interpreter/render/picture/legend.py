@@ -45,11 +45,13 @@ def key(game: Compiled, palette: Palette, drawing: Drawing, standing: Standing) 
     events = {}
     for name, paint in palette.events.items():
         samples = _event_samples(game, drawing, name, paint, standing)
-        events[name] = Entry(paint.name, samples, game.tree.declarations["event", name].doc)
+        events[name] = Entry(
+            paint.name, samples, game.words.text(game.tree.declarations["event", name].doc)
+        )
     tiles = tiles_of(game)
     colours = terrain_paints(palette, tiles.terrain) if tiles else []
     marks = (
-        Entry(paint.name, [tokens.piece(paint, "disc")], attribute.doc)
+        Entry(paint.name, [tokens.piece(paint, "disc")], game.words.text(attribute.doc))
         for attribute, paint in own_marks(game, palette)
     )
     return Key(colours + _field_colours(game, palette), events, [*_road_entries(drawing), *marks])

@@ -236,6 +236,9 @@ def _last_change(play: Play, facts: dict[str, str]) -> Text:
             if effect.kind is not EffectKind.REVEAL and (
                 path := next(filter(facts.get, paths), "")
             ):
-                rule = {"place": effect.note.span, "sentence": effect.note.sentence}
+                rule = {
+                    "place": effect.note.span,
+                    "sentence": play.game.compiled.words.later(effect.note.sentence),
+                }
                 return Phrase("expect/last-changed", path=path, **rule)
     return ""
