@@ -78,13 +78,24 @@ def translated(command: _C) -> _C:
         return command
     for part in ("help", "short_help", "epilog"):
         if text := getattr(command, part):
-            paragraphs = inspect.cleandoc(text).split("\n\n")
-            setattr(command, part, "\n\n".join(own_words(" ".join(p.split())) for p in paragraphs))
+            setattr(command, part, "\n\n".join(map(_paragraph, paragraphs_of(text))))
     command.options_metavar = _in_capitals(command.options_metavar or "")
     if isinstance(command, click.Group):
         command.subcommand_metavar = _in_capitals(command.subcommand_metavar)
     command.params = list(map(_translated_parameter, command.params))
     return command
+
+
+def paragraphs_of(text: str) -> list[str]:
+    """Each in one line, which is its key."""
+    paragraphs = inspect.cleandoc(text).replace("\b", "").split("\n\n")
+    return [" ".join(one.split()) for one in paragraphs]
+
+
+def _paragraph(key: str) -> str:
+    """click keeps the lines of one that begins with a backspace."""
+    text = own_words(key)
+    return f"\b\n{text}" if "\n" in text else text
 
 
 def _translated_parameter(parameter: click.Parameter) -> click.Parameter:

@@ -3,7 +3,6 @@
 With --update it adds each such entry, marked `fuzzy`, and drops those that are not needed.
 """
 
-import inspect
 import re
 import sys
 from collections.abc import Iterator
@@ -55,7 +54,7 @@ def english() -> dict[str, Entry]:
 def _help_of(command: click.Command) -> Iterator[str]:
     context = click.Context(command)
     for text in filter(None, (command.help, command.short_help, command.epilog)):
-        yield from (" ".join(part.split()) for part in inspect.cleandoc(text).split("\n\n"))
+        yield from language.paragraphs_of(text)
     metavars = [command.options_metavar, getattr(command, "subcommand_metavar", "")]
     for one in (*command.params, language.lang_flag()):
         said = (getattr(one, "help", None), getattr(one, "show_default", None))

@@ -10,7 +10,7 @@ from ruleplay.model.looks import COLOURS, MARKS, Look
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import ListOf, PileOf, SetOf, core
 from ruleplay.render.owners import owner_name
-from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.palette import Paint, Palette
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, marks_fields, members
 
@@ -71,7 +71,7 @@ def mark_of(attribute: Attribute, palette: Palette, seat: int | None = None) -> 
         return None
     sign = attribute.name[:1].upper() if look.symbol is None else look.symbol
     usual = COLOURS["grey"] if seat is None else palette.players[seat].colour
-    return Paint(spoken(attribute.name), sign, look.colour or usual, look.shape)
+    return Paint(palette.words.spoken(attribute.name), sign, look.colour or usual, look.shape)
 
 
 def is_in_players_colour(attribute: Attribute, palette: Palette) -> bool:

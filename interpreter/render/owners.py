@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import TRUTH, Kind, Number, core
-from ruleplay.render.palette import title_of
 from ruleplay.render.piles import spread
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.view import Standing, members
@@ -15,7 +14,7 @@ def owner_name(game: Compiled, attribute: Attribute, index: int) -> str:
     """Whose a value is, apart from the player in whose panel or colour it stands."""
     names, seat = [], attribute.seats and attribute.seats[index]
     for kind, at in attribute.owners(index):
-        name = title_of(kind, at)
+        name = game.words.title(kind, at)
         if seat is not None and kind is game.players and at == seat:
             seat = None
         elif seat is not None and name.endswith("]"):
@@ -48,7 +47,7 @@ def shared_with_field(standing: Standing, field: int) -> Iterator[tuple[int | No
 
 
 def _short(standing: Standing, slot: Slot) -> str | None:
-    of, words = slot[0].type, standing.values[slot]
+    game, of, words = standing.game, slot[0].type, standing.values[slot]
     if cards := spread(standing, slot):
         return str(cards.size) if cards.size else None
     held, kind = members(of, words) if words else [], core(of)
@@ -56,4 +55,6 @@ def _short(standing: Standing, slot: Slot) -> str | None:
         return None
     if of is TRUTH:
         return ""
-    return " ".join(title_of(kind, at) if isinstance(kind, Kind) else str(at) for at in held)
+    return " ".join(
+        game.words.title(kind, at) if isinstance(kind, Kind) else str(at) for at in held
+    )

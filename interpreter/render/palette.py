@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import COLOURS, EVENT, Look, look_of
-from ruleplay.model.types import TRUTH, Kind, Member, Plain, core
+from ruleplay.model.types import Kind, Member, Plain, core
 
 INK = "#2b2a33"
 WHITE = "#ffffff"
@@ -65,7 +65,7 @@ class Palette:
     """The paints of one game."""
 
     def __init__(self, game: Compiled) -> None:
-        self._game = game
+        self._game, self.words = game, game.words
         self._kinds: dict[Kind, list[Paint]] = {}
 
     def look(self, kind: str, member: Member) -> Look:
@@ -81,23 +81,24 @@ class Palette:
         """The letter of a colour, as the fields and the dice show it."""
         kinds = (core(attribute.type) for attribute in self._game.attributes)
         kind = next((k for k in kinds if isinstance(k, Kind) and name in k.index), None)
-        return self.of(kind)[kind.index[name]].sign if kind else spoken(name)
+        return self.of(kind)[kind.index[name]].sign if kind else self.words.spoken(name)
 
     def of(self, kind: Kind) -> list[Paint]:
         """For each member of a kind."""
         if kind is self._game.players:
             return self.players
         if kind not in self._kinds:
-            names = list(kind.texts if kind is TRUTH else map(str, kind.members))
+            names = [self.words.title(kind, at) for at in range(len(kind))]
+            signs = initials([self.words.name(str(member)) for member in kind.members])
             looks = [self.look(kind.name, member) for member in kind.members]
             self._kinds[kind] = [
                 Paint(
-                    kind.titles.get(name) or spoken(name),
+                    name,
                     look.symbol or (sign if look.colour else ""),
                     look.colour,
                     look.shape,
                 )
-                for name, sign, look in zip(names, initials(names), looks, strict=True)
+                for name, sign, look in zip(names, signs, looks, strict=True)
             ]
         return self._kinds[kind]
 
@@ -147,7 +148,7 @@ class Palette:
         for place, name in enumerate(placed):
             look = self.look(EVENT, name)
             colour = look.colour or COLOURS[_EVENTS[place % len(_EVENTS)]]
-            paints[name] = Paint(spoken(name), look.symbol or "", colour, look.shape)
+            paints[name] = Paint(self.words.spoken(name), look.symbol or "", colour, look.shape)
         return paints
 
 

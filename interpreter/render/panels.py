@@ -13,7 +13,7 @@ from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, boun
 from ruleplay.render.covers import is_seen_on_board
 from ruleplay.render.narration.names import Names
 from ruleplay.render.owners import owner_name
-from ruleplay.render.palette import Paint, Palette, title_of
+from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.shapes import Shape
 from ruleplay.render.picture.tile_faces import tile_face
@@ -170,9 +170,9 @@ class Panels:
         """A number or a member, as it looks in a pile."""
         if (tiles := tiles_of(self._game)) and kind is tiles.kind:
             shapes = tuple(tile_face(self._palette, tiles, word))
-            return Item(Form.TILE, _plain(title_of(tiles.kind, word)), shapes=shapes)
+            return Item(Form.TILE, _plain(self._game.words.title(tiles.kind, word)), shapes=shapes)
         text = kind.sentences.get(kind.members[word], "") if isinstance(kind, Kind) else ""
-        return Item(Form.CARD, self._palette.card(kind, word), text=text)
+        return Item(Form.CARD, self._palette.card(kind, word), text=self._game.words.text(text))
 
     def item(self, kind: Plain, word: int, boxed: bool = True, absent: bool = False) -> Item:
         """One number or member."""
@@ -190,7 +190,13 @@ class Panels:
         return Item(form, paint, absent or (kind is TRUTH and not word))
 
     def _die(self, of: Plain, face: int | None, body: str | None) -> Item:
-        shown = "" if face is None else of.texts[face] if isinstance(of, Kind) else str(face)
+        shown = (
+            ""
+            if face is None
+            else self._game.words.title(of, face)
+            if isinstance(of, Kind)
+            else str(face)
+        )
         shapes = tuple(tokens.die_face(self._palette, of, face, body))
         return Item(Form.DIE, _plain(shown), face is None, shapes)
 

@@ -9,7 +9,7 @@ from ruleplay.analysis.simulation.matches import Match
 from ruleplay.diagnostics.words import Text, decimal, say
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
-from ruleplay.render.figures.tables import Cell, decimals
+from ruleplay.render.figures.tables import Cell, decimals, term
 
 
 class Report(NamedTuple):
@@ -142,16 +142,15 @@ def document(report: Report) -> dict[str, object]:
 
 def spreadsheet(report: Report) -> bytes:
     """For `--csv`: one figure a row."""
-    rows: list[tuple[Cell, ...]] = [
-        ("rules", "measure", "name", "value", "difference", "low", "high", "noise", "doubt")
-    ]
+    head = "rules", "measure", "name", "value", "difference", "low", "high", "noise", "doubt"
+    rows: list[tuple[Cell, ...]] = [tuple(map(term, head))]
     for place, (name, match) in enumerate(zip(report.names, report.matches, strict=True)):
         for measure, figure in report.figures(place):
             player = measure.team if measure.seat is None else match.game.players[measure.seat]
             noise = {True: "yes", False: "no", None: None}[_noise(figure)]
             ends = figure.interval or (None, None)
-            cells = figure.value, figure.difference, *ends, noise, figure.doubt
-            rows.append((name, measure.name, player, *cells))
+            cells = figure.value, figure.difference, *ends, term(noise), figure.doubt
+            rows.append((name, term(measure.name), player, *cells))
     return tables.csv_bytes(rows)
 
 

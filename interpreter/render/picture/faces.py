@@ -119,7 +119,7 @@ class Faces:
         return (
             (paint.sign or paint.name)
             if short and kind is not self._game.fields
-            else str(kind.members[word])
+            else self._game.words.shown(kind.members[word])
         )
 
     def _contents(self, index: int, standing: Standing) -> _Contents:
@@ -169,7 +169,7 @@ class Faces:
         ):
             return
         if kind is TRUTH:
-            contents.notes += [spoken(attribute.name)] * any(held)
+            contents.notes += [self._game.words.spoken(attribute.name)] * any(held)
         elif not isinstance(kind, Kind):
             if (
                 not fixed
@@ -178,7 +178,9 @@ class Faces:
             ):
                 contents.count = held[0]
             elif held != [0]:
-                contents.notes.append(f"{spoken(attribute.name)} {' '.join(map(str, held))}")
+                contents.notes.append(
+                    f"{self._game.words.spoken(attribute.name)} {' '.join(map(str, held))}"
+                )
         elif kind is self._game.players:
             owners = [self._palette.players[seat] for seat in held]
             contents.tint = owners[0].colour if fixed else contents.tint
@@ -214,7 +216,7 @@ class Faces:
         shapes, symbol = [_outline(spot, fill)], look.symbol
         if spot.length:
             own = fill if look.colour or contents.colours or (tint and not spot.colour) else None
-            title = spoken(name) if symbol is None else symbol
+            title = self._game.words.spoken(name) if symbol is None else symbol
             shapes, symbol = long_field(spot, title, own, fields.index[name]), ""
         if len(contents.colours) > 1:
             shapes += _slices(spot, contents.colours)
@@ -243,7 +245,7 @@ class Faces:
         """The name has the middle unless something else needs it. `on_rim` counts badges."""
         radius, colours = spot.radius, contents.colours
         scale = min(1.6, radius / RADIUS) if spot.form in ("round", "square") else 1
-        name = "" if spot.field.cell or symbol == "" else spoken(spot.field.name)
+        name = "" if spot.field.cell or symbol == "" else self._game.words.spoken(spot.field.name)
         middle, notes = symbol or "", contents.notes
         if inside:
             middle = inside.sign

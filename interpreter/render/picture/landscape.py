@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ruleplay.model.board import Field, FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.tile_board import place_name
-from ruleplay.render.palette import Palette, blend, ink_on, title_of
+from ruleplay.render.palette import Palette, blend, ink_on
 from ruleplay.render.picture.coordinates import Frame, Spot
 from ruleplay.render.picture.drawing import Drawing
 from ruleplay.render.picture.shapes import Shape, box, group, label, line, moved
@@ -62,7 +62,9 @@ class TileDrawing(Drawing):
             nameless = Field(name, spot.field.span)
             nameless.cell = land.board.cells[index]
             _, *things = self.faces.draw(Spot(nameless, spot.at, _ON_A_TILE, "round"), standing)
-            title = Shape("title", {}, f"{name}: {title_of(land.board.kind, laid[0])}")
+            title = Shape(
+                "title", {}, f"{name}: {self._game.words.title(land.board.kind, laid[0])}"
+            )
             shapes = [title, *tile_face(self._palette, land.board, *laid), *things]
         elif index in land.shown(standing):
             plate, *things = self.faces.draw(spot._replace(at=0j), standing)  # not chequered

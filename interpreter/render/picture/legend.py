@@ -7,7 +7,7 @@ from ruleplay.diagnostics.words import say
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Kind, core
 from ruleplay.render.covers import own_marks
-from ruleplay.render.palette import Paint, Palette, blend, spoken
+from ruleplay.render.palette import Paint, Palette, blend
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import Spot
 from ruleplay.render.picture.drawing import Drawing
@@ -54,7 +54,9 @@ def key(game: Compiled, palette: Palette, drawing: Drawing, standing: Standing) 
         Entry(paint.name, [tokens.piece(paint, "disc")], game.words.text(attribute.doc))
         for attribute, paint in own_marks(game, palette)
     )
-    return Key(colours + _field_colours(game, palette), events, [*_road_entries(drawing), *marks])
+    return Key(
+        colours + _field_colours(game, palette), events, [*_road_entries(game, drawing), *marks]
+    )
 
 
 def _event_samples(
@@ -74,7 +76,7 @@ def _event_samples(
     return samples
 
 
-def _road_entries(drawing: Drawing) -> Iterator[Entry]:
+def _road_entries(game: Compiled, drawing: Drawing) -> Iterator[Entry]:
     """One entry for all labelled roads."""
     if labels := drawing.roads.labels:
         colour, ends = next(iter(labels.values())), [-20 + 0j, 20 + 0j]
@@ -82,7 +84,7 @@ def _road_entries(drawing: Drawing) -> Iterator[Entry]:
             line(ends, "kerb", stroke=blend(colour, "#000000", 0.13)),
             line(ends, "road", stroke=colour),
         ]
-        text = say("board/by-label", labels=", ".join(map(spoken, labels)))
+        text = say("board/by-label", labels=", ".join(map(game.words.spoken, labels)))
         yield Entry(say("board/labelled-way"), [sample], text)
 
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from ruleplay.model.board import Board, FieldName, Side
-from ruleplay.render.palette import Palette, spoken
+from ruleplay.render.palette import Palette
 from ruleplay.render.picture.coordinates import PITCH, Frame, Spot
 from ruleplay.render.picture.shapes import Shape, group, label, line, moved, text_width
 
@@ -32,7 +32,9 @@ class Rim:
             strokes = (line(ends, "side") for ends in self._band(side))
             self.shapes.append(group(strokes, stroke=look.colour or _UNCOLOURED))
             if side.fields:
-                self._name(side, spoken(side.name) if look.symbol is None else look.symbol)
+                self._name(
+                    side, palette.words.spoken(side.name) if look.symbol is None else look.symbol
+                )
 
     def _coordinates(self) -> dict[str, complex]:
         """A letter below each column and a number before each row."""

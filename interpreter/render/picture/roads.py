@@ -9,7 +9,7 @@ import numpy as np
 from ruleplay.model.board import FieldName, Link
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import core
-from ruleplay.render.palette import WHITE, Paint, Palette, blend, spoken
+from ruleplay.render.palette import WHITE, Paint, Palette, blend
 from ruleplay.render.picture import curves
 from ruleplay.render.picture.coordinates import PITCH, Spot
 from ruleplay.render.picture.shapes import (
@@ -104,7 +104,9 @@ class Roads:
         if link.label:
             self.labels[link.label] = colour
             self._name_road(
-                self._palette.sign(link.label) if own else spoken(link.label), at, colour
+                self._palette.sign(link.label) if own else self._game.words.spoken(link.label),
+                at,
+                colour,
             )
 
     def _crosses_fields(self, points: list[complex]) -> bool:

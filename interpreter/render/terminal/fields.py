@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from ruleplay.diagnostics.words import say
 from ruleplay.model.board import Board, Field, FieldName, Link, Point, Side
+from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Number, PileOf
 from ruleplay.render.covers import holds_placements, pieces_on
-from ruleplay.render.palette import INK, Paint, ink_on, spoken
+from ruleplay.render.palette import INK, Paint, ink_on
 from ruleplay.render.stacks import LONG_SHAPES, LONGEST_COLUMN, Stack
 from ruleplay.render.terminal.covers import covered, open_grid, side_by_side
 from ruleplay.render.terminal.honeycomb import honeycomb
@@ -158,7 +159,7 @@ class _Drawing:
         """Where each named side runs."""
         for side in filter(lambda side: side.fields, self._board.sides):
             ends = {"first": side.fields[0], "last": side.fields[-1]}
-            text = say("terminal/side", name=spoken(side.name), **ends)
+            text = say("terminal/side", name=self._signs.game.words.spoken(side.name), **ends)
             yield [Ink("━ ", self._side_colour(side)), Ink(text, dim=True)]
 
     def triangles(self, fields: list[Field]) -> list[Line]:
@@ -259,7 +260,7 @@ class _Drawing:
         names = {field.name for field in run}
         following = {one.name: two.name for one, two in pairwise(run)}
         ways = [
-            _way(field, link)
+            _way(self._signs.game, field, link)
             for field in self._board.fields.values()
             for link in field.links
             if link.end != following.get(field.name)
@@ -350,9 +351,11 @@ def _things(cell: Contents, size: int) -> Line:
     )
 
 
-def _way(start: Field, link: Link) -> str:
-    key = "terminal/way-by" if link.label else "terminal/way"
-    return say(key, start=start.name, end=link.end, label=spoken(link.label or ""))
+def _way(game: Compiled, start: Field, link: Link) -> str:
+    key, shown = "terminal/way-by" if link.label else "terminal/way", game.words.shown
+    return say(
+        key, start=shown(start.name), end=shown(link.end), label=game.words.spoken(link.label or "")
+    )
 
 
 def _name(cell: Contents) -> FieldName:

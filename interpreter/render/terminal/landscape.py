@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ruleplay.diagnostics.words import say
 from ruleplay.model.tile_board import SIDES, Cell, place_name
 from ruleplay.model.types import PileOf, core
-from ruleplay.render.palette import Paint, title_of
+from ruleplay.render.palette import Paint
 from ruleplay.render.piles import spread
 from ruleplay.render.terminal.signs import Contents, Signs, chip, legend
 from ruleplay.render.terminal.text import (
@@ -137,7 +137,7 @@ class _Drawing:
         tiles, rows, used = self._to_be_had(), list[list[Line]](), width
         for tile in tiles:
             facings = self._board.turnings(tile) if len(tiles) <= _MOST_TURNED else [0]
-            name = title_of(self._board.kind, tile)
+            name = self._signs.game.words.title(self._board.kind, tile)
             size = max(len(facings) * (self._size + 1) - 1, columns(name))
             if used + size > width:
                 rows, used = [*rows, [[], [], [], [], [], []]], 0

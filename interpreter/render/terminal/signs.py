@@ -13,7 +13,7 @@ from ruleplay.model.looks import EVENT
 from ruleplay.model.types import TRUTH, Kind, ListOf, Optional, PileOf, Plain, SetOf, core
 from ruleplay.render.covers import is_in_players_colour, mark_of, own_marks
 from ruleplay.render.owners import owner_name, shared_with_field
-from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials, spoken
+from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials
 from ruleplay.render.piles import Run, spread
 from ruleplay.render.stacks import Stack, Stacks
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
@@ -93,7 +93,7 @@ class Signs:
         if of is self.game.players:
             return [self.token(Token(word))]
         if of is self.game.fields:
-            return [Ink(str(of.members[word]), bold=True)]
+            return [Ink(self.game.words.shown(of.members[word]), bold=True)]
         paint = self.palette.of(of)[word]
         text = paint.sign if paint.sign and (short or paint.shape == "card") else paint.name
         if paint.shape == "card":
@@ -173,7 +173,9 @@ class Signs:
                 seats[index] if seats else None, owner_name(self.game, attribute, index)[:2]
             )
         if seats is None:
-            return Token(None, spoken(owner.members[index] if owner else attribute.name)[:2])
+            return Token(
+                None, self.game.words.spoken(owner.members[index] if owner else attribute.name)[:2]
+            )
         if mark := mark_of(attribute, self.palette):
             return Token(seats[index], mark.sign)
         if owner is not self.game.players:
