@@ -109,7 +109,8 @@ def command(
     if page_file:
         from ruleplay.render.replay.page import replay_page
 
-        writing.write_atomically(page_file, replay_page(found, seat))
+        with output.for_people(found.play.game.language):
+            writing.write_atomically(page_file, replay_page(found, seat))
     text = found.written(seat, with_rules=False) if printing else None
     with_odds = changes and not (no_odds or found.seen)
     outlooks = _outlooks(found) if with_odds else []

@@ -23,7 +23,7 @@ from tests.helpers import ROOT, RULESETS, SHIPPED_FILES, run_cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)```(\w+)([^\n]*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
-FINDING = re.compile(r"error|fail|another way|touched|wrong|\"ok\": false", re.IGNORECASE)
+FINDING = re.compile(r"error|fehler|fail|another way|touched|wrong|\"ok\": false", re.IGNORECASE)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 

@@ -8,7 +8,6 @@ from ruleplay.model import tree
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import TRUTH, Kind, Type, blank
 from ruleplay.render.narration.names import Names
-from ruleplay.render.palette import spoken
 from ruleplay.render.terminal.text import Ink, Line, columns
 
 _NARROWEST_TEXT = 30
@@ -23,10 +22,12 @@ def about(game: Compiled, of: Type, card: object) -> str:
         option = game.options.get(f"{card}.{column.name}")
         words = option.words if option else column.rows[of.index[card]]
         if column.type is TRUTH:
-            facts += [spoken(column.name)] * words[0]
+            facts += [game.words.spoken(column.name)] * words[0]
         elif isinstance(column.type, Kind) or words != blank(column.type):
-            facts.append(f"{spoken(column.name)} {Names(game).value(column.type, words)}")
-    text = of.sentences.get(card) or " ".join(_sentences(game, of, card))
+            facts.append(
+                f"{game.words.spoken(column.name)} {Names(game).value(column.type, words)}"
+            )
+    text = game.words.text(of.sentences.get(card) or " ".join(_sentences(game, of, card)))
     return ". ".join(filter(None, [", ".join(facts), text]))
 
 

@@ -8,6 +8,7 @@ from ruleplay.analysis.bots.bot import Bot
 from ruleplay.cli import output, screen
 from ruleplay.cli.hotseat.menu import Menu
 from ruleplay.cli.hotseat.privacy import Curtain
+from ruleplay.cli.hotseat.typed_words import COMMANDS, command_of, head_of, spellings
 from ruleplay.cli.hotseat.wide_menu import WideMenu
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.report import printable
@@ -24,7 +25,6 @@ from ruleplay.traces.recorder import Recorder
 from ruleplay.traces.rejudge.other_rules import was_forced
 
 HUMAN = "human"
-_COMMANDS = ("hint", "why", "undo", "board", "random", "quit", "help")
 
 
 class Quit(Exception):
@@ -122,7 +122,7 @@ class Referee:
         return self._only_luck and before.kind == "turn" and before.subject not in self._bots
 
     def _pause(self, prompt: str) -> None:
-        if _read(prompt).casefold().removeprefix("/") == "quit":
+        if command_of(_read(prompt)) == "quit":
             raise Quit
 
     def _ask(self, site: Site) -> None:
@@ -138,8 +138,8 @@ class Referee:
         while True:
             text = _read(prompt)
             option = None if only_starting else menu.exactly(text)
-            word = text.casefold().removeprefix("/").replace("?", "help")
-            if option is None and word in _COMMANDS:
+            word = command_of(text)
+            if option is None and word:
                 if self._obey(word, site, menu):
                     return
             elif only_starting:
@@ -159,12 +159,12 @@ class Referee:
         self._curtain.turn_to(play.subject)
         self._curtain.draw()
         output.say()
-        _paragraph(site.sentence)
+        _paragraph(play.game.compiled.words.text(site.sentence))
         _put_question(menu)
         while True:
             text = _read(menu.prompt)
-            word = text.casefold().removeprefix("/").replace("?", "help")
-            if word in _COMMANDS and not menu.names(text):
+            word = command_of(text)
+            if word and not menu.names(text):
                 if word == "undo" and menu.back():
                     _put_question(menu)
                 elif self._obey(word, site, menu):
@@ -187,13 +187,13 @@ class Referee:
         play = self._play
         output.say()
         if site.kind is SiteKind.DECISION:
-            _paragraph(site.sentence)
+            _paragraph(play.game.compiled.words.text(site.sentence))
         elif not play.real_dice:
             return say(f"play/start-{site.kind}", player=play.game.players[play.active]) + " "
         elif all(type(site.data(option)) is int for option in play.legal):
-            return f"{play.head}: "
+            return f"{head_of(play)}: "
         screen.show(menu.lines(screen.width()))
-        return f"{play.head}: "
+        return f"{head_of(play)}: "
 
     def _refuse(self, refusal: RuleplayError) -> None:
         found = refusal.diagnostics[0]
@@ -220,15 +220,23 @@ class Referee:
                 self._offer(site, menu)
         elif word == "help":
             output.say(say("play/commands"))
-            for name in _COMMANDS:
-                output.say(f"  {name:<6}  {say(f'play/command-{name}')}")
+            shown = {name: spellings(name)[0] for name in COMMANDS}
+            for name, typed in shown.items():
+                output.say(
+                    f"  {typed:<{max(map(len, shown.values()))}}  {say(f'play/command-{name}')}"
+                )
         elif word == "random":
             output.say(say("play/not-for-decisions"))
         elif site.kind is not SiteKind.DECISION:
             output.say(say("play/up-to-chance"))
         elif isinstance(menu, WideMenu):
             if word == "hint":
-                _paragraph(say("wide/hint", move=site.text(self._adviser.advice(play))))
+                _paragraph(
+                    say(
+                        "wide/hint",
+                        move=play.game.compiled.words.site(site).text(self._adviser.advice(play)),
+                    )
+                )
             else:
                 rules = [*map(str, rules_of(play.game.compiled, site))]
                 for rule in rules or [say("play/nothing-forbidden")]:

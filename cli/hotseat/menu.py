@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import count, islice, takewhile
 
 from ruleplay.cli.hotseat.card_lines import about, card_lines
+from ruleplay.cli.hotseat.typed_words import in_own_names, spellings
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
@@ -42,12 +43,18 @@ class Menu:
     def __init__(self, play: Play) -> None:
         assert play.site
         self._play, self._site = play, play.site
+        self._words = play.game.compiled.words
+        self._shown = self._words.site(play.site)
         self.numbered = self._numbered()
         """The machine's option for each number on the screen."""
 
     @property
     def _of_sets(self) -> bool:
         return len(self._site.parts) == 1 and isinstance(self._site.parts[0].type, SetOf)
+
+    @property
+    def _is_translated(self) -> bool:
+        return self._shown is not self._site
 
     def _own_number(self, option: int) -> int | None:
         """That of an option which is a number, or a set of just one."""
@@ -70,9 +77,9 @@ class Menu:
 
     def label(self, option: int) -> str:
         """An option as the list shows it."""
-        site = self._site
+        site = self._shown
         if self._of_sets:
-            return site.text(option)[1:-1] or "none"
+            return site.text(option)[1:-1] or spellings("none")[0]
         if site.kind is SiteKind.DECISION and type(site.data(option)) is int:
             return f"{spoken(site.parts[0].name)} {site.text(option)}"
         return site.text(option)
@@ -97,7 +104,9 @@ class Menu:
         faces: dict[str, str] = {}
         for moment in takewhile(lambda moment: moment.kind != "turn", backwards):
             if moment.site and moment.site.kind is SiteKind.ROLL:
-                faces.setdefault(moment.site.name, moment.site.text(moment.option))
+                faces.setdefault(
+                    moment.site.name, self._words.site(moment.site).text(moment.option)
+                )
         return faces
 
     def lines(self, width: int) -> list[Line]:
@@ -144,7 +153,7 @@ class Menu:
             return say("play/type-a-placement", count=count, example=example)
         is_field = site.parts[0].type is game.fields and game.board and not game.board.tiles
         key = "play/type-a-field-or-word" if way_out else "play/type-a-field"
-        word = spoken(site.way_out or "")
+        word = spoken(self._shown.way_out or "")
         return say(key, count=count - way_out, example=example, word=word) if is_field else ""
 
     def _about(self, option: int) -> str:
@@ -185,6 +194,12 @@ class Menu:
     def meant(self, text: str) -> int:
         """Also takes a value as a trace writes it, or the beginning of just one option's name.
         Raises the refusal, with the rule's sentence."""
+        shown = text
+        text = (
+            in_own_names(self._play.game.compiled, self._site, text)
+            if self._is_translated
+            else text
+        )
         text = self._with_placements(text)
         value: object = text
         several = self._of_sets or bool(self._site.parts[1:])
@@ -196,9 +211,9 @@ class Menu:
             names = (o for o in self._all_options() if folded(self._site.text(o)) == folded(text))
             if (named := next(names, None)) is not None:
                 value = self._site.data(named)
-            elif text[0].isalpha() and (begun := self._only(text, whole=False)) is not None:
+            elif text[0].isalpha() and (begun := self._only(shown, whole=False)) is not None:
                 return begun
-        return self._play.legal_option(value, None, text)
+        return self._play.legal_option(value, None, shown if self._is_translated else text)
 
     def _with_placements(self, text: str) -> str:
         """Puts their names in place of the fields that they cover."""
@@ -214,7 +229,8 @@ class Menu:
         found = []
         for option in self.numbered.values():
             name, label = folded(self._site.text(option)), folded(self.label(option))
-            if typed in (name, label) or (not whole and name.startswith(typed)):
+            names = (name, folded(self._shown.text(option)))
+            if typed in (*names, label) or (not whole and any(n.startswith(typed) for n in names)):
                 found.append(option)
         return found[0] if len(found) == 1 else None
 
@@ -228,7 +244,7 @@ class Menu:
         for option in self._all_options():
             rule = refusals.refusing_rule(play.game.compiled, play.last, site, option)
             if rule and option not in legal:
-                text = site.text(option)
+                text = self._shown.text(option)
                 forbidden[str(refusals.reason_of(play.game.compiled, rule))].append(
                     f"({text})" if site.parts[1:] else text
                 )

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from ruleplay.cli.hotseat.card_lines import about, card_lines
 from ruleplay.cli.hotseat.menu import folded
+from ruleplay.cli.hotseat.typed_words import head_of, in_own_names, is_word, spellings
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
@@ -24,6 +25,7 @@ class WideMenu:
     def __init__(self, play: Play) -> None:
         assert play.site
         self._play, self._site = play, play.site
+        self._shown = play.game.compiled.words.site(play.site)
         self._answers: list[list[object]] = []
         """For each part that was asked, the values of those before it."""
         self._given: list[object] = []
@@ -34,6 +36,10 @@ class WideMenu:
     @property
     def _part(self) -> Domain:
         return self._site.parts[len(self._given)]
+
+    @property
+    def _shown_part(self) -> Domain:
+        return self._shown.parts[len(self._given)]
 
     def _filled(self, given: list[object]) -> list[object]:
         """With the following parts that leave no choice."""
@@ -56,15 +62,19 @@ class WideMenu:
         return {str(number): thing for number, thing in enumerate(among, 1)}
 
     def _label(self, thing: object) -> str:
-        return text_of(self._part.type if self._offer.counts is None else self._part.item, thing)
+        part = self._shown_part
+        return text_of(part.type if self._offer.counts is None else part.item, thing)
 
     def question(self) -> list[str]:
         """What is chosen so far, and what is asked for."""
-        offer, pairs = self._offer, zip(self._site.parts, self._given, strict=False)
+        offer, pairs = self._offer, zip(self._shown.parts, self._given, strict=False)
         so_far = [f"{spoken(part.name)} {text_of(part.type, value)}" for part, value in pairs]
         said = [say("wide/so-far", parts="; ".join(so_far))] if so_far else []
         if not offer.among or offer.counts == ():
-            return [*said, say("wide/ask-way-out", word=self._site.way_out or "none")]
+            return [
+                *said,
+                say("wide/ask-way-out", word=self._shown.way_out or spellings("none")[0]),
+            ]
         if isinstance(offer.among, range):
             ask = say("wide/ask-number", first=offer.among[0], last=offer.among[-1])
         elif offer.counts is None:
@@ -73,10 +83,14 @@ class WideMenu:
             typed = [*self._numbered] or [*map(self._label, offer.among)]
             size = next((count for count in offer.counts if count > 1), offer.counts[-1])
             key = "wide/ask-several" if self._numbered else "wide/ask-numbers"
-            ask = say(key, counts=how_many(offer.counts), example=" ".join(typed[:size]) or "none")
+            ask = say(
+                key,
+                counts=how_many(offer.counts),
+                example=" ".join(typed[:size]) or spellings("none")[0],
+            )
             ask += " " + say("wide/ask-none") if 0 in offer.counts else ""
         if self._site.way_out and not self._given:
-            ask += " " + say("wide/ask-or", word=self._site.way_out)
+            ask += " " + say("wide/ask-or", word=self._shown.way_out)
         return [*said, ask]
 
     def lines(self, width: int) -> list[Line]:
@@ -97,12 +111,16 @@ class WideMenu:
     @property
     def prompt(self) -> str:
         """It names the part, if there are several."""
-        return self._play.head + f", {spoken(self._part.name)}" * bool(self._site.parts[1:]) + ": "
+        return (
+            head_of(self._play)
+            + f", {spoken(self._shown_part.name)}" * bool(self._site.parts[1:])
+            + ": "
+        )
 
     def names(self, text: str) -> bool:
         """Whether this is the whole name of something that can be chosen."""
         things = () if isinstance(self._offer.among, range) else self._offer.among
-        return folded(text) in map(folded, [*map(self._label, things), self._site.way_out or ""])
+        return folded(text) in map(folded, [*map(self._label, things), self._shown.way_out or ""])
 
     def back(self) -> bool:
         """Forgets the last answer, if there was one."""
@@ -115,12 +133,15 @@ class WideMenu:
     def take(self, text: str) -> int | None:
         """Answers the part. Gives the option once it is whole, or raises the refusal."""
         site = self._site
-        if site.way_out and folded(text) == folded(site.way_out):
+        if site.way_out and folded(text) in (
+            folded(site.way_out),
+            folded(self._shown.way_out or ""),
+        ):
             return site.combinations
         value = self._thing(text) if self._offer.counts is None else self._things(text)
         given = self._filled([*self._given, value])
         if len(given) == len(site.parts):
-            shown = ", ".join(map(text_of, (part.type for part in site.parts), given))
+            shown = ", ".join(map(text_of, (part.type for part in self._shown.parts), given))
             return self._play.legal_option(given if given[1:] else given[0], None, shown)
         self._answers.append(self._given)
         self._given, self._offer = given, self._play.offer(*given)
@@ -130,8 +151,8 @@ class WideMenu:
         text = text.strip("{}[] ")
         if self.names(text):
             return [self._thing(text)]
-        if folded(text) in ("", "none", "all"):
-            return self._offer.among if folded(text) == "all" else []
+        if not text or is_word(text, "none") or is_word(text, "all"):
+            return self._offer.among if is_word(text, "all") else []
         words: list[str] = []
         for piece in filter(None, map(str.strip, text.split(","))):
             rest = piece.split()
@@ -150,6 +171,8 @@ class WideMenu:
         begun = [label for label in labels if label.startswith(typed) and text[0].isalpha()]
         if typed in labels or len(begun) == 1:
             return labels[typed if typed in labels else begun[0]]
+        if self._shown is not self._site:
+            text = in_own_names(self._play.game.compiled, self._site, text)
         with suppress(RuleplayError):
             return values.literals(parse_values(Source("input", text)))
         return text

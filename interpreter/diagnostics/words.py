@@ -4,6 +4,7 @@ A wording names a fact as `{name}`. `{name:,}` groups a number's digits, `{name:
 it, `{name:and}` or `{name:or}` joins a list, and `{name:joined}` sentences. The fact `count`
 picks singular or plural. Where a language inflects, `{name:@dat}` takes the wording that the
 fact's own key has with `@dat` after it, if there is one, and `{name:@Dat}` gives that a capital.
+`{name:@dat von}` puts a preposition before it, which may melt with its article.
 """
 
 import re
@@ -123,11 +124,34 @@ def listing(items: Iterable[object], joint: str = "and") -> str:
     return format_list(words, "or" if joint == "or" else "standard", LOCALES[language()])
 
 
-def _inflected(value: object, form: str) -> str:
-    if not isinstance(value, Phrase):
-        return str(value)
-    key = value.key + form.lower()
-    text = worded(key if has_wording(key) else value.key, value.facts)
+class Noun(str):
+    """A name whose gender is known, so that a wording can put the right article before it."""
+
+    gender = ""
+
+
+def noun(text: str) -> str:
+    """A name as it was given. If that was with an article, the article only tells its gender."""
+    article, _, rest = text.partition(" ")
+    if not (rest and has_wording(f"grammar/gender@{article}")):
+        return text
+    found = Noun(rest)
+    found.gender = say(f"grammar/gender@{article}")
+    return found
+
+
+def _inflected(value: object, layout: str) -> str:
+    form, _, preposition = layout.partition(" ")
+    key, text, facts = "", str(value), dict[str, object]()
+    if isinstance(value, Noun):
+        key, facts = f"grammar/noun{form.lower()}{value.gender}", {"name": text}
+    elif isinstance(value, Phrase):
+        key, facts = value.key + form.lower(), value.facts
+    text = worded(key, facts) if key and has_wording(key) else text
+    if preposition:
+        article, _, rest = text.partition(" ")
+        key = f"grammar/contraction@{preposition}{article}"
+        text = f"{say(key)} {rest}" if has_wording(key) else f"{preposition} {text}"
     return text if form.islower() else text[:1].upper() + text[1:]
 
 
@@ -135,6 +159,8 @@ class _Formatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec in ("and", "or", "all"):
             return listing(value, format_spec)
+        if format_spec.startswith("all@"):
+            return listing((_inflected(one, format_spec[3:]) for one in value), "all")
         if format_spec == "joined":
             return joined(value)
         if grouped := re.fullmatch(r",(?:\.([0-9]+)f)?", format_spec):

@@ -3,13 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from typing import NamedTuple
 
 from ruleplay.diagnostics.languages import ENGLISH, LOCALES, language
-from ruleplay.diagnostics.words import Phrase, has_wording, say
-from ruleplay.model.types import TRUTH, Kind, Member
+from ruleplay.diagnostics.words import Phrase, has_wording, noun, say
+from ruleplay.model.inputs import Domain, Site
+from ruleplay.model.types import TRUTH, Kind, Member, Number
 from ruleplay.model.wording import Calling
 
+PIECE = re.compile(r"(.*)\.\w+\[(\d+)\]")
+_ARTICLE = re.compile("^(?:der|die|das) ")
+"""The inverse knows every language at once, whichever is spoken."""
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
@@ -81,19 +86,23 @@ class Translation:
         found = self.glossary(language()).names.get(name)
         if found is None and language() != ENGLISH and has_wording(f"name/{name}"):
             return say(f"name/{name}")
-        return found
+        return found and noun(found)
+
+    def called(self, text: str) -> str:
+        """The words of a `call` line, or a card's title."""
+        return noun(self.text(text))
 
     def spoken(self, name: object) -> str:
         """As a `call` line or the translation has it, or else with blanks for underscores."""
         if called := self._called.get(str(name)):
-            return self.text(called.text)
+            return self.called(called.text)
         return self.translated_name(str(name)) or str(name).replace("_", " ")
 
     def shown(self, name: object) -> str:
         """For reports, which keep a name as the file has it unless it is translated."""
         called = self._called.get(str(name))
         translated = called and self.glossary(language()).texts.get(called.text)
-        return translated or self.name(str(name))
+        return noun(translated) if translated else self.name(str(name))
 
     def title(self, kind: Kind, index: int) -> str:
         """`member`, but `spoken`."""
@@ -111,8 +120,31 @@ class Translation:
         if kind is TRUTH:
             return say("value/yes" if member else "value/no")
         if member in kind.titles:
-            return self.text(kind.titles[member])
+            return self.called(kind.titles[member])
         return str(member) if kind.name == "Player" else self.name(str(member))
+
+    def site(self, site: Site) -> Site:
+        """With the names that its player reads. In English they are those of a trace."""
+        if language() == ENGLISH and not any(self.glossary(ENGLISH)):
+            return site
+        parts = tuple(map(self._part, site.parts))
+        way_out = site.way_out and self.spoken(site.way_out)
+        return site._replace(name=self.spoken(site.name), parts=parts, way_out=way_out)
+
+    def _part(self, part: Domain) -> Domain:
+        of, kind = part.type, part.item
+        if type(kind) is Kind and kind.name != "Player":
+            shown = copy(kind)
+            shown.texts = tuple(self._option(kind, at) for at in range(len(kind)))
+            of = shown if isinstance(of, Kind | Number) else of._replace(item=shown)
+        return part._replace(name=self.spoken(part.name), type=of)
+
+    def _option(self, kind: Kind, at: int) -> str:
+        if piece := PIECE.fullmatch(str(kind.members[at])):
+            called = self._called.get(kind.name)
+            sort = self.called(called.one) if called and called.one else self.spoken(kind.name)
+            return say("narration/piece", player=piece[1], kind=sort, number=piece[2])
+        return self.title(kind, at)
 
     def meant(self, typed: str, names: Iterable[str], kind: Kind | None = None) -> list[str]:
         """Those names that a word can stand for, in any language and however it is spelled.
@@ -132,7 +164,10 @@ class Translation:
             for title in filter(None, titles):
                 yield from (title, *(one.texts.get(title, title) for one in glossaries))
 
-        return [name for name in names if wanted in map(folded, spellings(name))]
+        def fits(spelling: str) -> bool:
+            return wanted in (folded(spelling), folded(_ARTICLE.sub("", spelling)))
+
+        return [name for name in names if any(map(fits, spellings(name)))]
 
 
 class _Later(NamedTuple):

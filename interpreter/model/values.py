@@ -86,11 +86,16 @@ def encode(of: Type, data: object) -> tuple[int, ...] | None:
         return (NONE,) if isinstance(of, Optional) else None
     if not isinstance(data, int | str) and isinstance(data, Integral):  # One of NumPy's.
         data = int(data)
-    if not isinstance(data, int | str) or isinstance(data, bool) != (inner is TRUTH):
+    if not isinstance(data, int | str) or isinstance(data, bool) != _is_truth(inner):
         return None
     if isinstance(inner, Number):
         return (data,) if isinstance(data, int) and inner.low <= data <= inner.high else None
     return (inner.index[data],) if inner and data in inner.index else None
+
+
+def _is_truth(of: object) -> bool:
+    """A translation's copy of it counts too."""
+    return isinstance(of, Kind) and of.members is TRUTH.members
 
 
 def allowed(of: Type) -> Phrase:

@@ -98,7 +98,7 @@ def rules_of(game: Compiled, site: Site) -> list[Phrase]:
 def options_text(site: Site, legal: list[int]) -> Phrase:
     """The legal options for a message."""
     if isinstance(legal, Moves):
-        return wide_refusals.options_text(legal)
+        return wide_refusals.options_text(site, legal)
     form = "({})" if site.parts[1:] and legal[1:] else "{}"
     return Phrase("refusal/options", options=[form.format(site.text(one)) for one in legal])
 
@@ -115,9 +115,10 @@ def explain(
 ) -> Diagnostic:
     """The refusal of a value, with the sentence of the rule behind it. With a span it is for the
     reader of a trace, who sees every secret; otherwise it is for the player."""
-    options = options_text(site, legal)
+    read = site if span else game.words.site(site)
+    options = options_text(read, legal)
     if site.kind is not SiteKind.DECISION:
-        name = chance_name(site, subject)
+        name = chance_name(read, subject)
         key = f"illegal-move.{site.kind}"
         if site.kind is SiteKind.DEAL and option is not None:
             key = "illegal-move.gone"
@@ -129,9 +130,9 @@ def explain(
         else:
             because = reason_of(game, rule)
         player = game.players.members[subject]
-        facts = {"player": player, "name": site.name, "value": shown, "options": options}
+        facts = {"player": player, "name": read.name, "value": shown, "options": options}
         found = diagnostic("illegal-move", span, because, **facts)
-    hint = suggestion(shown, [site.text(known) for known in legal]) if option is None else ""
+    hint = suggestion(shown, [read.text(known) for known in legal]) if option is None else ""
     return attrs.evolve(found, advice=(hint, *found.advice))
 
 
@@ -153,17 +154,17 @@ def _objected(
     because = cited(found.cause or _no_option(start.game, site), site.span)
     if rule := _citable(start, found, knows_all=span is not None):
         because = reason_of(start.game, rule)
-    facts = {"player": start.game.players.members[seat], "name": site.name, "value": shown}
+    read = site if span else start.game.words.site(site)
+    part = read.parts[site.parts.index(found.part)]
+    facts = {"player": start.game.players.members[seat], "name": read.name, "value": shown}
     options: Text = rest
     if found.offer and site.parts[1:]:
-        options = wide_refusals.offer_text(found.part, found.offer)
+        options = wide_refusals.offer_text(part, found.offer)
     if found.rule and found.offer and found.offer.counts:
         options = Phrase("wide/within-the-rules", options=options)
     if not found.offer or not site.parts[1:]:
         return diagnostic("illegal-move", span, because, **facts, options=options)
-    return diagnostic(
-        "illegal-move.part", span, because, **facts, part=found.part.name, options=options
-    )
+    return diagnostic("illegal-move.part", span, because, **facts, part=part.name, options=options)
 
 
 def explain_wide(
@@ -171,23 +172,26 @@ def explain_wide(
 ) -> Diagnostic:
     """`explain` for a wide decision."""
     assert isinstance(legal, Moves)
-    site, options = legal.start.site, wide_refusals.options_text(legal)
+    site = legal.start.site
+    read = site if span else legal.start.game.words.site(site)
+    options = wide_refusals.options_text(read, legal)
     given = value if site.parts[1:] else (value,)
     cause = Phrase("wide/part-count", count=len(site.parts))
     if isinstance(given, tuple | list) and len(given) == len(site.parts):
         if found := _objected(legal.start, seat, given, shown, span, options):
             return found
         cause = _no_option(legal.start.game, site)
-    facts = {"player": legal.start.game.players.members[seat], "name": site.name, "value": shown}
+    facts = {"player": legal.start.game.players.members[seat], "name": read.name, "value": shown}
     return diagnostic("illegal-move", span, cited(cause, site.span), **facts, options=options)
 
 
 def next_part(start: Partial, seat: int, earlier: Sequence[object]) -> Partial:
     """A wide decision after values for its first parts, or else their refusal."""
     site, pairs = start.site, [*zip(start.site.parts, earlier, strict=False)]
-    shown = ", ".join(wide_refusals.text_of(part.type, value) for part, value in pairs)
+    read = start.game.words.site(site)
+    shown = ", ".join(map(wide_refusals.text_of, (part.type for part in read.parts), earlier))
     if earlier and (
-        found := _objected(start, seat, earlier, shown, None, options_text(site, Moves(start)))
+        found := _objected(start, seat, earlier, shown, None, options_text(read, Moves(start)))
     ):
         raise RuleplayError(found)
     taken = (steps.of_part(part, part.code(value) or 0, site.secret) for part, value in pairs)

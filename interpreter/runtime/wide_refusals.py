@@ -52,9 +52,8 @@ def offer_text(part: Domain, offer: Offer) -> Phrase:
     return Phrase("wide/several", counts=how_many(offer.counts), things=things)
 
 
-def options_text(legal: Moves) -> Phrase:
-    """In place of a list of the options."""
-    site = legal.start.site
+def options_text(site: Site, legal: Moves) -> Phrase:
+    """In place of a list of the options. `site` has the names to use."""
     if not legal[1:]:
         return Phrase("refusal/options", options=[site.text(legal[0])])
     if site.parts[1:]:
@@ -62,7 +61,7 @@ def options_text(legal: Moves) -> Phrase:
         moves = Phrase("wide/parts", names=names, example=site.text(legal[0]))
     else:
         start = legal.start.after([0] * bool(site.way_out))
-        moves = offer_text(site.parts[0], start.offer(site.parts[0]))
+        moves = offer_text(site.parts[0], start.offer(start.site.parts[0]))
     return Phrase("wide/or-way-out", moves=moves, word=site.way_out) if site.way_out else moves
 
 

@@ -9,11 +9,11 @@ from ruleplay.diagnostics.words import Phrase, Text, listing, say
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import look_of
+from ruleplay.model.translation import PIECE
 from ruleplay.model.types import TRUTH, Kind, PileOf, Plain, Type, core
 from ruleplay.runtime.history import UNSEEN
 from ruleplay.runtime.view import members
 
-_PIECE = re.compile(r"(.*)\.\w+\[(\d+)\]")
 _NUMBERED_FIELD = re.compile(r"(?<=[a-z]{3})(?=[0-9]+$)")
 
 
@@ -29,12 +29,12 @@ class Names:
 
     def _given(self, name: str) -> str | None:
         called, words = self._called.get(name), self._game.words
-        return words.text(called.text) if called else words.translated_name(name)
+        return words.called(called.text) if called else words.translated_name(name)
 
     def one(self, name: str) -> str | None:
         """The word for one of them, if the file says that they are counted."""
         called = self._called.get(name)
-        return self._game.words.text(called.one) if called and called.one else None
+        return self._game.words.called(called.one) if called and called.one else None
 
     def amount(self, name: str, count: int) -> Text:
         """`2 coins`, or the bare number."""
@@ -63,7 +63,7 @@ class Names:
         member = kind.members[word]
         if kind is TRUTH or kind is self._game.players or member in kind.titles:
             return self._game.words.member(kind, member)
-        if piece := _PIECE.fullmatch(name := str(member)):
+        if piece := PIECE.fullmatch(name := str(member)):
             return say("narration/piece", player=piece[1], kind=self.sort(kind), number=piece[2])
         if kind is self._game.fields:
             return self._given(name) or _NUMBERED_FIELD.sub(" ", self.of(name))
