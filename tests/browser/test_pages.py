@@ -25,7 +25,7 @@ players Johanna, Markus
 given Johanna.dragon = field 1
 roll colour_die: red
 roll number_die: 3
-Johanna keeps the colour die.
+Johanna keep: colour_die
 """
 
 TAKEN_FIELD = """\
@@ -66,7 +66,8 @@ def test_each_step_puts_the_pieces_where_the_trace_says(
     page = visit(write_page(tmp_path, trace))
     fields = {f"{who}.{attribute}": start for who, start in zip(players, starts, strict=True)}
     move = rf"(\w+\.{attribute}): (\w+) -> (\w+)"
-    told = r"(?:(\w+)(?:'s dragon moves from .* to| steps onto)|takes it(?: on)? to) (?:the )?(\w+)"
+    goes = r"'s dragon(?: moves from .*| on)? to| steps onto"
+    told = rf"(?:(\w+)(?:{goes})|takes it(?: on)? to) (?:the )?(\w+)"
     seen, history = [], []
     for step in range(int(page.get_attribute("#slider", "max")) + 1):
         assert step_of(page) == step
@@ -140,7 +141,7 @@ def test_up_and_down_go_by_turns(visit, tmp_path):
     page = visit(write_page(tmp_path, play_out(load("safiras")).trace()))
     for key, turn in (("ArrowDown", 1), ("ArrowDown", 2), ("ArrowDown", 3), ("ArrowUp", 2)):
         page.keyboard.press(key)
-        assert current_lines(page)[0].startswith(f"turn {turn}: ")
+        assert current_lines(page)[0].startswith(f"Turn {turn}: ")
 
 
 def test_a_rejudged_game_opens_where_its_courses_part(visit, tmp_path):
@@ -148,9 +149,9 @@ def test_a_rejudged_game_opens_where_its_courses_part(visit, tmp_path):
     markus = page.locator('.piece[data-piece="Markus.dragon"]')
     assert [piece.get_attribute("data-field") for piece in markus.all()] == ["3", "A2"]
     differing = page.locator(".now .differs").all_text_contents()
-    assert [line.split(" via")[0] for line in differing] == [
-        "Markus.dragon: start -> 3",
-        "Markus.dragon: start -> A2",
+    assert differing == [
+        "Markus's dragon moves from the start to 3.",
+        "Markus's dragon moves from the start to A2.",
     ]
     page.click("#back")
     assert [piece.get_attribute("data-field") for piece in markus.all()] == ["start", "start"]
@@ -165,14 +166,14 @@ def test_every_game_fits_a_phone(visit, tmp_path, name):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         button = page.locator("#play").bounding_box()
         assert button["y"] + button["height"] <= 700
-    assert " after " in page.inner_text(".now .closing")
+    assert " after " in page.inner_text(".now .closing >> nth=-1")
 
 
 def test_zoom_keeps_the_moving_piece_in_sight(visit, tmp_path):
     page = visit(write_page(tmp_path, SHORTCUT), width=360, height=700)
     small = page.locator('[data-piece="Johanna.dragon"]').bounding_box()
     page.click("#zoom")
-    page.fill("#slider", "3")
+    page.fill("#slider", "2")
     large = page.locator('[data-piece="Johanna.dragon"]').bounding_box()
     assert large["width"] > 2 * small["width"]
     assert 0 < large["x"] < 360 - large["width"]

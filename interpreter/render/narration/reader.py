@@ -188,9 +188,9 @@ class Reader:
         else:
             key, what = "parts", list(map(self._part, parts, facts))
         key += "-secretly" * (site.secret and option != UNSEEN)
-        usual = Phrase(f"narration/chooses-{key}", player=self._names.player(seat), what=what)
+        choice = Phrase(f"narration/chooses-{key}", player=self._names.player(seat), what=what)
         named = frozenset() if site.secret else self._named
-        return [Happening(self._at, Chosen(Said(usual, Role.INPUT, seat, named)), cause)]
+        return [Happening(self._at, Chosen(Said(choice, Role.INPUT, seat, named)), cause)]
 
     def _part(self, part: Domain, fact: Fact) -> str:
         value = self._own.by_faces(fact) or self._names.things(fact.kind, fact.held)
@@ -338,8 +338,8 @@ class Reader:
             text = Phrase("narration/card-text", card=title, text=game.words.text(printed))
             if not printed:
                 is_known = things_of(kind, effect.new) <= self._named
-                title_ = self._names.things(kind, effect.new)
-                text = "" if is_known else Phrase("narration/takes-effect", card=title_)
+                the_card = self._names.things(kind, effect.new)
+                text = "" if is_known else Phrase("narration/takes-effect", card=the_card)
         return self._said(text, cause)
 
 
