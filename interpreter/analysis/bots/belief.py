@@ -28,7 +28,7 @@ from ruleplay.runtime.play import Play
 _MOST_LISTED = 1_000
 _MOST_WORDS = 1 << 25
 """In all the rows of one step."""
-_EFFORT_A_REPAIR = 6_000_000_000
+_EFFORT_A_REPAIR = 15_000_000_000
 """Instructions, which take a few seconds."""
 
 

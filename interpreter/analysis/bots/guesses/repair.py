@@ -2,7 +2,7 @@
 
 A contradiction mostly names its own cure: the value that came to light belongs where the story has
 another. So changes are aimed, and a story gets credit for a step that is partly right. Where no
-change helps, one is made anyway, since one value may have to make room for another.
+change helps, the search goes uphill, since one value may have to make room for another.
 """
 
 from ruleplay.analysis.bots.guesses.evidence import (
@@ -22,6 +22,7 @@ from ruleplay.analysis.bots.guesses.evidence import (
     share,
     take,
 )
+from ruleplay.analysis.bots.guesses.hunches import CLEARED, blames, entry, promising_option
 from ruleplay.analysis.bots.guesses.story import (
     Story,
     Teller,
@@ -44,6 +45,8 @@ from ruleplay.runtime.history import UNSEEN
 _WRONG_STEP, _WRONG_WORD, _MOST_IN_A_STEP = 1 << 12, 8, 1 << 11
 _ANY_COST = 1 << 60
 _COOLING = 0.1
+_PATIENCE = 60
+"""Attempts without a gain."""
 
 
 def extend(game: NativeGame, teller: Teller, effort: int) -> None:
@@ -55,36 +58,39 @@ def extend(game: NativeGame, teller: Teller, effort: int) -> None:
         story.options[at], teller.heat[at] = UNSEEN, 1.0
         teller.inputs += 1
     if story.cost == 0:
-        _tell(game, teller, story, number, at, UNSEEN, _ANY_COST)
+        _tell(game, teller, story, number, at, UNSEEN, _ANY_COST, False)
     elif teller.inputs > teller.first:
         copy_row(game, story.rows[teller.first * game.width :], story.last)
         number = min(teller.evidence.hidden[teller.first], story.fault + 1)
         if number <= story.fault:
-            _tell(game, teller, story, number, teller.first, UNSEEN, _ANY_COST)
+            _tell(game, teller, story, number, teller.first, UNSEEN, _ANY_COST, False)
     if story.cost and _suspects(teller) > teller.first:
         _search(game, teller, game.effort + effort)
 
 
 def _search(game: NativeGame, teller: Teller, limit: int) -> None:
-    story, best, dice = teller.story, teller.spare, teller.dice
-    best.cost, patience = _ANY_COST, 40 + roll(dice, 200)
+    """Goes downhill. Where it is stuck, its fault is made to cost more, until another is less."""
+    story, dice, grudges = teller.story, teller.dice, teller.hunches.grudges
+    patience, is_stuck = _PATIENCE, False
     while story.cost and game.effort < limit and not game.halted:
-        cost, patience = story.cost, patience - 1
-        if patience >= 0:
-            _attempt(game, teller, cost)
+        cost = story.cost
+        if roll(dice, 8) < (7 if is_stuck and not story.is_blocked else 1):
+            _draw_anew(game, teller, cost)
         else:
-            if cost <= best.cost:
-                adopt(game, teller, story, best, teller.first, teller.steps)
-            elif roll(dice, 2):
-                adopt(game, teller, best, story, teller.first, teller.steps)
-            slack = _ANY_COST if roll(dice, 4) == 0 else _WRONG_STEP * (1 + roll(dice, 4))
-            tries = 0
-            while tries < 20 and story.cost and not _attempt(game, teller, story.cost + slack):
-                tries += 1
-        if story.cost != cost or patience < 0:
-            patience = max(patience, 16 << roll(dice, 6))
-    if story.cost > best.cost:
-        adopt(game, teller, best, story, teller.first, teller.steps)
+            _attempt(game, teller, cost)
+        patience = _PATIENCE if story.cost < cost else patience - 1
+        if patience:
+            continue
+        patience, is_stuck = _PATIENCE, True
+        if story.is_blocked:
+            # Nothing is known of the steps after an earlier block, so they cannot be weighed.
+            while patience > _PATIENCE // 2 and not _attempt(game, teller, _ANY_COST):
+                patience -= 1
+        else:
+            grudges[story.fault] += _WRONG_STEP
+            story.cost += _WRONG_STEP
+    for step in range(teller.steps * is_stuck):
+        grudges[step] = 0
 
 
 def _suspects(teller: Teller) -> int:
@@ -133,7 +139,7 @@ def _attempt(game: NativeGame, teller: Teller, most: int) -> bool:
     if chance_of(game, story.rows[start * game.width :], trial.options[start]) == 0:
         return False
     copy_row(game, story.rows[start * game.width :], trial.last)
-    _tell(game, teller, trial, teller.evidence.hidden[start], start, old, most)
+    _tell(game, teller, trial, teller.evidence.hidden[start], start, old, most, False)
     if trial.cost > most:
         return False
     came_to_light = story.last[rows.STOP] == rows.DECIDE or not story.is_blocked
@@ -143,6 +149,25 @@ def _attempt(game: NativeGame, teller: Teller, most: int) -> bool:
         teller.heat[here] *= _COOLING
     adopt(game, teller, trial, story, start, teller.steps)
     return True
+
+
+def _draw_anew(game: NativeGame, teller: Teller, most: int) -> None:
+    """The same with promising options for a few inputs."""
+    story, trial, dice, end = teller.story, teller.trial, teller.dice, _suspects(teller)
+    first, start, count = horizon(teller, end), end, 1 + roll(dice, 1 + roll(dice, 3))
+    begin_trial(teller)
+    for _ in range(count):
+        at = some_input(teller, first, end)
+        trial.options[at], start = UNSEEN, min(start, at)
+    copy_row(game, story.rows[start * game.width :], trial.last)
+    option = trial.options[start] = promising_option(game, teller.hunches, dice, start, trial.last)
+    if count == 1 and option == story.options[start]:
+        return
+    is_known = teller.hunches.verdicts[entry(start, option)] == CLEARED and roll(dice, 4) > 0
+    learns = count == 1 and not is_known
+    _tell(game, teller, trial, teller.evidence.hidden[start], start, UNSEEN, most, learns)
+    if trial.cost <= most:
+        adopt(game, teller, trial, story, start, teller.steps)
 
 
 def _any_option(game: NativeGame, teller: Teller, row: Ints) -> int:
@@ -164,12 +189,13 @@ def _holder(teller: Teller, value: int, first: int, end: int) -> int:
 
 
 def _tell(
-    game: NativeGame, teller: Teller, story: Story, begin: int, at: int, spare: int, most: int
+    game: NativeGame, teller: Teller, story: Story, begin: int, at: int, spare: int, most: int, learns: bool
 ) -> None:
     """Goes on from the `last` row, before a step and a hidden input, until it costs too much.
-    A hidden option that has become illegal is replaced, by the value `spare` if that will do."""
+    A hidden option that has become illegal is replaced, by the value `spare` if that will do.
+    If it `learns`, it goes on until there is a verdict on the first option."""
     evidence, row = teller.evidence, story.last
-    story.cost, story.is_blocked = 0, False
+    story.cost, story.is_blocked, changed = 0, False, at
     for number in range(begin, teller.steps):
         step = evidence.steps[number * COLUMNS :]
         option = step[OPTION]
@@ -178,7 +204,8 @@ def _tell(
             if spare != UNSEEN and chance_of(game, row, option) == 0:
                 option = spare - step[LOW]
             if chance_of(game, row, option) == 0:
-                option = drawn_option(game, row, teller.dice)
+                option = promising_option(game, teller.hunches, teller.dice, at, row)
+                learns = False
             copy_row(game, row, story.rows[at * game.width :])
             story.options[at], at = option, at + 1
         story.chances[number] = chance_at(evidence, step, row, option)
@@ -192,8 +219,14 @@ def _tell(
         place = take(evidence, step, row, option)
         if place >= 0:
             story.cost += _blame(teller, story, number, place)
-            if story.cost > most:
-                return
+        is_news = learns and number != teller.story.fault
+        if is_news and blames(teller.hunches, changed, number, place >= 0):
+            teller.hunches.verdicts[entry(changed, story.options[changed])] = number + 1
+            learns = False
+        if story.cost > most and not learns:
+            return
+    if learns:
+        teller.hunches.verdicts[entry(changed, story.options[changed])] = CLEARED
 
 
 def _blame(teller: Teller, story: Story, number: int, place: int) -> int:
@@ -210,7 +243,8 @@ def _blame(teller: Teller, story: Story, number: int, place: int) -> int:
     if story.cost == 0:
         story.fault, story.wanted, story.unwanted = number, wanted, unwanted
     rest = min(_WRONG_WORD * (step[LENGTH] - place) + distance, _MOST_IN_A_STEP)
-    return int(_WRONG_STEP + rest + _MOST_IN_A_STEP * (number < teller.steps - 1))
+    rest += teller.hunches.grudges[number] + _MOST_IN_A_STEP * (number < teller.steps - 1)
+    return int(_WRONG_STEP + rest)
 
 
 def _value(teller: Teller, tag: int, value: int, other: int) -> int:

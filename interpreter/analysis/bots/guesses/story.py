@@ -13,6 +13,7 @@ from ruleplay.analysis.bots.guesses.evidence import (
     roll,
     share,
 )
+from ruleplay.analysis.bots.guesses.hunches import VERDICTS, Hunches
 from ruleplay.analysis.bots.native_game import NativeGame
 from ruleplay.machine.native.kernels import Floats, Ints, Record, copy, ints
 
@@ -49,6 +50,7 @@ class Teller(Record):
     spare: Story
     heat: Floats
     """How much a change of each input is worth trying: it has succeeded, and made a difference."""
+    hunches: Hunches
     marks: Ints
     first: int
     """The first hidden input that belongs to it."""
@@ -71,6 +73,7 @@ def teller_of(evidence: Evidence, key: int, row: Ints, step: int, inputs: int) -
         trial=trial,
         spare=spare,
         heat=np.zeros(0),
+        hunches=Hunches(verdicts=ints(VERDICTS), streaks=ints(0), grudges=ints(0)),
         marks=ints(0),
         first=inputs,
         inputs=inputs,
@@ -82,6 +85,8 @@ def make_room(teller: Teller, steps: int, inputs: int) -> None:
     """For so many in all."""
     if steps > len(teller.story.chances) or inputs > len(teller.marks):
         teller.heat, teller.marks = grown(teller.heat, inputs), grown(teller.marks, inputs)
+        teller.hunches.streaks = grown(teller.hunches.streaks, steps)
+        teller.hunches.grudges = grown(teller.hunches.grudges, steps)
         for story in (teller.story, teller.trial, teller.spare):
             story.options, story.chances = grown(story.options, inputs), grown(story.chances, steps)
             story.rows = grown(story.rows, len(teller.marks) * teller.evidence.game.width)
