@@ -14,6 +14,7 @@ TOPICS = [
     "simulating",
     "bots",
     "balancing",
+    "guesses",
     "tuning",
     "sizes",
     "tables",

@@ -65,6 +65,13 @@ def size(of: Type, words: Sequence[int]) -> int:
     return join_words(list(words)).bit_count() if isinstance(of, SetOf) else words[0]
 
 
+def addresses_of(place: Slot) -> range:
+    """Where its words lie in a state."""
+    attribute, owner = place
+    first, count = attribute.address or 0, attribute.count
+    return range(first + owner, first + count * width(attribute.type), count)
+
+
 class Glimpse(NamedTuple):
     """How a place looks to somebody who has not followed it."""
 

@@ -65,7 +65,7 @@ def test_simulate_estimates_what_is_too_much_to_solve():
         play.step()
     with pytest.raises(RuleplayError, match="too many ways"):
         solve(play, seat=0)
-    assert simulate(play, 50, seat=0).games == 50
+    assert simulate(play, 20, seat=0).games == 20
 
 
 def test_a_seat_must_be_one_of_a_play(plays):

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ruleplay.analysis import native_cache
-from ruleplay.analysis.bots.information_sets import addresses_of
 from ruleplay.machine.executor import NO_LIMIT_OF_TURNS, Position
 from ruleplay.machine.instructions import INPUTS, PC, WORD_BITS, Instruction, Op, Slot, State
 from ruleplay.machine.steps import BROKEN
@@ -20,6 +19,7 @@ from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import SetOf
 from ruleplay.runtime.audiences import among, input_audience, places_counted, places_seen, teams_in
 from ruleplay.runtime.game import Game
+from ruleplay.runtime.history import addresses_of
 
 _LONGEST_GAME = 2_000
 _FEWEST_PAIRS, _MOST_PAIRS = 128, 1_024

@@ -9,10 +9,10 @@ from collections.abc import Collection, Hashable
 from functools import lru_cache
 from itertools import zip_longest
 
-from ruleplay.analysis.bots.information_sets import Sight, Step, step_from
 from ruleplay.analysis.explore.findings import Finding, Findings, play_after
 from ruleplay.analysis.explore.leak_sampling import Suspect, Twins
 from ruleplay.analysis.explore.secret_moves import Run, decides_in_secret, runs_after
+from ruleplay.analysis.explore.sights import Sight, Step, step_from
 from ruleplay.diagnostics.record import diagnostic
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import INPUTS, State

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from ruleplay.analysis.bots.information_sets import Seen, Sight, Step
+from ruleplay.analysis.explore.sights import Seen, Sight, Step
 from ruleplay.machine.instructions import Op, State
 from ruleplay.runtime.game import Game
 

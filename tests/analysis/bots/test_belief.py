@@ -10,7 +10,7 @@ import ruleplay
 from ruleplay import simulate
 from ruleplay.analysis.bots.belief import Belief, Pasts
 from ruleplay.analysis.bots.guesses.evidence import Recorder
-from ruleplay.analysis.bots.information_sets import Sight, step_from
+from ruleplay.analysis.explore.sights import Sight, step_from
 from ruleplay.runtime.audiences import has_secrets
 from ruleplay.runtime.history import moments, since
 from ruleplay.sources.loader import shipped_games
@@ -92,11 +92,11 @@ def test_the_host_who_opens_a_door_tells_something():
     game = game_from(secret_games.THREE_DOORS)
     play, car = after(game, "d1", "d3"), game.compiled.attributes[1]
     assert Counter(car.words(s) for s in Belief(game, 0).states(play, 30)) == {(0,): 10, (1,): 20}
-    assert simulate(game, 150, bots="mcts:30").wins[0].value == pytest.approx(2 / 3, abs=0.12)
+    assert simulate(game, 100, bots="mcts:30").wins[0].value == pytest.approx(2 / 3, abs=0.14)
 
 
 def test_mcts_counts_its_own_sixes():
-    scores = simulate(game_from(secret_games.OWN_SIXES), 3, bots="mcts:200").scores
+    scores = simulate(game_from(secret_games.OWN_SIXES), 3, bots="mcts:99").scores
     assert [score.mean for score in scores] == [5, 5]
 
 

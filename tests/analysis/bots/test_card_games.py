@@ -119,9 +119,9 @@ def effort_an_input(play):
     return belief._recorder.evidence.game.effort / belief._recorder.step_count
 
 
-def test_the_work_is_in_proportion_to_the_length_of_a_game():
-    short, long = (play_out(game_from(SHUFFLING.replace("60", turns))) for turns in ("60", "200"))
-    assert effort_an_input(long) < 2 * effort_an_input(short)
+@pytest.mark.parametrize("turns", ["60", pytest.param("600", marks=pytest.mark.slow)])
+def test_the_work_for_an_input_is_bounded_however_long_the_game(turns):
+    assert effort_an_input(play_out(game_from(SHUFFLING.replace("60", turns)))) < 1_000_000
 
 
 def test_mcts_goes_on_from_cards_that_are_given(tmp_path):

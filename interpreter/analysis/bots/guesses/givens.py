@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ruleplay.analysis.bots.guesses.witness import SMALLEST_POOL
-from ruleplay.analysis.bots.information_sets import addresses_of
 from ruleplay.analysis.bots.native_game import NativeGame
 from ruleplay.machine.instructions import WORD_BITS, State
 from ruleplay.machine.native import rows
@@ -20,7 +19,7 @@ from ruleplay.model.attributes import Attribute, Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import NONE, Kind, ListOf, Number, Optional, PileOf, SetOf, bounds, core
 from ruleplay.runtime.audiences import places_seen
-from ruleplay.runtime.history import UNSEEN, Glimpse, Moment, Slot
+from ruleplay.runtime.history import UNSEEN, Glimpse, Moment, Slot, addresses_of
 from ruleplay.runtime.observation import observe
 
 ANY_NUMBER = rows.BROKEN + 1

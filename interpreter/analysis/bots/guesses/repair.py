@@ -45,6 +45,7 @@ from ruleplay.runtime.history import UNSEEN
 _WRONG_STEP, _WRONG_WORD, _MOST_IN_A_STEP = 1 << 12, 8, 1 << 11
 _ANY_COST = 1 << 60
 _COOLING = 0.1
+_FEW_INPUTS = 16
 _PATIENCE = 60
 """Attempts without a gain."""
 
@@ -64,32 +65,54 @@ def extend(game: NativeGame, teller: Teller, effort: int) -> None:
         number = min(teller.evidence.hidden[teller.first], story.fault + 1)
         if number <= story.fault:
             _tell(game, teller, story, number, teller.first, UNSEEN, _ANY_COST, False)
-    if story.cost and _suspects(teller) > teller.first:
-        _search(game, teller, game.effort + effort)
+    limit, suspects = game.effort + effort, _suspects(teller) - teller.first if story.cost else 0
+    if 0 < suspects <= _FEW_INPUTS:
+        _search_among_few(game, teller, limit - effort // 4)
+    if suspects:
+        _search(game, teller, limit)
 
 
 def _search(game: NativeGame, teller: Teller, limit: int) -> None:
+    """Goes downhill, and where it is stuck makes one change whatever that costs."""
+    story, best, dice = teller.story, teller.spare, teller.dice
+    best.cost, patience = _ANY_COST, 40 + roll(dice, 200)
+    while story.cost and game.effort < limit and not game.halted:
+        cost, patience = story.cost, patience - 1
+        if patience >= 0:
+            _attempt(game, teller, cost)
+        else:
+            if cost <= best.cost:
+                adopt(game, teller, story, best, teller.first, teller.steps)
+            elif roll(dice, 2):
+                adopt(game, teller, best, story, teller.first, teller.steps)
+            slack = _ANY_COST if roll(dice, 4) == 0 else _WRONG_STEP * (1 + roll(dice, 4))
+            tries = 0
+            while tries < 20 and story.cost and not _attempt(game, teller, story.cost + slack):
+                tries += 1
+        if story.cost != cost or patience < 0:
+            patience = max(patience, 16 << roll(dice, 6))
+    if story.cost > best.cost:
+        adopt(game, teller, best, story, teller.first, teller.steps)
+
+
+def _search_among_few(game: NativeGame, teller: Teller, limit: int) -> None:
     """Goes downhill. Where it is stuck, its fault is made to cost more, until another is less."""
-    story, dice, grudges = teller.story, teller.dice, teller.hunches.grudges
-    patience, is_stuck = _PATIENCE, False
+    story, grudges = teller.story, teller.hunches.grudges
+    patience, draws = _PATIENCE, 1
     while story.cost and game.effort < limit and not game.halted:
         cost = story.cost
-        if roll(dice, 8) < (7 if is_stuck and not story.is_blocked else 1):
+        if roll(teller.dice, 8) < draws:
             _draw_anew(game, teller, cost)
         else:
             _attempt(game, teller, cost)
         patience = _PATIENCE if story.cost < cost else patience - 1
-        if patience:
-            continue
-        patience, is_stuck = _PATIENCE, True
-        if story.is_blocked:
-            # Nothing is known of the steps after an earlier block, so they cannot be weighed.
-            while patience > _PATIENCE // 2 and not _attempt(game, teller, _ANY_COST):
-                patience -= 1
-        else:
+        if patience == 0 and story.is_blocked:
+            break
+        if patience == 0:
+            patience, draws = _PATIENCE, 7
             grudges[story.fault] += _WRONG_STEP
             story.cost += _WRONG_STEP
-    for step in range(teller.steps * is_stuck):
+    for step in range(teller.steps * (draws > 1)):
         grudges[step] = 0
 
 
@@ -189,7 +212,14 @@ def _holder(teller: Teller, value: int, first: int, end: int) -> int:
 
 
 def _tell(
-    game: NativeGame, teller: Teller, story: Story, begin: int, at: int, spare: int, most: int, learns: bool
+    game: NativeGame,
+    teller: Teller,
+    story: Story,
+    begin: int,
+    at: int,
+    spare: int,
+    most: int,
+    learns: bool,
 ) -> None:
     """Goes on from the `last` row, before a step and a hidden input, until it costs too much.
     A hidden option that has become illegal is replaced, by the value `spare` if that will do.

@@ -9,7 +9,7 @@ from ruleplay.machine.instructions import INPUTS, WORD_BITS, State
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.model.types import SetOf, width
-from ruleplay.runtime.history import UNSEEN, Glimpse, Moment, MomentKind, Resized, Slot
+from ruleplay.runtime.history import UNSEEN, Glimpse, Moment, MomentKind, Resized
 from ruleplay.runtime.observation import observe, own_decision
 
 _NO_EFFECTS = {NoteKind.VIA, NoteKind.END, NoteKind.REFUSAL, NoteKind.OUTRANKED, NoteKind.DEAD_END}
@@ -77,13 +77,6 @@ def step_from(
     except Failure:
         return None
     return Step(state, option, notes, position.state, position.turns)
-
-
-def addresses_of(place: Slot) -> range:
-    """Where its words lie in a state."""
-    attribute, owner = place
-    first, count = attribute.address or 0, attribute.count
-    return range(first + owner, first + count * width(attribute.type), count)
 
 
 class Sight:
