@@ -12,7 +12,7 @@ from ruleplay.compiler.lower.constants import Constants
 from ruleplay.diagnostics.languages import ENGLISH
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, warning
 from ruleplay.diagnostics.spans import Source, Span
-from ruleplay.diagnostics.words import Phrase
+from ruleplay.diagnostics.words import Phrase, has_wording
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import Kind
@@ -68,7 +68,7 @@ def all_words(stack: Stack) -> dict[Key, Wanted]:
     return {
         (context, text): wanted
         for (context, text), wanted in found.items()
-        if _A_WORD.search(text) and not (context and text in called)
+        if (_A_WORD.search(text) or wanted.sort == "symbol") and not (context and (text in called or has_wording(f"name/{text}")))
     }
 
 
@@ -104,6 +104,9 @@ def _declared(game: CheckedGame) -> Iterator[tuple[Key, Wanted]]:
     for (sort, name), declared in game.declarations.items():
         if sort in _SHOWN_SORTS and " " not in name:
             yield (NAME, name.rpartition(".")[2]), Wanted(declared.head, sort)
+    for look in game.looks.values():
+        for word in filter(str.isalpha, (look.symbol or "").split(" ")):
+            yield (NAME, word), Wanted(top, "symbol")
     for column in game.columns:
         yield (NAME, column.name), Wanted(top, "attribute")
     for attribute in game.attributes:

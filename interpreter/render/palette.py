@@ -69,8 +69,11 @@ class Palette:
         self._kinds: dict[Kind, list[Paint]] = {}
 
     def look(self, kind: str, member: Member) -> Look:
-        """What the rule file says."""
-        return look_of(self._game.looks, kind, member)
+        """What the rule file says, with the letters of a symbol translated."""
+        look = look_of(self._game.looks, kind, member)
+        if not look.symbol:
+            return look
+        return look._replace(symbol=" ".join(map(self.words.name, look.symbol.split(" "))))
 
     def named(self, name: str) -> str | None:
         """The colour that a name stands for, if any."""

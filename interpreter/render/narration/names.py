@@ -74,7 +74,7 @@ class Names:
         member = kind.members[word]
         symbol = look_of(self._game.looks, kind.name, member).symbol or ""
         is_short = "_of_" in str(member) and " " in symbol and not re.search(r"\w{3}", symbol)
-        return symbol.replace(" ", "") if is_short else ""
+        return symbol.replace(" ", "") if is_short and not self._given(str(member)) else ""
 
     def value(self, of: Type, words: Words) -> str:
         """All that it holds, without articles."""
