@@ -5,9 +5,13 @@ import re
 import shlex
 import sys
 
+from ruleplay.diagnostics.languages import ENGLISH, language
+
 
 def command_line(*words: object) -> str:
-    """`ruleplay` and its arguments."""
+    """`ruleplay` and its arguments, so that it speaks the same language."""
+    if language() != ENGLISH:
+        words += ("--lang", language())
     quoted = _for_windows if sys.platform == "win32" else shlex.quote
     return " ".join(["ruleplay", *(quoted(str(word)) for word in words)])
 

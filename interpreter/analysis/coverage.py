@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ruleplay.analysis.variations import each_variant, listed_values
 from ruleplay.diagnostics.spans import Span
+from ruleplay.diagnostics.suggestions import sort_named
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree, values
 from ruleplay.model.checked import CheckedGame
@@ -147,10 +148,10 @@ def _owners(game: CheckedGame) -> Iterator[tuple[Span, Phrase]]:
     """The declarations and the phases, and what each is called."""
     for one in (*game.declarations.values(), *game.variants.values()):
         key = "definition" if one.sort == "define" else "named" if one.name else "sole"
-        yield one.span, Phrase(f"owner/{key}", sort=one.sort, name=one.name)
+        yield one.span, Phrase(f"owner/{key}", sort=sort_named(one.sort), name=one.name)
     for line in game.turn.lines:
         if isinstance(line, tree.Phase):
-            yield line.span, Phrase("owner/named", sort="phase", name=line.name)
+            yield line.span, Phrase("owner/named", sort=sort_named("phase"), name=line.name)
 
 
 def _last_lines(game: CheckedGame) -> Iterator[tuple[Span, Span]]:

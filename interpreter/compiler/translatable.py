@@ -68,7 +68,8 @@ def all_words(stack: Stack) -> dict[Key, Wanted]:
     return {
         (context, text): wanted
         for (context, text), wanted in found.items()
-        if (_A_WORD.search(text) or wanted.sort == "symbol") and not (context and (text in called or has_wording(f"name/{text}")))
+        if (_A_WORD.search(text) or wanted.sort == "symbol")
+        and not (context and (text in called or has_wording(f"name/{text}")))
     }
 
 

@@ -145,6 +145,7 @@ def _inflected(value: object, layout: str) -> str:
     key, text, facts = "", str(value), dict[str, object]()
     if isinstance(value, Noun):
         key, facts = f"grammar/noun{form.lower()}{value.gender}", {"name": text}
+        key += text[-1] * has_wording(key + text[-1])  # Some endings change too.
     elif isinstance(value, Phrase):
         key, facts = value.key + form.lower(), value.facts
     text = worded(key, facts) if key and has_wording(key) else text

@@ -85,7 +85,8 @@ def _summary(found: Replay, rejudging: bool) -> tuple[Word, str]:
         line, message = found.divergence.line, found.divergence.message
         return Word.WRONG, say("batch/wrong", line=line, message=message)
     assert recorded
-    rule = parting.other.name or parting.recorded.name or say("batch/the-rules")
+    name = parting.other.name or parting.recorded.name
+    rule = verdicts.rule_named(name) if name else say("batch/the-rules")
     rest = say("batch/fits-up-to", line=stop.line) if stop else ""
     if found.play.result:
         rest = say("batch/endings", recorded=_ending(recorded.play), other=_ending(found.play))

@@ -6,6 +6,7 @@ from itertools import islice
 
 from ruleplay.analysis.rejudge_odds import Outlook
 from ruleplay.diagnostics import report
+from ruleplay.diagnostics.suggestions import named
 from ruleplay.diagnostics.words import Phrase, decimal, say
 from ruleplay.render.columns import aligned
 from ruleplay.runtime import history
@@ -135,12 +136,22 @@ def _sides(parting: Parting) -> Iterator[str]:
     yield from _rule(two, alike)
 
 
+def rule_named(name: str) -> Phrase:
+    """Such as `event head_start`, with our word for its sort."""
+    sort, _, own = name.partition(" ")
+    return named(sort, own)
+
+
 def _rule(side: Side, of_both: bool = False) -> Iterator[str]:
     if side.rule:
         yield from _folded(
             say("verdict/because"), side.play.game.compiled.words.text(side.sentence)
         )
-        place = say("verdict/in-rule", place=side.rule, rule=side.name) if side.name else side.rule
+        place = (
+            say("verdict/in-rule", place=side.rule, rule=rule_named(side.name))
+            if side.name
+            else side.rule
+        )
         yield f"  {say('verdict/both-by', place=place) if of_both else place}:"
         yield f"    {side.rule.line_text}"
 

@@ -349,7 +349,8 @@ class Play:
         site = self._waiting(span)
         option = self.option_meant(value)
         if option is None or option not in self.legal:
-            shown = site.text(option) if option is not None else text or repr(value)
+            read = site if span else self.game.compiled.words.site(site)
+            shown = read.text(option) if option is not None else text or repr(value)
             if site.wide:
                 raise RuleplayError(
                     refusals.explain_wide(self.legal, self.subject, value, shown, span)

@@ -25,6 +25,9 @@ _MOST_ROWS = 8
 """Of one decision, in the terminal."""
 _SHOWN_TENTHS = (0, 2, 4, 6, 8)
 
+_NAMING = ("choice", "decision", "part", "label", "labels", "other", "value", "sentences")
+"""The facts that may hold a name of the game."""
+
 Row = tuple[str, ...]
 
 
@@ -38,6 +41,17 @@ class Report(NamedTuple):
     def figures(self) -> Figures:
         """Those of the verdict."""
         return self.balance.figures
+
+    def shown(self, text: object) -> object:
+        """A name, or a phrase about choices, with the game's names translated."""
+        if isinstance(text, str):
+            return self.match.game.compiled.words.shown(text)
+        if isinstance(text, list | tuple):
+            return [*map(self.shown, text)]
+        if not isinstance(text, Phrase):
+            return text
+        own = {key: self.shown(fact) for key, fact in text.facts.items() if key in _NAMING}
+        return Phrase(text.key, **text.facts | own)
 
     def signed(self, amount: float) -> str:
         """In points."""
@@ -67,7 +81,10 @@ class Report(NamedTuple):
 
     def _shares(self, found: Outcomes) -> list[tuple[str, Share]]:
         seats = zip(self.match.game.players, found.wins, strict=True)
-        wins = [(say("figures/team-wins", name=team), n) for team, n in found.team_wins.items()]
+        wins = [
+            (say("figures/team-wins", name=self.shown(team)), n)
+            for team, n in found.team_wins.items()
+        ]
         wins += [(say("figures/wins", name=name), won) for name, won in seats]
         others = {"draws": found.draws, "losses": found.losses, "unfinished": found.unfinished}
         return wins + [(say(f"figures/{key}"), share) for key, share in others.items()]
@@ -108,7 +125,9 @@ class Report(NamedTuple):
                 one.worth and one.forced and -one.worth.value - one.forced.value / 10,
             ),
         )
-        groups = groupby(ranked, lambda one: " ".join(filter(None, one.choice[:2])))
+        groups = groupby(
+            ranked, lambda one: " ".join(str(self.shown(n)) for n in one.choice[:2] if n)
+        )
         return [(name, list(group)) for name, group in groups]
 
     def is_named(self, effect: Effect) -> bool:
@@ -139,7 +158,7 @@ class Report(NamedTuple):
         if parts := [Phrase(f"left-out/{part}") for part in self.figures.left_out]:
             yield say("balance/left-out", parts=parts)
         if self.figures.choices and (names := list(choices_of(self.match.game).left_out)):
-            yield say("balance/ungrouped", names=names)
+            yield say("balance/ungrouped", names=self.shown(names))
 
 
 def _heads(*keys: str) -> Row:
@@ -168,9 +187,9 @@ def lines(report: Report) -> Iterator[str]:
     games = say("figures/games", count=figures.outcomes.games)
     yield ", ".join([*tables.conditions(report.match), games]) + "\n"
     for place, finding in enumerate(findings, 1):
-        yield _folded(finding.message, f"{place}. ")
+        yield _folded(str(report.shown(finding.phrase)), f"{place}. ")
     yield "" if findings else say("balance/no-findings") + "\n"
-    yield from map(_folded, map(str, report.balance.remarks))
+    yield from map(_folded, (str(report.shown(one)) for one in report.balance.remarks))
     yield from map(tables.paragraph, report.cautions())
     yield from _outcome_lines(report)
     if edges := report.edges():
@@ -189,7 +208,9 @@ def lines(report: Report) -> Iterator[str]:
     if figures.choices:
         yield from _choice_lines(report)
     if figures.measures:
-        rows = [(f"  {one.name}", *report.measure_cells(one)) for one in figures.measures]
+        rows = [
+            (f"  {report.shown(one.name)}", *report.measure_cells(one)) for one in figures.measures
+        ]
         heads = _heads("measures", "mean", "range", "winners", "others", "by-seat")
         yield from _table([heads, *rows], "<>>>><")
 
@@ -221,7 +242,9 @@ def _choice_lines(report: Report) -> Iterator[str]:
         telling = telling[: _MOST_ROWS - 2] + telling[_MOST_ROWS - 2 :][-2:]
         for one in effects:
             if one in telling or report.is_named(one) or (one.gain and len(effects) <= _MOST_ROWS):
-                rows.append((f"  {name}: {one.choice.label}", *report.choice_cells(one)))
+                rows.append(
+                    (f"  {name}: {report.shown(one.choice.label)}", *report.choice_cells(one))
+                )
             else:
                 hidden += 1
     if rows[1:]:

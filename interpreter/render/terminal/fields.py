@@ -300,9 +300,10 @@ class _Drawing:
 
     def _label(self, cell: Contents, size: int = _WIDEST) -> Line:
         """A name that is too long keeps its number, which is what tells it from the next."""
-        stem = cell.name.rstrip("0123456789")
-        number = cell.name[len(stem) :]
-        name = stem[: max(1, size - len(number))] + number if stem and number else cell.name
+        name = self._signs.game.words.shown(cell.name)
+        stem = name.rstrip("0123456789")
+        number = name[len(stem) :]
+        name = stem[: max(1, size - len(number))] + number if stem and number else name
         marks = (Ink(mark, paint.colour, bold=True) for paint, mark in cell.marks)
         gap = " " if any(mark[0].isalnum() for _, mark in cell.marks[:1]) else ""
         return joined([[Ink(name, dim=True)], list(marks)], gap)

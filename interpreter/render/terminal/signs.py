@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from ruleplay.diagnostics.words import say
 from ruleplay.model import values
 from ruleplay.model.attributes import Attribute, Placed, Words
 from ruleplay.model.board import FieldName
@@ -115,7 +116,7 @@ class Signs:
             size = [[Ink(f"{cards.size}:", bold=True)]] * (len(cards.runs) > 1 and bool(cards.size))
             rest = [[Ink("…", dim=True)]] * cards.goes_on
             shown = [self._cards(kind, run) for run in cards.runs]
-            return size + shown + rest or [[Ink("none", dim=True)]]
+            return size + shown + rest or [[Ink(say("narration/none"), dim=True)]]
         if words is None:
             return [[Ink("?", bold=True)]]
         items = members(of, words)
@@ -124,7 +125,7 @@ class Signs:
         for piece in pieces[:-1]:
             if not piece[-1].ground and " " in piece[-1].text:
                 piece.append(Ink(","))
-        return pieces or [[Ink("none", dim=True)]]
+        return pieces or [[Ink(say("narration/none"), dim=True)]]
 
     def contents(self) -> dict[FieldName, Contents]:
         """For each field."""
@@ -182,7 +183,7 @@ class Signs:
             return Token(seats[index], str(seats[: index + 1].count(seats[index])))
         rivals = [a for a in self.game.attributes if a.owner is owner and is_on_board(self.game, a)]
         plain = [a for a in rivals if not mark_of(a, self.palette)]
-        return Token(index, attribute.name[0] if len(plain) > 1 else "")
+        return Token(index, self.game.words.shown(attribute.name)[0] if len(plain) > 1 else "")
 
     def _put(self, field: Contents, attribute: Attribute, words: Words | None) -> None:
         of, fixed = core(attribute.type), attribute.address is None
@@ -196,7 +197,11 @@ class Signs:
             else:
                 field.tokens.extend(map(Token, items))
         elif of is TRUTH:
-            field.values.extend([Ink(attribute.name[:1], bold=True)] for item in items if item)
+            field.values.extend(
+                [Ink(self.game.words.shown(attribute.name)[:1], bold=True)]
+                for item in items
+                if item
+            )
         elif isinstance(of, Kind) and all(paint.is_a_colour for paint in self.palette.of(of)):
             field.paints.extend(self.palette.of(of)[item] for item in items)
         elif not fixed or (of is not self.game.fields and (any(words) or is_optional)):
@@ -210,7 +215,7 @@ def _event_signs(game: Compiled, palette: Palette) -> dict[str, tuple[Paint, str
         for name, paint in palette.events.items()
         if palette.look(EVENT, name).symbol != "" and name not in game.outline.only_furnish
     }
-    letters = (sign.lower() for sign in initials(list(shown)))
+    letters = (sign.lower() for sign in initials([game.words.shown(name) for name in shown]))
     return {
         name: (paint, paint.sign or letter)
         for (name, paint), letter in zip(shown.items(), letters, strict=True)
@@ -220,7 +225,7 @@ def _event_signs(game: Compiled, palette: Palette) -> dict[str, tuple[Paint, str
 def _mark(game: Compiled, sign: str, placed: Placed) -> str:
     """An event's sign, with the first thing that it is given."""
     for of, words in placed.arguments[:1]:
-        text = values.show(of, words)
+        text = game.words.shown(values.show(of, words))
         if of is game.fields:
             return f">{text}"
         return sign + (text[:1] if isinstance(core(of), Kind) else text)
