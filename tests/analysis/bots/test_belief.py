@@ -178,3 +178,14 @@ def test_there_is_no_guess_rather_than_the_truth_if_a_secret_cannot_be_worked_ou
         play.step()
     assert Belief(game, 0).states(play, 4) == []
     assert ruleplay.Bot("mcts:10").choose(play) in (1, 2, 3)
+
+
+@pytest.mark.parametrize("most_listed", [0, 1000])
+def test_a_guess_at_given_secrets_can_be_played_again(most_listed):
+    head = "game kuhn-poker\nplayers Ann, Ben\ndeal Ann.card: jack\ndeal Ben.card: queen\n"
+    play = ruleplay.replay(head + "given Ann.card = king\nAnn open: bet\n").play
+    guesses = Belief(play.game, 1, most_listed, Pasts.ONE).guesses(play, 20)
+    twins = [guess.played() for guess in guesses]
+    assert [twin.position.state for twin in twins] == [guess.state for guess in guesses]
+    assert all(twin.view(1) == play.view(1) for twin in twins)
+    assert {"jack", "king"} <= {twin.values()["Ann.card"] for twin in twins}
