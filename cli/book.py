@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags
 from ruleplay.cli.saving import output_flag, save
 
@@ -14,6 +15,9 @@ from ruleplay.cli.saving import output_flag, save
 @game_flags
 def command(game: str, file: Path, choices: Choices) -> None:
     """Write a printable rule book, with pictures of the examples."""
-    from ruleplay.render.book.page import book_page
+    from ruleplay.render.book.page import page_of
+    from ruleplay.render.book.whole import book_of
 
-    save(file, book_page(choices.stack(game), choices.setup), ".html", [game, *choices.house_rules])
+    book = book_of(choices.stack(game), choices.setup)
+    output.diagnostics(book.gaps)
+    save(file, page_of(book), ".html", [game, *choices.house_rules])

@@ -1,10 +1,33 @@
 """A checked game in the order in which its files tell it, for those who read it aloud."""
 
 from bisect import bisect_left
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.diagnostics.words import Text
 from ruleplay.model import tree
+from ruleplay.model.types import Plain
+
+
+class Naming(Protocol):
+    """What things are called where people read them."""
+
+    def of(self, name: str) -> str: ...
+
+    def member(self, kind: Plain | None, word: int) -> str: ...
+
+    def field(self, word: int) -> Text: ...
+
+
+class Paraphrases(Protocol):
+    """The catalogue's words for what is written at a place, if it has any."""
+
+    def condition(self, span: Span) -> Text | None: ...
+
+    def claim(self, span: Span) -> Text | None: ...
+
+    def step(self, span: Span) -> Text | None: ...
 
 
 class Inert(tree.Node):
@@ -22,8 +45,6 @@ class Passage(NamedTuple):
     names: list[str]
     """Those that it uses outside its block."""
     lines: tree.Lines | None
-    written: str
-    """As it stands in the file."""
     value: tree.Expr | None = None
     """Of a definition that only writes one down."""
     key: tuple[str, str] = ("", "")
@@ -36,11 +57,11 @@ class AbilityBlock(NamedTuple):
     passage: Passage
     card: str | None
     condition: str
-    """As it is written, from `each` on."""
+    """As it is written, from `each` on. It only tells the blocks apart."""
 
 
 class Outline(NamedTuple):
-    """Names are those of declarations, and the built-in ones that depend on who plays."""
+    """Names are those of declarations."""
 
     passages: dict[tuple[str, str], Passage]
     """By sort and name, like the declarations."""
@@ -62,6 +83,7 @@ class Outline(NamedTuple):
     """For each card table, its declaration and each change to it."""
     additions: dict[tuple[str, str], list[tuple[str, Passage]]]
     """By what they add to: each with its word, `before`, `after` or `change`."""
+    paraphrases: Callable[[Naming], Paraphrases]
 
     def all(self, sort: str) -> list[Passage]:
         """The declarations of one sort."""
@@ -73,9 +95,6 @@ class Outline(NamedTuple):
         end = (before.line, before.column) if before else (span.end_line, span.end_column)
         first, last = bisect_left(uses, (span.line, span.column)), bisect_left(uses, end)
         return [name for _, _, name in uses[first:last]]
-
-
-ABOUT_SEATS = frozenset({"players", "opponents", "Player"})
 
 
 def blocks_of(line: tree.Node) -> list[tree.Lines]:

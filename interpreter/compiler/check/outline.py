@@ -1,12 +1,14 @@
 """Puts the checked lines back under their declarations. Only the pages ask for this."""
 
+from functools import partial
 from itertools import groupby
 
+from ruleplay.compiler.check.paraphrase import Paraphrases
 from ruleplay.compiler.compose import Rules, keyed, target_of
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
-from ruleplay.model.outline import ABOUT_SEATS, AbilityBlock, Inert, Outline, Passage
+from ruleplay.model.outline import AbilityBlock, Inert, Outline, Passage
 from ruleplay.syntax import tree as syntax
 
 _LITERALS = (syntax.ListOf, syntax.SetOf, syntax.FieldNumber, syntax.Integer)
@@ -31,7 +33,6 @@ def outline_of(rules: Rules, game: CheckedGame) -> Outline:
             syntax.doc_of(node),
             [names[word.span] for word in syntax.walk(head) if word.span in names],
             lines,
-            _written(node),
             None if rules.added_to(key) else _literal(body or (), lines or ()),
             ("", "") if isinstance(node, syntax.Turn) else key,
         )
@@ -82,13 +83,14 @@ def outline_of(rules: Rules, game: CheckedGame) -> Outline:
             if isinstance(node, syntax.TableKind | syntax.SheetKind)
         },
         additions,
+        partial(Paraphrases, tuple(layer.tree for layer in rules.stack), game),
     )
 
 
 def _names(rules: Rules, game: CheckedGame) -> dict[Span, str]:
     """Where each is used. An attribute after a dot does not count."""
     heads = {declared.head for declared in game.declarations.values()}
-    types = ABOUT_SEATS | {name for sort, name in game.declarations if sort == "kind"}
+    types = {name for sort, name in game.declarations if sort == "kind"}
     nodes = list(syntax.walk(tuple(rules.declarations.values())))
     after_dot = {node.name for node in nodes if isinstance(node, syntax.Member)}
     return {
@@ -100,7 +102,8 @@ def _names(rules: Rules, game: CheckedGame) -> dict[Span, str]:
 
 
 def _inert(line: syntax.Node) -> tree.Node:
-    said = [one for one in syntax.walk(line) if isinstance(one, syntax.Sentence)]
+    """Sentences deeper in it are left out, with their conditions."""
+    said = [one for one in (line, *getattr(line, "body", ())) if isinstance(one, syntax.Sentence)]
     sentences = tuple(tree.Sentence(one.span, one.text) for one in said)
     return sentences[0] if isinstance(line, syntax.Sentence) else Inert(line.span, sentences)
 
@@ -111,13 +114,3 @@ def _literal(body: syntax.Nodes, lines: tree.Lines) -> tree.Expr | None:
         case [(syntax.Case(value=written), tree.Case(value=value))]:
             return value if isinstance(written, _LITERALS) else None
     return None
-
-
-def _written(node: syntax.Node) -> str:
-    """A node's own span may run on over blank lines and comments, so its last word ends it."""
-    words = (n for n in syntax.walk(node) if not any(syntax.walk(tuple(vars(n).values()))))
-    span = node.span
-    last = max([span.line, *(n.span.end_line for n in words if n.span.source is span.source)])
-    lines = span.source.lines[span.line - 1 : last]
-    margin = len(lines[0]) - len(lines[0].lstrip())
-    return "\n".join(line[margin:] for line in lines)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.render.panels import Item
 from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.shapes import Shape
@@ -135,11 +136,19 @@ class Book(NamedTuple):
     title: str
     blocks: Sequence[Block]
     layers: Sequence[Sequence[Shape]] = ()
+    gaps: Sequence[Diagnostic] = ()
+    """A warning for each line that it could not put into words."""
 
 
 def plain(text: str, style: Style = Style.TEXT, stress: Stress = Stress.PLAIN) -> Paragraph:
     """A paragraph of one run."""
-    return Paragraph([Run(text, stress)], style)
+    return Paragraph((Run(text, stress),), style)
+
+
+def capital(words: object) -> str:
+    """For the beginning of a sentence or a heading."""
+    text = str(words)
+    return text[:1].upper() + text[1:]
 
 
 def walk(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -150,3 +159,22 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
             yield from walk(block.blocks)
         elif isinstance(block, Table):
             yield from walk(one for row in block.rows for cell in row.cells for one in cell)
+
+
+def without_loose_links(blocks: Sequence[Block]) -> list[Block]:
+    """Words stay words where they point at something that the book leaves out."""
+    anchors = {one.anchor for one in walk(blocks) if isinstance(one, Heading)}
+    anchors |= {row.anchor for one in walk(blocks) if isinstance(one, Table) for row in one.rows}
+
+    def tied(block: Block) -> Block:
+        if isinstance(block, Paragraph):
+            runs = (run if run.link in anchors else run._replace(link="") for run in block.runs)
+            return block._replace(runs=tuple(runs))
+        if isinstance(block, Table):
+            rows = (row._replace(cells=[[*map(tied, c)] for c in row.cells]) for row in block.rows)
+            return block._replace(rows=list(rows))
+        return (
+            block._replace(blocks=[*map(tied, block.blocks)]) if isinstance(block, Box) else block
+        )
+
+    return list(map(tied, blocks))

@@ -1,16 +1,17 @@
 """What a book says of card tables, piles and teams, besides the file's own sentences."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ruleplay.diagnostics.words import say
 from ruleplay.model import piles
-from ruleplay.model.attributes import Attribute, Sight
+from ruleplay.model.attributes import Attribute, Sight, Words
 from ruleplay.model.compiled import Compiled
-from ruleplay.model.types import Kind, PileOf
+from ruleplay.model.inputs import SiteKind
+from ruleplay.model.types import Kind, PileOf, Type, core
 from ruleplay.render.book.entries import CardTable
 from ruleplay.render.narration.names import Names
-from ruleplay.render.palette import Paint, Palette, spoken
+from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.picture.tile_faces import tile_face
 from ruleplay.render.tiles import tiles_of
 
@@ -29,9 +30,9 @@ def card_table(game: Compiled, kind: Kind) -> CardTable:
         for column in columns:
             chosen = game.options.get(f"{card}.{column.name}")
             cells.append(names.value(column.type, chosen.words if chosen else column.rows[index]))
-        text = [kind.sentences.get(card, "")] * bool(kind.sentences)
+        text = [game.words.text(kind.sentences.get(card, ""))] * bool(kind.sentences)
         rows.append((names.value(kind, (index,)), *cells, *text))
-    headings = [spoken(kind.name), *(spoken(column.name) for column in columns)]
+    headings = [names.of(kind.name), *(names.of(column.name) for column in columns)]
     pictures = []
     if (tiles := tiles_of(game)) and kind is tiles.kind:
         palette = Palette(game)
@@ -49,7 +50,7 @@ def tile_facts(game: Compiled) -> Iterator[str]:
         yield say("tiles/book-names")
 
 
-def sight_of(attribute: Attribute) -> Iterator[str]:
+def sight_of(game: Compiled, attribute: Attribute) -> Iterator[str]:
     """Who sees it."""
     is_pile, sight = isinstance(attribute.type, PileOf), attribute.sight
     if attribute.size_hidden and not is_pile and sight in (Sight.OWNER, Sight.NOBODY):
@@ -58,24 +59,57 @@ def sight_of(attribute: Attribute) -> Iterator[str]:
     if sight is Sight.NOBODY:
         yield say("book/face-down-pile" if is_pile else "book/seen-by-nobody")
     elif attribute.secret or is_pile:
-        yield say(f"book/{sight.replace(' ', '-')}")
+        key = f"book/{sight.replace(' ', '-')}"
+        yield say(_about(game, attribute, key) if sight is Sight.TOP else key)
     if attribute.size_hidden:
         yield say("book/size-hidden")
 
 
-def pile_facts(pile: Attribute, of: PileOf, palette: Palette) -> Iterator[str]:
+def pile_facts(game: Compiled, pile: Attribute, of: PileOf) -> Iterator[str]:
     """What it begins with, if that is the same for all its owners, and how it is refilled."""
+    names = Names(game)
     if len(set(pile.start)) == 1:
         cards = Counter(card for card in piles.cells(of, pile.start[0]) if card is not None)
         listed = (
-            f"{count}{_TIMES}" * (count > 1) + palette.card(of.item, card).name
+            f"{count}{_TIMES}" * (count > 1) + names.member(of.item, card)
             for card, count in cards.items()
         )
         key = "book/pile-begins" if len(cards) <= _MOST_LISTED else "book/pile-begins-many"
-        yield say(key if cards else "book/pile-empty", count=cards.total(), cards=", ".join(listed))
+        key = _about(game, pile, key) if cards else "book/pile-empty"
+        yield say(key, count=cards.total(), cards=", ".join(listed))
     if pile.refill:
         other, stays = pile.refill
-        yield say("book/refilled-but-top" if stays else "book/refilled", pile=spoken(other.name))
+        key = "book/refilled-but-top" if stays else "book/refilled"
+        yield say(_about(game, pile, key), pile=names.of(other.name))
+
+
+def _about(game: Compiled, pile: Attribute, key: str) -> str:
+    """The key of the same sentence about tiles, if the pile holds those."""
+    tiles = tiles_of(game)
+    return f"{key}-tiles" if tiles and core(pile.type) is tiles.kind else key
+
+
+def are_cards(game: Compiled, kind: Kind) -> bool:
+    """Whether its members lie in piles, or are dealt."""
+    piled = {one.type.item for one in game.attributes if isinstance(one.type, PileOf)}
+    dealt = {site.parts[0].item for site in game.sites if site.kind is SiteKind.DEAL}
+    return kind in piled | dealt
+
+
+def title_for(game: Compiled, kinds: Iterable[Kind]) -> str:
+    """Of the chapter that lists them."""
+    tiles = tiles_of(game)
+    sorts = {
+        "tiles" if tiles and kind is tiles.kind else "cards" if are_cards(game, kind) else "tables"
+        for kind in kinds
+    }
+    return say(f"book/{sorts.pop() if len(sorts) == 1 else 'tables'}")
+
+
+def showing(names: Names, name: str, arguments: Iterable[tuple[Type, Words]]) -> str:
+    """A field or an event, with what is printed on it."""
+    shown = [names.value(*argument) for argument in arguments]
+    return say("book/showing", name=name, shown=", ".join(shown)) if shown else name
 
 
 def stack_facts(stack: Attribute, pieces: list[Paint]) -> str:

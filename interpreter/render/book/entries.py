@@ -6,8 +6,8 @@ from typing import NamedTuple
 import attrs
 
 from ruleplay.diagnostics.spans import Span
-from ruleplay.render.book.prose import Paragraph, Style
-from ruleplay.render.palette import spoken
+from ruleplay.model.types import Kind
+from ruleplay.render.book.blocks import Paragraph, Style
 from ruleplay.render.panels import Item
 from ruleplay.render.picture.shapes import Shape
 
@@ -38,7 +38,7 @@ class Sort(StrEnum):
 
 
 class Difference(StrEnum):
-    """How an entry compares with the base, and its class in book.css."""
+    """How an entry compares with the base."""
 
     NONE = ""
     NEW = auto()
@@ -46,7 +46,7 @@ class Difference(StrEnum):
 
 
 class CardTable(NamedTuple):
-    """Each row begins with a card's title."""
+    """A row for each member of the kind, which begins with its title."""
 
     headings: list[str]
     rows: list[tuple[str, ...]]
@@ -56,36 +56,46 @@ class CardTable(NamedTuple):
 
 @attrs.define
 class Entry:
-    """A headed piece of the book."""
+    """A headed piece of the book. `name` tells it from others of its sort."""
 
     sort: Sort
     name: str
+    title: str
+    anchor: str = ""
     paragraphs: list[Paragraph] = attrs.Factory(list)
     items: list[Item] = attrs.Factory(list)
     terms: list["Entry"] = attrs.Factory(list)
+    see: list["Entry"] = attrs.Factory(list)
+    """The terms that it uses, and an earlier entry explains."""
     settings: list[Setting] = attrs.Factory(list)
     places: set[Span] = attrs.Factory(set)
     """Of the declarations behind it: a replaced rule is a change even if it reads the same."""
     mark: Difference = Difference.NONE
     fresh: set[object] = attrs.Factory(set)
-    """Those of its paragraphs and settings that the base lacks."""
+    """Those of its paragraphs, settings and rows that the base lacks."""
     dropped: list[Paragraph] = attrs.Factory(list)
-    heading: str = ""
-    """A card's title, which stays as it is printed."""
-    table: "CardTable | None" = None
-
-    @property
-    def title(self) -> str:
-        """Its name as a heading."""
-        words = self.heading or spoken(self.name)
-        return words[:1].upper() + words[1:]
+    table: CardTable | None = None
+    kind: Kind | None = None
+    """Of a table, or of the card whose ability this is."""
+    card: int | None = None
 
     def said(self) -> list[Paragraph]:
         """Its paragraphs and those of its terms."""
         return [*self.paragraphs, *(one for term in self.terms for one in term.paragraphs)]
 
-    def news(self) -> list[str]:
-        """Its sentences that the base lacks."""
-        new = self.mark is Difference.NEW
-        said = self.paragraphs if new else filter(self.fresh.__contains__, self.said())
-        return [one.text for one in said if one.kind in (Style.TEXT, Style.RULE, Style.WHERE)]
+    def news(self) -> list[Paragraph]:
+        """Its sentences that the base lacks, each under its conditions."""
+        if self.mark is Difference.NEW:
+            return self.paragraphs
+        return with_leads(self.said(), self.fresh)
+
+
+def with_leads(paragraphs: list[Paragraph], wanted: set[object]) -> list[Paragraph]:
+    """Some paragraphs, and the conditions above them."""
+    found: list[Paragraph] = []
+    depth = 0
+    for one in reversed(paragraphs):
+        if one.depth < depth if one.style is Style.LEAD else one in wanted:
+            found.insert(0, one)
+            depth = one.depth
+    return found

@@ -1,21 +1,30 @@
 """An example that was run, as a story between a picture before and a picture after."""
 
-from typing import NamedTuple
-
-from markupsafe import Markup
+from collections.abc import Iterator
 
 from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.types import PileOf
+from ruleplay.render.book.blocks import (
+    Block,
+    Box,
+    Figure,
+    Heading,
+    Icons,
+    Paragraph,
+    Purpose,
+    Stress,
+    Style,
+    plain,
+)
 from ruleplay.render.book.story import Story
-from ruleplay.render.palette import Paint, Palette, spoken
-from ruleplay.render.panels import Form, Item, Panels
+from ruleplay.render.palette import Paint, Palette
+from ruleplay.render.panels import Form, Item, Panel, Panels
 from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.landscape import drawing_of
 from ruleplay.render.picture.shapes import Shape, shape
 from ruleplay.render.replay.frames import Numbering
 from ruleplay.render.replay.steps import ways
-from ruleplay.render.templating import fragment
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import Standing, members
@@ -38,32 +47,30 @@ class _ExamplePanels(Panels):
         return super().value(slot, standing)
 
 
-class Scene(NamedTuple):
-    """One of the two pictures."""
+class Layers:
+    """The parts of boards that the pictures share, so that the book holds each only once."""
 
-    caption: str
-    standing: Standing
-    shapes: list[Shape]
-    marked: set[Slot]
+    def __init__(self) -> None:
+        self.shapes: list[list[Shape]] = []
+        self._numbers: Numbering[str] = Numbering()
+
+    def use(self, layer: list[Shape]) -> Shape:
+        """A shape that stands for them."""
+        number = self._numbers(repr(layer))
+        self.shapes += [layer] * (number == len(self.shapes))
+        return shape("use", href=f"#board-{number}")
 
 
 class Illustration:
-    """`boards` numbers the boards, so that the book holds each only once."""
+    """Of one example."""
 
-    def __init__(self, outcome: Outcome, play: Play, boards: Numbering[Markup]) -> None:
+    def __init__(self, outcome: Outcome, play: Play, boards: Layers) -> None:
         game = self._game = play.game.compiled
         example = retelling(outcome, game)
         self._boards = boards
         palette = Palette(game)
         self.panels = _ExamplePanels(game, palette)
-        self.title, self.text = example.title, example.text
-        self.variant = play.game.variant
-        self.conditions = [
-            *(say("page/variant", name=name) for name in example.variants),
-            *(say("book/with", name=name) for name in example.house_rules),
-            *(spoken(f"{name}: {', '.join(value)}") for name, value in example.options),
-        ]
-
+        self._title, self._text = map(game.words.text, (example.title, example.text))
         story = Story(example, play, self.panels)
         chain, begun, self.story = story.chain, story.begun, story.lines
 
@@ -73,7 +80,6 @@ class Illustration:
         after = before.copy()
         touched = {slot for moment in chain[begun:] for slot in after.advance(moment)}
         self._drawing = drawing_of(game, palette, [before, after]) if game.board else None
-        self.wide = bool(self._drawing and self._drawing.frame.wide)
         self.dice = example.dice
         before.rolls, after.rolls = self.dice, self.dice | after.rolls
         changed = {slot for slot, words in after.values.items() if words != before.values[slot]}
@@ -119,13 +125,37 @@ class Illustration:
 
     def _scene(
         self, caption: str, standing: Standing, moved: dict[Slot, list[int]], marked: set[Slot]
-    ) -> Scene:
-        shapes: list[Shape] = []
-        if drawing := self._drawing:
+    ) -> Box:
+        blocks: list[Block] = [plain(caption, Style.NOTE)]
+        if (drawing := self._drawing) and self.frame:
             layers = drawing.layers(drawing.field(name, standing) for name in drawing.spots)
-            numbers = (self._boards(fragment("shapes.svg", "draw", layer)) for layer in layers)
-            below, above = (shape("use", href=f"#board-{number}") for number in numbers)
+            below, above = (self._boards.use(list(layer)) for layer in layers)
             points = ([drawing.spot_for(slot, at).at for at in way] for slot, way in moved.items())
-            shapes += [below, drawing.trails(filter(None, points)), above]
-            shapes += drawing.standing_pieces(standing)
-        return Scene(caption, standing, shapes, marked)
+            shapes = [below, drawing.trails(filter(None, points)), above]
+            blocks.append(
+                Figure([*shapes, *drawing.standing_pieces(standing)], self.frame, caption)
+            )
+        if faces := [face for name in self.dice for face in self.panels.rolls(name, standing)]:
+            blocks.append(Box(Purpose.PANEL, [Paragraph((), items=faces)]))
+        for panel in self.panels.all:
+            if panel.seat is not None or panel.shows(self.attributes):
+                blocks.append(Box(Purpose.PANEL, list(self._panel(panel, standing, marked))))
+        return Box(Purpose.SCENE, blocks)
+
+    def _panel(self, panel: Panel, standing: Standing, marked: set[Slot]) -> Iterator[Block]:
+        if panel.token:
+            yield Icons([panel.token], 64)
+        yield plain(panel.name, stress=Stress.BOLD)
+        for row in panel.rows:
+            for name, slot in row.cells if row.attribute in self.attributes else ():
+                label = say("book/showing", name=row.name, shown=name) if name else row.name
+                items = self.panels.value(slot, standing)
+                yield plain(label, Style.NOTE)._replace(items=items, fresh=slot in marked)
+
+    def box(self, number: int, mark: str, variant: str) -> Box:
+        """`variant` says under which it is played, if that is not the book's first."""
+        blocks: list[Block] = [Heading(3, self._title, f"example-{number}", mark, number)]
+        blocks += [plain(variant, Style.NOTE, Stress.BOLD)] * bool(variant)
+        blocks += [plain(self._text)] * bool(self._text)
+        blocks += [Box(Purpose.SCENES, self.scenes), Box(Purpose.STORY, self.story)]
+        return Box(Purpose.EXAMPLE, blocks)

@@ -1,38 +1,23 @@
-"""Reads the sentences out of declarations, leaving out what the options in force rule out."""
+"""Reads the sentences out of declarations: each under its conditions, and only those in force."""
 
-from collections.abc import Iterator
-from enum import StrEnum, auto
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import attrs
 
+from ruleplay.diagnostics.record import Diagnostic, warning
 from ruleplay.diagnostics.spans import Span
-from ruleplay.diagnostics.words import say
-from ruleplay.machine.instructions import Op
+from ruleplay.diagnostics.words import Text, say
 from ruleplay.model import tree
-from ruleplay.model.attributes import Words
 from ruleplay.model.compiled import Compiled
-from ruleplay.model.outline import ABOUT_SEATS, Passage, blocks_of
-from ruleplay.render.palette import spoken
+from ruleplay.model.outline import Inert, Passage, blocks_of
+from ruleplay.model.types import Kind, core
+from ruleplay.render.book.blocks import Paragraph, Run, Style, capital, plain
+from ruleplay.render.book.conditions import Conditions, Siblings
+from ruleplay.render.narration.names import Names
 
-
-class Style(StrEnum):
-    """What a paragraph is, and its class in book.css."""
-
-    TEXT = auto()
-    RULE = auto()  # it limits a choice
-    AGAIN = auto()  # it refers to rules listed before
-    CODE = auto()  # the file has no sentence
-    WHERE = auto()  # the fields of an event
-    LITERAL = auto()  # the value of a definition
-
-
-class Paragraph(NamedTuple):
-    """Of the book."""
-
-    kind: Style
-    text: str
+_JUMPS = (tree.Leave, tree.GoTo, tree.EndGame)
 
 
 @attrs.define
@@ -50,142 +35,276 @@ class Reading:
         self.places |= other.places
 
 
+class _Place(NamedTuple):
+    """Where a line stands."""
+
+    reading: Reading
+    covered: bool
+    """Whether a sentence speaks for it. If none does, it gets the catalogue's words."""
+    is_silent: bool
+    """Whether its whole declaration has no sentence."""
+    more_is_said: bool = False
+    """Whether sentences come after it."""
+    is_on_top: bool = True
+    """Whether it is under no condition."""
+
+
 class Prose:
     """For one game with its options. Declarations are read in the order of the book."""
 
-    def __init__(self, game: Compiled) -> None:
-        self._outline, self._options = game.outline, set(game.options)
-        self._values: dict[Span, set[Words | None]] = {}
-        """Of each clause of a condition, in all the ways in which it is used."""
-        for node in game.tree.nodes():
-            if isinstance(node, tree.Branch | tree.Case) and node.condition:
-                for clause in _clauses(node.condition):
-                    self._values.setdefault(clause.span, set()).add(clause.constant)
+    def __init__(self, game: Compiled, siblings: Siblings = tuple) -> None:
+        self._game, self._outline, self._names = game, game.outline, Names(game)
+        self.words = game.outline.paraphrases(self._names)
+        self._conditions = Conditions(game, self.words, siblings)
         self._listed: dict[str, Reading] = {}
         """For each decision, the reading that has its rules."""
         self._told: set[Span] = set()
         """The additions that have been read."""
+        self._limits: set[Paragraph] = set()
+        """What the rules for decisions say. It is true wherever it stands."""
+        self.anchor = ""
+        """Of the entry that is being read."""
+        self.decisions: dict[str, str] = {}
+        """Those that can come up, each with the anchor where it first does."""
+        self.rolls: set[Span] = set()
+        self.used: set[str] = set()
+        """The names in lines that can run, and in the conditions that rule others out."""
+        self.tests: dict[tuple[Kind, int], list[Paragraph]] = {}
+        """For a member, what the phases say under a test for just that one."""
+        self.gaps: dict[Span, Diagnostic] = {}
+        """The lines that needed words, and got none."""
 
-    def read(self, passage: Passage, code: bool = True) -> Reading:
-        """With `code`, a declaration without any sentence is quoted as it is written. What is
-        added to it stands where it runs."""
+    def read(self, passage: Passage, covered: bool = False) -> Reading:
+        """Unless they are `covered`, lines without a sentence are paraphrased. What is added to
+        the declaration stands where it runs."""
         reading = Reading()
         self._add(passage.key, reading, "before")
-        reading.take(self._own(passage, code))
+        reading.take(self._own(passage, covered))
         self._add(passage.key, reading, "after", "change")
+        self.used.update(reading.names)
         return reading
 
     def _add(self, key: tuple[str, str], reading: Reading, *sides: str) -> None:
         for side, added in self._outline.additions.get(key, ()):
             if side in sides and added.span not in self._told:
                 self._told.add(added.span)
-                reading.take(self._own(added, code=True))
+                reading.take(self._own(added, covered=side == "change"))
 
-    def _own(self, passage: Passage, code: bool) -> Reading:
+    def _own(self, passage: Passage, covered: bool) -> Reading:
         reading = Reading(names=[*passage.names], places={passage.span})
         if passage.lines is None:
-            reading.paragraphs += [Paragraph(Style.TEXT, passage.doc)] * bool(passage.doc)
-        elif not self._block(passage.lines, reading, opening=True):
-            return Reading(names=reading.names, places={passage.span})
-        if code and all(one.kind in (Style.RULE, Style.AGAIN) for one in reading.paragraphs):
-            reading.paragraphs.insert(0, Paragraph(Style.CODE, passage.written))
+            reading.paragraphs += [plain(self._game.words.text(passage.doc))] * bool(passage.doc)
+            return reading
+        is_step = passage.key[0] in ("", "phase")
+        place = _Place(reading, covered, not _speaks(passage.lines), is_on_top=is_step)
+        told = self._block(passage.lines, place)
+        if told is None:
+            self.used.update(reading.names)
+            return Reading(places={passage.span})
+        reading.paragraphs += told
         return reading
 
-    def _decided(self, condition: tree.Expr | None) -> bool | None:
-        """Whether a condition holds, if the options alone settle it."""
-        if condition is None:
-            return True
-        if isinstance(condition, tree.Logic):
-            sides = {self._decided(condition.left), self._decided(condition.right)}
-            winning = condition.op is Op.OR
-            return winning if winning in sides else None if None in sides else not winning
-        names = set(self._outline.names_in(condition.span))
-        # A book is for any number of players, though the checked game is for one.
-        if names.isdisjoint(self._options) or names & ABOUT_SEATS:
-            return None
-        found = self._values[condition.span]
-        return found == {(1,)} if found in ({(0,)}, {(1,)}) else None
-
-    def _judge(self, condition: tree.Expr | None, reading: Reading) -> bool | None:
-        """The same. Of a condition that is settled, only the options need explaining."""
-        holds = self._decided(condition)
-        names = self._outline.names_in(condition.span) if condition else ()
-        reading.names += (name for name in names if holds is None or name in self._options)
-        return holds
-
-    def _block(self, block: tree.Lines, reading: Reading, opening: bool = False) -> bool:
-        """Gives whether anything in it can happen. A sentence goes with the lines under it, but
-        the one that opens a declaration with all of them."""
-        first, alive, settled = len(reading.paragraphs), False, False
-        for place, (sentence, lines) in enumerate(_runs(block)):
-            start = len(reading.paragraphs)
-            reading.paragraphs += [Paragraph(Style.TEXT, sentence)] * bool(sentence)
+    def _block(self, block: tree.Lines, place: _Place) -> list[Paragraph] | None:
+        """None if nothing in it can happen. A sentence goes with the lines under it."""
+        told: list[Paragraph] = []
+        runs, alive, settled = list(_runs(block)), False, False
+        for number, (sentence, lines) in enumerate(runs):
+            said = [plain(self._game.words.text(sentence))] * bool(sentence)
             lives = not lines
-            for line in lines:
-                if not settled:
-                    lives |= self._line(line, reading)
-                    settled = isinstance(line, tree.Case) and bool(self._decided(line.condition))
-            if not lives and not (opening and place == 0):
-                del reading.paragraphs[start:]
+            for at, line in enumerate(lines):
+                if settled:
+                    break
+                more = place.more_is_said or bool(runs[number + 1 :]) or _speaks(lines[at + 1 :])
+                own = place._replace(covered=place.covered or bool(sentence), more_is_said=more)
+                if _needs_words(line, lines[:at], more):
+                    own = own._replace(covered=False)
+                if isinstance(line, tree.Case):
+                    holds = self._judge(line.condition, place, explained=len(runs) > 1)
+                    lives, settled = lives or holds is not False, holds is True
+                    place.reading.names += self._outline.names_in(line.value.span) * (
+                        holds is not False
+                    )
+                elif (inner := self._line(line, own)) is not None:
+                    lives, said = True, said + inner
+            told += said * (lives or (not number and sentence.endswith(":")))
             alive |= lives
-        if not alive:
-            del reading.paragraphs[first:]
-        return alive
+        return told if alive else None
 
-    def _line(self, line: tree.Node, reading: Reading) -> bool:
+    def _judge(self, condition: tree.Expr | None, place: _Place, explained: bool) -> bool | None:
+        """An option that picks among sentences is `explained` by them, and not shown again."""
+        if condition is not None:
+            names = self._outline.names_in(condition.span)
+            for clause in self._conditions.open_clauses(condition):
+                place.reading.names += self._outline.names_in(clause.span)
+            options = [name for name in names if name in self._game.options]
+            place.reading.names += options * (not explained)
+            self.used.update(options)
+        return self._conditions.settled(condition)
+
+    def _line(self, line: tree.Node, place: _Place) -> list[Paragraph] | None:
         if isinstance(line, tree.If):
-            alive = False
-            for branch in line.branches:
-                holds = self._judge(branch.condition, reading)
-                alive |= holds is not False and self._block(branch.body, reading)
-                if holds:
-                    return alive
-            return self._block(line.otherwise, reading) or alive
-        if isinstance(line, tree.Case):
-            alive = self._judge(line.condition, reading) is not False
-            reading.names += self._outline.names_in(line.value.span) * alive
-            return alive
-        blocks = [line.body.lines] if isinstance(line, tree.Later) else blocks_of(line)
-        blocks = [own for block in blocks if (own := tuple(_as_written(block)))]
-        reading.names += self._outline.names_in(line.span, blocks[0][0].span if blocks else None)
+            return self._branches(line, place)
+        blocks = _blocks(line)
+        head_end = blocks[0][0].span if blocks else None
+        place.reading.names += self._outline.names_in(line.span, head_end)
+        if isinstance(line, tree.Roll):
+            self.rolls.add(line.span)
         if isinstance(line, tree.Decision):
-            self._add(("decision", line.name), reading, "before")
-            self._limits_of(line.name, reading)
-            self._add(("decision", line.name), reading, "after")
-        for block in blocks:
-            self._block(block, reading)
-        return True
+            told = self._step(line, place) + self._decision(line.name, place.reading)
+            return told + self._under(say("plain/lead-no-choice"), line.otherwise, line, place)
+        if isinstance(line, tree.Plan):
+            told = self._block(line.body, place) or []
+            return told + self._under(say("plain/lead-no-plan"), line.otherwise, line, place)
+        if isinstance(line, Inert):
+            return self._block(line.body, place._replace(covered=True)) or []
+        if blocks:
+            return self._under(self.words.step(line.span), blocks[0], line, place)
+        return self._step(line, place)
 
-    def _limits_of(self, decision: str, reading: Reading) -> None:
-        if decision in self._listed:
-            again = Paragraph(Style.AGAIN, say("book/rules-again", decision=spoken(decision)))
-            if self._listed[decision] is not reading and again not in reading.paragraphs:
-                reading.paragraphs.append(again)
-            return
-        for limit in self._outline.limits.get(decision, ()):
-            if limit.span not in reading.places:
+    def _step(self, line: tree.Node, place: _Place) -> list[Paragraph]:
+        if place.covered or (isinstance(line, tree.Let) and not place.is_silent):
+            return []
+        if words := self.words.step(line.span):
+            return [plain(capital(words))]
+        self.gaps[line.span] = warning("unworded.step", line.span)
+        return [plain(say("plain/no-words"), Style.NOTE)]
+
+    def _under(
+        self, lead: Text | None, block: tree.Lines, head: tree.Node, place: _Place
+    ) -> list[Paragraph]:
+        told = self._block(block, place._replace(is_on_top=False))
+        if not told or (place.covered and self._limits.issuperset(told)):
+            return told or []
+        return self._led(lead, told, block, head.span)
+
+    def _led(
+        self, lead: Text | None, told: list[Paragraph], block: tree.Lines, span: Span
+    ) -> list[Paragraph]:
+        """The paragraphs of a block under its own condition, or else under `lead`."""
+        if own := _own_lead(block, told):
+            lead, told = own
+        elif lead is None:
+            self.gaps[span] = warning("unworded.condition", span)
+            lead = say("plain/lead-unknown")
+        return [plain(capital(lead), Style.LEAD), *(p._replace(depth=p.depth + 1) for p in told)]
+
+    def _branches(self, line: tree.If, place: _Place) -> list[Paragraph] | None:
+        told: list[Paragraph] = []
+        limits: list[Paragraph] = []
+        unsaid: list[tree.Expr] = []
+        alive, is_first, explained = False, True, _speaks([line])
+        ways = [(one.condition, one.body) for one in line.branches]
+        for condition, block in (*ways, (None, line.otherwise)):
+            holds = self._judge(condition, place, explained)
+            if holds is False:
+                continue
+            is_sure = bool(holds and is_first)
+            inner = self._block(block, place if is_sure else place._replace(is_on_top=False))
+            if is_sure:
+                return own[1] if inner and (own := _own_lead(block, inner)) else inner
+            asked = None if holds else condition
+            if inner and place.covered and self._limits.issuperset(inner):
+                limits, inner = limits + inner, []
+            if inner:
+                lead = self._conditions.lead(asked, unsaid, follows=bool(told))
+                led = self._led(lead, inner, block, (asked or line).span)
+                if place.is_on_top and is_first and (member := _member_tested(asked)):
+                    self.tests.setdefault(member, []).extend(led)
+                told += led
+            elif asked:
+                unsaid.append(asked)
+            alive, is_first = alive or inner is not None, False
+            if holds:
+                break
+        return limits + told if alive else None
+
+    def _decision(self, name: str, reading: Reading) -> list[Paragraph]:
+        """The rules that limit it, between what is added before and after it."""
+        around = Reading()
+        self._add(("decision", name), around, "before")
+        anchor = self.decisions.setdefault(name, self.anchor)
+        if name not in self._listed:
+            for limit in self._outline.limits.get(name, ()):
                 own = self.read(limit)
                 if own.paragraphs:
-                    self._listed[decision] = reading
-                reading.places.add(limit.span)
-                reading.names += own.names
-                reading.paragraphs += (
-                    one._replace(kind=Style.RULE) if one.kind is Style.TEXT else one
+                    self._listed[name] = reading
+                own.paragraphs = [
+                    one._replace(style=Style.RULE) if one.style is Style.TEXT else one
                     for one in own.paragraphs
-                )
+                ]
+                self._limits.update(own.paragraphs)
+                around.take(own)
+        elif self._listed[name] is not reading:
+            again = say("book/rules-again", decision=self._names.of(name))
+            around.paragraphs.append(Paragraph((Run(again, link=anchor),), Style.NOTE))
+            self._limits.add(around.paragraphs[-1])
+        self._add(("decision", name), around, "after")
+        reading.names += around.names
+        reading.places |= around.places
+        return around.paragraphs
 
 
-def _clauses(condition: tree.Expr) -> list[tree.Expr]:
-    if isinstance(condition, tree.Logic):
-        return _clauses(condition.left) + _clauses(condition.right)
-    return [condition]
+def _own_lead(block: tree.Lines, told: list[Paragraph]) -> tuple[str, list[Paragraph]] | None:
+    """A block's first line, if it is a sentence that ends in a colon; and what is said after it."""
+    first = next(_as_written(block), None)
+    if not (isinstance(first, tree.Sentence) and first.text.endswith(":")):
+        return None
+    lead, colon, rest = told[0].text.partition(": ")
+    return lead + colon.strip(), [plain(rest)] * bool(rest) + told[1:]
+
+
+def _needs_words(line: tree.Node, above: Sequence[tree.Node], more_is_said: bool) -> bool:
+    """Whether it is an `if` that ends something, too far below a sentence to be meant by it."""
+    if not isinstance(line, tree.If) or _speaks([line]):
+        return False
+    jumps = [node for node in _within([line]) if isinstance(node, _JUMPS)]
+    far = (tree.Scope.TURN, tree.Scope.ROUND)
+    if not any(more_is_said or getattr(jump, "scope", far[0]) in far for jump in jumps):
+        return False
+    between = [one for one in above if not isinstance(one, tree.Let) and not _is_exit(one)]
+    if between and isinstance(choice := between[-1], tree.Decision) and choice.way_out:
+        return line.branches[0].condition.span.text.split()[1:] != ["is", choice.way_out]
+    return bool(between)
+
+
+def _is_exit(line: tree.Node) -> bool:
+    is_silent_if = isinstance(line, tree.If) and not _speaks([line])
+    return is_silent_if and any(isinstance(node, _JUMPS) for node in _within([line]))
+
+
+def _member_tested(condition: tree.Expr | None) -> tuple[Kind, int] | None:
+    if isinstance(condition, tree.Compare) and condition.operator == "is":
+        member = tree.bare(condition.right)
+        if isinstance(kind := core(member.type), Kind) and member.type is kind and member.constant:
+            return kind, member.constant[0]
+    return None
+
+
+def _speaks(lines: Sequence[tree.Node]) -> bool:
+    return any(isinstance(node, tree.Sentence) for node in _within(lines))
+
+
+def _blocks(line: tree.Node) -> list[tree.Lines]:
+    """Those that are written under it."""
+    blocks = [line.body.lines] if isinstance(line, tree.Later) else blocks_of(line)
+    if isinstance(line, tree.If):
+        blocks[:0] = (branch.body for branch in line.branches)
+    return [own for block in blocks if (own := tuple(_as_written(block)))]
+
+
+def _within(lines: Sequence[tree.Node]) -> Iterator[tree.Node]:
+    """Unlike `tree.walk`, it keeps out of the events that a line sets off."""
+    for line in _as_written(tuple(lines)):
+        yield line
+        for block in _blocks(line):
+            yield from _within(block)
 
 
 def _as_written(block: tree.Lines) -> Iterator[tree.Node]:
     for line in block:
         if isinstance(line, tree.Extended):
             yield from _as_written(line.body)
-        elif not isinstance(line, tree.Settle | tree.Added):
+        elif not isinstance(line, tree.Settle | tree.Added | tree.Closing):
             yield line
 
 

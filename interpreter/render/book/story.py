@@ -1,11 +1,11 @@
 """What happens in an example, in words."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from ruleplay.diagnostics.words import say
+from ruleplay.diagnostics.words import Text, say
+from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Site, SiteKind
-from ruleplay.render.book.claims import in_words
+from ruleplay.render.book.blocks import Paragraph, Run, Stress, Style, capital, plain
 from ruleplay.render.narration.names import Names
 from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.panels import Item, Panels
@@ -14,15 +14,6 @@ from ruleplay.runtime import history, refusals
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
 from ruleplay.traces.examples.retelling import Claim, Input, Retelling
-
-
-class Told(NamedTuple):
-    """A line of the story."""
-
-    kind: LineKind
-    text: str
-    items: tuple[Item, ...] = ()
-    because: str = ""
 
 
 class Story:
@@ -41,7 +32,7 @@ class Story:
             for at, moment in enumerate(chain)
             if id(moment) not in written and (at < begun or not any(history.effects(game, moment)))
         }
-        claimed = _claims_after(chain, silent, example.claims)
+        claimed = _claims_after(game, chain, silent, example.claims)
         while len(chain) > begun and id(chain[-1]) in silent and id(chain[-1]) not in refused:
             chain.pop()
         self.chain, self.begun = chain, begun
@@ -50,10 +41,10 @@ class Story:
 
     def _match(
         self, inputs: list[Input], chain: list[Moment]
-    ) -> tuple[set[int], dict[int, list[Told]]]:
+    ) -> tuple[set[int], dict[int, list[Paragraph]]]:
         """The moments that the example writes down, and what it refuses after each moment."""
         written: set[int] = set()
-        refused: dict[int, list[Told]] = {}
+        refused: dict[int, list[Paragraph]] = {}
         probe, at = self._play.copy(), 0
         for asked in inputs:
             for place in range(at, len(chain)):
@@ -66,11 +57,9 @@ class Story:
                         self._game, probe.last, probe.site, option, knows_all=True
                     )
                     text = self._attempt(probe, probe.site, option, asked)
-                    told = Told(
-                        LineKind.REFUSAL,
-                        text,
-                        because=self._game.words.text(rule.sentence) if rule else "",
-                    )
+                    because = self._game.words.text(rule.sentence) if rule else ""
+                    runs = [Run(say("book/refused"), Stress.BOLD), Run(f" {text} ")]
+                    told = Paragraph([*runs, Run(because, Stress.ITALIC)], Style.REFUSAL)
                     refused.setdefault(id(probe.last), []).append(told)
                     break
                 if place + 1 < len(chain) and chain[place + 1].option == option:
@@ -80,8 +69,11 @@ class Story:
         return written, refused
 
     def _story(
-        self, silent: set[int], refused: dict[int, list[Told]], claimed: dict[int, list[Told]]
-    ) -> Iterator[Told]:
+        self,
+        silent: set[int],
+        refused: dict[int, list[Paragraph]],
+        claimed: dict[int, list[Paragraph]],
+    ) -> Iterator[Paragraph]:
         """It is told in stretches, so that no sentence reaches across a claim or a refusal."""
         untold = {id(moment) for moment in self.chain if id(moment) in silent and moment.site}
         stretch: list[Moment] = []
@@ -93,9 +85,9 @@ class Story:
                 stretch = []
             yield from remarks
         if self._play.result:
-            yield Told(LineKind.CLOSING, self._play.outcome())
+            yield plain(self._play.outcome(), Style.CLOSING)
 
-    def _told(self, moments: list[Moment], untold: set[int]) -> Iterator[Told]:
+    def _told(self, moments: list[Moment], untold: set[int]) -> Iterator[Paragraph]:
         """A sentence on dice comes with their pictures."""
         faces: list[Item] = []
         for moment, sentences in zip(moments, self._narrator.tell(moments, untold), strict=True):
@@ -105,13 +97,13 @@ class Story:
             for sentence in sentences:
                 if sentence.kind == LineKind.TURN:
                     player = self._game.players.members[moment.subject]
-                    yield Told(LineKind.TURN, say("story/turn", player=player))
+                    yield plain(say("story/turn", player=player), Style.TURN)
                 elif sentence.kind == LineKind.INPUT:
-                    yield Told(LineKind.INPUT, sentence.text, tuple(faces))
+                    yield plain(sentence.text, Style.INPUT)._replace(items=faces)
                     faces = []
                 else:
                     is_effect = sentence.kind == LineKind.EFFECT
-                    yield Told(LineKind.EFFECT if is_effect else LineKind.TURN, sentence.text)
+                    yield plain(sentence.text, Style.EFFECT if is_effect else Style.TURN)
 
     def _attempt(self, probe: Play, site: Site, option: int | None, asked: Input) -> str:
         """What the site could never offer is told as it is written."""
@@ -126,14 +118,26 @@ class Story:
 
 
 def _claims_after(
-    chain: list[Moment], silent: set[int], claims: list[Claim]
-) -> dict[int, list[Told]]:
-    """What the example expects, under the last moment in which something had happened."""
+    game: Compiled, chain: list[Moment], silent: set[int], claims: list[Claim]
+) -> dict[int, list[Paragraph]]:
+    """What the example expects, as far as it can be worded, under the last moment in which
+    something had happened."""
     latest, under = chain[0], {}
     for moment in chain:
         latest = moment if id(moment) not in silent or not moment.position.turns else latest
         under[id(moment)] = id(latest)
-    found: dict[int, list[Told]] = {}
+    found: dict[int, list[Paragraph]] = {}
+    names = Names(game)
+    words = game.outline.paraphrases(names)
     for claim in claims:
-        found.setdefault(under[id(claim.moment)], []).append(Told(LineKind.CLAIM, in_words(claim)))
+        if claim.about is None:
+            said: Text | None = say("story/goes-on")
+        elif claim.decision:
+            player = claim.about.text.strip('"')
+            is_named = player in game.players.index
+            said = say("story/decides", player=player, name=names.of(claim.decision)) * is_named
+        else:
+            said = words.claim(claim.about)
+        if said:
+            found.setdefault(under[id(claim.moment)], []).append(plain(capital(said), Style.CLAIM))
     return found
