@@ -7,7 +7,9 @@ from html import unescape
 import pytest
 
 from ruleplay.model.setup import Setup
-from ruleplay.render.book.page import book_page
+from ruleplay.render.book.blocks import Box, Heading, Paragraph, Table, walk
+from ruleplay.render.book.page import book_page, page_of
+from ruleplay.render.book.whole import book_of
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from ruleplay.syntax import tree as syntax
@@ -38,10 +40,30 @@ LOTTERY = """
 """
 
 
+PROGRAM_TEXT = re.compile(r"\w_\w|[][{}<>=]|[a-z)]\.[a-z]{2}|\w\(|\bplain/|\bbook/")
+
+
 @cache
-def book(name, *house_rules, variant=None, **options):
+def content(name, *house_rules, variant=None, **options):
     settings = {option: (value, None) for option, value in options.items()}
-    return book_page(open_stack(name, house_rules), Setup(variant, None, settings))
+    return book_of(open_stack(name, house_rules), Setup(variant, None, settings))
+
+
+@cache
+def book(*names, **choices):
+    return page_of(content(*names, **choices))
+
+
+def program_text(whole):
+    """Only the chapter on writing a game down shows how things are typed."""
+    chapters = [one for one in whole.blocks if not is_chapter(one, "notes")]
+    texts = [one.text for one in walk(chapters) if isinstance(one, Paragraph | Heading)]
+    texts += (text for one in walk(chapters) if isinstance(one, Table) for text in one.headings)
+    return [text for text in texts if PROGRAM_TEXT.search(text)] + list(whole.gaps)
+
+
+def is_chapter(block, anchor):
+    return isinstance(block, Box) and getattr(block.blocks[0], "anchor", "") == anchor
 
 
 def words(page):
@@ -49,7 +71,7 @@ def words(page):
 
 
 def rules_of(page):
-    return words(page.split('id="options"')[0])
+    return words(re.split('id="(?:options|aid)"', page)[0])
 
 
 def marked(page):
@@ -64,9 +86,23 @@ def example(page, title):
 def test_a_book_has_two_pictures_of_each_example_and_marks_nothing_in_the_base(name):
     page, (layer,) = book(name), open_stack(name)
     examples = [node for node in layer.tree.declarations if isinstance(node, syntax.Example)]
-    assert page.count('<figure class="scene">') == 2 * len(examples)
-    assert all(one.title.text in words(page) for one in examples)
-    assert marked(page.split('class="variant"')[0]) == []
+    others = syntax.SetOption | syntax.UseHouseRule
+    usual = [one for one in examples if not any(isinstance(n, others) for n in one.lines)]
+    said = words(page)
+    left_out = re.search(r"(One|\d+) more examples? \w+ played under other rules", said)
+    count = int(left_out[1].replace("One", "1")) if left_out else 0
+    assert page.count('<section class="scene">') == 2 * (len(examples) - count)
+    assert all(one.title.text in said for one in usual)
+    assert marked(page.split('id="variant-1"')[0]) == []
+
+
+@pytest.mark.parametrize("name", LARGE_IF_SLOW)
+def test_a_book_has_no_program_text_and_no_link_to_nowhere(name):
+    page = book(name)
+    assert program_text(content(name)) == []
+    anchors = re.findall(r' id="([^"]+)"', page)
+    assert len(set(anchors)) == len(anchors)
+    assert {"turn", "aid"} <= set(re.findall(r'<a href="#([^"]+)"', page)) <= set(anchors)
 
 
 @pytest.mark.parametrize(
@@ -82,6 +118,7 @@ def test_a_book_has_two_pictures_of_each_example_and_marks_nothing_in_the_base(n
         (
             "colour-capers",
             [
+                "A settled player",  # for the rules only
                 "A triangle's neigh",
                 "To the player",
                 "The attacker must stand on",
@@ -95,10 +132,10 @@ def test_every_sentence_of_a_rule_in_force_is_in_the_book(name, ruled_out):
     declared = tuple(
         node
         for node in layer.tree.declarations
-        if not isinstance(node, syntax.Require | syntax.Example)
+        if not isinstance(node, syntax.Require | syntax.Example | syntax.Strategy)
     )
     sentences = [node.text for node in syntax.walk(declared) if isinstance(node, syntax.Sentence)]
-    text = words(book(name).split('id="examples"')[0])
+    text = words(book(name).split('id="aid"')[0])
     missing = [sentence for sentence in sentences if sentence not in text]
     assert len(missing) == len(ruled_out)
     assert all(map(str.startswith, missing, ruled_out))
@@ -127,8 +164,8 @@ def test_an_option_stands_beside_its_rule_and_can_switch_one_on():
     assert "no longer hold A six" in words(other)
 
 
-def test_a_phase_without_a_sentence_is_quoted():
-    assert "phase rolling: roll die active.tries += 1 2 Judging" in words(
+def test_a_phase_without_a_sentence_is_put_into_words():
+    assert "Rolling Roll the die. Add 1 to the active player's tries. 2 Judging" in words(
         book_page(stack_from(LOTTERY), Setup())
     )
 
@@ -140,7 +177,8 @@ def test_a_variant_is_marked_where_it_differs():
         ("Own move", "changed"),
         ("Six colour", "changed"),
     }
-    assert "phase gift" in words(page)
+    assert "Not used: Number die, Rolling, Gift," in words(page)
+    assert "The number die shows" not in words(page)
     assert "Give the other die" not in words(page)
     assert "Johanna takes the shortcut" not in page
 
@@ -159,6 +197,7 @@ def test_a_house_rule_is_marked_in_the_text_and_on_the_board():
 )
 def test_every_shipped_house_rule_shows_in_its_book(name, rule):
     assert 'id="differences"' in book(name, rule)
+    assert program_text(content(name, rule)) == []
 
 
 def test_an_example_shows_the_pieces_before_and_after():
@@ -194,14 +233,14 @@ def test_hostile_text_stays_text():
 def test_an_example_in_which_nothing_happens_shows_its_dice_and_what_it_expects():
     part = example(book("yacht"), "Five alike are a yacht")
     assert part.count("<title>6</title>") == 2 * 5
-    assert "points(yacht) is 50" in words(part)
+    assert "The points for yacht: 50." in words(part)
 
 
 def test_what_an_example_expects_stands_where_it_held():
     told = words(example(book("mau-mau"), "Sevens add up"))
-    assert "must draw 4 cards, or answer with a 7. penalty is 4 Cem's turn" in told
-    assert told.split("Cem's cards is 9 ")[1].startswith("penalty is 0 Ada decides next: play")
-    assert "Ben's total is 149" in words(example(book("yacht"), "must be filled even for 0"))
+    assert "must draw 4 cards, or answer with a 7. The penalty: 4. Cem's turn" in told
+    assert told.split("Cem's cards: 9. ")[1].startswith("The penalty: 0. Ada has the next choice")
+    assert "Ben's total: 149" in words(example(book("yacht"), "must be filled even for 0"))
 
 
 def test_an_expectation_over_two_lines_is_told_whole():
@@ -242,7 +281,7 @@ TWICE = """
 
 
 def test_the_rules_of_a_decision_in_two_phases_are_listed_once():
-    told = words(book_page(stack_from(TWICE), Setup()))
+    told = rules_of(book_page(stack_from(TWICE), Setup()))
     assert "Take some. Never take three. 2 Closing Take more. The rules for “take” above" in told
     assert told.count("Never take three.") == 1
 
@@ -265,10 +304,11 @@ def test_a_house_rule_has_its_title_once_and_says_what_differs():
         ("luck is not 6", False),
         ("luck is not 5", True),
         ("not (mercy or luck >= 6)", False),
-        ("count(players) > luck", True),
+        ("count(players) > luck", False),
+        ("count(players) < luck", True),
     ],
 )
-def test_the_options_settle_a_condition_unless_it_counts_the_players(condition, printed):
+def test_the_options_settle_a_condition(condition, printed):
     rules = LOTTERY.replace("if mercy and", f"if {condition} and")
     assert ("The ninth try" in words(book_page(stack_from(rules), Setup()))) == printed
 

@@ -24,7 +24,7 @@ from ruleplay.render.book.blocks import (
 )
 from ruleplay.render.book.boards import BoardPicture
 from ruleplay.render.book.chapters import Chapters
-from ruleplay.render.book.entries import Entry, Sort
+from ruleplay.render.book.entries import Sort
 from ruleplay.render.book.examples import Illustration, Layers
 from ruleplay.render.book.notation import notation
 from ruleplay.runtime.game import Game
@@ -158,8 +158,11 @@ def _variants(others: Sequence[Chapters], main: Chapters) -> Iterator[Box]:
         chapters.mark_against(main)
         blocks: list[Block] = [*_variant_sentence(chapters.game)]
         for entry in (one for one in chapters.entries if one.mark):
+            entry.dropped = []  # it is told in full, and the base's stands some pages before
             if entry.sort is not Sort.BOARD:
-                blocks.append(_changed(chapters, entry))
+                blocks.append(
+                    layout.card_list(chapters, entry) if entry.table else layout.headed(entry)
+                )
                 continue
             picture = BoardPicture(chapters, main.game.compiled)
             if same := [game for other, game in drawn if other.figure == picture.figure]:
@@ -171,12 +174,6 @@ def _variants(others: Sequence[Chapters], main: Chapters) -> Iterator[Box]:
         blocks += layout.gone(chapters)
         heading = Heading(2, _variant_title(chapters.game), f"variant-{number}")
         yield Box(Purpose.CHAPTER, [heading, *blocks])
-
-
-def _changed(chapters: Chapters, entry: Entry) -> Box:
-    """A variant's entry is told as it is. The base's stands some pages before."""
-    entry.dropped = []
-    return layout.card_list(chapters, entry) if entry.table else layout.headed(entry)
 
 
 def _examples(
