@@ -95,7 +95,8 @@ class Choices:
 
     def _of_counts(self, site: Site, part: Domain, most: int) -> list[list[int]]:
         name = part.name * (len(site.parts) > 1)
-        labels = (Phrase("choice/how-many", count=count) for count in range(most + 1))
+        some = (Phrase("choice/how-many", count=count) for count in range(1, most + 1))
+        labels = [Phrase("choice/none"), *some]
         return [[self._number(Choice(site.name, name, label))] for label in labels]
 
     def _of_things(self, site: Site, part: Domain) -> list[list[int]]:

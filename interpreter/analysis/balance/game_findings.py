@@ -88,8 +88,13 @@ def _endings(match: Match, figures: Figures) -> Said:
         share, limit = found.unfinished.value, match.max_turns
         message = Phrase("finding/unfinished", share=percent(share), count=limit)
         yield Finding("unfinished", message, max(share, 0.02))
-    if figures.seats and figures.stake is not Stake.SCORE and _bounds(found.draws)[0] > _MOSTLY:
-        yield Finding("draws", Phrase("finding/draws", share=percent(found.draws.value)), 0.2)
+    if figures.seats and figures.stake is not Stake.SCORE:
+        draws, least = (
+            Phrase("finding/draws", share=percent(found.draws.value)),
+            _bounds(found.draws)[0],
+        )
+        if least > _RARELY:
+            yield Finding("draws", draws, 0.2) if least > _MOSTLY else draws
     if figures.seats:
         return
     if figures.stake is Stake.SCORE and found.scores:
@@ -169,7 +174,7 @@ def _leaders(_match: Match, figures: Figures) -> Said:
         back = percent(leaders.comes_back[_EARLY].value)
         message = Phrase("finding/runaway", share=percent(early.value), back=back)
         yield Finding("runaway-leader", message, (early.value - leaders.fair) / 4)
-    elif _bounds(late)[1] < leaders.fair + _OPEN * rest:
+    elif late.value < leaders.fair + _OPEN * rest:
         yield Phrase("remark/open", share=percent(late.value), fair=fair)
     else:
         back = percent(leaders.comes_back[_HALF].value)

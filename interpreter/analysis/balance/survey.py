@@ -17,7 +17,7 @@ from ruleplay.analysis.balance.stakes import (
 from ruleplay.analysis.balance.venue import Lineups, Venue
 from ruleplay.analysis.balance.watching import Watched, pace_of
 from ruleplay.analysis.bots.learning.course import experience_of
-from ruleplay.analysis.bots.names import FULL_EFFORT, BotKind, parse_bot
+from ruleplay.analysis.bots.names import FULL_EFFORT, BotKind, BotName, parse_bot
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.measures import Pace
@@ -27,7 +27,7 @@ from ruleplay.runtime.measuring import Measurer
 _RANDOM = str(BotKind.RANDOM)
 _BUDGET, _MOST_GAMES = 2 * 10**9, 20_000
 _SIDE_BUDGET, _MOST_SIDE_GAMES = 5 * 10**8, 4_000
-_EFFORT_OF_A_JUDGE = 20
+_EFFORT_WITHOUT_DECISIONS = 20
 """Of a learner that only says who leads."""
 
 
@@ -106,11 +106,9 @@ def _skill(venue: Venue, played: Watched, blind: Watched, unit: float) -> Skill:
 
 def _leaders(venue: Venue, lineups: Lineups) -> course.Leaders | None:
     game, bots = venue.match.game, map(parse_bot, lineups[0])
-    effort = max(1, round(_EFFORT_OF_A_JUDGE * min(1, venue.effort)))
-    judge = next((bot for bot in bots if bot.kind is BotKind.LEARNED), None)
-    if judge and decides(game):
-        critic = experience_of(game, judge.strength, judge.seed)
-    else:
-        critic = experience_of(game, min(effort, judge.strength if judge else FULL_EFFORT))
+    usual = BotName(BotKind.LEARNED, max(1, round(FULL_EFFORT * min(1, venue.effort))))
+    judge = next((bot for bot in bots if bot.kind is BotKind.LEARNED), usual)
+    effort = judge.strength if decides(game) else min(judge.strength, _EFFORT_WITHOUT_DECISIONS)
+    critic = experience_of(game, effort, judge.seed)
     games = venue.watch("leaders", lineups, _SIDE_BUDGET, _MOST_SIDE_GAMES, critic=critic)
     return course.leaders_of(games, game.compiled.scoring)

@@ -170,7 +170,7 @@ def test_the_workers_change_nothing():
         ),
         (
             "2 boxes from Box",
-            ["0 of them", "1 of them", "2 of them", *(f"with {box}" for box in WORTHS)],
+            ["none at all", "one alone", "2 at once", *(f"with {box}" for box in WORTHS)],
         ),
     ],
 )
