@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from statistics import median
 
 from ruleplay.analysis.balance.effects import HARDLY, MOSTLY, STRONG, WEAK, Effect
 from ruleplay.analysis.balance.figures import Figures
@@ -14,7 +15,7 @@ from ruleplay.model.compiled import Compiled
 
 _BARGAIN = 1.5
 """A card is too cheap if it surely is worth so many times as much for its price as any dearer."""
-_MOST_STRONG = 3
+_BY_FAR, _MOST_STRONG = 2, 3
 
 
 def choice_findings(game: Compiled, figures: Figures) -> Iterator[Finding]:
@@ -87,11 +88,12 @@ def _too_cheap(figures: Figures, wares: dict[Effect, int], has_score: bool) -> I
 
 
 def _too_strong(figures: Figures, effects: Sequence[Effect]) -> list[Finding]:
-    """Much missed, and right nearly whenever it is on offer."""
+    """Missed far more than its rivals, and right nearly whenever it is on offer."""
     found = []
     for one, worth in _worths(figures, effects).items():
         forced, choice = one.forced, one.choice
-        if choice.is_way_out or not forced:
+        others = [w.value for other in effects if other is not one and (w := other.worth)]
+        if choice.is_way_out or not forced or worth.value < _BY_FAR * median(others or [0]):
             continue
         if forced.value > -WEAK * figures.unit and one.taken >= MOSTLY:
             key = "finding/strong-card" if choice.is_card else "finding/strong-choice"
@@ -114,15 +116,15 @@ def _never_worth(figures: Figures, effects: Sequence[Effect]) -> Iterator[Findin
         if one.forced.value <= -least and one.once.sure < 0 and one.banned.sure >= 0
     }
     if losses:
-        choices = sorted(losses, key=lambda one: -losses[one])
+        choices = list(losses)
         message = Phrase(
             "finding/never-worth",
             decision=" ".join(filter(None, choices[0][:2])),
             choice=choices[0].name,
             labels=[one.label for one in choices],
             count=len(choices),
-            loss=points(figures, losses[choices[-1]]),
+            loss=points(figures, min(losses.values())),
         )
         # A dead option does less harm than any edge.
-        weight = min(1, losses[choices[0]] / figures.unit) / 100
+        weight = min(1, max(losses.values()) / figures.unit) / 100
         yield Finding("never-worth-taking", message, weight, tuple(choices))

@@ -15,7 +15,7 @@ from ruleplay.model.tree import range_of
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.measuring import Measurer
 
-_FEWEST_TURNS, _FEWEST_GAMES = 6, 20
+_FEWEST_TURNS, _FEWEST_GAMES = 6, 100
 _MOST_MEASURED = 2_000
 
 

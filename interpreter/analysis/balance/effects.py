@@ -88,7 +88,10 @@ def _effect(
 ) -> Effect:
     offers, takes, breaks, meetings, own_takes = sums[: trials.GAINS].tolist()
     worths, leads = (
-        [from_sums(*way, looks, unit) if way[0] >= _FEWEST_GAMES else None for way in payoff]
+        [
+            from_sums(games, total, squares, looks, unit) if games >= _FEWEST_GAMES else None
+            for games, total, squares in payoff
+        ]
         for payoff in sums[trials.GAINS :].reshape(2, -1, 3).tolist()
     )
     forced, banned, _, gain = leads if scoring.score_rows else worths

@@ -70,6 +70,8 @@ class Figures:
     unit: float
     """So much of the stake counts as a whole win."""
     outcomes: Outcomes
+    level: Share
+    """The games that came to their end with the same payoff for all."""
     minutes: Minutes | None
     seats: Seats | None
     skill: Skill | None

@@ -77,7 +77,7 @@ def _seats(match: Match, figures: Figures) -> Said:
         yield Phrase("remark/disputed", standing=standing)
     else:
         most = max(max(-edge.low, edge.high) for edge in seats.edges)
-        key = "remark/fair" if most < 3 * SLIGHT * figures.unit else "remark/unsure"
+        key = "remark/fair" if most < 2 * SLIGHT * figures.unit else "remark/unsure"
         factor, decimals = scale(figures)
         yield Phrase(key, most=points(figures, most + 0.5 / factor / 10**decimals))
 
@@ -88,14 +88,14 @@ def _endings(match: Match, figures: Figures) -> Said:
         share, limit = found.unfinished.value, match.max_turns
         message = Phrase("finding/unfinished", share=percent(share), count=limit)
         yield Finding("unfinished", message, max(share, 0.02))
-    if figures.seats and figures.stake is not Stake.SCORE:
-        draws, least = (
-            Phrase("finding/draws", share=percent(found.draws.value)),
-            _bounds(found.draws)[0],
-        )
-        if least > _RARELY:
-            yield Finding("draws", draws, 0.2) if least > _MOSTLY else draws
     if figures.seats:
+        are_draws = found.draws.count >= figures.level.count
+        level, least = percent(figures.level.value), _bounds(figures.level)[0]
+        message = Phrase("finding/draws" if are_draws else "finding/level", share=level)
+        if least > _MOSTLY:
+            yield Finding("draws", message, 0.2)
+        elif least > _RARELY and are_draws:
+            yield message
         return
     if figures.stake is Stake.SCORE and found.scores:
         mean = number(found.scores[0].mean, 1)

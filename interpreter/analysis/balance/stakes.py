@@ -45,9 +45,11 @@ def payoffs_of(games: Watched, scoring: Scoring) -> Floats:
     return np.where(is_shared, 1 / scoring.seats, games.worths)
 
 
-def unit_of(games: Watched, scoring: Scoring) -> float:
-    """What counts as much as a whole win. That lies two standard deviations above a loss."""
-    return 2 * float(np.std(games.leads)) or 1.0 if scoring.is_for_score else 1.0
+def unit_of(games: Watched, blind: Watched, scoring: Scoring) -> float:
+    """What counts as much as a whole win. That lies two standard deviations above a loss, which are
+    those of random play if the bots always get the same."""
+    spread = float(np.std(games.leads) or np.std(blind.leads))
+    return 2 * spread if scoring.is_for_score and spread else 1.0
 
 
 class Estimate(NamedTuple):

@@ -18,6 +18,7 @@ from ruleplay.analysis.balance.venue import Lineups, Venue
 from ruleplay.analysis.balance.watching import Watched, pace_of
 from ruleplay.analysis.bots.learning.course import experience_of
 from ruleplay.analysis.bots.names import FULL_EFFORT, BotKind, BotName, parse_bot
+from ruleplay.analysis.simulation.estimates import Share
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.measures import Pace
@@ -50,11 +51,12 @@ def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
     measurer = Measurer(game) if game.compiled.tree.measures and is_quick else None
     slots = measurer.slots if measurer else 0
     played = venue.watch("seats", lineups, _BUDGET, _MOST_GAMES, games, slots=slots)
-    unit, rivals = unit_of(played, scoring), has_rivals(scoring)
     measures = course.measures_of(game, measurer, played) if measurer else ()
     blind = played
     if not is_random:
         blind = venue.watch("random", [[_RANDOM] * len(bots)], _SIDE_BUDGET, _MOST_GAMES)
+    unit, rivals = unit_of(played, blind, scoring), has_rivals(scoring)
+    is_level = (np.ptp(payoffs_of(played, scoring), 0) == 0) & played.finished
     pace, is_guess = pace_of(game, pace)
     minutes = played.minutes(pace)
     if not is_quick:  # Their turns are taken to last as long as random ones.
@@ -72,6 +74,7 @@ def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
         stake=stake_of(scoring),
         unit=unit,
         outcomes=outcomes_of(match, played),
+        level=Share(int(is_level.sum()), played.games),
         minutes=course.minutes_of(minutes[played.finished], pace, is_guess),
         seats=seats,
         skill=None if is_random else _skill(venue, played, blind, unit),
@@ -110,5 +113,5 @@ def _leaders(venue: Venue, lineups: Lineups) -> course.Leaders | None:
     judge = next((bot for bot in bots if bot.kind is BotKind.LEARNED), usual)
     effort = judge.strength if decides(game) else min(judge.strength, _EFFORT_WITHOUT_DECISIONS)
     critic = experience_of(game, effort, judge.seed)
-    games = venue.watch("leaders", lineups, _SIDE_BUDGET, _MOST_SIDE_GAMES, critic=critic)
+    games = venue.watch("leaders", lineups, 2 * _SIDE_BUDGET, _MOST_SIDE_GAMES, critic=critic)
     return course.leaders_of(games, game.compiled.scoring)

@@ -22,7 +22,7 @@ def with_measures(ctx: Checker, game: CheckedGame) -> CheckedGame:
         with ctx.findings.gathering():
             if isinstance(node, syntax.Pace):
                 pace = pace_of(node)
-            else:
+            elif isinstance(node, syntax.Measure):
                 measures.append(measure_of(ctx, node))
     ctx.findings.forget_unknown(ctx.broken)
     rules = {
@@ -60,7 +60,7 @@ def pace_of(node: syntax.Pace) -> Pace:
     for duration in node.durations:
         text, span = duration.words.text, duration.words.span
         if text not in DURATIONS:
-            units, hint = [f'"a {unit}"' for unit in Pace._fields], suggestion(text, DURATIONS)
+            units, hint = [f'"a {unit}"' for unit in Pace._fields], suggestion(text, [*DURATIONS])
             raise error("unknown-name.duration", span, name=text, hint=hint or "", units=units)
         unit, factor = DURATIONS[text]
         if unit in seconds:

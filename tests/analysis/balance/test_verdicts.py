@@ -1,9 +1,10 @@
 """Small games whose faults are known."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
 from itertools import product
+from multiprocessing import get_context
 
 import pytest
 
@@ -100,7 +101,7 @@ def test_the_best_box_heads_the_findings_and_the_others_are_not_worth_taking():
     assert kinds(found) == ["strong-choice", "never-worth-taking"]
     assert [[one.label for one in finding.choices] for finding in found.findings] == [
         ["gold"],
-        ["lead", "tin", "silver"],
+        ["silver", "tin", "lead"],
     ]
     assert found.figures.skill.skilled == pytest.approx(0.8, abs=0.06)
 
@@ -144,6 +145,11 @@ def test_a_game_for_one_has_no_seats_but_a_difficulty():
     found = verdict(alone, "greedy")
     assert (found.figures.seats, kinds(found)[0]) == (None, "strong-choice")
     assert "rarely-lost" in kinds(found)
+
+
+def test_games_that_end_level_are_a_finding():
+    found = verdict(BOXES.replace("box.worth + die", "box.worth"), "greedy", effort=2)
+    assert "In 100 % of the games all players end level" in found.findings[1].message
 
 
 def test_a_duty_that_breaks_the_rules_is_a_finding():
@@ -216,3 +222,17 @@ def test_wrong_arguments_are_refused(wrong):
 def test_a_searching_bot_says_what_is_left_out():
     found = verdict(BOXES, "mcts:20", options={"bonus": 6}, effort=30)
     assert (kinds(found), found.figures.left_out) == (["seat-advantage"], ("choices", "measures"))
+
+
+@pytest.mark.slow
+def test_processes_give_the_same_verdict():
+    game, asked = game_from(SHOP), {"bots": "learned:2", "effort": 1}
+    with ProcessPoolExecutor(1, get_context("spawn")) as processes:
+        far = ruleplay.balance(game, **asked, executor=processes, workers=1)
+    assert far == ruleplay.balance(game, **asked, workers=1)
+
+
+@pytest.mark.slow
+def test_learners_who_differ_by_seat_give_no_edge_to_a_symmetric_game():
+    found = ruleplay.balance(ruleplay.load("goofspiel"), bots="learned:20", effort=10)
+    assert "seat-advantage" not in kinds(found)
