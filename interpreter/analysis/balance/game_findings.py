@@ -58,9 +58,9 @@ def _seats(match: Match, figures: Figures) -> Said:
         return
     sizes = [abs(edge.value) for edge in seats.edges]
     if marked := seats.ahead + seats.behind:
-        first = seats.ahead or seats.behind
+        first = tuple(sorted(seats.ahead or seats.behind))
         key = "finding/seat-ahead" if seats.ahead else "finding/seat-behind"
-        told = first if len(sizes) == 2 else marked
+        told = first if len(sizes) == 2 else sorted(marked)
         sentences = [Phrase(key, names=[match.game.players[at] for at in first], count=len(first))]
         facts = {"standings": _standing(match, figures, seats, told), "fair": percent(seats.fair)}
         sentences.append(Phrase(f"finding/seats-{figures.stake}", **facts))

@@ -26,7 +26,8 @@ from ruleplay.runtime.game import Game
 from ruleplay.runtime.measuring import Measurer
 
 _RANDOM = str(BotKind.RANDOM)
-_BUDGET, _MOST_GAMES = 2 * 10**9, 20_000
+_BUDGET, _MOST_GAMES = 2 * 10**9, 40_000
+_MOST_RANDOM_GAMES = 100_000
 _SIDE_BUDGET, _MOST_SIDE_GAMES = 5 * 10**8, 4_000
 _EFFORT_WITHOUT_DECISIONS = 20
 """Of a learner that only says who leads."""
@@ -54,7 +55,7 @@ def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
     measures = course.measures_of(game, measurer, played) if measurer else ()
     blind = played
     if not is_random:
-        blind = venue.watch("random", [[_RANDOM] * len(bots)], _SIDE_BUDGET, _MOST_GAMES)
+        blind = venue.watch("random", [[_RANDOM] * len(bots)], _SIDE_BUDGET, _MOST_RANDOM_GAMES)
     unit, rivals = unit_of(played, blind, scoring), has_rivals(scoring)
     is_level = (np.ptp(payoffs_of(played, scoring), 0) == 0) & played.finished
     pace, is_guess = pace_of(game, pace)
@@ -66,7 +67,7 @@ def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
         seats_of(one, scoring, unit) if rivals else None for one in (played, blind)
     )
     if seats and blind_seats and (seats.shows_any or blind_seats.ahead or blind_seats.behind):
-        seats = with_opinions(seats, venue, lineups, unit)
+        seats = with_opinions(seats, blind_seats, venue, lineups, unit)
     has_leaders = rivals and course.has_a_course(played)
     asked = {"choices": decides(game), "leaders": has_leaders}
     asked["measures"] = bool(game.compiled.tree.measures)
