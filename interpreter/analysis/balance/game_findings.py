@@ -167,10 +167,8 @@ def _leaders(_match: Match, figures: Figures) -> Said:
     early, half, late = (leaders.holds[tenth] for tenth in (_EARLY, _HALF, _LATE))
     rest, fair = 1 - leaders.fair, percent(leaders.fair)
     # A seat that wins nearly always leads from the start, which says nothing more.
-    is_foregone = leaders.holds[0].value >= leaders.fair + _RUNAWAY * rest
-    if _bounds(early)[0] > leaders.fair + _RUNAWAY * rest and not (
-        is_foregone and figures.seats and figures.seats.ahead
-    ):
+    foregone = max(share.value for share in figures.outcomes.wins)
+    if _bounds(early)[0] > max(leaders.fair + _RUNAWAY * rest, foregone + _RARELY):
         back = percent(leaders.comes_back[_EARLY].value)
         message = Phrase("finding/runaway", share=percent(early.value), back=back)
         yield Finding("runaway-leader", message, (early.value - leaders.fair) / 4)
