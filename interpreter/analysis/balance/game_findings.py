@@ -49,7 +49,8 @@ def _standing(match: Match, figures: Figures, seats: Seats, which: Sequence[int]
             found.append(Phrase(key, name=name, points=points(figures, edge)))
         else:
             share = percent(seats.fair + edge)
-            found.append(Phrase(f"seat/{figures.stake}", name=name, share=share))
+            key = "seat/next" if found else f"seat/{figures.stake}"
+            found.append(Phrase(key, name=name, share=share))
     return found
 
 
