@@ -23,6 +23,7 @@ from ruleplay.analysis.native_cache import once
 from ruleplay.machine import stream
 from ruleplay.machine.native.kernels import ints, vectors
 from ruleplay.model.compiled import Compiled
+from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime.audiences import has_secrets
 from ruleplay.runtime.game import Game
 
@@ -34,6 +35,11 @@ _LEAD_WEIGHT = 0.4
 """Of the usual lead in the score, beside 1 for a win. It tells more of a move than who won, so it
 helps early on, and falls to a quarter."""
 _TEMPERATURE_IN_PLAY = 0.02
+_TEMPERATURE_OF_BLUFFS, _SHORT_GAME = 0.12, 5_000
+"""In a game with secrets of so few instructions, whoever always makes the best move is seen
+through, and practice goes round in circles."""
+_CURIOSITY_WITHOUT_LUCK = 4
+"""No die leads it off its favourite line."""
 _TEMPERATURES, _EXPLORATIONS = (0.2, 0.03), (0.06, 0.015)
 """At the beginning of practice, and at its end."""
 _ACTOR_RATE, _CRITIC_RATE = 0.05, 0.03
@@ -100,6 +106,8 @@ def novice(game: Game, seed: int) -> Experience:
     tables, scoring = tables_of(game), game.compiled.scoring
     usual = random_play(game)
     a_point = 1 / usual.lead_spread
+    must_mix = has_secrets(game.compiled) and usual.effort < _SHORT_GAME
+    temperature = _TEMPERATURE_OF_BLUFFS if must_mix else _TEMPERATURE_IN_PLAY
     for_score = scoring.is_for_score and scoring.score_rows > 0
     worth_weight, lead_weight = (0.1, 0.5 * a_point) if for_score else (1, _LEAD_WEIGHT * a_point)
     mean = worth_weight * usual.worth + lead_weight * usual.lead
@@ -111,9 +119,7 @@ def novice(game: Game, seed: int) -> Experience:
     actor.weights[[view.bias for view in tables.views]] *= 25
     critic.weights[tables.first_output - 1] *= 25
     critic.weights[tables.first_output :] *= 10
-    return Experience(
-        actor, critic, worth_weight, lead_weight, mean, temperature=_TEMPERATURE_IN_PLAY
-    )
+    return Experience(actor, critic, worth_weight, lead_weight, mean, temperature=temperature)
 
 
 def rounds(game: Game, start: Experience, seed: int, share: float) -> Iterator[Experience]:
@@ -138,6 +144,8 @@ def rounds(game: Game, start: Experience, seed: int, share: float) -> Iterator[E
     )
     scoring = game.compiled.scoring
     first_lead_weight = start.lead_weight * (4 if start.games else 1)
+    has_luck = any(site.kind is not SiteKind.DECISION for site in game.compiled.sites)
+    curiosity = 1 if has_luck else _CURIOSITY_WITHOUT_LUCK
     limits = _EFFORT, _DECISIONS_A_FEATURE * (len(tables.actor) - HASHED)
     for done in range(1, ROUNDS + 1):
         left = 1 - done / ROUNDS
@@ -146,6 +154,8 @@ def rounds(game: Game, start: Experience, seed: int, share: float) -> Iterator[E
         )
         if not scoring.is_for_score and not scoring.score_is_shared and seats > 1:
             mind.lead_weight = min(mind.lead_weight, first_lead_weight * (0.25 + left))
+        mind.temperature = max(mind.temperature, start.temperature)
+        practice.exploration *= curiosity
         care = min(1, 0.1 + 3 * left)
         mind.actor.rate, mind.critic.rate = _ACTOR_RATE * care, _CRITIC_RATE * care
         so_far = (int(limit * share * done / ROUNDS) for limit in limits)
