@@ -17,29 +17,12 @@ ROOT = Path(__file__).parent.parent
 RULESETS = ROOT / "rulesets"
 SHIPPED_FILES = sorted(RULESETS.glob("*/*.rules"))
 TRICKS = ("hearts", "skat")
-_LARGE = (
-    "banquet",
-    "beacons",
-    "clock-patience",
-    "colour-capers",
-    "draughts",
-    "guilds",
-    "memory",
-    "reversi",
-    "yacht",
-)
-_LARGE += ("battleship", "hearts", "skat")
-_LARGE += ("meadows",)
-_LARGE += ("backgammon",)
-LARGE_IF_SLOW = [
-    pytest.param(name, marks=[pytest.mark.slow] * (name in _LARGE)) for name in shipped_games()
+QUICK_GAMES = ("courtiers", "four-in-a-row", "kuhn-poker", "ludo", "mau-mau", "pig", "safiras")
+EVERY_GAME = [
+    pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK_GAMES))
+    for name in shipped_games()
 ]
-"""Every shipped game, for tests in which the large ones take long and are covered elsewhere."""
-
-
-def slow_if_tricks(names):
-    """A game of tricks has many long deals."""
-    return [pytest.param(one, marks=[pytest.mark.slow] * (one in TRICKS)) for one in names]
+"""For tests that take long over all: `make test` tries one game of each sort."""
 
 
 def shipped_id(path):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.helpers import LARGE_IF_SLOW, run_cli
+from tests.helpers import EVERY_GAME, run_cli
 
 
 def assert_works(path):
@@ -19,7 +19,7 @@ def test_a_new_game_works(tmp_path, name):
     assert_works(tmp_path / name / f"{name}.rules")
 
 
-@pytest.mark.parametrize("game", [*LARGE_IF_SLOW, "ludo/barriers"])
+@pytest.mark.parametrize("game", [*EVERY_GAME, "ludo/barriers"])
 def test_a_new_house_rule_works(tmp_path, game):
     assert run_cli("new", tmp_path / "ours", "--extends", game).exit_code == 0
     assert_works(tmp_path / "ours/ours.rules")

@@ -14,14 +14,14 @@ from ruleplay.machine.results import TURNS, Counter
 from ruleplay.runtime.play import GameFault
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
-from tests.helpers import TRICKS, game_from, play_out, run_cli
+from tests.helpers import QUICK_GAMES, game_from, play_out, run_cli
 
 SEED = 5
 MAX_TURNS = 10_000
 
 
 def shipped():
-    """Each game and variant; and, among the slow tests, each house rule and number of players."""
+    """Some games in each variant; among the slow tests all, with each house rule and seating."""
     for name in shipped_games():
         for house_rules in [(), *zip(shipped_house_rules(name))]:
             stack = open_stack(name, house_rules)
@@ -33,7 +33,8 @@ def shipped():
                             {"variant": variant, "house_rules": house_rules, "players": players},
                         ),
                         id="-".join(filter(None, [name, variant, *house_rules, str(players)])),
-                        marks=[pytest.mark.slow] if place or house_rules or name in TRICKS else [],
+                        marks=[pytest.mark.slow]
+                        * bool(place or house_rules or name not in QUICK_GAMES),
                     )
 
 

@@ -13,7 +13,7 @@ from ruleplay.render.book.whole import book_of
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from ruleplay.syntax import tree as syntax
-from tests.helpers import LARGE_IF_SLOW, run_cli, stack_from
+from tests.helpers import EVERY_GAME, run_cli, stack_from
 from tests.render.samples import HOSTILE_SENTENCE, board_rules, hostile_rules
 
 LOTTERY = """
@@ -82,7 +82,7 @@ def example(page, title):
     return next(part for part in page.split('<section class="example')[1:] if title in part)
 
 
-@pytest.mark.parametrize("name", LARGE_IF_SLOW)
+@pytest.mark.parametrize("name", EVERY_GAME)
 def test_a_book_has_two_pictures_of_each_example_and_marks_nothing_in_the_base(name):
     page, (layer,) = book(name), open_stack(name)
     examples = [node for node in layer.tree.declarations if isinstance(node, syntax.Example)]
@@ -96,7 +96,7 @@ def test_a_book_has_two_pictures_of_each_example_and_marks_nothing_in_the_base(n
     assert marked(page.split('id="variant-1"')[0]) == []
 
 
-@pytest.mark.parametrize("name", LARGE_IF_SLOW)
+@pytest.mark.parametrize("name", EVERY_GAME)
 def test_a_book_has_no_program_text_and_no_link_to_nowhere(name):
     page = book(name)
     assert program_text(content(name)) == []

@@ -13,7 +13,7 @@ from ruleplay.compiler.compose import compose, variants_of
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from ruleplay.syntax import tree as syntax
-from tests.helpers import LARGE_IF_SLOW, play_out, run_cli, slow_if_tricks
+from tests.helpers import EVERY_GAME, play_out, run_cli
 
 
 @st.composite
@@ -59,7 +59,7 @@ def check_a_random_game(name, examples):
     check()
 
 
-@pytest.mark.parametrize("name", LARGE_IF_SLOW)
+@pytest.mark.parametrize("name", EVERY_GAME)
 def test_a_random_game_ends_and_replays(name):
     check_a_random_game(name, examples=2)
 
@@ -93,7 +93,7 @@ def test_a_seed_gives_the_same_bytes_in_any_process():
         assert there.stdout == b"".join(here[name] for name in order)
 
 
-@pytest.mark.parametrize("name", slow_if_tricks(shipped_games()))
+@pytest.mark.parametrize("name", EVERY_GAME)
 def test_the_seed_and_the_index_each_change_the_game(name):
     game = ruleplay.load(name)
     for streams in ([(0, 0), (1, 0), (2, 0)], [(0, 0), (0, 1), (0, 2)]):

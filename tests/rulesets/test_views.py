@@ -12,9 +12,8 @@ from ruleplay.model.attributes import Sight
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import has_secrets, places_seen
 from ruleplay.runtime.view import Standing
-from ruleplay.sources.loader import shipped_games
 from ruleplay.traces.read import read_trace
-from tests.helpers import slow_if_tricks
+from tests.helpers import EVERY_GAME
 
 INPUTS = 90
 
@@ -29,7 +28,7 @@ def plays_of(name):
     return plays
 
 
-@pytest.fixture(params=slow_if_tricks(shipped_games()))
+@pytest.fixture(params=EVERY_GAME)
 def plays(request):
     found = plays_of(request.param)
     if not found[1:]:

@@ -8,7 +8,7 @@ from ruleplay.analysis.bots.belief import Belief
 from ruleplay.analysis.bots.bot import play_on
 from ruleplay.runtime.history import moments
 from tests.analysis import small_games
-from tests.helpers import LARGE_IF_SLOW, after, game_from, play_out
+from tests.helpers import EVERY_GAME, after, game_from, play_out
 
 
 def finished(play, *names):
@@ -26,7 +26,7 @@ def noughts():
     return ruleplay.load("tic-tac-toe")
 
 
-@pytest.mark.parametrize("name", LARGE_IF_SLOW)
+@pytest.mark.parametrize("name", EVERY_GAME)
 def test_mcts_plays_every_game_and_resumes_as_if_unbroken(name):
     game = ruleplay.load(name)
     bots = ["mcts:8"] * len(game.players)

@@ -22,7 +22,7 @@ from ruleplay.analysis.variations import spelled
 from ruleplay.runtime.play import GameFault
 from ruleplay.sources import loader
 from ruleplay.sources.layers import open_stack
-from tests.helpers import SHIPPED_FILES, run_cli, shipped_id
+from tests.helpers import QUICK_GAMES, SHIPPED_FILES, run_cli, shipped_id
 
 BROKEN = sorted((Path(__file__).parent / "broken").glob("*.rules"))
 LARGE = ("safiras", "colour-capers", "ludo")
@@ -156,11 +156,7 @@ def test_only_playing_finds_them(path):
 
 
 def is_quick(path):
-    """Colour Capers takes seconds to compile, so its house rules are left to the slow test, and
-    so are the long games of tricks."""
-    if path.parent.name in ("hearts", "skat"):
-        return False
-    return path.parent.name != "colour-capers" or path.stem == path.parent.name
+    return path.stem in QUICK_GAMES
 
 
 @pytest.mark.parametrize("path", [*filter(is_quick, SHIPPED_FILES)], ids=shipped_id)
