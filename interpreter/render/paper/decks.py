@@ -14,8 +14,10 @@ from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import COLOURS
 from ruleplay.model.tile_board import SIDES
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, Plain, SetOf, core
+from ruleplay.render.book.aid import CardTexts
+from ruleplay.render.book.blocks import capital
 from ruleplay.render.palette import Palette, hue
-from ruleplay.render.paper.names import capital, name_of, value_of
+from ruleplay.render.paper.names import name_of, value_of
 from ruleplay.render.paper.playing_cards import Index, index_of, parts_of
 from ruleplay.render.paper.trials import Trials, held_in
 from ruleplay.render.paper.typesetter import Typesetter
@@ -110,7 +112,7 @@ class Decks:
         self.holders = card_holders(game, self._palette)
         if self._tiles:
             self.holders.setdefault(self._tiles.kind, [])
-        self._pictures = pictures_of(game)
+        self._pictures, self._texts = pictures_of(game), CardTexts(game)
         self.all = [deck for kind in self.holders if (deck := self._deck(kind)).cards]
 
     def _copies(self, kind: Plain) -> Counter[int]:
@@ -190,19 +192,8 @@ class Decks:
         return hue(crc32(str(kind.members[card]).encode()) % 360 / 360)
 
     def _text(self, kind: Kind, card: int) -> str:
-        """Without a text in its table, a card has the sentences of its own abilities."""
-        game, member = self._game, kind.members[card]
-        if member in kind.sentences:
-            return game.words.text(kind.sentences[member])
-        lines = []
-        abilities = [one for one in game.outline.abilities if one[1] == kind.name]
-        for at, (ability, _, blocks) in enumerate(abilities):
-            for said in (game.words.text(one.passage.doc) for one in blocks if one.card == member):
-                heading = capital(name_of(game, ability.name))
-                lines += [say("paper/trait", heading=heading, value=said) if at else said] * bool(
-                    said
-                )
-        return "\n".join(lines)
+        written = kind.sentences.get(kind.members[card])
+        return self._game.words.text(written) if written else self._texts.of(kind, card)
 
     def _trait(self, column: Column, words: Words) -> str:
         held, heading = members(column.type, words), capital(name_of(self._game, column.name))

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from ruleplay.diagnostics.record import Diagnostic, as_warning, diagnostic
 from ruleplay.diagnostics.words import say
+from ruleplay.render.book.aid import player_aid
 from ruleplay.render.palette import Palette
 from ruleplay.render.paper import changes
 from ruleplay.render.paper.boards import Board
+from ruleplay.render.paper.book import BlockData
 from ruleplay.render.paper.changes import Change, Listed
 from ruleplay.render.paper.decks import Card, Deck, Decks
 from ruleplay.render.paper.names import name_of
@@ -155,12 +157,14 @@ class _Kit:
         tokens = Tokens(game, self._trials, board, holders, setter)
         self._contents += (Line(str(at), one.heading) for at, one in enumerate(tokens.batches))
         self._contents.append(Line("score", say("paper/score-sheet")))
+        self._contents.insert(0, Line("aid", say("paper/aid")))
         attributes = kept_in_mind(game, self.decks.holders)
         needs = [*tokens.needs, say("paper/need-tools")]
         needs += [say("paper/need-slips")] * any(one.secret for one in attributes)
         needs += [say("paper/need-screen")] * bool(game.board and game.board.for_each_player)
         needs += [say("paper/need-sleeves")] * any(not deck.has_tiles for deck in self.decks.all)
         self.data |= {
+            "aid": BlockData(setter).of(player_aid(self._game)),
             "batches": tokens.batches,
             "lists": [(say("paper/needs"), needs)],
             "score": score_rows(game, attributes),

@@ -5,11 +5,6 @@ from ruleplay.model.types import Kind, Plain
 from ruleplay.render.narration.names import Names
 
 
-def capital(text: str) -> str:
-    """As a heading."""
-    return text[:1].upper() + text[1:]
-
-
 def name_of(game: Compiled, name: str) -> str:
     """Of an attribute, a column, a die or a kind."""
     return Names(game).of(name)

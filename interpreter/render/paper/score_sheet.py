@@ -8,9 +8,10 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, Plain, SetOf, core
+from ruleplay.render.book.blocks import capital
 from ruleplay.render.owners import owner_name
 from ruleplay.render.palette import Palette
-from ruleplay.render.paper.names import capital, name_of, value_of
+from ruleplay.render.paper.names import name_of, value_of
 from ruleplay.render.paper.tokens import has_tokens
 from ruleplay.runtime.view import members
 

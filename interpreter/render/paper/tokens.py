@@ -14,11 +14,12 @@ from ruleplay.model.inputs import SiteKind
 from ruleplay.model.looks import COLOURS
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import TRUTH, ListOf, Number, Plain, SetOf, bounds, core
+from ruleplay.render.book.blocks import capital
 from ruleplay.render.covers import holds_placements, mark_of
 from ruleplay.render.owners import owner_name
 from ruleplay.render.palette import INK, Paint, Palette, blend
 from ruleplay.render.paper.boards import Board
-from ruleplay.render.paper.names import capital, name_of, value_of
+from ruleplay.render.paper.names import name_of, value_of
 from ruleplay.render.paper.trials import Trials, contents, held_in
 from ruleplay.render.paper.typesetter import Typesetter
 from ruleplay.render.picture import tokens

@@ -51,8 +51,9 @@
   }
   let words = (one.runs.map(run).join(), ..one.items.map(item)).filter(part => part != none).join(" ")
   if words == none { return }
+  set par(leading: 0.7em) if one.items != ()
   let body = (
-    aim: body => align(center, text(1.25em, style: "italic", body)),
+    aim: body => block(width: 100%, align(center, text(1.25em, style: "italic", body))),
     lead: emph,
     rule: body => grid(columns: (1.2em, 1fr), h(0.3em) + "•", body),
     note: text.with(0.9em, fill: faint),
@@ -63,7 +64,7 @@
     refusal: text.with(fill: rgb("#a3231c")),
     closing: text.with(fill: accent, weight: "bold"),
   ).at(one.style, default: body => body)(words)
-  let tint = if one.fresh { (fill: fresh-tint, outset: 0.25em, width: 100%) } else { (width: 100%) }
+  let tint = if one.fresh { (fill: fresh-tint, outset: 0.25em) } else { (:) }
   block(inset: (left: calc.min(one.depth, 6) * 1.2em), sticky: one.style in ("lead", "turn"), ..tint, body)
 }
 
@@ -80,11 +81,12 @@
   let count = calc.max(one.headings.len(), ..one.rows.map(row => row.cells.len()), 1)
   let is-fresh(y) = one.rows.at(y - int(one.headings != ()), default: (fresh: false)).fresh and (y > 0 or one.headings == ())
   set text(0.92em) if one.headings != ()
-  set text(hyphenate: true) if count > 4
+  set text(0.9em, hyphenate: true) if count > 6
   table(
-    columns: if one.headings == () { (26%, 1fr) } else { (..(count - 1) * (auto,), auto) },
+    columns: if one.headings == () { (26%, 1fr) } else { count * (auto,) },
     inset: (left: 0em, right: 0.8em, y: 0.42em), stroke: (x, y) => (bottom: 0.4pt + hairline),
     fill: (x, y) => if is-fresh(y) { fresh-tint },
+    align: (x, y) => if count > 6 { horizon } else { top },
     ..if one.headings != () { (table.header(..one.headings.map(words => text(fill: faint, words))),) },
     ..one.rows.map(row => range(count).map(at => {
       let cell = set-all(row.cells.at(at, default: ()))
@@ -110,8 +112,8 @@
 })
 
 // `tallest` is the most that a board may take.
-#let set-all(blocks, tallest: 120mm) = {
-  let inner = set-all.with(tallest: tallest)
+#let set-all(blocks, tallest: 120mm, icon: 2.8em) = {
+  let inner = set-all.with(tallest: tallest, icon: icon)
   let is-panel(one) = one.is == "Box" and one.purpose == "panel"
   let boxed(one) = {
     let (purpose, blocks) = (one.purpose, one.blocks)
@@ -119,7 +121,7 @@
     let body = if purpose == "aid" {
       return one-page(set-all(blocks, tallest: 60mm))
     } else if purpose == "scenes" {
-      grid(columns: blocks.len() * (1fr,), gutter: 1em, ..blocks.map(part => set-all((part,), tallest: 58mm)))
+      grid(columns: blocks.len() * (1fr,), gutter: 1em, ..blocks.map(part => set-all((part,), tallest: 50mm)))
     } else if purpose == "story" {
       let parts = blocks.chunks(calc.max(3, calc.ceil(blocks.len() / 2)))
       set text(0.9em)
@@ -129,10 +131,10 @@
       set text(0.8em)
       set block(spacing: 0.5em)
       show heading: set block(above: 0em, below: 0.5em)
-      block(width: 100%, stroke: 0.4pt + hairline, radius: 0.4em, inset: 0.45em, inner(blocks))
+      block(width: 100%, stroke: 0.4pt + hairline, radius: 0.4em, inset: 0.45em, inner(blocks, icon: 1.5em))
     } else if purpose == "example" {
-      set text(0.92em)
-      v(0.6em)
+      set text(0.9em)
+      v(0.4em)
       together(line(length: 100%, stroke: 0.4pt + hairline) + inner(blocks), 170mm)
     } else if purpose == "entry" {
       block(above: 1.1em, together(inner(blocks), 45mm))
@@ -143,15 +145,21 @@
     } else { inner(blocks) }
     if one.fresh { block(stroke: (left: 2pt + fresh-ink), outset: (left: 0.6em), above: 1.1em, body) } else { body }
   }
-  let panels = ()
+  let (panels, icons) = ((), none)
   for one in (..blocks, (is: "End")) {
+    if icons != none { // They stand beside the paragraph that follows.
+      let beside = if one.is == "Paragraph" { paragraph(one) }
+      block(breakable: false, grid(columns: 2, gutter: 0.5em, align: horizon, icons, [#beside]))
+      icons = none
+      if beside != none { continue }
+    }
     if is-panel(one) { panels.push(boxed(one)); continue }
     if panels != () { grid(columns: calc.min(2, panels.len()) * (1fr,), gutter: 0.3em, ..panels); panels = () }
     if one.is == "Heading" { title(one) }
     if one.is == "Paragraph" { paragraph(one) }
     if one.is == "Table" { rows(one, inner) }
     if one.is == "Box" { boxed(one) }
-    if one.is == "Icons" { block(sticky: true, one.pictures.map(file => box(image(file, height: 2.8em))).join(" ")) }
+    if one.is == "Icons" { icons = one.pictures.map(file => box(image(file, height: icon))).join(" ") }
     if one.is == "Figure" {
       layout(room => {
         let (width, height) = one.frame

@@ -1,6 +1,6 @@
 // The kit of a prototype. Its data comes from paper/kit.py.
 #import "common.typ": *
-#import "blocks.typ": book-style, set-all
+#import "blocks.typ": book-style, one-page, set-all
 #import "cards.typ": back, front
 #let words = data.words
 #let runs = data.at("runs", default: ())
@@ -150,7 +150,7 @@
 })
 
 #first-page
-#if "aid" in data { book-style(set-all(data.aid)) }
+#if "aid" in data { book-style(one-page(mark("aid") + set-all(data.aid) + mark("aid"))) }
 #for run in runs { card-sheets(run) }
 #if "board" in data { for part in data.board.parts { board-page(data.board, part) } }
 #if data.at("batches", default: ()) != () { token-pages() }

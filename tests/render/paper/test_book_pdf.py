@@ -19,7 +19,8 @@ from ruleplay.render.book.blocks import (
     plain,
 )
 from ruleplay.render.paper.book import book_pdf
-from tests.render.paper.pdfs import sizes_of, text_of
+from ruleplay.sources.loader import shipped_games
+from tests.render.paper.pdfs import market, printed, sizes_of, text_of
 
 
 def pages_of(*blocks):
@@ -48,3 +49,17 @@ def test_the_contents_have_page_numbers_and_links():
 def test_the_aid_shrinks_to_one_page(lines, size):
     (page,) = pages_of(Box(Purpose.AID, [plain(f"Rule {n}.") for n in range(lines)]))
     assert sizes_of(page, f"Rule {lines - 1}.") == [size]
+
+
+def test_a_name_that_ends_in_pdf_gets_the_book_with_its_bookmarks():
+    game = market("Möwe;1;9;Zahle <b>#1</b> ♥.;")
+    pages, _ = printed(game, "--paper", "letter", command="book", file="rules.PDF")
+    assert [float(side) for side in pages[0].mediabox[2:]] == pytest.approx([612, 792])
+    assert "Zahle <b>#1</b> ♥." in text_of(*pages)
+    assert "A turn" in [mark.title for mark in PdfReader("rules.PDF").outline]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", shipped_games())
+def test_every_shipped_book_can_be_printed(game):
+    assert "unprintable" not in printed(game, command="book")[1]

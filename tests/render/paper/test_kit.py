@@ -12,7 +12,7 @@ from ruleplay.sources.loader import shipped_games
 from tests.helpers import game_from, run_cli
 from tests.render.paper.pdfs import boxes, outlines, printed, text_of
 
-BOARD = 1
+BOARD = 2
 RACE = """\
 game "Race"
 players 2
@@ -40,6 +40,7 @@ def test_a_kit_lists_its_parts_and_has_faces_for_odd_dice():
     pages, _ = printed("race.rules")
     for line in ("Wind: 6 faces", "Luck: 5 lots", "Boat: 2 pieces", "1 die with 8 sides"):
         assert line in text_of(pages[0])
+    assert "Sail on." in text_of(pages[1])
     assert len(boxes(pages[-2], 14, 14)) == 6
     assert text_of(pages[-2]).count("gust") == 2
     assert "3 3Fish" in text_of(pages[-1])
