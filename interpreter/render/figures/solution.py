@@ -28,7 +28,7 @@ def lines(game: Game, play: str, solution: Solution, whole: bool = False) -> Ite
     chances = [(say("figures/wins", name=name), chance) for name, chance in wins]
     others = {"draws": solution.draws, "losses": solution.losses, "endless": solution.endless}
     chances += [(say(f"figures/{key}"), chance) for key, chance in others.items() if chance]
-    rows = [(label, _number(chance), f"{chance:7.2%}") for label, chance in chances]
+    rows = [(label, _number(chance), decimal(chance, "7.2%")) for label, chance in chances]
     no_length = say("solution/infinite" if solution.endless else "figures/unknown")
     turns = no_length if solution.turns is None else _number(solution.turns)
     rows.append((say("solution/turns"), turns, ""))

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator
 
 import attrs
 
+from ruleplay.model import values
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
@@ -104,23 +105,21 @@ class Faces:
                     for word in members(of, words)
                     if core(of) is not self._game.fields or symbol
                 ]
-                dice = [self._text(of, word, False) for of, word in shown if _is_die(of)]
+                dice = [values.show(of, (word,)) for of, word in shown if _is_die(of)]
                 texts = [self._text(of, word) for of, word in shown if not _is_die(of)]
                 sign = " ".join([paint.sign, *texts]).strip()
                 self.badges.setdefault(field, []).append(
                     Badge(paint, sign, tuple(dice), bool(symbol))
                 )
 
-    def _text(self, of: Type, word: int, short: bool = True) -> str:
+    def _text(self, of: Type, word: int) -> str:
         kind = core(of)
         if not isinstance(kind, Kind):
             return str(word)
         paint = self._palette.of(kind)[word]
-        return (
-            (paint.sign or paint.name)
-            if short and kind is not self._game.fields
-            else self._game.words.shown(kind.members[word])
-        )
+        if kind is self._game.fields:
+            return self._game.words.shown(kind.members[word])
+        return paint.sign or paint.name
 
     def _contents(self, index: int, standing: Standing) -> _Contents:
         contents, players = _Contents(), self._palette.players
