@@ -38,7 +38,7 @@ class Search:
         return self._nearest()
 
     def is_smallest(self, point: Point) -> bool:
-        """Whether every change of fewer steps was tried."""
+        """Whether every smaller change was tried."""
         tried = self._trials.tried
         return all(other in tried for other in self._smaller_than(point))
 
@@ -147,7 +147,7 @@ class Search:
 
     def _smaller_than(self, point: Point) -> Iterator[Point]:
         size = self._space.size
-        return takewhile(lambda other: size(other)[0] < size(point)[0], self._space.nearest_first())
+        return takewhile(lambda other: size(other) < size(point), self._space.nearest_first())
 
     def _steps_back(self, point: Point) -> Iterator[Point]:
         """Smaller changes near one, the boldest first."""

@@ -56,7 +56,7 @@ class Tuning:
     """Of the rules as they are; None if they break down."""
     after: Reading
     is_smallest: bool
-    """Whether every change of fewer steps was tried."""
+    """Whether every smaller change was tried."""
     tried: int
     settings: int
     """How many there are."""
