@@ -90,7 +90,7 @@
     ..if one.headings != () { (table.header(..one.headings.map(words => text(fill: faint, words))),) },
     ..one.rows.map(row => range(count).map(at => {
       let cell = set-all(row.cells.at(at, default: ()))
-      if at == 0 { table.cell(breakable: false, strong(anchor(row.anchor) + cell)) } else { [#cell] }
+      if at == 0 { strong(anchor(row.anchor) + cell) } else { [#cell] }
     })).flatten(),
   )
 }
@@ -103,7 +103,7 @@
 // In the largest type that fits, in one column or two. Only what fits in none takes more pages.
 #let one-page(body) = page(context {
   let (width, height) = (paper-width - 2 * margin, paper-height - 2 * margin)
-  let (gutter, tries) = (7mm, ((12, 1), (11, 1), (10, 1), (9.5, 2), (8.5, 2), (7.5, 2), (6.5, 2)))
+  let (gutter, tries) = (7mm, ((12, 1), (11, 1), (11, 2), (10.25, 2), (9.5, 2), (8.5, 2), (7.5, 2), (6.5, 2)))
   let (size, count) = tries.find(((size, count)) => (size, count) == tries.last() or {
     let needed = measure(text(size * 1pt, body), width: (width + gutter) / count - gutter).height
     needed <= count * height - (count - 1) * 45mm // A column may end early.
