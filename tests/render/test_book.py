@@ -148,7 +148,9 @@ def test_a_changed_option_changes_the_rules_that_are_printed():
         "The attacker must stand on the chosen",
     )
     assert victim in rules_of(usual) and attacker not in rules_of(usual)
-    assert attacker in rules_of(other) and f"No longer: {victim}" in rules_of(other)
+    assert attacker in rules_of(other) and f"No longer: Again and again: {victim}" in rules_of(
+        other
+    )
     assert [(name.strip(), mark) for name, mark in marked(other)] == [("Conquest", "changed")]
     assert "conquest by: attacker on colour , not victim on colour" in words(other)
 
@@ -316,4 +318,4 @@ def test_the_options_settle_a_condition(condition, printed):
 def test_an_event_keeps_its_sentences_though_no_move_sets_it_off():
     pit = 'event pit:\n  "A pit."\n  on landing:\n    "You lose."\n    opponents win'
     page = book_page(stack_from(board_rules("track 1 to 3\n2: pit", pit)), Setup())
-    assert "Pit A pit. You lose. On field 2." in words(page)
+    assert "Pit A pit. When a piece lands here: You lose. On field 2." in words(page)

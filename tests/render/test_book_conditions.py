@@ -94,12 +94,12 @@ def test_a_cards_sentence_keeps_its_condition_in_the_rules_the_card_list_and_the
         (
             'for each rival in opponents where rival.coins > 2:\n  "Pay."\n  rival.coins -= 1',
             [
-                "For each rival in the other players, as far as the rival's coins is more than 2:",
+                "For each rival among the other players where the rival's coins is more than 2:",
                 "  Pay.",
             ],
         ),
         (
-            'take: active chooses n from 1 to 3 where n > die\notherwise: "Pass."',
+            'a: active chooses n from 1 to 3 where n > die\notherwise: "Pass."\nactive.coins += n',
             ["If there is nothing to choose:", "  Pass."],
         ),
     ],

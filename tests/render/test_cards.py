@@ -58,11 +58,19 @@ def position(play, seat):
     return " ".join(plain(position_lines(play, seat, 200)).split())
 
 
+def is_for_players(node):
+    if isinstance(node, syntax.Example):
+        return not any(isinstance(line, syntax.SetOption) for line in node.lines)
+    is_unseen = isinstance(node, syntax.Attribute) and "for the rules only" in node.span.whole_text
+    return not (is_unseen or isinstance(node, syntax.Strategy | syntax.Measure | syntax.Pace))
+
+
 @pytest.mark.parametrize("name", [*CARD_GAMES, str(MARKET)], ids=[*CARD_GAMES, "market"])
 def test_a_book_loses_no_sentence(name):
     (layer,) = stack = open_stack(name)
     said = words(book_page(stack, Setup()))
-    sentences = [node.text for node in syntax.walk(layer.tree) if isinstance(node, syntax.Sentence)]
+    rules = tuple(filter(is_for_players, layer.tree.declarations))
+    sentences = [node.text for node in syntax.walk(rules) if isinstance(node, syntax.Sentence)]
     assert sentences and [one for one in sentences if one not in said] == []
 
 
@@ -78,8 +86,8 @@ def test_a_book_tells_of_cards_piles_rounds_and_teams():
         "When a round begins Dealing Everybody draws",
         "When a round ends Paying",
         "Card cost attack copies Text Penny 0 no 10 Take a coin.",
-        "Each card where card's attack An attack costs",
-        "Penny Take a coin. Spy <Glass> The next player shows",
+        "Each card where “attack” holds for the card An attack costs",
+        "Look at the next hand. The next player shows",
     ):
         assert expected in said
 
@@ -91,7 +99,10 @@ def test_a_book_marks_the_cards_that_a_house_rule_changes(tmp_path):
         'replace ability played of penny:\n  "Take two."\n  active.coins += 2\n'
     )
     page = book_page(open_stack(str(MARKET), [tmp_path / "h.rules"]), Setup())
-    assert re.findall(r'<tr class="fresh"><th>([^<]*)', page) == ["Great &amp; Hall", "moat"]
+    assert re.findall(r'<tr class="fresh"[^>]*><th><p[^>]*>([^<]*)', page) == [
+        "Great &amp; Hall",
+        "moat",
+    ]
     assert {("Card", "changed"), ("Penny", "changed")} <= set(marked(page))
     assert "Halls are cheap." in page
 
@@ -234,5 +245,4 @@ def test_a_sentence_in_an_ability_does_not_replace_the_cards_text(tmp_path):
     )
     run_cli("book", tmp_path / "g.rules", "-o", tmp_path / "g.html")
     page = (tmp_path / "g.html").read_text(encoding="utf-8")
-    before, _ = page.split("Nothing happens.")
-    assert "All freeze." in before[before.rindex("Frost") :]
+    assert "frost 1 All freeze. If there is nothing to choose: Nothing happens." in words(page)
