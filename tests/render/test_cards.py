@@ -99,7 +99,7 @@ def test_a_book_marks_the_cards_that_a_house_rule_changes(tmp_path):
         'replace ability played of penny:\n  "Take two."\n  active.coins += 2\n'
     )
     page = book_page(open_stack(str(MARKET), [tmp_path / "h.rules"]), Setup())
-    assert re.findall(r'<tr class="fresh"[^>]*><th><p[^>]*>([^<]*)', page) == [
+    assert re.findall(r'<tr class="fresh"[^>]*><th><p[^>]*>([^<]*)</p>', page) == [
         "Great &amp; Hall",
         "moat",
     ]

@@ -148,6 +148,8 @@ class Paraphrases:
                 return Phrase("plain/field", number=node.number.value)
             case syntax.Member():
                 return Phrase("plain/of", owner=thing(node.owner), name=self._name(node.name))
+            case syntax.Index() if any(node.span.text in kind.index for kind in self._game.kinds):
+                return self._named(node.span.text)  # one of a player's pieces
             case syntax.Index():
                 return Phrase("plain/at", things=thing(node.owner), place=thing(node.position))
             case syntax.SetOf() | syntax.ListOf():

@@ -24,7 +24,7 @@ from ruleplay.render.book.prose import Prose
 from ruleplay.render.narration.names import Names
 from ruleplay.runtime.game import Game
 
-_LINES_A_PAGE, _LETTERS_A_LINE = 104, 56
+_LINES_A_PAGE, _LETTERS_A_LINE = 132, 56
 """Of both columns in book.css, with some room to spare."""
 
 
@@ -75,8 +75,7 @@ def _versions(entry: Entry, linked: bool) -> Iterator[list[Paragraph]]:
     more = [Run(" …")] * bool(said[1:] or terms)
     opening = [one._replace(runs=(*one.runs, *more)) for one in said[:1] if one.style is Style.TEXT]
     title, link = entry.title or say("book/each-turn"), entry.anchor * linked
-    deeper = [one._replace(depth=one.depth + 1) for one in terms]
-    for version in (said + deeper, said, opening, []):
+    for version in (said + terms, said, opening, []):
         yield named(title, version, link) if said or terms else []
     yield []
 

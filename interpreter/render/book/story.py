@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ruleplay.diagnostics.words import Text, say
+from ruleplay.diagnostics.words import Phrase, Text, say
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.render.book.blocks import Paragraph, Run, Stress, Style, capital, plain
@@ -85,7 +85,7 @@ class Story:
                 stretch = []
             yield from remarks
         if self._play.result:
-            yield plain(self._play.outcome(), Style.CLOSING)
+            yield plain(str(_with_team(self._play.standing, Names(self._game))), Style.CLOSING)
 
     def _told(self, moments: list[Moment], untold: set[int]) -> Iterator[Paragraph]:
         """A sentence on dice comes with their pictures."""
@@ -115,6 +115,16 @@ class Story:
         return say(
             "narration/chooses-parts", player=self._play.game.players[probe.subject], what=[written]
         )
+
+
+def _with_team(outcome: Phrase, names: Names) -> Phrase:
+    """A winning team goes by its shown name."""
+    facts = dict(outcome.facts)
+    if isinstance(inner := facts.get("outcome"), Phrase):
+        facts["outcome"] = _with_team(inner, names)
+    if isinstance(team := facts.get("team"), str):
+        facts["team"] = names.of(team)
+    return Phrase(outcome.key, **facts)
 
 
 def _claims_after(
