@@ -13,15 +13,15 @@ from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.telling import tell_flags, tell_game, told_as_json
+from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.words import say
 from ruleplay.render import verdicts
 from ruleplay.render.batch_verdicts import tally, verdicts_on
 from ruleplay.runtime.play import GameFault, Play
-from ruleplay.sources import writing
+from ruleplay.sources import reading, writing
 from ruleplay.sources.output_names import check_name
-from ruleplay.traces.read import open_trace
 from ruleplay.traces.rejudge.other_rules import Changes
-from ruleplay.traces.replay import Replay, replay_script
+from ruleplay.traces.replay import Replay, replay_source
 
 _STANDARD_OUTPUT = Path("-")
 _LAST = "last"
@@ -137,7 +137,7 @@ def command(
 
 def _replayed(path: Path, changes: Changes, viewer: str | None) -> tuple[Replay, int | None]:
     if viewer is None:
-        return replay_script(open_trace(path), changes), None
+        return replay_source(reading.read(path, limits.TRACE_BYTES), changes), None
     from ruleplay.traces.as_seen.replay import replay_as
 
     return replay_as(path, changes, viewer)
@@ -201,6 +201,8 @@ def _report(
             say("verdict/breaks", file=name, hint=found.divergence.diagnostic.help), err=True
         )
     elif found.divergence:
-        output.diagnostics([found.divergence.diagnostic])
+        output.diagnostics(slip.diagnostic for slip in found.slips)
+        if found.unchecked:
+            output.say(say("slip/unchecked", line=found.unchecked), err=True)
     elif not to_stderr:
         output.say(verdicts.verified(name, found))

@@ -18,7 +18,8 @@ import pytest
 from ruleplay import RuleplayError
 from ruleplay.cli.main import COMMANDS, ruleplay
 from ruleplay.diagnostics.spans import Source
-from ruleplay.syntax.parser import parse_rules, parse_trace
+from ruleplay.syntax.parser import parse_rules
+from ruleplay.traces.read import read_trace
 from tests.helpers import ROOT, RULESETS, SHIPPED_FILES, run_cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -41,7 +42,7 @@ def parses(parse, text):
 
 def check_snippet(language, text):
     if language == "trace":
-        parse_trace(Source("snippet", text))
+        read_trace(Source("snippet", text))
     elif not any(flat(text) in flat(path.read_text()) for path in SHIPPED_FILES):
         inside = textwrap.indent(text, "  ")
         forms = [text, *(f"{head}:\n{inside}" for head in ("turn", "board b", "event e"))]
@@ -90,7 +91,7 @@ def test_snippets_and_commands(page, tmp_path, monkeypatch):
             Path(title[1]).write_text(text)
         if language in ("rules", "trace") and "broken" not in remark.split():
             if title:
-                (parse_rules if language == "rules" else parse_trace)(Source(title[1], text))
+                (parse_rules if language == "rules" else read_trace)(Source(title[1], text))
             else:
                 check_snippet(language, text)
         elif language == "console":

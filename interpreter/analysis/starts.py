@@ -23,6 +23,6 @@ def play_from(
     )
     play = found.play
     if found.stop and (turn is None or play.turns <= turn):
-        raise RuleplayError(found.stop.diagnostic)
+        raise RuleplayError(*(slip.diagnostic for slip in found.slips or [found.stop]))
     play.release()
     return play if turn is None else play.after_turn(turn)

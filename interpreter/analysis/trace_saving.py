@@ -60,7 +60,7 @@ def save_replay(target: Path, text: str, source: Path, found: "Replay", seat: in
 
     own = os.path.exists(target) and target.samefile(source)
     if own and found.stop and not found.recorded:
-        raise RuleplayError(found.stop.diagnostic)
+        raise RuleplayError(*(slip.diagnostic for slip in found.slips or [found.stop]))
     if own and (found.divergence or seat is not None):
         raise error("unwritable-file.own-trace", None, file=target)
     old = reading.read(source, limits.TRACE_BYTES)

@@ -31,6 +31,11 @@ def folded(word: str) -> str:
     return re.sub(r"[\s_-]", "", word)
 
 
+def without_article(name: str) -> str:
+    """`Farbwürfel` for `der Farbwürfel`."""
+    return _ARTICLE.sub("", name)
+
+
 class Translation:
     """Whatever has no translation stays as the rule file writes it.
 
@@ -165,7 +170,7 @@ class Translation:
                 yield from (title, *(one.texts.get(title, title) for one in glossaries))
 
         def fits(spelling: str) -> bool:
-            return wanted in (folded(spelling), folded(_ARTICLE.sub("", spelling)))
+            return wanted in (folded(spelling), folded(without_article(spelling)))
 
         return [name for name in names if any(map(fits, spellings(name)))]
 

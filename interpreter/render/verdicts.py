@@ -31,6 +31,7 @@ def as_json(found: Replay) -> dict[str, object]:
         **result_as_json(play.result),
         "turns": found.turns,
         "divergence": _divergence(found.divergence),
+        "slips": [_divergence(slip) for slip in found.slips],
         "players": play.game.players,
         "stop": _divergence(found.stop),
         "parting": found.parting and _parting(found.parting),

@@ -16,6 +16,7 @@ from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS, Executor
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
+from ruleplay.model.translation import Translation
 from ruleplay.runtime.arguments import INDICES, SEEDS, TURNS, refusal, whole_number
 from ruleplay.runtime.play import Play
 from ruleplay.sources.layers import Stack, open_stack
@@ -91,9 +92,10 @@ class Game:
     def seat_of(self, name: str) -> int:
         """For a player's name as somebody has typed it."""
         name = unicodedata.normalize("NFC", name)
-        if name not in self.players:
+        meant = Translation((), {}).meant(name, self.players)
+        if len(meant) != 1:
             raise unknown("player", name, None, self.players)
-        return self.players.index(name)
+        return self.players.index(meant[0])
 
     def start(self, seed: int = 0, index: int = 0, max_turns: int = DEFAULT_MAX_TURNS) -> Play:
         """A new play. The seed and the index pick the random stream that `Play.step` uses."""

@@ -28,6 +28,20 @@ def parse_trace(source: Source) -> syntax.TraceFile:
     return cast(syntax.TraceFile, _parse(source, "trace_file"))
 
 
+def parse_exact_trace(source: Source) -> syntax.TraceFile | None:
+    """None if anything is wrong with it, without the cost of saying what."""
+    try:
+        return cast(syntax.TraceFile, _parse(source, "trace_file", explains=False))
+    except RuleplayError:
+        return None
+
+
+def parse_trace_line(source: Source, tokens: list[Token]) -> syntax.Nodes:
+    """From the tokens of one line, which are known to fit the grammar."""
+    whole = [*tokens, tokens[-1].after("_NL"), tokens[-1].after("$END")]
+    return cast(syntax.TraceFile, _parse(source, "trace_file", whole)).lines
+
+
 def parse_values(source: Source) -> syntax.Nodes:
     """Values with commas between them, as after `--set option=`."""
     return cast(syntax.Nodes, _parse(source, "values"))
@@ -44,7 +58,9 @@ def parse_tokens(source: Source, tokens: Iterable[Token]) -> syntax.RuleFile:
     return cast(syntax.RuleFile, _parse(source, "rule_file", tokens))
 
 
-def _parse(source: Source, start: str, tokens: Iterable[Token] = ()) -> object:
+def _parse(
+    source: Source, start: str, tokens: Iterable[Token] = (), explains: bool = True
+) -> object:
     findings = Findings()
 
     def make(rule: str, span: Span, children: list[Any]) -> object:
@@ -58,7 +74,7 @@ def _parse(source: Source, start: str, tokens: Iterable[Token] = ()) -> object:
             return syntax.Integer(span, 0)
 
     tree = lalr.build(source, start, tokens or lay_out(source, start), make)
-    if tree is None:
+    if tree is None and explains:
         from ruleplay.syntax.recovery.unreadable_lines import explain
 
         findings.add(*explain(source, start))

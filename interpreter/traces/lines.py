@@ -15,6 +15,16 @@ EffectLine = (
 )
 
 
+class Gap(syntax.Node):
+    """Stands for some inputs that are not known, or for those of one whole turn."""
+
+    least: int
+    most: int
+    is_turn: bool = False
+    option: int | None = None
+    """The value, if only the name before it is unknown."""
+
+
 def head_of(line: InputLine) -> str:
     """The part of an input before its colon, without quotes."""
     if isinstance(line, syntax.DecisionLine):

@@ -13,9 +13,19 @@ from ruleplay.runtime import refusals
 from ruleplay.runtime.history import Effect, EffectKind, Moment, input_head
 from ruleplay.runtime.play import Play
 from ruleplay.syntax import tree as syntax
+from ruleplay.traces.divergence import DivergenceKind
 from ruleplay.traces.effect_lines import subject_of
 from ruleplay.traces.lines import EffectLine, value_of
 
+KINDS = {
+    "illegal-move": DivergenceKind.ILLEGAL,
+    "unknown-name": DivergenceKind.ILLEGAL,
+    "unexpected-input": DivergenceKind.MISSING,
+    "surplus-input": DivergenceKind.SURPLUS,
+    "different-effect": DivergenceKind.EFFECT,
+    "different-turn": DivergenceKind.EFFECT,
+}
+"""The codes with which a line can be refused."""
 _MOST_EFFECTS_NAMED = 3
 _STATES = (EffectKind.SHUFFLED, EffectKind.RESET)
 _SORTS: dict[type, Sequence[EffectKind]] = {
@@ -57,6 +67,11 @@ def out_of_place(play: Play, line: syntax.Node, recent: Sequence[Moment]) -> Rul
         else ""
     )
     return error("unexpected-input", line.span, because, head=play.head, waiting=waiting)
+
+
+def waiting_in(play: Play) -> Phrase:
+    """What line the game waits for, or else how it has ended."""
+    return _waiting(play, play.site) if play.site else play.standing
 
 
 def _waiting(play: Play, site: Site) -> Phrase:

@@ -1,5 +1,6 @@
 """Reads a trace or an example into what game it is of, and the lines to follow."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -13,7 +14,9 @@ from ruleplay.runtime.transcript import CarriedFile
 from ruleplay.sources import loader, reading
 from ruleplay.sources.layers import Stack, recorded_stack, stack_of, with_house_rule
 from ruleplay.syntax import tree as syntax
-from ruleplay.syntax.parser import check_version, parse_trace
+from ruleplay.syntax.parser import check_version, parse_exact_trace
+from ruleplay.traces.keywords import means
+from ruleplay.traces.lines import Gap
 
 if TYPE_CHECKING:
     from ruleplay.sources.sheets import Sheet
@@ -111,6 +114,12 @@ class Script(NamedTuple):
         )
 
 
+class UnreadableLines(RuleplayError):
+    """`rest` is the trace with gaps in their place, unless its header is in doubt."""
+
+    rest: Script | None = None
+
+
 def _twice(what: Phrase, first: syntax.Node, second: syntax.Node) -> RuleplayError:
     return error("duplicate", second.span, what=what).also(first.span, Phrase("label/first-one"))
 
@@ -189,10 +198,26 @@ def open_trace(path: Path) -> Script:
 
 
 def read_trace(source: Source) -> Script:
-    """A .trace file."""
-    script = script_of(source, parse_trace(source).lines)
+    """A .trace file. Its names stay as they were typed."""
+    exact = parse_exact_trace(source)
+    script = script_of(source, exact.lines) if exact else _read_loosely(source)
     check_version(script.one(syntax.Version), "trace")
     rolling = script.one(syntax.RollBy)
-    if rolling and rolling.means.text != "hand":
+    if rolling and not means(rolling.means.text, "hand"):
         raise error("bad-trace.roll-by", rolling.span)
     return script
+
+
+def _read_loosely(source: Source) -> Script:
+    from ruleplay.traces.loose_lines import read_loosely
+
+    lines, unreadable = read_loosely(source)
+    if not unreadable:
+        return script_of(source, lines)
+    problem = UnreadableLines(*unreadable)
+    first = next((line for line in lines if not isinstance(line, _HEADER)), None)
+    with suppress(RuleplayError):
+        rest = script_of(source, lines)
+        if rest.one(syntax.Seating) or not isinstance(first, Gap):
+            problem.rest = rest
+    raise problem

@@ -15,13 +15,13 @@ STORED = ["Here the rules break down.", "Ann and Ben win after 1 turn. Scores: A
 
 @pytest.mark.parametrize("remark", [*STORED, *(say(key, **FACTS) for key in KEYS)])
 def test_a_closing_remark_may_be_written_afresh(remark):
-    empty = Source("new", "game pig\n")
-    assert keeps_comments(Source("old", f"game pig\n# {remark}\n"), empty)
-    assert not keeps_comments(Source("old", "game pig\n# What a game!\n"), empty)
+    empty = Source("new", "trace 1\ngame pig\n")
+    assert keeps_comments(Source("old", f"trace 1\ngame pig\n# {remark}\n"), empty)
+    assert not keeps_comments(Source("old", "trace 1\ngame pig\n# What a game!\n"), empty)
 
 
 def test_any_edit_breaks_a_seal():
-    text = seal.sealed("game pig\n")
+    text = seal.sealed("trace 1\ngame pig\n")
     assert seal.is_intact(text)
     edits = [text.replace("pig", "Pig"), text.replace("may", "must"), text + "\n", text[:-1], ""]
     assert not any(map(seal.is_intact, edits))

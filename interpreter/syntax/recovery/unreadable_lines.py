@@ -20,8 +20,8 @@ from ruleplay.syntax.recovery.explain import explain_line
 from ruleplay.syntax.recovery.repair import BrokenLine, misspelt_keyword, wants_block
 from ruleplay.syntax.recovery.trace_idioms import trace_slip
 
-_MOST_REPORTED = 20
-_ONE_CAUSE = ("indentation.mixed", "syntax.curly-quotes", "syntax.invisible", "syntax.rich-text")
+MOST_REPORTED = 20
+ONE_CAUSE = ("indentation.mixed", "syntax.curly-quotes", "syntax.invisible", "syntax.rich-text")
 """These come from the program that saved the file, so they would be on line after line."""
 
 
@@ -29,14 +29,14 @@ def explain(source: Source, start: str) -> list[Diagnostic]:
     """The mistakes in a text that the parser cannot read."""
     found: list[Diagnostic] = []
     row: int | None = 1
-    for _ in range(_MOST_REPORTED):
-        if row is None or len(found) >= _MOST_REPORTED:
+    for _ in range(MOST_REPORTED):
+        if row is None or len(found) >= MOST_REPORTED:
             break
         reading = _Reading(source, start, row)
         for mistake in reading.mistakes():
-            if mistake.key not in _ONE_CAUSE or all(old.key != mistake.key for old in found):
+            if mistake.key not in ONE_CAUSE or all(old.key != mistake.key for old in found):
                 found.append(mistake)
-            if len(found) >= _MOST_REPORTED or mistake.key == "syntax.rich-text":
+            if len(found) >= MOST_REPORTED or mistake.key == "syntax.rich-text":
                 return found
         row = reading.resume
     return found
@@ -75,7 +75,7 @@ class _Reading:
                 self._above[len(self._margins.open) - 1 :] = [line]
             else:
                 mistake, plain = explain_line(self._source, whole, self._start)
-                if self._start == "trace_file" and mistake.key not in _ONE_CAUSE:
+                if self._start == "trace_file" and mistake.key not in ONE_CAUSE:
                     mistake = trace_slip(self._source, line[0].line) or mistake
                 yield self._with_surroundings(mistake)
                 if not plain:

@@ -42,8 +42,10 @@ from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import (
     Replay,
     followed,
+    own_game,
     parted,
     replay_script,
+    respelled,
     sharing_games,
     start_for,
 )
@@ -58,8 +60,8 @@ def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
         script = open_trace(path)
     make = sharing_games()
     try:
-        own = script.stack()
-        game = make(own, changes.seated(script), (), bool(changes))
+        game = own_game(script._replace(steps=()), changes, make)[1]
+        own = game.stack
     except RuleplayError:
         if changes.rules:  # Without its own rules, nobody knows what was secret.
             raise error("hidden-value.answer", None) from None
@@ -68,7 +70,8 @@ def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
     if not audiences.has_secrets(game.compiled):
         return replay_script(script, changes, make), seat
     with _without_quoting(path):
-        game = make(own, game.setup, script.givens, bool(changes))
+        script, game = own_game(script, changes, make)
+        script = respelled(script, game)[0]
         follower = _Onlooker(start_for(script, game), script.steps, seat)
         found = followed(follower, script)
     play, broken = _as_told(follower), found.stop is not None

@@ -1,0 +1,1 @@
+"""Traces as people type them: their spellings, and their slips."""
