@@ -89,6 +89,13 @@ def test_slips_of_several_sorts_come_together():
     assert [line for line, _ in slips(lines)] == [3, 10, 16, 18]
 
 
+def test_a_misspelt_line_does_not_hide_a_missing_turn_above_it():
+    lines = [*LINES[:3], *LINES[6:9], "roll colour_die: rde", *LINES[10:12]]
+    first, second = replayed(lines).slips
+    assert (first.line, first.message) == (6, "A turn of Ben is missing above this line.")
+    assert (second.line, second.diagnostic.help[:19]) == (9, 'Did you mean "red"?')
+
+
 def test_a_name_that_is_always_misspelt_is_one_slip():
     assert slips([line.replace("Ben", "Benn") for line in LINES]) == [
         (8, 'There is no player called "Benn".')

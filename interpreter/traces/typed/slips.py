@@ -69,7 +69,7 @@ class Slips(NamedTuple):
 
 def find_slips(play: Play, steps: syntax.Nodes, misspelt: Sequence[Diagnostic]) -> Slips:
     """`misspelt` has what is wrong with single lines, whatever happens in the game."""
-    search, start = _Search(), Probe(play, steps)
+    search, start = _Search(_inputs_with(misspelt, steps)), Probe(play, steps)
     known = {one.line for one in misspelt}
     found: list[Diagnostic] = []
     outcome, edited = furthest(start, start.steps, _EFFORT_TO_BE_SURE), None
@@ -102,13 +102,19 @@ def find_slips(play: Play, steps: syntax.Nodes, misspelt: Sequence[Diagnostic]) 
     return Slips(found, outcome.probe.steps[outcome.probe.at - 1] if outcome.left else None)
 
 
+def _inputs_with(misspelt: Sequence[Diagnostic], steps: syntax.Nodes) -> set[syntax.Node]:
+    spans, rows = {one.span for one in misspelt}, {one.line for one in misspelt}
+    inputs = (line for line in steps if isinstance(line, InputLine) and line.span.line in rows)
+    return {line for line in inputs if any(part.span in spans for part in syntax.walk(line))}
+
+
 def _unless_last(outcome: Outcome) -> syntax.Node | None:
     return outcome.probe.steps[outcome.probe.at] if outcome.left > 1 else None
 
 
 class _Search:
-    def __init__(self) -> None:
-        self._effort = _EFFORT
+    def __init__(self, misspelt: set[syntax.Node]) -> None:
+        self._effort, self._misspelt = _EFFORT, misspelt
 
     def run(self, start: Probe, steps: Steps, budget: int) -> Outcome:
         outcome = furthest(start, steps, min(budget, max(self._effort, 0)))
@@ -123,7 +129,10 @@ class _Search:
             if self._effort < 0 or (best and not best[0][1].left and not is_rival):
                 break
             budget = _EFFORT_A_TURN if edit.cause is Cause.TURN else _EFFORT_AN_EDIT
-            outcome = self.run(edit.place, edit.steps, budget)
+            steps = edit.steps
+            if self._misspelt and not is_misspelt:  # They must not hide how far an edit leads.
+                steps = [Gap(one.span, 1, 1) if one in self._misspelt else one for one in steps]
+            outcome = self.run(edit.place, steps, budget)
             if outcome.left and not _mends(edit.cause, stuck, outcome, is_misspelt):
                 continue
             if not best or outcome.left < best[0][1].left:
