@@ -146,7 +146,9 @@ def _rules(chapters: Chapters, base: Compiled) -> Iterator[Box]:
         lists += [headed(ability, more=shared)] * bool(ability.paragraphs or shared)
     kinds = [entry.kind for entry in chapters.tables if entry.kind]
     yield from _titled(cards.title_for(game, kinds), "cards", lists)
-    events = [headed(one, icons=picture and picture.icons(one.name)) for one in chapters.events]
+    events = [
+        headed(one, icons=picture.icons(one.name) if picture else None) for one in chapters.events
+    ]
     yield from _chapter("book/events", "events", events)
     yield from _chapter("book/general", "general", [*map(headed, chapters.general)])
     yield from _chapter("book/options", "options", layout.options(chapters))
