@@ -28,7 +28,7 @@ Key = tuple[str | None, str]
 
 _SHOWN_SORTS = (
     *("ability", "attribute", "board", "die", "ending", "event", "kind", "measure", "option"),
-    *("procedure", "setup", "team"),
+    *("procedure", "setup", "team", "always", "define"),
 )
 _WITH_PROSE = (syntax.Game, syntax.Example, syntax.Calling, syntax.Tell, syntax.Perform)
 _A_WORD = re.compile(r"[^\W\d_]{2}")
@@ -96,6 +96,8 @@ def _named_in_blocks(layer: Layer) -> Iterator[tuple[syntax.Name, str]]:
                 yield node.name, "decision"
             case syntax.Part() | syntax.Several():
                 yield node.variable, "part"
+            case syntax.Parameter():
+                yield node.name, "parameter"
             case syntax.WayOut():
                 yield node.word, "part"
 
@@ -104,7 +106,7 @@ def _declared(game: CheckedGame) -> Iterator[tuple[Key, Wanted]]:
     top = game.files[-1].source.line_span()
     for (sort, name), declared in game.declarations.items():
         if sort in _SHOWN_SORTS and " " not in name:
-            yield (NAME, name.rpartition(".")[2]), Wanted(declared.head, sort)
+            yield (NAME, name.rpartition(".")[2]), Wanted(declared.head, sort.replace("define", "definition"))
     for look in game.looks.values():
         for word in filter(str.isalpha, (look.symbol or "").split(" ")):
             yield (NAME, word), Wanted(top, "symbol")
@@ -119,6 +121,8 @@ def _declared(game: CheckedGame) -> Iterator[tuple[Key, Wanted]]:
             continue
         of = game.declarations.get(("kind", kind.name))
         wanted = Wanted(of.head if of else top, "field" if kind is game.fields else "member")
+        if kind in game.kinds:
+            yield (NAME, kind.name), Wanted(wanted.span, "kind")
         for member in kind.members:
             if member in kind.titles:
                 yield (None, kind.titles[member]), wanted
