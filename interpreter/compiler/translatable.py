@@ -106,7 +106,10 @@ def _declared(game: CheckedGame) -> Iterator[tuple[Key, Wanted]]:
     top = game.files[-1].source.line_span()
     for (sort, name), declared in game.declarations.items():
         if sort in _SHOWN_SORTS and " " not in name:
-            yield (NAME, name.rpartition(".")[2]), Wanted(declared.head, sort.replace("define", "definition"))
+            yield (
+                (NAME, name.rpartition(".")[2]),
+                Wanted(declared.head, sort.replace("define", "definition")),
+            )
     for look in game.looks.values():
         for word in filter(str.isalpha, (look.symbol or "").split(" ")):
             yield (NAME, word), Wanted(top, "symbol")

@@ -1,12 +1,16 @@
 """How a game's files and declarations present themselves to a reader."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ruleplay.diagnostics.spans import Source, Span
 
-if TYPE_CHECKING:
-    from ruleplay.model.translation import Glossary
+
+class Glossary(NamedTuple):
+    """What one `.po` file says, or all those of a game."""
+
+    texts: dict[str, str]
+    names: dict[str, str]
 
 
 class RuleFile(NamedTuple):
@@ -18,7 +22,7 @@ class RuleFile(NamedTuple):
     sheets: tuple[Source, ...] = ()
     """The card tables that it reads."""
     language: str | None = None
-    glossary: Callable[[str], "Glossary | None"] = lambda _code: None
+    glossary: Callable[[str], Glossary | None] = lambda _code: None
     """Reads its `.po` file for a language."""
 
 

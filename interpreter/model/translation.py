@@ -4,25 +4,21 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from ruleplay.diagnostics.languages import ENGLISH, LOCALES, language
 from ruleplay.diagnostics.words import Phrase, has_wording, noun, say
+from ruleplay.model.declarations import Glossary
 from ruleplay.model.inputs import Domain, Site
-from ruleplay.model.types import TRUTH, Kind, Member, Number
+from ruleplay.model.types import TRUTH, Kind, ListOf, Member, Optional, SetOf, Type, core
 from ruleplay.model.wording import Calling
+
+_T = TypeVar("_T", bound=Type)
 
 PIECE = re.compile(r"(.*)\.\w+\[(\d+)\]")
 _ARTICLE = re.compile("^(?:der|die|das) ")
 """The inverse knows every language at once, whichever is spoken."""
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
-
-
-class Glossary(NamedTuple):
-    """What one `.po` file says, or all those of a game."""
-
-    texts: dict[str, str]
-    names: dict[str, str]
 
 
 def folded(word: str) -> str:
@@ -130,19 +126,29 @@ class Translation:
 
     def site(self, site: Site) -> Site:
         """With the names that its player reads. In English they are those of a trace."""
-        if language() == ENGLISH and not any(self.glossary(ENGLISH)):
+        if self._is_plain_english:
             return site
         parts = tuple(map(self._part, site.parts))
         way_out = site.way_out and self.spoken(site.way_out)
         return site._replace(name=self.spoken(site.name), parts=parts, way_out=way_out)
 
     def _part(self, part: Domain) -> Domain:
-        of, kind = part.type, part.item
-        if type(kind) is Kind and kind.name != "Player":
-            shown = copy(kind)
-            shown.texts = tuple(self._option(kind, at) for at in range(len(kind)))
-            of = shown if isinstance(of, Kind | Number) else of._replace(item=shown)
-        return part._replace(name=self.spoken(part.name), type=of)
+        return part._replace(name=self.spoken(part.name), type=self.shown_type(part.type))
+
+    def shown_type(self, of: _T) -> _T:
+        """One that writes its members as they are shown. In English it is the type itself."""
+        kind = core(of)
+        if self._is_plain_english or type(kind) is not Kind or kind.name == "Player":
+            return of
+        shown = copy(kind)
+        shown.texts = tuple(self._option(kind, at) for at in range(len(kind)))
+        if isinstance(of, Optional):
+            return cast(_T, of._replace(inner=shown))
+        return cast(_T, of._replace(item=shown) if isinstance(of, SetOf | ListOf) else shown)
+
+    @property
+    def _is_plain_english(self) -> bool:
+        return language() == ENGLISH and not any(self.glossary(ENGLISH))
 
     def _option(self, kind: Kind, at: int) -> str:
         if piece := PIECE.fullmatch(str(kind.members[at])):

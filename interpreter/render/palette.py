@@ -73,7 +73,9 @@ class Palette:
         look = look_of(self._game.looks, kind, member)
         if not look.symbol:
             return look
-        return look._replace(symbol=" ".join(map(self.words.name, look.symbol.split(" "))))
+        is_name = look.symbol == str(member).replace("_of_", " ")
+        whole = self.words.translated_name(str(member)) if is_name else None
+        return look._replace(symbol=whole or " ".join(map(self.words.name, look.symbol.split(" "))))
 
     def named(self, name: str) -> str | None:
         """The colour that a name stands for, if any."""

@@ -10,7 +10,8 @@ from ruleplay.diagnostics.languages import LOCALES, propose
 from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.words import Phrase
-from ruleplay.model.translation import Glossary, Translation
+from ruleplay.model.declarations import Glossary
+from ruleplay.model.translation import Translation
 from ruleplay.sources.loader import DISK, SUFFIX, Loader, Reference, namesake_of, shipped_name
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.parser import parse_rules

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, diagnostic, error
 from ruleplay.diagnostics.spans import Source, Span
-from ruleplay.model.translation import Glossary
+from ruleplay.model.declarations import Glossary
 
 if TYPE_CHECKING:
     from babel.messages.catalog import Catalog, Message

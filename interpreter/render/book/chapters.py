@@ -97,7 +97,9 @@ class Chapters:
             others = (names.member(kind, at) for at in range(len(kind)) if (at,) != option.words)
             allowed = listing(others, "or")
         else:
-            allowed = str(values.allowed(option.type)).replace("_", " ")
+            allowed = str(values.allowed(self._compiled.words.shown_type(option.type))).replace(
+                "_", " "
+            )
         title = listing(map(names.of, name.split(".")), "all") if "." in name else names.of(name)
         question = self._compiled.words.text(option.declared.doc)
         return Setting(title, value, question, allowed)

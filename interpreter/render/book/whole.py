@@ -82,6 +82,7 @@ def _chapters(
     stack: Stack, setup: Setup, prefix: str, wanted: int = 0, for_any_number: bool = True
 ) -> Chapters:
     """With every seat taken, the board shows each start."""
+    setup = setup._replace(seat_word=say("name/Player"))
     game = fully_seated(stack, setup, wanted)
     is_open = for_any_number and setup.players is None
     return Chapters(game, partial(_siblings, stack, setup, game) if is_open else tuple, prefix)
