@@ -170,7 +170,7 @@ class Translation:
 
         def spellings(name: str) -> Iterator[str]:
             called = self._called.get(name)
-            titles = [kind and kind.titles.get(name), called and called.text, called and called.one]
+            titles = [kind.titles.get(name) if kind else None, *(called[:2] if called else ())]
             yield from (name, *(one.names.get(name, name) for one in glossaries))
             for title in filter(None, titles):
                 yield from (title, *(one.texts.get(title, title) for one in glossaries))

@@ -229,3 +229,31 @@ def test_english_reads_no_translation():
         "except SystemExit: assert 'babel.messages' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("flags", "options", "line"),
+    [(["--lang", "de"], None, ""), ([], {"language": "de"}, ""), ([], None, "language de\n")],
+)
+def test_the_language_server(flags, options, line, tmp_path):
+    def send(method, params, **more):
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        server.stdin.flush()
+
+    def receive():
+        length = int(server.stdout.readline().split()[1])
+        while server.stdout.readline().strip():
+            pass
+        return json.loads(server.stdout.read(length))
+
+    command = [sys.executable, "-m", "ruleplay.cli", "lsp", *flags]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        send("initialize", {"capabilities": {}, "initializationOptions": options}, id=1)
+        receive()
+        file = {"uri": (tmp_path / "a.rules").as_uri(), "languageId": "ruleplay", "version": 1}
+        text = f"{line}extends pig\ndie d 1 to 6\n"
+        send("textDocument/didOpen", {"textDocument": file | {"text": text}})
+        (found,) = receive()["params"]["diagnostics"]
+    assert found["message"].startswith("Hier fehlt ein Doppelpunkt.")

@@ -83,7 +83,12 @@ USES = {
     "test": ["φ.rules --coverage", "ψ.rules"],
     "run": ["ψ.rules --seed 1 --tell --why"],
     "play": ["ψ.rules --seed 1 --bots random", "ψ.rules --real-dice --players Δ,Ω"],
-    "replay": ["π.trace --tell --turn 1 --html ο.html", "π.trace --with φ.rules", "ρ.trace", "."],
+    "replay": [
+        "π.trace --tell --turn 1 --html ο.html",
+        "π.trace --with φ.rules --no-odds",
+        "ρ.trace",
+        ".",
+    ],
     "simulate": [f"ψ.rules {FEW} --csv ο.csv --html ο.html"],
     "compare": [f"ψ.rules φ.rules {FEW} --csv ο.csv"],
     "balance": [f"ψ.rules {FEW} --bots random --effort 1 --html ο.html"],
@@ -94,7 +99,7 @@ USES = {
     "print": ["ψ.rules -o ο.pdf"],
     "translate": ["ψ.rules"],
     "fmt": ["ψ.rules --check"],
-    "lsp": [],  # test_lsp.py talks to it.
+    "lsp": [],  # test_languages.py talks to it.
 }
 TYPED = "help\nwhy\nξ\n1\nboard\nξ\nwhy\n1\nundo\nrandom\n1\n1\n1\n1\nquit\n"
 TAKES_LONG = {"balance", "tune", "print", "solve", "compare", "check"}
