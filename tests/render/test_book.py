@@ -318,4 +318,4 @@ def test_the_options_settle_a_condition(condition, printed):
 def test_an_event_keeps_its_sentences_though_no_move_sets_it_off():
     pit = 'event pit:\n  "A pit."\n  on landing:\n    "You lose."\n    opponents win'
     page = book_page(stack_from(board_rules("track 1 to 3\n2: pit", pit)), Setup())
-    assert "Pit A pit. When a piece lands here: You lose. On field 2." in words(page)
+    assert "A pit. You lose. On field 2." in words(page)
