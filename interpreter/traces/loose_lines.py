@@ -176,7 +176,7 @@ def _advice(source: Source, line: Tokens, parsers: Diagnostic) -> Diagnostic:
         return diagnostic("syntax.trace-which-die", span)
     if means(second.text, "wins"):
         return diagnostic("syntax.trace-result", span)
-    if parsers.key.startswith("syntax.trace-"):
+    if parsers.key.startswith("syntax.trace-") or not all(t.text.isprintable() for t in line):
         return parsers
     if opener in ("roll", "deal") and ":" not in types and len(line) > 2:
         head = token_span(source, line[0], line[-2]).text
