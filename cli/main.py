@@ -15,6 +15,7 @@ from ruleplay.diagnostics.languages import ENGLISH, speaking
 from ruleplay.diagnostics.record import RuleplayError, UsageError, cause_of, diagnostic
 
 COMMANDS = {
+    "studio": "studio",
     "list": "list_games",
     "new": "new",
     "check": "check",

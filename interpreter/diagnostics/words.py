@@ -71,6 +71,15 @@ def has_wording(key: str) -> bool:
     return catalogue().gettext(key) != key
 
 
+def wordings_under(prefix: str) -> dict[str, list[str]]:
+    """For a page that fills in the facts itself: each wording, or its singular and plural."""
+    known, keys = catalogue(), set[str]()
+    for path in (CATALOGUES / ENGLISH).glob("*.po"):
+        keys.update(re.findall(f'(?m)^msgid "({prefix}.*)"', path.read_text(encoding="utf-8")))
+    forms = {key: [known.gettext(known.ngettext(key, key, n)) for n in (1, 2)] for key in keys}
+    return {key: [*dict.fromkeys(own)] for key, own in sorted(forms.items())}
+
+
 def catalogue() -> NullTranslations:
     """The wordings of the language that is spoken, and after them the English ones."""
     return _catalogue(language())

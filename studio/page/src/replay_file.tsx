@@ -1,0 +1,3 @@
+// The player inside the one file that `replay --html` writes.
+
+import "./theme.css";
