@@ -135,7 +135,10 @@ def stack_of(
 
 
 def recorded_stack(
-    sources: Iterable[Source], sheets: Iterable["Sheet"] = (), folder: Path | None = None
+    sources: Iterable[Source],
+    sheets: Iterable["Sheet"] = (),
+    folder: Path | None = None,
+    loader: Loader = DISK,
 ) -> Stack:
     """The files that a trace carries. They are in order already, so none is looked for.
 
@@ -144,7 +147,7 @@ def recorded_stack(
     stack: Stack = ()
     waiting = iter(sheets)
     for source in sources:
-        layer = Layer(source, _parsed(source), tuple(layer.source for layer in stack))
+        layer = Layer(source, _parsed(source), tuple(layer.source for layer in stack), loader)
         tables = [next(waiting, None) for _ in layer.sheet_kinds]
         for node, sheet in zip(layer.sheet_kinds, tables, strict=True):
             if not sheet or sheet.name != sheet_name(node.file.text):

@@ -43,6 +43,11 @@ def _is_game(path: Path) -> bool:
     return path.stem == path.parent.name
 
 
+def is_shipped(path: Path) -> bool:
+    """Whether a file lies in the folder of a shipped game."""
+    return Path(DISK.identity(path)).parent.parent == _shipped().resolve()
+
+
 def shipped_name(source: Source) -> str | None:
     """`ludo` or `ludo/barriers` for a shipped file, and None for any other."""
     path = source.path and source.path.resolve()

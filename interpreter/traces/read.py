@@ -10,8 +10,9 @@ from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
 from ruleplay.runtime.transcript import CarriedFile
-from ruleplay.sources import loader, reading
+from ruleplay.sources import reading
 from ruleplay.sources.layers import Stack, recorded_stack, stack_of, with_house_rule
+from ruleplay.sources.loader import DISK, SUFFIX, Loader
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.parser import check_version, parse_trace
 
@@ -43,6 +44,8 @@ class Script(NamedTuple):
     """The rule files inside a recorded trace."""
     sheets: tuple["Sheet", ...] = ()
     """Their card tables."""
+    loader: Loader = DISK
+    """Finds the files that the header names."""
 
     def one(self, sort: type[_N]) -> _N | None:
         """The header line of a class, of which there can be only one."""
@@ -102,12 +105,12 @@ class Script(NamedTuple):
     def stack(self) -> Stack:
         """A trace's rules. One that carries them reads no other file."""
         if self.carried:
-            return recorded_stack(self.carried, self.sheets, self.folder)
+            return recorded_stack(self.carried, self.sheets, self.folder, self.loader)
         game = self.one(syntax.UseGame)
         if game is None:
             raise error("bad-trace.no-game", self.source.line_span())
         return self.with_house_rules(
-            stack_of(loader.DISK.find(game.game.text, self.folder, game.game.span))
+            stack_of(self.loader.find(game.game.text, self.folder, game.game.span), self.loader)
         )
 
 
@@ -180,7 +183,7 @@ def _match_header(
 
 def _stem(path: str) -> str:
     """Of a path from any system."""
-    return path.replace("\\", "/").rpartition("/")[2].removesuffix(loader.SUFFIX)
+    return path.replace("\\", "/").rpartition("/")[2].removesuffix(SUFFIX)
 
 
 def open_trace(path: Path) -> Script:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.words import wordings_under
+from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Hub, Json, Role, Visitor
 
 
-def studio_hub(folder: Path, desk_key: str) -> Hub:
+def studio_hub(root: Path, desk_key: str) -> Hub:
     """No file outside the folder is read or written."""
-    hub = Hub()
+    hub, folder = Hub(), Folder(root)  # noqa: RUF059
 
     def hello(visitor: Visitor, key: str) -> Json:
         if not compare_digest(str(key).encode(), desk_key.encode()):
