@@ -49,7 +49,8 @@ def _standing(match: Match, figures: Figures, seats: Seats, which: Sequence[int]
             found.append(Phrase(key, name=name, points=points(figures, edge)))
         else:
             share = percent(seats.fair + edge)
-            found.append(Phrase(f"seat/{figures.stake}", name=name, share=share))
+            key = "seat/next" if found else f"seat/{figures.stake}"
+            found.append(Phrase(key, name=name, share=share))
     return found
 
 
@@ -58,9 +59,9 @@ def _seats(match: Match, figures: Figures) -> Said:
         return
     sizes = [abs(edge.value) for edge in seats.edges]
     if marked := seats.ahead + seats.behind:
-        first = seats.ahead or seats.behind
+        first = tuple(sorted(seats.ahead or seats.behind))
         key = "finding/seat-ahead" if seats.ahead else "finding/seat-behind"
-        told = first if len(sizes) == 2 else marked
+        told = first if len(sizes) == 2 else sorted(marked)
         sentences = [Phrase(key, names=[match.game.players[at] for at in first], count=len(first))]
         facts = {"standings": _standing(match, figures, seats, told), "fair": percent(seats.fair)}
         sentences.append(Phrase(f"finding/seats-{figures.stake}", **facts))
@@ -77,7 +78,7 @@ def _seats(match: Match, figures: Figures) -> Said:
         yield Phrase("remark/disputed", standing=standing)
     else:
         most = max(max(-edge.low, edge.high) for edge in seats.edges)
-        key = "remark/fair" if most < 3 * SLIGHT * figures.unit else "remark/unsure"
+        key = "remark/fair" if most < 2 * SLIGHT * figures.unit else "remark/unsure"
         factor, decimals = scale(figures)
         yield Phrase(key, most=points(figures, most + 0.5 / factor / 10**decimals))
 
@@ -88,9 +89,14 @@ def _endings(match: Match, figures: Figures) -> Said:
         share, limit = found.unfinished.value, match.max_turns
         message = Phrase("finding/unfinished", share=percent(share), count=limit)
         yield Finding("unfinished", message, max(share, 0.02))
-    if figures.seats and figures.stake is not Stake.SCORE and _bounds(found.draws)[0] > _MOSTLY:
-        yield Finding("draws", Phrase("finding/draws", share=percent(found.draws.value)), 0.2)
     if figures.seats:
+        are_draws = found.draws.count >= figures.level.count
+        level, least = percent(figures.level.value), _bounds(figures.level)[0]
+        message = Phrase("finding/draws" if are_draws else "finding/level", share=level)
+        if least > _MOSTLY:
+            yield Finding("draws", message, 0.2)
+        elif least > _RARELY and are_draws:
+            yield message
         return
     if figures.stake is Stake.SCORE and found.scores:
         mean = number(found.scores[0].mean, 1)
@@ -162,14 +168,12 @@ def _leaders(_match: Match, figures: Figures) -> Said:
     early, half, late = (leaders.holds[tenth] for tenth in (_EARLY, _HALF, _LATE))
     rest, fair = 1 - leaders.fair, percent(leaders.fair)
     # A seat that wins nearly always leads from the start, which says nothing more.
-    is_foregone = leaders.holds[0].value >= leaders.fair + _RUNAWAY * rest
-    if _bounds(early)[0] > leaders.fair + _RUNAWAY * rest and not (
-        is_foregone and figures.seats and figures.seats.ahead
-    ):
+    foregone = max(share.value for share in figures.outcomes.wins)
+    if _bounds(early)[0] > max(leaders.fair + _RUNAWAY * rest, foregone + _RARELY):
         back = percent(leaders.comes_back[_EARLY].value)
         message = Phrase("finding/runaway", share=percent(early.value), back=back)
         yield Finding("runaway-leader", message, (early.value - leaders.fair) / 4)
-    elif _bounds(late)[1] < leaders.fair + _OPEN * rest:
+    elif late.value < leaders.fair + _OPEN * rest:
         yield Phrase("remark/open", share=percent(late.value), fair=fair)
     else:
         back = percent(leaders.comes_back[_HALF].value)

@@ -17,7 +17,8 @@ from ruleplay.analysis.balance.stakes import (
 from ruleplay.analysis.balance.venue import Lineups, Venue
 from ruleplay.analysis.balance.watching import Watched, pace_of
 from ruleplay.analysis.bots.learning.course import experience_of
-from ruleplay.analysis.bots.names import FULL_EFFORT, BotKind, parse_bot
+from ruleplay.analysis.bots.names import FULL_EFFORT, BotKind, BotName, parse_bot
+from ruleplay.analysis.simulation.estimates import Share
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.measures import Pace
@@ -25,9 +26,10 @@ from ruleplay.runtime.game import Game
 from ruleplay.runtime.measuring import Measurer
 
 _RANDOM = str(BotKind.RANDOM)
-_BUDGET, _MOST_GAMES = 2 * 10**9, 20_000
+_BUDGET, _MOST_GAMES = 2 * 10**9, 40_000
+_MOST_RANDOM_GAMES = 100_000
 _SIDE_BUDGET, _MOST_SIDE_GAMES = 5 * 10**8, 4_000
-_EFFORT_OF_A_JUDGE = 20
+_EFFORT_WITHOUT_DECISIONS = 20
 """Of a learner that only says who leads."""
 
 
@@ -50,11 +52,12 @@ def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
     measurer = Measurer(game) if game.compiled.tree.measures and is_quick else None
     slots = measurer.slots if measurer else 0
     played = venue.watch("seats", lineups, _BUDGET, _MOST_GAMES, games, slots=slots)
-    unit, rivals = unit_of(played, scoring), has_rivals(scoring)
     measures = course.measures_of(game, measurer, played) if measurer else ()
     blind = played
     if not is_random:
-        blind = venue.watch("random", [[_RANDOM] * len(bots)], _SIDE_BUDGET, _MOST_GAMES)
+        blind = venue.watch("random", [[_RANDOM] * len(bots)], _SIDE_BUDGET, _MOST_RANDOM_GAMES)
+    unit, rivals = unit_of(played, blind, scoring), has_rivals(scoring)
+    is_level = (np.ptp(payoffs_of(played, scoring), 0) == 0) & played.finished
     pace, is_guess = pace_of(game, pace)
     minutes = played.minutes(pace)
     if not is_quick:  # Their turns are taken to last as long as random ones.
@@ -64,7 +67,7 @@ def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
         seats_of(one, scoring, unit) if rivals else None for one in (played, blind)
     )
     if seats and blind_seats and (seats.shows_any or blind_seats.ahead or blind_seats.behind):
-        seats = with_opinions(seats, venue, lineups, unit)
+        seats = with_opinions(seats, blind_seats, venue, lineups, unit)
     has_leaders = rivals and course.has_a_course(played)
     asked = {"choices": decides(game), "leaders": has_leaders}
     asked["measures"] = bool(game.compiled.tree.measures)
@@ -72,6 +75,7 @@ def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
         stake=stake_of(scoring),
         unit=unit,
         outcomes=outcomes_of(match, played),
+        level=Share(int(is_level.sum()), played.games),
         minutes=course.minutes_of(minutes[played.finished], pace, is_guess),
         seats=seats,
         skill=None if is_random else _skill(venue, played, blind, unit),
@@ -106,11 +110,9 @@ def _skill(venue: Venue, played: Watched, blind: Watched, unit: float) -> Skill:
 
 def _leaders(venue: Venue, lineups: Lineups) -> course.Leaders | None:
     game, bots = venue.match.game, map(parse_bot, lineups[0])
-    effort = max(1, round(_EFFORT_OF_A_JUDGE * min(1, venue.effort)))
-    judge = next((bot for bot in bots if bot.kind is BotKind.LEARNED), None)
-    if judge and decides(game):
-        critic = experience_of(game, judge.strength, judge.seed)
-    else:
-        critic = experience_of(game, min(effort, judge.strength if judge else FULL_EFFORT))
-    games = venue.watch("leaders", lineups, _SIDE_BUDGET, _MOST_SIDE_GAMES, critic=critic)
+    usual = BotName(BotKind.LEARNED, max(1, round(FULL_EFFORT * min(1, venue.effort))))
+    judge = next((bot for bot in bots if bot.kind is BotKind.LEARNED), usual)
+    effort = judge.strength if decides(game) else min(judge.strength, _EFFORT_WITHOUT_DECISIONS)
+    critic = experience_of(game, effort, judge.seed)
+    games = venue.watch("leaders", lineups, 2 * _SIDE_BUDGET, _MOST_SIDE_GAMES, critic=critic)
     return course.leaders_of(games, game.compiled.scoring)
