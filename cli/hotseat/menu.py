@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import count, islice, takewhile
 
-from ruleplay.cli.hotseat.card_lines import about, card_lines
+from ruleplay.cli.hotseat.card_lines import card_lines
 from ruleplay.cli.hotseat.typed_words import in_own_names, spellings
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
@@ -16,6 +16,7 @@ from ruleplay.model import values
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import Kind, SetOf, core
+from ruleplay.render.card_texts import about
 from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.palette import spoken
 from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped

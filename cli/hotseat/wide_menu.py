@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ruleplay.cli.hotseat.card_lines import about, card_lines
+from ruleplay.cli.hotseat.card_lines import card_lines
 from ruleplay.cli.hotseat.menu import folded
 from ruleplay.cli.hotseat.typed_words import head_of, in_own_names, is_word, spellings
 from ruleplay.diagnostics.record import RuleplayError
@@ -12,6 +12,7 @@ from ruleplay.diagnostics.words import say
 from ruleplay.model import values
 from ruleplay.model.inputs import Domain
 from ruleplay.model.values import Data
+from ruleplay.render.card_texts import about
 from ruleplay.render.palette import spoken
 from ruleplay.render.terminal.text import Ink, Line, wrapped
 from ruleplay.runtime.play import Play

@@ -59,10 +59,10 @@ class Narrator:
         self._changes = ChangeWords(game, self._names)
 
     def tell(
-        self, moments: Sequence[Moment], passed_over: Container[int] = ()
+        self, moments: Sequence[Moment], passed_over: Container[int] = (), before: int | None = None
     ) -> list[list[Sentence]]:
         """For each of some moments in a row, the sentences that end with it. Those whose ids are
-        `passed_over` get none."""
+        `passed_over` get none. `before` spares counting the earlier inputs."""
         if not moments:
             return []
         self._catch_up(moments[0])
@@ -70,7 +70,8 @@ class Narrator:
         for at, moment in enumerate(moments):
             found = self._reader.read(at, moment)
             happenings += () if id(moment) in passed_over else found
-        before = sum(bool(one.site) for one in history.backwards(moments[0].previous))
+        if before is None:
+            before = sum(bool(one.site) for one in history.backwards(moments[0].previous))
         inputs = [*accumulate((bool(one.site) for one in moments), initial=before)][1:]
         told: list[list[Sentence]] = [[] for _ in moments]
         for at, said, causes in self._with_idle_turns(moments, self._lines(happenings)):

@@ -52,7 +52,7 @@ class Drawing:
         first_spots = {name: spots[0] for name, spots in self.spots.items()}
         self.roads = Roads(game, palette, first_spots)
         self._paper = palette.look(BOARD, game.tree.board_name).colour or _PAPER
-        self._spaced = all(s.form in ("round", "square") for s, *_ in self.spots.values())
+        self.spaced = all(s.form in ("round", "square") for s, *_ in self.spots.values())
         ink = blend(ink_on(self._paper), self._paper, 0.25)
         self._rim = Rim(game.board, palette, first_spots, ink)
         reach = [point for spots in self.spots.values() for s in spots for point in s.bounds]
@@ -87,7 +87,7 @@ class Drawing:
             return ""
         return owner_name(self._game, attribute, index)[:2]
 
-    def _ground(self) -> list[Shape]:
+    def ground(self) -> list[Shape]:
         """What lies below the fields."""
         start, size = self.frame
         return [
@@ -156,12 +156,12 @@ class Drawing:
 
     def layers(self, fields: Iterable[Shape]) -> tuple[list[Shape], list[Shape]]:
         """All but the pieces, in two parts: what lies below the trails of moves, and above."""
-        rest = [*fields, *self._cover()]
-        return (self._ground(), rest) if self._spaced else ([*self._ground(), *rest], [])
+        rest = [*fields, *self.cover()]
+        return (self.ground(), rest) if self.spaced else ([*self.ground(), *rest], [])
 
     def trails(self, ways: Iterable[list[complex]] = ()) -> Shape:
         """Between fields that stand apart a trail glows from below; on tiles it lies on top."""
-        style = "trails glowing" if self._spaced else "trails"
+        style = "trails glowing" if self.spaced else "trails"
         return group((line(way, "trail") for way in ways), style)
 
     def whole(self, standing: Standing) -> list[Shape]:
@@ -169,7 +169,7 @@ class Drawing:
         below, above = self.layers(self.field(name, standing) for name in self.spots)
         return below + above
 
-    def _cover(self) -> list[Shape]:
+    def cover(self) -> list[Shape]:
         """What lies above the fields. Names that a jump may hide are written once more."""
         jumps = any(paint.shape in ("rungs", "wavy") for paint in self._palette.events.values())
         tiles = [s for s, *_ in self.spots.values() if s.form == "tile" and not s.field.cell]

@@ -40,14 +40,14 @@ class TileDrawing(Drawing):
             spots[field.name] = [Spot(field, 2 * HALF * complex(east, -north), HALF, "tile")]
         return spots
 
-    def _ground(self) -> list[Shape]:
+    def ground(self) -> list[Shape]:
         """With the names of the columns and the rows."""
         cells = [self._land.board.cells[index] for index in self._shown]
         start, size = Frame.around([at for s, *_ in self.spots.values() for at in s.bounds], 15)
         bottom, ink = (start + size).imag, blend(ink_on(self._paper), self._paper, 0.25)
         columns, rows = (sorted(set(axis) - {0}) for axis in zip(*cells, strict=True))
         return [
-            *super()._ground(),
+            *super().ground(),
             *(label(place_name(x, 0), complex(2 * HALF * x, bottom), 13, ink) for x in columns),
             *(
                 label(place_name(0, y), complex(start.real, -2 * HALF * y), 13, ink, 24)

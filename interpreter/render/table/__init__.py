@@ -1,0 +1,1 @@
+"""A game as the page draws it, and moving by touch. `stage.py` gives scenes as JSON."""

@@ -1,0 +1,169 @@
+"""What lies beside the board, as JSON: the players' things, the table's, and the dice."""
+
+from collections import Counter
+from functools import cached_property
+from itertools import groupby
+
+from ruleplay.diagnostics.words import say
+from ruleplay.model import piles
+from ruleplay.model.attributes import Attribute, Sight
+from ruleplay.model.compiled import Compiled
+from ruleplay.model.types import Kind, ListOf, Number, PileOf, Plain, SetOf, bounds, core
+from ruleplay.render.card_texts import about
+from ruleplay.render.narration.names import Names
+from ruleplay.render.palette import Palette
+from ruleplay.render.panels import Form, Item, Panel, Panels, Row
+from ruleplay.render.table.dice import Tray, die_held_in
+from ruleplay.render.table.sources import Sources
+from ruleplay.render.table.things import Json, drawn, thing
+from ruleplay.runtime.history import Slot
+from ruleplay.runtime.view import Standing, members
+
+_IN_HAND = (Sight.OWNER, Sight.OTHERS, Sight.TEAM)
+_PLACES = Number()
+"""A card that its holder cannot see goes by its place in the hand."""
+
+
+class Beside:
+    """For one game. A value is drawn again only when it has changed."""
+
+    def __init__(self, game: Compiled, palette: Palette, sources: Sources) -> None:
+        self._game, self._palette, self._sources = game, palette, sources
+        self._panels, self._names = Panels(game, palette), Names(game)
+        self._cells: dict[Slot, tuple[object, Json]] = {}
+
+    def panels(self, standing: Standing) -> list[Json]:
+        """The players' by seat, and then the table's."""
+        return [self._panel(panel, standing) for panel in self._panels.all]
+
+    def things_in(self, slot: Slot) -> list[str]:
+        """Those that the latest panels show of a value."""
+        items = self._cells[slot][1]["items"] if slot in self._cells else []
+        return [item["thing"] for item in items if "thing" in item]
+
+    def dice(self, tray: Tray) -> list[Json]:
+        """One that has not been rolled is blank."""
+        return [
+            {
+                "name": self._names.of(name),
+                "current": name in tray.current,
+                "items": [
+                    self.die(name, face) | {"thing": self.die_thing(name, at)}
+                    for at, face in enumerate([*faces] or [None])
+                ],
+            }
+            for name, faces in tray.faces.items()
+        ]
+
+    def die_thing(self, name: str, at: int) -> str:
+        """One that is rolled several times lies there as often."""
+        return f"Die:{[*self._game.dice].index(name)}:{at}"
+
+    def die(self, name: str, face: int | None) -> dict[str, Json]:
+        """With a face up."""
+        return _as_json(self._panels.die(name, face))
+
+    def item(self, kind: Plain, word: int, as_card: bool = False) -> dict[str, Json]:
+        """A number or a member. A card has its text."""
+        as_card |= isinstance(kind, Kind) and kind in self._card_kinds
+        item = self._panels.card(kind, word) if as_card else self._panels.item(kind, word)
+        if item.form is Form.CARD and isinstance(kind, Kind) and not kind.parts:
+            item = item._replace(text=about(self._game, kind, kind.members[word]))
+        return _as_json(item)
+
+    @cached_property
+    def _card_kinds(self) -> set[Plain]:
+        piled = (one.type for one in self._game.attributes if one.owner is not self._game.fields)
+        return {of.item for of in piled if isinstance(of, PileOf)} - {self._game.players}
+
+    @cached_property
+    def hands(self) -> set[Attribute]:
+        """What players hold in secret, or in a game without that, what they choose from."""
+        own = [one for one in self._game.attributes if one.seats and not one.out_of_sight]
+        own = [one for one in own if one.owner is self._game.players]
+        secret = {one for one in own if one.sight in _IN_HAND and not isinstance(one.type, Number)}
+        return secret or {one for one in own if one in self._sources.own and _is_many(one)}
+
+    def _panel(self, panel: Panel, standing: Standing) -> Json:
+        found = {"name": panel.name, "rows": [self._row(row, standing) for row in panel.rows]}
+        if panel.seat is None:
+            return found
+        own = thing(self._game.players, panel.seat)
+        return found | {"seat": panel.seat, "token": drawn(panel.token), "thing": own}
+
+    def _row(self, row: Row, standing: Standing) -> Json:
+        cells = []
+        for name, slot in row.cells:
+            value = standing.values[slot], standing.sizes.get(slot)
+            if slot not in self._cells or self._cells[slot][0] != value:
+                self._cells[slot] = value, self._cell(name, slot, standing)
+            cells.append(self._cells[slot][1])
+        return {"name": row.name, "hand": row.attribute in self.hands, "cells": cells}
+
+    def _cell(self, name: str, slot: Slot, standing: Standing) -> Json:
+        (attribute, index), words, size = slot, standing.values[slot], standing.sizes.get(slot)
+        of, kind, path = attribute.type, core(attribute.type), attribute.path(index, quoted=False)
+        cell: dict[str, Json] = {"name": name, "path": path}
+        plain = self._panels.value(slot, standing)
+        is_cards = any(item.form in (Form.CARD, Form.TILE, Form.BACK) for item in plain)
+        is_cards |= attribute in self.hands and isinstance(of, SetOf) and words is not None
+        if kind and (is_cards or isinstance(of, PileOf)) and (words or size is not None):
+            cards: list[int | None] = [None] * (size or 0)
+            if words:
+                cards = piles.cells(of, words) if isinstance(of, PileOf) else [*members(of, words)]
+            items = self._cards(attribute, kind, cards, path)
+            if _is_many(attribute):
+                cell |= {"size": size, "open": attribute in self._sources.all}
+            return cell | {"items": items}
+        if words and (die := die_held_in(self._game, attribute)) and members(of, words):
+            return cell | {"items": [self.die(die, words[0])]}
+        items = [_as_json(item) for item in plain if item.form is not Form.NOTHING]
+        if kind and words and isinstance(of, SetOf | ListOf):
+            held = members(of, words)
+            shown = held if len(items) == len(held) else range(bounds(kind)[0], bounds(kind)[1] + 1)
+            for at, (item, word) in enumerate(zip(items, shown, strict=False)):
+                item["thing"] = thing(kind, word, f"{path}:{at}")
+        return cell | {"items": items}
+
+    def _cards(self, pile: Attribute, kind: Plain, cards: list[int | None], path: str) -> Json:
+        """A hand has every card. Elsewhere equal cards are one, with their number."""
+        if pile.shown_sorted:
+            top = int(pile.sight is Sight.TOP)
+            cards[top:] = sorted(cards[top:], key=lambda card: (card is None, card))
+        runs = [(card, len([*alike])) for card, alike in groupby(cards)]
+        if pile in self.hands:
+            runs = [(card, 1) for card in cards]
+        elif pile in self._sources.all and not pile.seats:
+            runs = [*Counter(cards).items()]
+        items, copies = [], Counter[int | None]()
+        for at, (card, times) in enumerate(runs):
+            copies[card] += 1
+            if card is None:
+                item: dict[str, Json] = {"form": "back", "name": say("page/face-down")}
+            else:
+                item = self.item(kind, card, as_card=True)
+                item["thing"] = thing(kind, card, f"{path}:{copies[card]}")
+                if pile.sight is Sight.NOBODY or (pile.sight is Sight.TOP and at):
+                    item["covered"] = True
+            if card is None and pile.sight is Sight.OTHERS:
+                item["thing"] = thing(_PLACES, at + 1, path)
+            items.append(item | {"times": times} if times > 1 else item)
+        return items
+
+
+def _is_many(attribute: Attribute) -> bool:
+    return isinstance(attribute.type, SetOf | ListOf | PileOf)
+
+
+def _as_json(item: Item) -> dict[str, Json]:
+    paint = item.paint
+    details = {
+        "sign": paint.sign,
+        "colour": paint.colour,
+        "ink": paint.colour and paint.ink,
+        "absent": item.absent,
+        "shapes": drawn(item.shapes),
+    }
+    return {"form": str(item.form), "name": paint.name} | {
+        key: value for key, value in (details | {"text": item.text}).items() if value
+    }

@@ -1,0 +1,167 @@
+"""What a player is asked, as JSON: the things that are marked, and buttons for the rest."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import takewhile
+
+from ruleplay.diagnostics.words import listing, say
+from ruleplay.model.inputs import Domain, SiteKind
+from ruleplay.model.types import Kind, Number, SetOf
+from ruleplay.render.narration.names import Names
+from ruleplay.render.picture.tile_faces import tile_face
+from ruleplay.render.table.places import Places, kind_touched
+from ruleplay.render.table.stage import Stage
+from ruleplay.render.table.steps import Step
+from ruleplay.render.table.things import Json, drawn, sort_of, thing
+from ruleplay.render.tiles import tiles_of
+from ruleplay.runtime import history
+from ruleplay.runtime.history import UNSEEN
+from ruleplay.runtime.observation import is_all_in_view, observe
+from ruleplay.runtime.play import GameFault, Play
+from ruleplay.runtime.view import members
+from ruleplay.runtime.wide_refusals import how_many
+
+WAY_OUT, DONE, CHANCE = "way-out", "done", "chance"
+_MOST_NUMBER_BUTTONS = 12
+_MOST_PREVIEWS = 14
+_EFFECTS_A_PREVIEW = 2
+
+
+class Prompts:
+    """For the input that a play waits for."""
+
+    def __init__(self, stage: Stage, play: Play) -> None:
+        assert play.site
+        self._stage, self._play, self._site = stage, play, play.site
+        self._game, self._names = stage.game, Names(stage.game)
+
+    def dice_to_roll(self) -> list[str]:
+        """To touch one of them leaves the roll to chance."""
+        faces = self._stage.tray.faces.get(self._site.name)
+        if faces is None or self._site.kind is not SiteKind.ROLL:
+            return []
+        return [self._stage.beside.die_thing(self._site.name, at) for at in range(len(faces) or 1)]
+
+    def for_chance(self) -> Json:
+        """A roll or a deal that a person only sets going."""
+        label = say(f"table/{self._site.kind}")
+        button = {"thing": CHANCE, "label": label, "primary": True}
+        return self._blank() | {"marks": self.dice_to_roll(), "buttons": [button]}
+
+    def _blank(self) -> dict[str, Json]:
+        site, subject = self._site, self._play.subject
+        title = self._names.of(site.name)
+        if site.attribute:
+            title = str(self._names.place(site.attribute, subject))
+        return {
+            "seat": subject if site.kind is SiteKind.DECISION else None,
+            "title": title,
+            "sentence": self._game.words.text(site.sentence),
+            "how": "",
+            "picks": [],
+            "marks": [],
+            "buttons": [],
+        }
+
+    def for_step(
+        self, step: Step, places: Places, held: list[tuple[str, int]], picks: list[str]
+    ) -> Json:
+        """`held` are the things of this part that are touched already."""
+        words, taken = [word for _, word in held], dict(held)
+        legal, found = step.open_after(words), self._blank()
+        marks = {
+            name: word
+            for name, word in places.words.items()
+            if word in legal and name not in taken and name not in places.unmarked
+        }
+        kind = kind_touched(self._stage, step)
+        if _is_long_run(legal) and isinstance(kind, Number) and not marks and not step.is_several:
+            found["number"] = {"sort": sort_of(kind), "low": legal[0], "high": legal[-1]}
+            legal = []
+        placed = {*marks.values()}
+        buttons = [self._button(step, word) for word in legal if word not in placed]
+        loose = [word for name, word in held if name not in places.words]
+        buttons += (self._button(step, word) for word in dict.fromkeys(loose) if word not in legal)
+        buttons.sort(key=lambda button: button["word"])
+        if self._site.parts[1:]:
+            part = self._names.of(step.part.name)
+            found["title"] = say("table/part", decision=found["title"], part=part)
+        return found | {
+            "how": self._how(step, places.sort if marks or held else ""),
+            "chosen": self.move(step.given) if step.given else "",
+            "picks": [*picks],
+            "marks": [*marks],
+            "buttons": [*buttons, *self._closing(step, words)],
+        }
+
+    def move(self, codes: Sequence[int]) -> str:
+        """Its parts in words. Without any it is the way out."""
+        if not codes:
+            return self._names.of(self._site.way_out or "")
+        pairs = zip(self._site.parts, codes, strict=False)
+        return listing((self._names.value(part.type, part.words(c)) for part, c in pairs), "all")
+
+    def _how(self, step: Step, sort: str) -> str:
+        if step.site.kind is not SiteKind.DECISION:
+            return say(f"table/type-{step.site.kind}")
+        if step.covers:
+            return say("table/touch-placement", counts=how_many(step.counts))
+        if step.is_several and step.counts:
+            return say("table/touch-several", counts=how_many(step.counts))
+        return say(f"table/touch-{sort}") if sort else ""
+
+    def _closing(self, step: Step, held: list[int]) -> Iterator[Json]:
+        site = self._site
+        if step.is_several and step.counts:
+            label = say("table/done" if held or not step.may_end([]) else "table/none")
+            yield {"thing": DONE, "label": label, "primary": True, "off": not step.may_end(held)}
+        if site.way_out and not step.given and not held and site.combinations in self._play.legal:
+            yield {"thing": WAY_OUT, "label": self._names.of(site.way_out)}
+        if site.kind is not SiteKind.DECISION:
+            yield {"thing": CHANCE, "label": say("table/leave-to-chance")}
+
+    def _button(self, step: Step, word: int) -> Json:
+        kind, site = kind_touched(self._stage, step), self._site
+        found = {"thing": thing(kind, word), "word": word, "label": self._names.member(kind, word)}
+        if site.kind is SiteKind.ROLL and site.name in self._game.dice:
+            return found | {"item": self._stage.beside.die(site.name, word)}
+        if step.part.of_turnings and (shapes := self._turned(step, word)):
+            return found | {"item": {"form": "tile", "name": found["label"], "shapes": shapes}}
+        if isinstance(kind, Kind):
+            item = self._stage.beside.item(kind, word)
+            found |= {"item": item} if item["form"] != "chip" or "sign" in item else {}
+        return found | ({"note": note} if (note := self._preview(step, word)) else {})
+
+    def _turned(self, step: Step, facing: int) -> list[Json]:
+        """The tile that was chosen last, as it would lie."""
+        tiles, play = tiles_of(self._game), self._play
+        chosen: list[tuple[Domain, int]] = [*zip(self._site.parts, step.given, strict=False)]
+        for moment in takewhile(lambda one: one.site, history.backwards(play.last)):
+            seen = observe(self._game, moment, self._stage.seat)
+            if seen.site and seen.option not in (UNSEEN, seen.site.combinations):
+                chosen += zip(seen.site.parts, seen.site.codes(seen.option), strict=True)
+        for part, code in chosen:
+            if tiles and part.item is tiles.kind and not isinstance(part.type, SetOf):
+                for tile in members(part.type, part.words(code)):
+                    return drawn(tile_face(self._stage.palette, tiles, tile, facing))
+        return []
+
+    def _preview(self, step: Step, word: int) -> str:
+        """What an option leads to, if that is short and can be no secret."""
+        play, site = self._play, self._site
+        is_plain = site.kind is SiteKind.DECISION and not (site.secret or site.wide)
+        if not is_plain or site.parts[1:] or step.is_several or len(step.codes) > _MOST_PREVIEWS:
+            return ""
+        if not is_all_in_view(self._game, play.last):
+            return ""
+        probe = play.copy()
+        with suppress(GameFault):
+            probe.answer(word - step.part.low)
+        moments = history.since(play.last, probe.last)[:1]
+        told = self._stage.story.narrator.tell(moments, before=0)
+        texts = [one.text for some in told for one in some]
+        return " ".join(texts) if len(texts) <= _EFFECTS_A_PREVIEW else ""
+
+
+def _is_long_run(numbers: Sequence[int]) -> bool:
+    return len(numbers) > _MOST_NUMBER_BUTTONS and numbers[-1] - numbers[0] + 1 == len(numbers)
