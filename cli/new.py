@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
-from ruleplay.cli import output, scaffold
+from ruleplay.cli import output
 from ruleplay.cli.shell import command_line
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.words import say
+from ruleplay.editor import scaffold
 from ruleplay.sources import loader, writing
 from ruleplay.sources.layers import open_stack
 

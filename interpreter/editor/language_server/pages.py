@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,10 +14,13 @@ from pygls.workspace import PositionCodec, Workspace
 
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source, Span
-from ruleplay.sources.loader import UnsavedLoader, shipped_name
+from ruleplay.sources.loader import Loader, UnsavedLoader, shipped_name
 from ruleplay.sources.sheets import Sheet
 
 _BOM = "\ufeff"
+
+MakeLoader = Callable[[Mapping[str, str]], Loader]
+"""Is given the open texts, by their paths."""
 
 
 class Page:
@@ -81,7 +84,7 @@ class Page:
 class Desk:
     """The open rule files at one moment."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, make_loader: MakeLoader = UnsavedLoader) -> None:
         self._codec = workspace.position_codec
         self.pages: Mapping[str, Page] = {
             document.uri: Page(document.uri, document.source, self._codec, document.version)
@@ -89,7 +92,7 @@ class Desk:
             if not document.uri.endswith(".trace")
         }
         self._others: dict[Source, Page] = {}
-        self.loader = UnsavedLoader(
+        self.loader = make_loader(
             {page.real_path: page.text for page in self.pages.values() if page.real_path}
         )
         """Reads a file that is open from the editor."""

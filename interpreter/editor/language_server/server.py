@@ -18,9 +18,10 @@ from ruleplay.editor import lookup, renaming
 from ruleplay.editor.formatter import format_checked
 from ruleplay.editor.language_server import answers, colours
 from ruleplay.editor.language_server.findings import findings, refuse_oversize
-from ruleplay.editor.language_server.pages import Desk, Page
+from ruleplay.editor.language_server.pages import Desk, MakeLoader, Page
 from ruleplay.editor.symbols import outline
 from ruleplay.sources.layers import language_named_in
+from ruleplay.sources.loader import UnsavedLoader
 from ruleplay.sources.sheet_files import WORKBOOK_SUFFIXES
 
 _Answer = Callable[[Desk, Page, Any], object]
@@ -35,11 +36,13 @@ _CHANGES = (
 class Server(LanguageServer):
     """Checks run one at a time beside the requests, and always on the newest text."""
 
-    def __init__(self, language: str | None = None) -> None:
+    def __init__(
+        self, language: str | None = None, make_loader: MakeLoader = UnsavedLoader
+    ) -> None:
         # Whole texts: pygls applies partial changes to lines that it also splits at form feeds.
         super().__init__("ruleplay", version("ruleplay"), types.TextDocumentSyncKind.Full)
         logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
-        self._language = language
+        self._language, self._make_loader = language, make_loader
         self.feature(types.INITIALIZE)(lambda params: self._set_up(params.initialization_options))
         self._due: list[str] = []
         self._checking: asyncio.Task[None] | None = None
@@ -73,7 +76,7 @@ class Server(LanguageServer):
 
     async def _check_all(self) -> None:
         while self._due:
-            desk, uri = Desk(self.workspace), self._due.pop(0)
+            desk, uri = Desk(self.workspace, self._make_loader), self._due.pop(0)
             page = desk.pages.get(uri)
             try:
                 with self._speaking_of(page):
@@ -81,7 +84,7 @@ class Server(LanguageServer):
             except Exception:
                 logging.exception("%s could not be checked", uri)
                 found = []
-            now = Desk(self.workspace).pages.get(uri)
+            now = Desk(self.workspace, self._make_loader).pages.get(uri)
             if (now and now.text) == (page and page.text):
                 self.text_document_publish_diagnostics(
                     types.PublishDiagnosticsParams(uri, found, now.version if now else None)
@@ -91,7 +94,7 @@ class Server(LanguageServer):
         """Registers the answer to a question about one open file."""
 
         def handle(params: Any) -> object:
-            desk = Desk(self.workspace)
+            desk = Desk(self.workspace, self._make_loader)
             page = desk.pages.get(params.text_document.uri)
             if page is None:
                 return None

@@ -2,16 +2,31 @@
 
 import "./theme.css";
 import { type ComponentType, render } from "preact";
+import { here } from "./address";
 import { ask, connect, on } from "./connection";
+import { Visit } from "./desk/asking";
+import { Desk } from "./desk/desk";
+import { Gallery } from "./desk/gallery";
+import { Frame } from "./frame";
 import { speak, type Wordings } from "./words";
 
 /** By the first part of the address's fragment. Each is given the other parts. */
-const screens: Record<string, ComponentType<{ path: string[] }>> = {};
+const screens: Record<string, ComponentType<{ path: string[] }>> = {
+  desk: Desk,
+};
+let visit = 0;
 
 function show(): void {
-  const [name = "", ...path] = location.hash.slice(2).split("/").map(decodeURIComponent);
-  const Screen = screens[name];
-  render(Screen ? <Screen path={path} /> : null, document.body);
+  const [name = "", ...path] = here();
+  const Screen = screens[name] ?? Gallery;
+  render(
+    <Visit.Provider value={visit}>
+      <Frame screen={name} path={path}>
+        <Screen path={path} />
+      </Frame>
+    </Visit.Provider>,
+    document.body,
+  );
 }
 
 on("open", async () => {
@@ -20,6 +35,7 @@ on("open", async () => {
     key,
   });
   speak(language, wordings);
+  visit++;
   show();
 });
 addEventListener("hashchange", show);
