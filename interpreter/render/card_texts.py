@@ -4,16 +4,23 @@ from itertools import takewhile
 
 from ruleplay.model import tree
 from ruleplay.model.compiled import Compiled
-from ruleplay.model.types import TRUTH, Kind, Type, blank
+from ruleplay.model.types import TRUTH, Kind, Number, Type, blank
 from ruleplay.render.narration.names import Names
 
 
 def about(game: Compiled, of: Type, card: object) -> str:
-    """Its columns that are not 0 or no, and its text, or else the sentences of its abilities."""
+    """Its facts and its text."""
     if not isinstance(of, Kind) or not isinstance(card, str) or card not in of.index:
         return ""
+    return ". ".join(filter(None, [", ".join(facts_of(game, of, card)), text_of(game, of, card)]))
+
+
+def facts_of(game: Compiled, of: Kind, card: str, only_numbers: bool = False) -> list[str]:
+    """Its columns that are not 0 or no."""
     facts = []
     for column in (one for one in game.tree.columns if one.kind is of and one.name != "copies"):
+        if only_numbers and not isinstance(column.type, Number):
+            continue
         option = game.options.get(f"{card}.{column.name}")
         words = option.words if option else column.rows[of.index[card]]
         if column.type is TRUTH:
@@ -22,8 +29,12 @@ def about(game: Compiled, of: Type, card: object) -> str:
             facts.append(
                 f"{game.words.spoken(column.name)} {Names(game).value(column.type, words)}"
             )
-    text = game.words.text(of.sentences.get(card) or " ".join(_sentences(game, of, card)))
-    return ". ".join(filter(None, [", ".join(facts), text]))
+    return facts
+
+
+def text_of(game: Compiled, of: Kind, card: str) -> str:
+    """Its text, or else the sentences of its abilities."""
+    return game.words.text(of.sentences.get(card) or " ".join(_sentences(game, of, card)))
 
 
 def _sentences(game: Compiled, kind: Kind, card: str) -> list[str]:

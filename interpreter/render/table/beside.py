@@ -1,6 +1,7 @@
 """What lies beside the board, as JSON: the players' things, the table's, and the dice."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 
@@ -9,15 +10,17 @@ from ruleplay.model import piles
 from ruleplay.model.attributes import Attribute, Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Kind, ListOf, Number, PileOf, Plain, SetOf, bounds, core
-from ruleplay.render.card_texts import about
+from ruleplay.render.card_texts import about, facts_of, text_of
+from ruleplay.render.covers import holds_placements
 from ruleplay.render.narration.names import Names
 from ruleplay.render.palette import Palette
 from ruleplay.render.panels import Form, Item, Panel, Panels, Row
+from ruleplay.render.paper.playing_cards import index_of
 from ruleplay.render.table.dice import Tray, die_held_in
 from ruleplay.render.table.sources import Sources
 from ruleplay.render.table.things import Json, drawn, thing
 from ruleplay.runtime.history import Slot
-from ruleplay.runtime.view import Standing, members
+from ruleplay.runtime.view import Standing, marks_fields, members
 
 _IN_HAND = (Sight.OWNER, Sight.OTHERS, Sight.TEAM)
 _PLACES = Number()
@@ -67,9 +70,19 @@ class Beside:
         """A number or a member. A card has its text."""
         as_card |= isinstance(kind, Kind) and kind in self._card_kinds
         item = self._panels.card(kind, word) if as_card else self._panels.item(kind, word)
-        if item.form is Form.CARD and isinstance(kind, Kind) and not kind.parts:
-            item = item._replace(text=about(self._game, kind, kind.members[word]))
+        if item.form is Form.CARD and isinstance(kind, Kind):
+            return _as_json(item) | {k: v for k, v in self._printed(kind, word).items() if v}
         return _as_json(item)
+
+    def _printed(self, kind: Kind, word: int) -> dict[str, Json]:
+        game, card = self._game, str(kind.members[word])
+        found: dict[str, Json] = {"text": text_of(game, kind, card)}
+        if kind.parts and isinstance(kind.parts[-1][1], Kind):
+            index = index_of(game, self._palette, kind, word)
+            sign = f"{index.rank} {index.suit}".strip()
+            return found | {"sign": sign, "suit": index.suit_name, "colour": index.colour}
+        figures = facts_of(game, kind, card, only_numbers=True)
+        return found | {"figures": figures, "about": about(game, kind, card)}
 
     @cached_property
     def _card_kinds(self) -> set[Plain]:
@@ -85,11 +98,21 @@ class Beside:
         return secret or {one for one in own if one in self._sources.own and _is_many(one)}
 
     def _panel(self, panel: Panel, standing: Standing) -> Json:
-        found = {"name": panel.name, "rows": [self._row(row, standing) for row in panel.rows]}
+        rows = [self._row(row, standing) for row in panel.rows if not _is_left_to_board(row)]
+        found = {"name": panel.name, "rows": [*rows, *self._tallies(panel.seat, standing)]}
         if panel.seat is None:
             return found
         own = thing(self._game.players, panel.seat)
         return found | {"seat": panel.seat, "token": drawn(panel.token), "thing": own}
+
+    def _tallies(self, seat: int | None, standing: Standing) -> Iterator[Json]:
+        """How many marks a player has on the board, which is often the score."""
+        for marks in self._game.attributes if seat is not None else ():
+            if marks.owner is self._game.players and marks_fields(self._game, marks):
+                size, path = standing.sizes.get((marks, seat or 0)), marks.path(seat or 0, False)
+                items = [{"form": "number", "name": str(size)}] * bool(size)
+                cells = [{"name": "", "path": path, "items": items}]
+                yield {"name": self._names.of(marks.name), "hand": False, "cells": cells}
 
     def _row(self, row: Row, standing: Standing) -> Json:
         cells = []
@@ -113,7 +136,10 @@ class Beside:
                 cards = piles.cells(of, words) if isinstance(of, PileOf) else [*members(of, words)]
             items = self._cards(attribute, kind, cards, path)
             if _is_many(attribute):
-                cell |= {"size": size, "open": attribute in self._sources.all}
+                cell |= {
+                    "size": size,
+                    "open": attribute in self._sources.all and not attribute.seats,
+                }
             return cell | {"items": items}
         if words and (die := die_held_in(self._game, attribute)) and members(of, words):
             return cell | {"items": [self.die(die, words[0])]}
@@ -123,6 +149,10 @@ class Beside:
             shown = held if len(items) == len(held) else range(bounds(kind)[0], bounds(kind)[1] + 1)
             for at, (item, word) in enumerate(zip(items, shown, strict=False)):
                 item["thing"] = thing(kind, word, f"{path}:{at}")
+            if isinstance(kind, Kind):  # Names of what is lacking take too much room.
+                items = [one for one in items if one["form"] == "dot" or "absent" not in one]
+        if words is None and kind and self.item(kind, bounds(kind)[0])["form"] != "card":
+            items = [one | {"form": "hidden"} if one["form"] == "secret" else one for one in items]
         return cell | {"items": items}
 
     def _cards(self, pile: Attribute, kind: Plain, cards: list[int | None], path: str) -> Json:
@@ -149,6 +179,10 @@ class Beside:
                 item["thing"] = thing(_PLACES, at + 1, path)
             items.append(item | {"times": times} if times > 1 else item)
         return items
+
+
+def _is_left_to_board(row: Row) -> bool:
+    return holds_placements(row.attribute) or (row.attribute.is_piece and len(row.cells) > 1)
 
 
 def _is_many(attribute: Attribute) -> bool:

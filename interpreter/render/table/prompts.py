@@ -1,12 +1,13 @@
 """What a player is asked, as JSON: the things that are marked, and buttons for the rest."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import takewhile
 
 from ruleplay.diagnostics.words import listing, say
 from ruleplay.model.inputs import Domain, SiteKind
-from ruleplay.model.types import Kind, Number, SetOf
+from ruleplay.model.types import TRUTH, Kind, Number, SetOf
 from ruleplay.render.narration.names import Names
 from ruleplay.render.picture.tile_faces import tile_face
 from ruleplay.render.table.places import Places, kind_touched
@@ -16,7 +17,7 @@ from ruleplay.render.table.things import Json, drawn, sort_of, thing
 from ruleplay.render.tiles import tiles_of
 from ruleplay.runtime import history
 from ruleplay.runtime.history import UNSEEN
-from ruleplay.runtime.observation import is_all_in_view, observe
+from ruleplay.runtime.observation import has_secrets, is_all_in_view, observe
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime.view import members
 from ruleplay.runtime.wide_refusals import how_many
@@ -24,7 +25,6 @@ from ruleplay.runtime.wide_refusals import how_many
 WAY_OUT, DONE, CHANCE = "way-out", "done", "chance"
 _MOST_NUMBER_BUTTONS = 12
 _MOST_PREVIEWS = 14
-_EFFECTS_A_PREVIEW = 2
 
 
 class Prompts:
@@ -53,10 +53,12 @@ class Prompts:
         title = self._names.of(site.name)
         if site.attribute:
             title = str(self._names.place(site.attribute, subject))
+        # A secret may have decided which rule rolls or deals.
+        may_betray = site.kind is not SiteKind.DECISION and has_secrets(self._game)
         return {
             "seat": subject if site.kind is SiteKind.DECISION else None,
             "title": title,
-            "sentence": self._game.words.text(site.sentence),
+            "sentence": "" if may_betray else self._game.words.text(site.sentence),
             "how": "",
             "picks": [],
             "marks": [],
@@ -82,7 +84,7 @@ class Prompts:
         buttons = [self._button(step, word) for word in legal if word not in placed]
         loose = [word for name, word in held if name not in places.words]
         buttons += (self._button(step, word) for word in dict.fromkeys(loose) if word not in legal)
-        buttons.sort(key=lambda button: button["word"])
+        buttons.sort(key=lambda button: button["word"], reverse=kind is TRUTH)
         if self._site.parts[1:]:
             part = self._names.of(step.part.name)
             found["title"] = say("table/part", decision=found["title"], part=part)
@@ -147,7 +149,7 @@ class Prompts:
         return []
 
     def _preview(self, step: Step, word: int) -> str:
-        """What an option leads to, if that is short and can be no secret."""
+        """What an option gains or costs its chooser, if that can be no secret."""
         play, site = self._play, self._site
         is_plain = site.kind is SiteKind.DECISION and not (site.secret or site.wide)
         if not is_plain or site.parts[1:] or step.is_several or len(step.codes) > _MOST_PREVIEWS:
@@ -157,10 +159,15 @@ class Prompts:
         probe = play.copy()
         with suppress(GameFault):
             probe.answer(word - step.part.low)
-        moments = history.since(play.last, probe.last)[:1]
-        told = self._stage.story.narrator.tell(moments, before=0)
-        texts = [one.text for some in told for one in some]
-        return " ".join(texts) if len(texts) <= _EFFECTS_A_PREVIEW else ""
+        gains = Counter[str]()
+        for moment in history.since(play.last, probe.last)[:1]:
+            for effect in history.effects(self._game, observe(self._game, moment, play.subject)):
+                held = effect.note.attribute
+                is_own = held and held.seats and held.seats[effect.owner] == play.subject
+                if held and is_own and isinstance(held.type, Number) and effect.old:
+                    gains[held.name] += 0 if held.out_of_sight else effect.new[0] - effect.old[0]
+        changes = ((self._names.of(name), f"{gain:+}") for name, gain in gains.items() if gain)
+        return ", ".join(say("table/value", name=name, value=gain) for name, gain in changes)
 
 
 def _is_long_run(numbers: Sequence[int]) -> bool:

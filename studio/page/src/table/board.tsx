@@ -69,7 +69,7 @@ export function BoardView({ board, scene }: { board: Board; scene: Scene }) {
         viewBox={box}
         role="group"
         aria-label={name ? say("table/board-of", { name }) : say("table/board")}
-        data-marks={marks > 24 ? "many" : marks ? "some" : "none"}
+        data-marks={marks > 16 ? "many" : marks ? "some" : "none"}
       >
         <marker id="glow" markerUnits="userSpaceOnUse" overflow="visible">
           <circle r="40" fill="#ffcf3f" />

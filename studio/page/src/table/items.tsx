@@ -13,14 +13,14 @@ function nameOf(item: Item): string {
   if (item.absent && item.form !== "die") name = say("table/absent", { name });
   if (item.covered) name = say("table/covered", { name });
   if (item.times) name = say("table/times", { name, count: item.times });
-  return item.text ? `${name}. ${item.text}` : name;
+  return [name, item.about ?? item.text].filter(Boolean).join(". ");
 }
 
 /** A playing card has its index in the corner, where a fan leaves it in view. */
 function CardFace({ item }: { item: Item }) {
   const sign = (item.sign ?? item.name).split(" ");
   const isIndex = sign.length < 3 && sign.every((part) => [...part].length < 3);
-  if (isIndex && !item.text)
+  if (isIndex && !item.text && !item.figures)
     return (
       <>
         <span class="t-index">
@@ -28,13 +28,20 @@ function CardFace({ item }: { item: Item }) {
             <span key={part}>{part}</span>
           ))}
         </span>
-        <span class="t-pip">{sign.at(-1)}</span>
+        <span class={item.suit ? "t-suit" : "t-pip"}>{item.suit ?? sign.at(-1)}</span>
       </>
     );
   return (
     <>
       <b class="t-title">{item.name}</b>
       {item.sign !== item.name && <span class="t-symbol">{item.sign}</span>}
+      {item.figures && (
+        <span class="t-figures">
+          {item.figures.map((one) => (
+            <span key={one}>{one}</span>
+          ))}
+        </span>
+      )}
       {item.text && <span class="t-text">{item.text}</span>}
     </>
   );
@@ -51,7 +58,7 @@ function Face({ item }: { item: Item }) {
       </svg>
     );
   if (item.form === "back") return null;
-  if (item.form === "secret") return <>?</>;
+  if (item.form === "secret" || item.form === "hidden") return <>?</>;
   return <>{item.form === "dot" ? item.sign : item.colour ? item.name : item.sign || item.name}</>;
 }
 
@@ -78,9 +85,11 @@ export function CellView({ cell, name, fan }: { cell: Cell; name: string; fan?: 
   const [unfolded, unfold] = useState(false);
   const isPile = cell.size !== undefined;
   const chosenFrom = cell.items.some((item) => prompt?.marks.includes(item.thing ?? ""));
-  const folds = isPile && !fan && !chosenFrom && cell.items.length > MOST_OF_A_PILE + 1;
+  const folds =
+    isPile && !fan && !cell.open && !chosenFrom && cell.items.length > MOST_OF_A_PILE + 1;
   const items = folds && !unfolded ? cell.items.slice(0, MOST_OF_A_PILE) : cell.items;
-  const counted = cell.size != null && (cell.size > 1 || items[0]?.form === "back");
+  const counted =
+    items[0]?.form === "back" ? cell.size : !cell.open && items.length > 1 && cell.size;
   return (
     <span
       class={fan ? "t-cell t-fan" : "t-cell"}
@@ -109,7 +118,7 @@ export function CellView({ cell, name, fan }: { cell: Cell; name: string; fan?: 
           {unfolded ? "‹" : "…"}
         </button>
       )}
-      {counted && (
+      {!!counted && (
         <span class="t-size" role="img" aria-label={say("table/size", { count: cell.size ?? 0 })}>
           {cell.size}
         </span>

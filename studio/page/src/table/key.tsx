@@ -12,7 +12,8 @@ export function Key({ scene, prompt }: { scene: Scene; prompt: Prompt | null }) 
   const cells = scene.panels.flatMap((panel) => panel.rows.flatMap((row) => row.cells));
   const offered = prompt?.buttons.flatMap((choice) => choice.item ?? []) ?? [];
   const items = [...offered, ...cells.flatMap((cell) => cell.items)];
-  const cards = [...new Map(items.filter((one) => one.text).map((one) => [one.name, one.text]))];
+  const texts = new Map(items.map((one) => [one.name, one.about ?? one.text]));
+  const cards = [...texts].filter(([, text]) => text);
   if (!colours.length && !key.length && !cards.length) return null;
   return (
     <>

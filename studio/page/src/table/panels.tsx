@@ -11,7 +11,7 @@ export function Rows({ rows }: { rows: Row[] }) {
   return (
     <dl class="t-rows">
       {rows.map((row) => (
-        <div key={row.cells[0]?.path}>
+        <div key={row.cells[0]?.path} data-empty={row.cells.every((cell) => !cell.items.length)}>
           <dt>{row.name}</dt>
           <dd>
             {row.cells.map((cell) => (
@@ -43,8 +43,16 @@ export function Seat({ panel, scene, own }: { panel: Panel; scene: Scene; own: n
           <bdi>{name}</bdi>
         </span>
         {seat === scene.seat && <small>{say("table/you")}</small>}
-        {toPlay && <span class="t-flag">▸ {say("table/to-play")}</span>}
-        {won && <span class="t-flag">★ {say("table/winner")}</span>}
+        {toPlay && (
+          <span class="t-flag">
+            ◀ <span>{say("table/to-play")}</span>
+          </span>
+        )}
+        {won && (
+          <span class="t-flag">
+            ★ <span>{say("table/winner")}</span>
+          </span>
+        )}
         {score !== undefined && <b class="t-score">{score}</b>}
       </header>
       <Rows rows={panel.rows.filter((row) => !row.hand || seat !== own)} />

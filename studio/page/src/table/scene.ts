@@ -5,14 +5,29 @@ export type Shape = [string, Record<string, string>, string | Shape[]];
 export type Point = [number, number];
 
 export interface Item {
-  form: "number" | "dot" | "chip" | "card" | "die" | "tile" | "secret" | "back" | "track";
+  form:
+    | "number"
+    | "dot"
+    | "chip"
+    | "card"
+    | "die"
+    | "tile"
+    | "secret"
+    | "hidden"
+    | "back"
+    | "track";
   name: string;
   /** Its name in a prompt, if it could be touched. */
   thing?: string;
   sign?: string;
   colour?: string;
   ink?: string;
+  /** A card's text, its numbers, and all that is known of it. */
   text?: string;
+  figures?: string[];
+  about?: string;
+  /** That of a playing card, if no symbol tells it. */
+  suit?: string;
   times?: number;
   absent?: boolean;
   covered?: boolean;

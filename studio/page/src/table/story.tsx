@@ -1,4 +1,4 @@
-// The narration, with its latest sentence in view.
+// The narration, with the last move in view.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { say } from "../words";
@@ -17,7 +17,8 @@ export function Story({ told, onSentence }: Props) {
   useLayoutEffect(() => {
     const element = log.current;
     if (!element) return;
-    const toEnd = () => element.scrollTo(0, element.scrollHeight);
+    const move = element.querySelector<HTMLElement>("[data-last=true]");
+    const toEnd = () => element.scrollTo(0, move ? move.offsetTop - 3 : element.scrollHeight);
     const watcher = new ResizeObserver(toEnd);
     watcher.observe(element);
     toEnd();

@@ -73,9 +73,8 @@ export function Table(props: TableProps) {
   useMotion(root, scene);
   useLayoutEffect(() => {
     if (!root.current || !prompt || prompt.refusal) return;
-    root.current
-      .querySelector(".t-cloth .t-item[data-marked]")
-      ?.scrollIntoView({ block: "nearest" });
+    const marked = [...root.current.querySelectorAll(".t-cloth .t-item[data-marked]")];
+    for (const one of [marked.at(-1), marked[0]]) one?.scrollIntoView({ block: "nearest" });
     const focused = document.activeElement;
     const isHere = focused === document.body || root.current.contains(focused);
     if (byKeys.current && isHere) focusChoice(root.current);
@@ -149,7 +148,12 @@ export function Table(props: TableProps) {
           </div>
           <div class="t-dock" data-asking={!!prompt}>
             {prompt ? (
-              <Choices prompt={prompt} player={nameOf(prompt.seat)} send={send} actions={tools} />
+              <Choices
+                prompt={prompt}
+                player={nameOf(prompt.seat ?? scene.active)}
+                send={send}
+                actions={tools}
+              />
             ) : (
               <div class="t-question">
                 {scene.result ? (
