@@ -59,3 +59,13 @@ MOST_COMPARED = 200
 MOST_TUNED = 10_000
 """Values of one option that `tune` chooses from."""
 MOST_TRIALS = 10_000
+REMARK, REMARKS = 1_000, 300
+"""Characters in a playtester's remark, and remarks of one seat in a game."""
+UNASKED_INPUTS = 20_000
+"""Rolls, deals and forced moves in a row at a table of the studio."""
+IDLE_TABLES = 16
+"""That the studio keeps in memory while no page shows them."""
+DESK_MESSAGE_BYTES, SEAT_MESSAGE_BYTES = 8_000_000, 16_000
+DESK_MESSAGES, SEAT_MESSAGES = 500, 20
+"""In a second, after three seconds' worth at once."""
+PAGES, PAGES_OF_A_DEVICE = 500, 16

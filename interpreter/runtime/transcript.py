@@ -58,6 +58,16 @@ class Comments:
         """Those at the line of a moment, or of one of its effects."""
         self._placed[id(moment), effect] = (moment, above, beside)
 
+    def at(self, moment: Moment) -> tuple[list[str], str]:
+        """Those above and beside a moment's own line."""
+        return self._placed.get((id(moment), ITSELF), (None, [], ""))[1:]
+
+    def note(self, moment: Moment, above: list[str], beside: str) -> None:
+        """Takes their place."""
+        self._placed.pop((id(moment), ITSELF), None)
+        if above or beside:
+            self.add(moment, ITSELF, above, beside)
+
     def around(self, moment: Moment, effect: int, margin: str, line: str) -> Iterator[str]:
         """A line with its comments."""
         _, above, beside = self._placed.get((id(moment), effect), (None, [], ""))

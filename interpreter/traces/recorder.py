@@ -25,6 +25,10 @@ class Recorder:
         self._remarks.append(f"# {sentence}")
         self._comments.bottom.append(self._remarks[-1])
 
+    def reword_from(self, moment: int) -> None:
+        """The comments at the moment of that number have changed."""
+        del self._written[moment:]
+
     def save(self, play: Play) -> None:
         """Words only the moments that are new."""
         moments, written = history.moments(play.last), self._written

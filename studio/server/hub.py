@@ -1,15 +1,17 @@
 """Answers the page's messages. It knows no server, so that it could run inside a browser."""
 
 import inspect
-from collections.abc import Callable, Mapping
+import logging
+from collections.abc import Callable
 from enum import Enum, auto
-from typing import Any
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin
 
 import attrs
 
 from ruleplay.diagnostics import report
 from ruleplay.diagnostics.languages import ENGLISH, speaking
-from ruleplay.diagnostics.record import RuleplayError, error
+from ruleplay.diagnostics.record import Diagnostic, RuleplayError, diagnostic, error
 
 Json = Any
 
@@ -48,29 +50,59 @@ class Hub:
         it, unless other roles are given."""
         self._handlers[name] = handler, (Role.DESK, *roles)
 
-    def answer(self, visitor: Visitor, message: Mapping[str, Json]) -> None:
+    def answer(self, visitor: Visitor, message: Json) -> None:
         """Sends the result, or the refusal in the visitor's language."""
+        message = message if isinstance(message, dict) else {}
         with speaking(visitor.language):
             try:
                 reply = {"result": self._call(visitor, message.get("to"), message.get("args"))}
-            except RuleplayError as problem:
-                first, found = problem.diagnostics[0], map(report.as_json, problem.diagnostics)
+            except Exception as problem:
+                found = explained(problem)
+                told = [*map(report.as_json, found)] if visitor.role is Role.DESK else []
+                first = found[0]
                 reply = {
-                    "error": {"code": first.code, "message": first.message, "diagnostics": [*found]}
+                    "error": {"code": first.code, "message": first.message, "diagnostics": told}
                 }
         visitor.send({"id": message.get("id"), **reply})
 
     def leave(self, visitor: Visitor) -> None:
         """Its page has closed."""
         for farewell in visitor.on_leaving:
-            farewell()
+            try:
+                farewell()
+            except Exception as problem:
+                explained(problem)
 
     def _call(self, visitor: Visitor, name: Json, args: Json) -> Json:
         handler, roles = self._handlers.get(str(name), (None, ()))
         if handler is None or visitor.role not in roles:
             raise error("bad-request.studio-key", None)
+        signature = inspect.signature(handler)
         try:
-            inspect.signature(handler).bind(visitor, **args)
+            signature.bind(visitor, **args)
         except TypeError:
             raise error("bad-request.studio-message", None) from None
+        for key, parameter in signature.parameters.items():
+            if key in args and not _fits(args[key], parameter.annotation):
+                raise error("bad-request.studio-message", None)
         return handler(visitor, **args)
+
+
+def explained(problem: Exception) -> tuple[Diagnostic, ...]:
+    """A fault of ruleplay's own is logged, and the page learns only that there was one."""
+    if isinstance(problem, RuleplayError):
+        return problem.diagnostics
+    logging.getLogger(__name__).error("%r", problem, exc_info=problem)
+    return (diagnostic("bad-request.studio-fault", None),)
+
+
+def _fits(value: Json, annotation: Json) -> bool:
+    """As far as the annotation is made of the types that JSON has."""
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if isinstance(annotation, UnionType):
+        return any(_fits(value, part) for part in parts)
+    if origin is list:
+        return isinstance(value, list) and all(_fits(one, parts[0]) for one in value)
+    if origin is dict:
+        return isinstance(value, dict) and all(_fits(one, parts[1]) for one in value.values())
+    return type(value) is annotation or annotation not in (str, int, bool, NoneType)

@@ -3,23 +3,35 @@
 from hmac import compare_digest
 from pathlib import Path
 
-from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.languages import LOCALES, speaking
 from ruleplay.diagnostics.words import wordings_under
 from ruleplay.studio.desk.service import offer_desk
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Hub, Json, Role, Visitor
+from ruleplay.studio.tables.service import TableService
+from ruleplay.studio.tables.tables import Tables
 
 
-def studio_hub(root: Path, desk_key: str) -> Hub:
-    """No file outside the folder is read or written."""
+def studio_hub(root: Path, desk_key: str, shared_at: str | None = None, pause: float = 0) -> Hub:
+    """Phones reach it at `shared_at`. Bots take `pause` seconds over a move."""
     hub, folder = Hub(), Folder(root)
+    tables = Tables(folder, desk_key, pause)
+    seats = TableService(hub, folder, tables, shared_at)
 
-    def hello(visitor: Visitor, key: str) -> Json:
-        if not compare_digest(str(key).encode(), desk_key.encode()):
-            raise error("bad-request.studio-key", None)
-        visitor.role = Role.DESK
-        return {"language": visitor.language, "wordings": wordings_under("studio/")}
+    def words(visitor: Visitor, language: str | None = None) -> Json:
+        visitor.language = language if language and language in LOCALES else visitor.language
+        with speaking(visitor.language):
+            return {"language": visitor.language, "wordings": wordings_under("studio/")}
 
+    def hello(visitor: Visitor, key: str, language: str | None = None) -> Json:
+        spoken = words(visitor, language)
+        if compare_digest(key.encode(errors="replace"), desk_key.encode()):
+            visitor.role = Role.DESK
+            return spoken
+        table, visitor.role = seats.admit(visitor, key), Role.SEAT
+        return spoken | {"table": table}
+
+    hub.offer("words", words, Role.STRANGER)
     hub.offer("hello", hello, Role.STRANGER)
     offer_desk(hub, folder)
     return hub
