@@ -6,6 +6,7 @@ from pathlib import Path
 from ruleplay.diagnostics.languages import LOCALES, speaking
 from ruleplay.diagnostics.words import wordings_under
 from ruleplay.studio.desk.service import offer_desk
+from ruleplay.studio.errands.service import offer_errands
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Hub, Json, Role, Visitor
 from ruleplay.studio.tables.service import TableService
@@ -34,4 +35,5 @@ def studio_hub(root: Path, desk_key: str, shared_at: str | None = None, pause: f
     hub.offer("words", words, Role.STRANGER)
     hub.offer("hello", hello, Role.STRANGER)
     offer_desk(hub, folder)
+    offer_errands(hub, folder, tables)
     return hub

@@ -8,11 +8,16 @@ import { Visit } from "./desk/asking";
 import { Desk } from "./desk/desk";
 import { Gallery } from "./desk/gallery";
 import { Frame } from "./frame";
+import { NewScreen, TableScreen } from "./play/screens";
+import { ReplayScreen } from "./replay/screen";
 import { speak, type Wordings } from "./words";
 
 /** By the first part of the address's fragment. Each is given the other parts. */
 const screens: Record<string, ComponentType<{ path: string[] }>> = {
   desk: Desk,
+  new: NewScreen,
+  table: TableScreen,
+  replay: ReplayScreen,
 };
 let visit = 0;
 
