@@ -1,4 +1,4 @@
-"""The two worked examples of docs/tuning.md, on one core and with nothing learned beforehand."""
+"""The examples of docs/guides/tuning.md, on one core and with nothing learned beforehand."""
 
 import json
 import tempfile

@@ -116,7 +116,7 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_flag_is_in_the_manual(name):
-    manual = (ROOT / "docs/commands.md").read_text()
+    manual = (ROOT / "docs/reference/commands.md").read_text()
     assert f"`{name}" in manual
     for parameter in ruleplay.get_command(None, name).params:
         flags = [flag for flag in parameter.opts if flag.startswith("-")]

@@ -1,4 +1,4 @@
-"""docs/diagnostics.md, the messages and the code that raises them agree."""
+"""The manual, the messages and the code that raises them agree."""
 
 import re
 from gettext import GNUTranslations
@@ -10,7 +10,7 @@ from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.words import CATALOGUES, Phrase, listing, number, say, worded
 from tests.helpers import ROOT
 
-PAGE = (ROOT / "docs/diagnostics.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/diagnostics.md").read_text(encoding="utf-8")
 SOURCE = "".join(
     path.read_text(encoding="utf-8")
     for folder in ("interpreter", "cli")
@@ -90,7 +90,7 @@ def test_no_wording_has_jargon():
 
 
 def test_the_page_states_the_limits_of_a_file():
-    table = PAGE[PAGE.index("## Limits") : PAGE.index("## Files and commands")]
+    table = (ROOT / "docs/reference/limits.md").read_text(encoding="utf-8")
     stated = set(re.findall(r"(?m)\| ([0-9,]+) \|$", table))
     # The others bound what a flag may ask for, and stand with their commands.
     of_files = [n for n in vars(limits) if n.isupper() and not n.startswith(("MOST_", "DEFAULT_"))]

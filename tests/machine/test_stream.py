@@ -1,4 +1,4 @@
-"""Both executors against docs/random.md, whose vectors come from a separate program in C."""
+"""Both executors against docs/internals/random.md, whose vectors come from a separate program in C."""
 
 import re
 
@@ -9,7 +9,7 @@ from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.results import SCORES
 from tests.helpers import ROOT, game_from, play_out
 
-PAGE = (ROOT / "docs" / "random.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/internals/random.md").read_text(encoding="utf-8")
 VECTORS = re.findall(r"^\| (-?\d+) \| (\d+) \| `(\w+)` \| (.*) \| (.*) \|$", PAGE, re.MULTILINE)
 SPECIFIED = {}
 exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], SPECIFIED)
