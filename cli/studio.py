@@ -21,7 +21,7 @@ _SECONDS_FOR_A_BOTS_MOVE = 0.7
 
 
 @click.command("studio")
-@click.argument("place", metavar="[FOLDER or GAME]", default=".")
+@click.argument("place", metavar="[FOLDER|GAME]", default=".")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),

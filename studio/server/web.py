@@ -46,7 +46,10 @@ def server(hub: Hub, language: str, listeners: Sequence[socket.socket]) -> uvico
         ws_max_queue=2,
         ws_per_message_deflate=False,
         headers=[
-            ("Content-Security-Policy", _POLICY.format(sockets=" ".join(f"ws://{h}" for h in hosts))),
+            (
+                "Content-Security-Policy",
+                _POLICY.format(sockets=" ".join(f"ws://{h}" for h in hosts)),
+            ),
             ("Referrer-Policy", "no-referrer"),
             ("X-Content-Type-Options", "nosniff"),
             ("Cross-Origin-Resource-Policy", "same-origin"),

@@ -7,11 +7,11 @@ from ruleplay.diagnostics.record import error
 from ruleplay.model.setup import Setup
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Hub, Json, Role, Visitor
+from ruleplay.studio.in_force import in_force
 from ruleplay.studio.tables.offers import choices_for, saved_tables
 from ruleplay.studio.tables.seating import HUMAN
 from ruleplay.studio.tables.table import Table
 from ruleplay.studio.tables.tables import Tables
-from ruleplay.syntax.parser import parse_value
 
 
 class TableService:
@@ -68,9 +68,9 @@ class TableService:
         seats: list[str] | None = None,
         real_dice: bool = False,
     ) -> Json:
-        stack = self._folder.stack(game, house_rules or ())
-        settings = {name: (parse_value(text, name), None) for name, text in (options or {}).items()}
-        setup = Setup(variant, players or (len(seats) if seats else None), settings)
+        rules = {"game": game, "variant": variant, "players": None, "options": options or {}}
+        stack, setup = in_force(self._folder, rules | {"house_rules": house_rules or []})
+        setup = setup._replace(players=players or (len(seats) if seats else None))
         play = self._tables.game(stack, setup).start()
         play.real_dice = real_dice
         others = len(play.game.players) - 1

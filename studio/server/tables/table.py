@@ -308,5 +308,3 @@ def _ready(play: Play) -> Play:
 def _gist(moment: history.Moment) -> object:
     site = moment.site
     return moment.kind, moment.subject, site and (site.name, site.text(moment.option))
-
-

@@ -12,13 +12,11 @@ type Welcome = { language: string; wordings: Wordings; table?: string };
 /** Calls `showDesk` for the desk's key. A seat's key gets its table and nothing else. */
 export function arrive(showDesk: () => void): void {
   const key = new URLSearchParams(location.search).get("key") ?? "";
-  let atDesk = false;
   on("open", async () => {
     const language = chosenLanguage(key);
     try {
       const welcome = await ask<Welcome>("hello", { key, language });
       speak(welcome.language, welcome.wordings);
-      atDesk = !welcome.table;
       if (welcome.table) render(<Phone table={welcome.table} />, document.body);
       else showDesk();
     } catch (why) {
@@ -28,7 +26,6 @@ export function arrive(showDesk: () => void): void {
       render(<Shut />, document.body);
     }
   });
-  addEventListener("hashchange", () => atDesk && showDesk());
   connect();
 }
 
