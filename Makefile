@@ -1,33 +1,42 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NPM := cd studio/page && PATH="$(CURDIR)/$(BIN):$$PATH" npm --silent
 
-.PHONY: run test lint types test-slow test-browser test-lowest bench catalogues untranslated tables editors clean
+.PHONY: run page test lint types test-slow test-browser test-lowest bench catalogues untranslated tables editors clean
 
 run: .venv/installed
 	$(BIN)/ruleplay run safiras
 
-test: lint types
+test: lint types page
 	$(BIN)/pytest -n auto
 
-lint: .venv/installed-dev
+lint: .venv/installed-page
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/ruleplay fmt --check rulesets
+	$(NPM) run lint
+
+# Installing builds the studio's page. This builds it again after a change.
+page: .venv/installed-page
+	$(NPM) run build
 
 # mypy and import-linter do not follow setuptools' package-dir mapping, so they check a copy.
 types: .venv/installed-dev
-	rm -rf build
-	$(BIN)/pip install --quiet --no-deps --target build/typed .
+	rm -rf build && mkdir -p build/typed
+	cp -Rp interpreter build/typed/ruleplay
+	cp -Rp cli grammar rulesets build/typed/ruleplay/
+	cp -Rp studio/server build/typed/ruleplay/studio
 	MYPYPATH=build/typed $(BIN)/mypy --strict -p ruleplay
 	PYTHONPATH=build/typed $(BIN)/lint-imports --no-cache
 
-test-slow: .venv/installed-dev
-	$(BIN)/pytest -n auto -m slow
+test-slow: page
+	$(BIN)/pytest -n auto -m 'slow and not browser'
 
-test-browser: .venv/installed-dev
+# With SLOW=1 it runs the long ones instead, such as every game played by touch.
+test-browser: page
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[browser]'
 	CHROMIUM="$$(sh tests/browser/find_chromium.sh)" && export CHROMIUM && \
-		$(BIN)/pytest -m browser tests/browser
+		$(BIN)/pytest -m 'browser and $(if $(SLOW),,not) slow' tests/browser
 
 # Needs the oldest Python that ruleplay allows, since old releases have no wheels for later ones.
 test-lowest: .venv/installed-dev
@@ -56,17 +65,21 @@ editors: .venv/installed
 	$(BIN)/python editors/vscode/write_grammar.py
 
 clean:
-	rm -rf .venv build *.egg-info
+	rm -rf .venv build *.egg-info studio/page/node_modules interpreter/render/built
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check -e .
-	$(BIN)/python -m compileall -q interpreter cli
+	$(BIN)/python -m compileall -q interpreter cli studio/server
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[dev]'
-	$(BIN)/python -m compileall -q interpreter cli
+	$(BIN)/python -m compileall -q interpreter cli studio/server
 	touch $@ .venv/installed
+
+.venv/installed-page: studio/page/package-lock.json .venv/installed-dev
+	$(NPM) ci --no-audit --no-fund --ignore-scripts
+	touch $@

@@ -19,6 +19,7 @@ from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase, say
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
+from ruleplay.model.setup import Setup
 from ruleplay.runtime.play import Play
 from ruleplay.sources import loader, writing
 from ruleplay.sources.output_names import check_name
@@ -76,7 +77,7 @@ def command(
         check_name(trace_file, ".trace", ())
         own_file = None
     if resume:
-        if game or choices.house_rules or any(choices.setup):
+        if game or choices.house_rules or choices.setup != Setup():
             raise click.UsageError(say("play/resumed-keeps"))
         found = replay(resume)
         if found.stop:

@@ -18,6 +18,7 @@ from packaging.requirements import Requirement
 from PIL import Image
 
 from tests.helpers import ROOT, run_cli
+from tests.installed_studio import the_studio_answers
 
 pytestmark = pytest.mark.lowest
 
@@ -76,7 +77,9 @@ def programs(tmp_path_factory):
     run(*install, "--only-binary", ":all:", "wheel", *at_lower_bounds(needed))
 
     # A copy, because what an earlier build left behind would get into the sdist.
-    leftovers = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__", "node_modules")
+    leftovers = shutil.ignore_patterns(
+        ".git", ".venv", ".*_cache", "build", "built", "*.egg-info", "__pycache__", "node_modules"
+    )
     source = shutil.copytree(ROOT, folder / "source", ignore=leftovers)
     run(python, "-c", "from setuptools import build_meta; build_meta.build_sdist('..')", cwd=source)
     (sdist,) = folder.glob("*.tar.gz")
@@ -192,6 +195,10 @@ def test_a_terminal_shows_a_progress_bar(programs):
     arguments = ["simulate", "pig", "--games", "1000000000", "--workers", "1"]
     with pexpect.spawn(str(programs / "ruleplay"), arguments, timeout=120) as child:
         assert child.expect(["games/s", pexpect.EOF]) == 0, child.before
+
+
+def test_the_studio_serves_its_page_and_answers(programs, tmp_path):
+    assert the_studio_answers(programs, tmp_path)
 
 
 def test_pygments_finds_the_lexer(programs):

@@ -1,5 +1,7 @@
 """The package as it is installed outside the checkout."""
 
+import json
+import os
 import shutil
 import subprocess
 import sys
@@ -8,8 +10,19 @@ import zipfile
 import pytest
 
 from tests.helpers import ROOT
+from tests.installed_studio import the_studio_answers
 
-FOLDERS = {"interpreter": "", "cli": "cli/", "grammar": "grammar/", "rulesets": "rulesets/"}
+pytestmark = pytest.mark.slow
+
+FOLDERS = {
+    "interpreter": "",
+    "cli": "cli/",
+    "grammar": "grammar/",
+    "rulesets": "rulesets/",
+    "studio/server": "studio/",
+}
+PYTHONS = os.environ.get("PYTHONS", sys.executable).split(os.pathsep)
+"""Other programs to install with, such as the oldest and the newest Python."""
 
 
 def run(*command, **options):
@@ -20,10 +33,14 @@ def run(*command, **options):
 def source(tmp_path_factory):
     """A copy, because a build leaves files behind."""
     copy = tmp_path_factory.mktemp("source")
-    for folder in FOLDERS:
-        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md"):
+    leftovers = shutil.ignore_patterns("__pycache__", "node_modules", "built")
+    for folder in (*FOLDERS, "studio/page"):
+        shutil.copytree(ROOT / folder, copy / folder, ignore=leftovers)
+    for name in ("pyproject.toml", "setup.py", "MANIFEST.in", "README.md"):
         shutil.copy(ROOT / name, copy)
+    run("git", "init", cwd=copy)
+    run("git", "add", ".", cwd=copy)
+    run("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-m", "x", cwd=copy)
     return copy
 
 
@@ -44,18 +61,18 @@ def test_the_wheel_has_every_file(source, wheel):
     assert wanted - set(zipfile.ZipFile(wheel).namelist()) == set()
 
 
-@pytest.mark.slow
+@pytest.mark.parametrize("python", PYTHONS)
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_copy_plays(origin, source, wheel, tmp_path):
-    if origin == "git":
-        run("git", "init", cwd=source)
-        run("git", "add", *FOLDERS, "pyproject.toml", "README.md", cwd=source)
-        run("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-m", "x", cwd=source)
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
+def test_an_installed_copy_plays(origin, python, source, wheel, tmp_path):
+    run(python, "-m", "venv", tmp_path / "venv")
     programs = tmp_path / "venv/bin"
     run(programs / "pip", "install", wheel if origin == "wheel" else f"git+{source.as_uri()}")
     assert " wins after " in run(programs / "ruleplay", "run", "safiras", cwd=tmp_path)
     run(programs / "ruleplay", "simulate", "pig", "--games", "10", cwd=tmp_path)
     run(programs / "ruleplay", "book", "safiras", "-o", "book.html", cwd=tmp_path)
     run(programs / "ruleplay", "print", "safiras", "-o", "kit.pdf", cwd=tmp_path)
+    assert (tmp_path / "kit.pdf").read_bytes().startswith(b"%PDF")
+    verdict = run(programs / "ruleplay", "balance", "tic-tac-toe", "--json", cwd=tmp_path)
+    assert json.loads(verdict)["wins"]
+    assert the_studio_answers(programs, tmp_path)
     assert "<svg" in (tmp_path / "book.html").read_text()

@@ -19,6 +19,7 @@ class Extent:
     def __init__(self, name: str, at: Span) -> None:
         self.merged: dict[str, list[tuple[_Corner, _Corner]]] = defaultdict(list)
         """In each sheet of an .ods file; the library tells those of an .xlsx file."""
+        self.is_open_document = False
         self._name, self._at, self._tab = name, at, ""
         self._cells = self._rows = self._columns = self._row = self._column = 0
         self._row_repeats = self._repeats = self._characters = 0
@@ -72,6 +73,8 @@ class Extent:
         elif tag == "si":
             self._in_shared = True
             self._shared.append(0)
+        elif tag == "spreadsheet":
+            self.is_open_document = True
 
     def _excel_cell(self, attributes: dict[str, str]) -> None:
         self._column += 1

@@ -44,9 +44,9 @@ def tabs_of(content: bytes, name: str, wanted: str | None, at: Span) -> Iterator
             if not tabs:
                 raise unknown("sheet", wanted, at, book.sheet_names)
         for tab in tabs:
-            sheet = book.get_sheet_by_name(tab)
+            sheet = book.get_sheet_by_name(tab, load_merged_cells=not extent.is_open_document)
             rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-            merged = sheet.merged_cell_ranges or extent.merged[tab]
+            merged = extent.merged[tab] if extent.is_open_document else sheet.merged_cell_ranges
             check_extent(0, sum(end[0] - start[0] for start, end in merged), name, at)
             for (top, left), (bottom, _) in merged:
                 for row in rows[top + 1 : bottom + 1]:  # It holds for every card beside it.

@@ -91,7 +91,7 @@ def test_a_number_is_tried_at_its_neighbours_and_ends_and_the_rest_is_named(deep
     assert [run["options"].get("target") for run in report["explored"]] == [None, *"58", "10", "20"]
     (found,) = report["diagnostics"]
     assert replay(found["trace"]).divergence.diagnostic.code == "out-of-range"
-    assert [place["line"] for place in found["related"]] == [4]
+    assert [place["line"] for place in found["related"]] == [6, 4]
     assert [(one["option"], one["values"]) for one in report["untried"]] == [
         ("target", "6 to 7, 11 to 19")
     ]
@@ -104,7 +104,8 @@ def test_a_number_is_tried_at_its_neighbours_and_ends_and_the_rest_is_named(deep
 def test_a_fault_of_the_usual_game_is_shown_there_though_an_option_gets_to_it_sooner(deep):
     text = PURSE.replace("= 9", "= 19").replace("0 to 14", "0 to target")
     (found,) = deep(text)["diagnostics"]
-    assert "set target" not in found["trace"] and found["related"] == []
+    assert "set target" not in found["trace"]
+    assert [place["message"] for place in found["related"]] == ["it is declared here"]
 
 
 def test_what_is_left_of_each_sort_of_option_is_named(deep):

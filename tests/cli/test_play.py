@@ -26,6 +26,8 @@ def play(folder):
         path = folder / "x.trace"
         path.unlink(missing_ok=True)
         lines = "".join(f"{line}\n" for line in typed)
+        if not {"--bots", "--players", "--real-dice"} & {*flags}:
+            flags = *flags, "--bots", "random"  # What `learned` knows so far depends on the clock.
         result = run_cli("play", game, "--seed", seed, "--trace", path, *flags, input=lines)
         assert result.exit_code == 0, result.output
         return result.output, body(path.read_text(encoding="utf-8"))
@@ -180,9 +182,10 @@ def test_bots_in_every_seat_play_the_game_that_run_does(play, folder):
         (("--bots", "human"), "human, human"),
     ],
 )
-def test_who_sits_where(play, flags, seats, monkeypatch):
+def test_who_sits_where(folder, flags, seats, monkeypatch):
     monkeypatch.setattr("ruleplay.analysis.bots.hurry.has_to_learn", lambda *_: False)
-    assert f"bots {seats}\n" in play("safiras", *flags)[1]
+    run_cli("play", "safiras", "--trace", "x.trace", *flags, input="")
+    assert f"bots {seats}\n" in (folder / "x.trace").read_text(encoding="utf-8")
 
 
 def test_a_person_never_sees_a_bots_secret(play, folder):

@@ -152,7 +152,7 @@ def test_a_changed_option_changes_the_rules_that_are_printed():
         other
     )
     assert [(name.strip(), mark) for name, mark in marked(other)] == [("Conquest", "changed")]
-    assert "conquest by: attacker on colour , not victim on colour" in words(other)
+    assert "conquest by: attacker on colour, not victim on colour" in words(other)
 
 
 def test_an_option_stands_beside_its_rule_and_can_switch_one_on():

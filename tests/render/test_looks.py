@@ -68,7 +68,7 @@ def test_players_avoid_the_colours_that_the_game_uses():
         ("look 1: colour = 3", "bad-look", 'the colour "3"'),
         ("look 1: symbol = red", "bad-look", "must stand in double quotes"),
         ('look 1: symbol = "far too long for a field"', "limit", "length of a symbol"),
-        ('look 1: shape = "wavy"', "bad-look", '"round" or "square"'),
+        ('look 1: shape = "wavy"', "bad-look", '"round", "square"'),
         ("look 1: size = 9", "out-of-range", "9"),
         ("look red: size = 2", "unknown-name", 'called "size"'),
         ("look 1: size = 2, size = 3", "duplicate", "size"),

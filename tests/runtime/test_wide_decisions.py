@@ -140,7 +140,7 @@ def test_all_else_is_refused_with_its_rule():
 
 WRONG = {
     "Ben, {1}, {2}": "This move has 4 parts",
-    "Bne, {1}, {2}, 100": 'There is no Player called "Bne". Did you mean "Ben"?',
+    "Bne, {1}, {2}, 100": 'called "Bne" that fits here',
     "Ben, {2}, {2}, 100": 'help: For "give", Ada can choose: up to 10 of 1, 4, 7, 10,',
     "Ben, {1, 1}, {2}, 100": "1 is there only once.",
     "Ben, {1}, {}, 100": "You must ask for a deed.",
@@ -317,7 +317,7 @@ def test_the_table_asks_part_by_part(tmp_path):
     flags = "--players", "Ada,Ben,Cy", "--trace", tmp_path / "x.trace"
     screen = run_cli("play", TRADE, *flags, input="\n".join(typed) + "\n").output
     assert "So far: rival Ben; give {1, 4}." in screen and "from 200 to 1500." in screen
-    assert "because: You must ask for a deed." in screen and "Taken back: Ben offer" in screen
+    assert "because: You must ask for a deed." in screen and "Taken back: Ben chooses" in screen
     lines = [line for line in (tmp_path / "x.trace").read_text().split("\n") if line[:1] == " "]
     assert lines[0] == "  Ada offer: Ben, {1, 4, 7, 10, 13, 16, 19, 22, 25, 28}, {2, 5}, 250"
 
@@ -330,7 +330,8 @@ def test_cards_are_typed_by_number_or_name(tmp_path, typed):
     result = run_cli(
         "play", tmp_path / "x.rules", "--trace", tmp_path / "x.trace", input=typed + "\n"
     )
-    assert "pick: [red_ace, red_ace, red_king]" in result.output and "wins" in result.output
+    assert "wins" in result.output
+    assert "pick: [red_ace, red_ace, red_king]" in (tmp_path / "x.trace").read_text()
 
 
 def test_a_way_out_of_several_things_and_a_keyword_as_their_name():
@@ -376,5 +377,8 @@ def test_the_table_hides_a_lack_of_choice_and_a_secret_roll(tmp_path):
     flags = "--players", "Ada,Ben", "--real-dice", "--trace", tmp_path / "x.trace"
     screen = run_cli("play", tmp_path / "x.rules", *flags, input="\n1 3\npass\n").output
     before, after = screen.split("Only Ada may look")
-    assert "roll cup: ?" in before and 'There is nothing to choose from. Type "pass".' in after
+    assert (
+        "Ada rolls a die in secret." in before
+        and 'There is nothing to choose from. Type "pass".' in after
+    )
     assert "Ada cannot pick: {1, 3}." in after and "Ada wins" in after

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import ruleplay
+from ruleplay.analysis.bots.belief import Belief, Pasts
 from ruleplay.traces.as_seen.replay import replay_as
 from ruleplay.traces.rejudge.other_rules import Changes
-from tests.analysis.bots.test_card_games import guesses
 from tests.traces.test_replay_as import UNSEEN, everything, folder, write  # noqa: F401
 
 GAME = """\
@@ -64,9 +64,8 @@ def alike(name):
     while play.next:
         play.step()
     twins = {}
-    for guess in guesses(play, 0)._guesses:
-        twin = game.start()
-        twin.answer_steps(guess.options)
+    for guess in Belief(game, 0, pasts=Pasts.ALL).guesses(play, 16):
+        twin = guess.played()
         twins[twin.trace()] = twin.view(0)
     assert {*twins.values()} == {play.view(0)} and len(twins) > 1
     return [*twins][:2]
