@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NPM := cd studio/page && PATH="$(CURDIR)/$(BIN):$$PATH" npm --silent
 
-.PHONY: run page test lint types test-slow test-browser test-lowest bench catalogues untranslated tables editors clean
+.PHONY: run page test lint types test-slow test-browser test-lowest bench docs catalogues untranslated tables editors clean
 
 run: .venv/installed
 	$(BIN)/ruleplay run safiras
@@ -45,6 +45,10 @@ test-lowest: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[bench]'
 	$(BIN)/python -m benchmarks $(TOPICS)
+
+# Writes the pages of the manual that are generated.
+docs: .venv/installed-dev
+	$(BIN)/python -m tools.manual
 
 # Babel compiles the wordings into the form that ruleplay reads.
 catalogues: $(patsubst %.po,%.mo,$(wildcard interpreter/diagnostics/catalogues/*/*.po))

@@ -15,7 +15,7 @@ def the_studio_answers(programs, folder):
         try:
             address = urlsplit(studio.stdout.readline().strip())
             origin, key = f"http://{address.netloc}", parse_qs(address.query)["key"][0]
-            script = build_opener(ProxyHandler({})).open(f"{origin}/studio.js").read()
+            script = build_opener(ProxyHandler({})).open(f"{origin}/built/studio.js").read()
             with connect(f"ws://{address.netloc}/messages", origin=origin, proxy=None) as line:
                 for to, args in (("hello", {"key": key}), ("tables/new", {"game": "pig"})):
                     line.send(json.dumps({"id": 1, "to": to, "args": args}))
