@@ -25,7 +25,7 @@ _PAGE = """<!doctype html><meta charset="utf-8"><title>ruleplay</title>
 # CodeMirror writes its styles into the page.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "img-src data: blob:; frame-src blob:; connect-src {sockets}; "
+    "img-src data: blob:; frame-src blob:; object-src blob:; connect-src {sockets}; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 

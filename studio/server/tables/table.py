@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from threading import RLock, Thread, main_thread
 
 from ruleplay.analysis.bots.bot import restarted
@@ -44,6 +44,10 @@ class Table:
         """Whether any page shows it."""
         return bool(self._screens)
 
+    def standing_still(self) -> AbstractContextManager[object]:
+        """Nobody moves in this block."""
+        return self._lock
+
     def take_up(self, book: Logbook, play: Play) -> None:
         """Goes on from what is saved."""
         with self._lock:
@@ -53,7 +57,7 @@ class Table:
                 self._advance(self.play)
 
     def go_on_from(self, play: Play) -> None:
-        """Under other rules. If that loses any input, a copy of the old trace is kept."""
+        """Under other rules. If that loses any move, a copy of the old trace is kept."""
         with self._lock:
             old, play = self._play, play.copy()
             if len(play.game.players) == len(old.game.players):
@@ -63,7 +67,7 @@ class Table:
             before, after = self._book.moments, history.moments(play.last)
             pairs = enumerate(zip(before, after, strict=False))
             kept = next((n for n, two in pairs if _gist(two[0]) != _gist(two[1])), len(after))
-            if any(moment.site for moment in before[kept:]):
+            if any(moment.site and moment.position.turns for moment in before[kept:]):
                 self._book.keep_a_copy()
             self._book.revise(play, min(kept, len(before)))
             self.take_up(self._book, play)

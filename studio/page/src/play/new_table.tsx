@@ -13,7 +13,7 @@ type Option = {
   allowed: string;
   members: { text: string; title: string }[];
 };
-type Offer = {
+export type Offer = {
   title: string;
   about: string;
   counts: number[];
@@ -186,7 +186,7 @@ type SwitchProps = {
   onChange: (isOn: boolean) => void;
 };
 
-function Switch({ title, about, group, isOn, onChange }: SwitchProps) {
+export function Switch({ title, about, group, isOn, onChange }: SwitchProps) {
   const kind = group ? ({ type: "radio", name: group } as const) : ({ type: "checkbox" } as const);
   return (
     <label class="choice">
@@ -201,7 +201,7 @@ function Switch({ title, about, group, isOn, onChange }: SwitchProps) {
 
 type OptionProps = { option: Option; text: string; onChange: (text: string) => void };
 
-function OptionField({ option, text, onChange }: OptionProps) {
+export function OptionField({ option, text, onChange }: OptionProps) {
   const { question, value, members, allowed } = option;
   if (typeof value === "boolean") {
     const turn = (isOn: boolean) => onChange(isOn ? "yes" : "no");
