@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Source
@@ -12,6 +13,7 @@ from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import varies
+from ruleplay.sources import loader
 from ruleplay.sources.layers import Stack
 from ruleplay.syntax.parser import parse_rules
 from ruleplay.traces.examples.runner import examples_of, run_example
@@ -20,9 +22,14 @@ _MOST_EXPECTED = 8
 
 
 def example_from(
-    play: Play, turns: range, title: str, stack: Stack, house_rules: Sequence[str] = ()
+    play: Play,
+    turns: range,
+    title: str,
+    stack: Stack,
+    house_rules: Sequence[Source] = (),
+    folder: Path = Path(),
 ) -> str:
-    """For the last file of `stack`, to which the play's house rules are named as given.
+    """For a file in `folder` that has the rules of `stack`. The play has `house_rules` besides.
 
     `given` lines arrange the position before the turns. Where they cannot say all that matters
     of it, the example has the game from its beginning.
@@ -34,14 +41,16 @@ def example_from(
     if not before or not any(one.site for one in stretch):
         raise error("bad-request.desk-no-moves", None)
     end = _at_next_choice(play.at(stretch[-1]))
-    head = [f"example {values.quote(title)}:", *_header(play, house_rules)]
     expected = [*_expectations(before[-1], end)]
     inputs = [*_inputs(play, stretch)]
     arranged = [*_inputs(play, set_up), *_givens(play, set_up[-1], before[-1], stretch[0])]
     whole = [*_inputs(play, before)]
     for opening in (arranged, whole) if turns.start > 1 else (whole,):
+        body = [*opening, *inputs, *expected]
+        home = (stack[-1].source.path or Path()).parent
         with suppress(RuleplayError):
-            return _passing(stack, [*head, *opening, *inputs, *expected])
+            _run(stack, _text(play, title, house_rules, home, body))
+            return _text(play, title, house_rules, folder, body)
     raise error("bad-request.desk-example", None)
 
 
@@ -51,6 +60,13 @@ def _at_next_choice(play: Play) -> Play:
     while len(play.legal) == 1:
         play.answer(play.legal[0])
     return play
+
+
+def _text(
+    play: Play, title: str, house_rules: Sequence[Source], folder: Path, body: list[str]
+) -> str:
+    named = [loader.reference_to(rule, folder) for rule in house_rules]
+    return "\n  ".join([f"example {values.quote(title)}:", *_header(play, named), *body]) + "\n"
 
 
 def _header(play: Play, house_rules: Sequence[str]) -> Iterator[str]:
@@ -87,8 +103,8 @@ def _changes(play: Play, old: Moment, new: Moment, shown_only: bool) -> Iterator
             words = attribute.words(new.position.state, index)
             if words != attribute.words(old.position.state, index):
                 data = values.decode(attribute.type, words)
-                is_pile = isinstance(attribute.type, PileOf) and isinstance(data, tuple)
-                if not (is_pile and (shown_only or None in data)):  # type: ignore[operator]
+                is_undecided = isinstance(data, tuple) and None in data
+                if not (isinstance(attribute.type, PileOf) and (shown_only or is_undecided)):
                     yield attribute.path(index), values.show(attribute.type, words)
 
 
@@ -114,10 +130,8 @@ def _expectations(start: Moment, end: Play) -> Iterator[str]:
         yield "expect everyone loses"
 
 
-def _passing(stack: Stack, lines: list[str]) -> str:
-    text = "\n  ".join(lines) + "\n"
+def _run(stack: Stack, text: str) -> None:
     source = Source(stack[-1].source.name, text, stack[-1].source.path)
     (example,) = examples_of(stack[-1]._replace(tree=parse_rules(source)))
     if problems := run_example(stack, example, Setup()).problems:
         raise RuleplayError(*problems)
-    return text

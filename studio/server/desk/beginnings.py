@@ -20,7 +20,12 @@ _MOST_BYTES = 2**26
 
 
 def begin(
-    folder: Folder, _visitor: Visitor, title: str, base: str | None = None, copy: bool = False
+    folder: Folder,
+    _visitor: Visitor,
+    title: str,
+    base: str | None = None,
+    copy: bool = False,
+    example: str = "",
 ) -> str:
     """Without a base a small game; with one a house rule for it, or a copy. Gives its name."""
     title = " ".join(title.split())
@@ -36,7 +41,8 @@ def begin(
     elif copy:
         files = _copied(folder.stack(base), title, path, folder.root / stem)
     else:
-        files = {path: scaffold.house_rule(title, folder.stack(base), folder.root / stem)}
+        text = scaffold.house_rule(title, folder.stack(base), folder.root / stem)
+        files = {path: f"{text}\n{example}" if example else text}
     for name, content in files.items():
         folder.save(name.as_posix(), content, None)
     return path.as_posix()

@@ -1,16 +1,20 @@
 """The rule files and card tables of the game on the desk."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Source
+from ruleplay.diagnostics.words import say
 from ruleplay.sources import loader, reading
 from ruleplay.sources.layers import Layer
 from ruleplay.sources.sheet_files import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from ruleplay.sources.sheets import header_of
+from ruleplay.studio.desk.gallery import title_of
 from ruleplay.studio.folder import Folder, version_of
 from ruleplay.studio.hub import Json, Visitor
 from ruleplay.syntax import tree as syntax
@@ -29,18 +33,21 @@ class Files:
         version = self._folder.version(name) if name.lower().endswith(loader.SUFFIX) else None
         source = self._folder.loader().find(name)
         assert source.path
-        return {"text": source.text, "version": version, "uri": source.path.as_uri()}
+        return {"text": source.text, "version": version, "uri": _uri(source.path)}
 
     def save(self, _visitor: Visitor, name: str, text: str, over: str) -> str:
         """Only over that version, and with its line ends. Gives the new one."""
         content = self._content(name, text)
-        if self._folder.version(name) and b"\r\n" in self._folder.read_bytes(name):
+        old = self._folder.read_bytes(name) if self._folder.version(name) else b""
+        if "\r\n" in reading.decoded(old, "replace"):
             content = content.replace(b"\n", b"\r\n")
+        content = BOM_UTF8 * old.startswith(BOM_UTF8) + content
+        reading.check_size(content, limits.RULE_FILE_BYTES, name)
         return self._folder.save(name, content, over)
 
     def set_aside(self, _visitor: Visitor, name: str, text: str) -> str:
         """Keeps a text that is about to give way to another, in a new file beside that one."""
-        stem = name[: -len(loader.SUFFIX)]
+        stem = f"{name[: -len(loader.SUFFIX)]}-{say('desk/set-aside')}"
         return self._folder.create(stem, loader.SUFFIX, self._content(name, text))
 
     def stamp(self, _visitor: Visitor, names: list[str]) -> str:
@@ -59,14 +66,18 @@ class Files:
     def of_game(self, _visitor: Visitor, game: str, house_rules: list[str]) -> Json:
         """In the order in which they apply."""
         stack = self._folder.stack(game, house_rules)
+        own = self._folder.stack(game) if house_rules else stack
         return {
-            "files": [{"name": self._name(one.source), "cited": one.source.name} for one in stack],
+            "title": title_of(own),
+            "files": [self._file(layer.source) for layer in stack],
             "cards": [table for layer in stack for table in self._card_tables(layer)],
         }
 
-    def _name(self, source: Source) -> str:
+    def _file(self, source: Source) -> Json:
+        """With the name that messages cite it by."""
         assert source.path
-        return loader.shipped_name(source) or self._folder.name_of(source.path)
+        name = loader.shipped_name(source) or self._folder.name_of(source.path)
+        return {"name": name, "cited": source.name, "uri": _uri(source.path)}
 
     def _card_tables(self, layer: Layer) -> Iterator[Json]:
         """Each row has its number in the spreadsheet, or its line in the rule file."""
@@ -104,3 +115,7 @@ class Files:
         content = text.encode(errors="replace")
         reading.check_size(content, limits.RULE_FILE_BYTES, name)
         return content
+
+
+def _uri(path: Path) -> str:
+    return Path(os.path.abspath(path)).as_uri()
