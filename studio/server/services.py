@@ -34,6 +34,6 @@ def studio_hub(root: Path, desk_key: str, shared_at: str | None = None, pause: f
 
     hub.offer("words", words, Role.STRANGER)
     hub.offer("hello", hello, Role.STRANGER)
-    offer_desk(hub, folder)
+    offer_desk(hub, folder, tables)
     offer_errands(hub, folder, tables)
     return hub

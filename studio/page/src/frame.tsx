@@ -5,6 +5,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { link } from "./address";
 import { on } from "./connection";
+import { LanguageSwitch } from "./play/language";
 import { say } from "./words";
 
 let lastDesk: string | undefined;
@@ -15,7 +16,7 @@ export function Frame({ screen, path, children }: Props) {
   const [lost, setLost] = useState(false);
   useEffect(() => on("closed", () => setLost(true)), []);
   useEffect(() => on("open", () => setLost(false)), []);
-  if (screen === "desk") lastDesk = path[0];
+  if (screen === "desk") lastDesk = path.join("/");
   const item = (name: string, words: string, ...rest: string[]) => (
     <a href={link(name, ...rest)} aria-current={name === screen ? "page" : undefined}>
       {words}
@@ -39,6 +40,7 @@ export function Frame({ screen, path, children }: Props) {
         <p role="status" class="frame-lost">
           {lost && say("frame/lost")}
         </p>
+        <LanguageSwitch />
       </header>
       <main class="frame-screen">{children}</main>
     </div>

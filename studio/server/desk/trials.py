@@ -6,7 +6,7 @@ from pathlib import Path
 from ruleplay.compiler.compose import compose, player_counts
 from ruleplay.compiler.driver import seat_players
 from ruleplay.diagnostics.languages import LOCALES
-from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.words import say
 from ruleplay.model.setup import Setup
 from ruleplay.render.narration.narrator import Narrator, narrate
@@ -28,6 +28,8 @@ from ruleplay.traces.examples.runner import examples_of
 from ruleplay.traces.rejudge.first_difference import Side
 
 _MOST_TURNS_LISTED = 200
+_GONE = "gone"
+"""Tells the page to begin another game."""
 
 
 class Trials:
@@ -54,11 +56,16 @@ class Trials:
         A number that is half typed must not cut a game short, so otherwise the table stays as it
         is, and the answer has the first difference. It is None if the rules have not changed.
         """
-        table, (stack, setup) = self._tables.get(id), in_force(self._folder, rules)
-        old = table.play
+        try:
+            table = self._tables.get(id)
+        except RuleplayError:
+            return _GONE
+        old, (stack, setup) = table.play, in_force(self._folder, rules)
         setup = old.game.setup if borrowed else setup
         seats = len(old.game.players)
         if seats not in player_counts(compose(stack, setup.variant)):
+            if not _moves(old):
+                return _GONE
             raise error("bad-request.desk-players", None, count=seats)
         if _gist(stack, setup) == _gist(old.game.stack, old.game.setup):
             return None

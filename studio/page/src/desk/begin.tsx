@@ -5,9 +5,16 @@ import { link } from "../address";
 import { ask, type Refusal } from "../connection";
 import { say } from "../words";
 
-export type Beginning = { sort: "game" | "copy" | "house-rule"; base?: string; title?: string };
+export type Beginning = {
+  sort: "game" | "copy" | "house-rule" | "example";
+  base?: string;
+  title?: string;
+  /** For a shipped game, whose file cannot take it. */
+  example?: string;
+};
+type Props = Beginning & { onBegun?: (file: string) => void; onClose: () => void };
 
-export function Begin({ sort, base, title = "", onClose }: Beginning & { onClose: () => void }) {
+export function Begin({ sort, base, title = "", example, onBegun, onClose }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [name, setName] = useState(say(`begin/${sort}/name`, { title }).slice(0, 60));
   const [problem, setProblem] = useState("");
@@ -19,8 +26,11 @@ export function Begin({ sort, base, title = "", onClose }: Beginning & { onClose
   const submit = (event: Event) => {
     event.preventDefault();
     setBusy(true);
-    ask<string>("desk/begin", { title: name, base, copy: sort === "copy" }).then(
-      (file) => location.assign(link("desk", file)),
+    ask<string>("desk/begin", { title: name, base, copy: sort === "copy", example }).then(
+      (file) => {
+        onBegun?.(file);
+        location.assign(link("desk", file));
+      },
       (why: Refusal) => {
         setProblem(why.message || say("frame/lost"));
         setBusy(false);

@@ -53,17 +53,22 @@ function Grid({ table, refusal, onPlace }: Props & { table: CardTable }) {
   const hasChanged = useChanges(table);
   const wrong = placesOf(refusal).map((one) => one.file === file && one.line);
   const order = new Intl.Collator(document.documentElement.lang, { numeric: true });
-  const compare = (one = "", other = "") => Number(one) - Number(other) || order.compare(one, other);
+  const compare = (one = "", other = "") =>
+    Number(one) - Number(other) || order.compare(one, other);
   const shown = rows
     .filter(({ cells }) => cells.join(" ").toLowerCase().includes(sought.trim().toLowerCase()))
     .sort((one, other) => way * compare(one.cells[by], other.cells[by]));
-  const numeric = headings.map((_, at) => rows.every(({ cells }) => !cells[at] || isNumber(cells[at])));
+  const numeric = headings.map((_, at) =>
+    rows.every(({ cells }) => !cells[at] || isNumber(cells[at])),
+  );
   return (
     <section>
       <header>
         <div>
           <h2>{kind}</h2>
-          <small>{say(is_sheet ? "cards/sheet" : "cards/written", { count: rows.length, file })}</small>
+          <small>
+            {say(is_sheet ? "cards/sheet" : "cards/written", { count: rows.length, file })}
+          </small>
         </div>
         <input
           type="search"
@@ -81,9 +86,14 @@ function Grid({ table, refusal, onPlace }: Props & { table: CardTable }) {
                   key={at}
                   scope="col"
                   data-number={numeric[at - 1]}
-                  aria-sort={at && at - 1 === by ? (way > 0 ? "ascending" : "descending") : undefined}
+                  aria-sort={
+                    at && at - 1 === by ? (way > 0 ? "ascending" : "descending") : undefined
+                  }
                 >
-                  <button type="button" onClick={() => setOrder([at - 1, at - 1 === by ? -way : 1])}>
+                  <button
+                    type="button"
+                    onClick={() => setOrder([at - 1, at - 1 === by ? -way : 1])}
+                  >
                     {heading}
                   </button>
                 </th>
@@ -112,7 +122,9 @@ function Grid({ table, refusal, onPlace }: Props & { table: CardTable }) {
           </tbody>
         </table>
       </div>
-      {shown.length > MOST_ROWS && <p>{say("cards/more", { shown: MOST_ROWS, all: shown.length })}</p>}
+      {shown.length > MOST_ROWS && (
+        <p>{say("cards/more", { shown: MOST_ROWS, all: shown.length })}</p>
+      )}
     </section>
   );
 }

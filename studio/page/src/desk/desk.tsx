@@ -47,11 +47,11 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
   const [isNarrow, visit, stamp] = [useIsNarrow(), useVisit(), useStamp(watched)];
   const read = useAnswer<Contents>("desk/files", stamp ? { game, house_rules } : null, stamp);
   const { title = game.split("/").at(-1), files = [], cards = [] } = read.answer ?? {};
-  const names = [...new Set([...files.map((one) => one.name), ...house_rules, ...opened])];
+  const names = [...new Set([...files.map((one) => one.name), ...opened])];
 
   useEffect(() => {
     const mentioned = [...cards, ...placesOf(read.refusal)].flatMap(({ file }) => file ?? []);
-    setWatched((old) => [...new Set([...old, ...names, ...mentioned])]);
+    setWatched((old) => [...new Set([...old, ...names, ...house_rules, ...mentioned])]);
   }, [read]);
   useEffect(() => {
     languageClient(visit).notification("workspace/didChangeWatchedFiles", { changes: [] });
@@ -92,27 +92,20 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
   ];
   const tab = tabs.some(({ name }) => name === chosenTab) ? chosenTab : "rules";
   const panel = (name: string) =>
-    ({ id: `panel-${name}`, role: "tabpanel", "aria-labelledby": `tab-${name}`, hidden: tab !== name }) as const;
+    ({
+      id: `panel-${name}`,
+      role: "tabpanel",
+      "aria-labelledby": `tab-${name}`,
+      hidden: tab !== name,
+    }) as const;
   const begins = (sort: "copy" | "house-rule") => (
-    <button type="button" onClick={() => saveAll().then(() => setBeginning({ sort, base: game, title }))}>
+    <button
+      type="button"
+      onClick={() => saveAll().then(() => setBeginning({ sort, base: game, title }))}
+    >
       {say(`desk/${sort}`)}
     </button>
   );
-  const picker =
-    names.length > 1 ? (
-      <select
-        class="editor-file"
-        aria-label={say("desk/file")}
-        value={shown}
-        onChange={(event) => show(event.currentTarget.value, { line: 0 })}
-      >
-        {names.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
-    ) : (
-      <span class="editor-file">{files[0]?.cited ?? game}</span>
-    );
 
   return (
     <div class="desk" data-tab={tab}>
@@ -134,13 +127,30 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
       </header>
       <div class="desk-tools">
         <div {...panel("rules")}>
+          {names.length > 1 && (
+            <nav class="editor-files" aria-label={say("desk/files")}>
+              {names.map((name) => (
+                <button
+                  key={name}
+                  type="button"
+                  aria-pressed={name === shown}
+                  onClick={() => show(name)}
+                >
+                  {name
+                    .split("/")
+                    .at(-1)
+                    ?.replace(/\.rules$/, "")}
+                </button>
+              ))}
+            </nav>
+          )}
           {opened.map((name) => (
             <div key={name} class="desk-file" hidden={name !== shown}>
               <RuleFile
                 file={openFile(folder, name)}
                 spot={name === shown ? spot : undefined}
-                beginnings={begins("copy")}
-                {...{ stamp, onPlace, picker }}
+                beginnings={name === game && begins("copy")}
+                {...{ stamp, onPlace }}
               />
             </div>
           ))}
@@ -149,13 +159,20 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
           <Cards tables={cards} refusal={read.refusal ?? refusal} onPlace={onPlace} />
         </div>
         <div {...panel("switches")}>
-          {tab === "switches" && (
-            <Switches {...{ game, bench, stamp, onPlace }} onBench={changeBench} />
-          )}
+          <Switches
+            {...{ game, bench, stamp, onPlace }}
+            isShown={tab === "switches"}
+            onBench={changeBench}
+          />
         </div>
         <div {...panel("turns")}>
           {tab === "turns" && (
-            <Turns key={bench.table} table={bench.table} {...{ at, rules }} onExample={addExample} />
+            <Turns
+              key={bench.table}
+              table={bench.table}
+              {...{ at, rules }}
+              onExample={addExample}
+            />
           )}
         </div>
         <div {...panel("errands")}>

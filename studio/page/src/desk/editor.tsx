@@ -90,7 +90,9 @@ export function Editor({ file, spot, onPlace, bar, children }: Props) {
     };
   }, []);
   useEffect(() => {
-    view?.dispatch({ effects: server.reconfigure(languageClient(visit).plugin(file.uri, "ruleplay")) });
+    view?.dispatch({
+      effects: server.reconfigure(languageClient(visit).plugin(file.uri, "ruleplay")),
+    });
   }, [view, visit]);
   useEffect(() => view && spot && show(view, spot), [view, spot]);
 

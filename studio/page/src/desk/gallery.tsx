@@ -4,6 +4,7 @@ import "./gallery.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { link } from "../address";
 import { ask } from "../connection";
+import { TableList } from "../play/table_list";
 import { say } from "../words";
 import { useAnswer, useVisit } from "./asking";
 import { Begin, type Beginning } from "./begin";
@@ -107,6 +108,7 @@ export function Gallery() {
           {say("gallery/new")}
         </button>
       </header>
+      {!sought && <TableList />}
       {shelves.map(({ title, games }) => (
         <section key={title}>
           <h2 class="gallery-group">{title}</h2>

@@ -57,7 +57,9 @@ async function askAbout<Answer>(view: EditorView, what: string, more: object = {
   const plugin = LSPPlugin.get(view);
   plugin?.client.sync();
   const params = { textDocument: { uri: plugin?.uri }, ...more };
-  return plugin?.client.request<object, Answer | null>(`textDocument/${what}`, params).catch(() => null);
+  return plugin?.client
+    .request<object, Answer | null>(`textDocument/${what}`, params)
+    .catch(() => null);
 }
 
 export async function outline(view: EditorView): Promise<Heading[]> {

@@ -23,7 +23,8 @@ export function Problem({ refusal, onPlace }: { refusal: Refusal; onPlace: OnPla
   const [first] = placesOf(refusal);
   return (
     <p>
-      {refusal.message || say("frame/lost")} {first?.help} <PlaceLink {...first} onPlace={onPlace} />
+      {refusal.message || say("frame/lost")} {first?.help}{" "}
+      <PlaceLink {...first} onPlace={onPlace} />
     </p>
   );
 }

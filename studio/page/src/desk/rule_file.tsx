@@ -12,8 +12,6 @@ type Props = {
   stamp?: string;
   spot?: Spot;
   onPlace: OnPlace;
-  /** Picks among the game's files. */
-  picker: ComponentChildren;
   /** The ways to get a file of one's own. */
   beginnings: ComponentChildren;
 };
@@ -26,7 +24,7 @@ function standing(file: OpenFile): [words: string, tone?: string] {
   return file.isKeptByBrowser ? [say("desk/kept"), "warning"] : [say("desk/not-saved"), "error"];
 }
 
-export function RuleFile({ file, stamp, spot, onPlace, picker, beginnings }: Props) {
+export function RuleFile({ file, stamp, spot, onPlace, beginnings }: Props) {
   const [, redraw] = useReducer((count: number, _: boolean) => count + 1, 0);
   useEffect(() => file.watch(redraw), []);
   useEffect(() => void file.settle(), [stamp, useVisit()]);
@@ -38,17 +36,11 @@ export function RuleFile({ file, stamp, spot, onPlace, picker, beginnings }: Pro
       </button>
     </div>
   );
-  if (!file.uri)
-    return (
-      <>
-        <div class="editor-bar">{picker}</div>
-        {problem}
-      </>
-    );
+  if (!file.uri) return <>{problem}</>;
   const [words, tone] = standing(file);
   const bar = (
     <>
-      {picker}
+      <span class="editor-name">{decodeURIComponent(file.uri.split("/").at(-1) ?? "")}</span>
       <span class="editor-saving" data-tone={tone}>
         {words}
       </span>

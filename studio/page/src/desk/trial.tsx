@@ -35,7 +35,9 @@ export function Trial({ rules, bench, stamp, onBench, onPlace, onMove, onRefusal
   const take = (answer: Followed | "gone" | null) => {
     if (answer === "gone") return anew();
     setKnown(table);
-    setState((old) => ({ followed: answer ?? (old.followed?.difference ? undefined : old.followed) }));
+    setState((old) => ({
+      followed: answer ?? (old.followed?.difference ? undefined : old.followed),
+    }));
   };
 
   useEffect(() => {
