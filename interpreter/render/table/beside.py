@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from ruleplay.diagnostics.words import say
 from ruleplay.model import piles
 from ruleplay.model.attributes import Attribute, Sight
 from ruleplay.model.compiled import Compiled
-from ruleplay.model.types import Kind, ListOf, Number, PileOf, Plain, SetOf, bounds, core
+from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, Plain, SetOf, bounds, core
 from ruleplay.render.card_texts import about, facts_of, text_of
 from ruleplay.render.covers import holds_placements
 from ruleplay.render.narration.names import Names
@@ -17,6 +18,7 @@ from ruleplay.render.palette import Palette
 from ruleplay.render.panels import Form, Item, Panel, Panels, Row
 from ruleplay.render.paper.playing_cards import index_of
 from ruleplay.render.table.dice import Tray, die_held_in
+from ruleplay.render.table.lays import Lay, Lays
 from ruleplay.render.table.sources import Sources
 from ruleplay.render.table.things import Json, drawn, thing
 from ruleplay.runtime.history import Slot
@@ -27,6 +29,14 @@ _PLACES = Number()
 """A card that its holder cannot see goes by its place in the hand."""
 
 
+class _Circumstances(NamedTuple):
+    """What a pile shows beyond its value."""
+
+    laid: tuple[Lay, ...]
+    taken: tuple[Lay, ...]
+    is_remembered: bool
+
+
 class Beside:
     """For one game. A value is drawn again only when it has changed."""
 
@@ -34,9 +44,14 @@ class Beside:
         self._game, self._palette, self._sources = game, palette, sources
         self._panels, self._names = Panels(game, palette), Names(game)
         self._cells: dict[Slot, tuple[object, Json]] = {}
+        self._circumstances: dict[Slot, _Circumstances] = {}
 
-    def panels(self, standing: Standing) -> list[Json]:
+    def panels(self, standing: Standing, lays: Lays, remembered: set[Slot]) -> list[Json]:
         """The players' by seat, and then the table's."""
+        for slot in (slot for one in self._panels.all for r in one.rows for _, slot in r.cells):
+            self._circumstances[slot] = _Circumstances(
+                lays.lying.get(slot, ()), lays.taken.get(slot, ()), slot in remembered
+            )
         return [self._panel(panel, standing) for panel in self._panels.all]
 
     def things_in(self, slot: Slot) -> list[str]:
@@ -50,6 +65,7 @@ class Beside:
             {
                 "name": self._names.of(name),
                 "current": name in tray.current,
+                "throws": tray.throws[name],
                 "items": [
                     self.die(name, face) | {"thing": self.die_thing(name, at)}
                     for at, face in enumerate([*faces] or [None])
@@ -103,7 +119,8 @@ class Beside:
         if panel.seat is None:
             return found
         own = thing(self._game.players, panel.seat)
-        return found | {"seat": panel.seat, "token": drawn(panel.token), "thing": own}
+        look = {"token": drawn(panel.token), "colour": self._palette.players[panel.seat].colour}
+        return found | look | {"seat": panel.seat, "thing": own}
 
     def _tallies(self, seat: int | None, standing: Standing) -> Iterator[Json]:
         """How many marks a player has on the board, which is often the score."""
@@ -117,7 +134,7 @@ class Beside:
     def _row(self, row: Row, standing: Standing) -> Json:
         cells = []
         for name, slot in row.cells:
-            value = standing.values[slot], standing.sizes.get(slot)
+            value = standing.values[slot], standing.sizes.get(slot), self._circumstances[slot]
             if slot not in self._cells or self._cells[slot][0] != value:
                 self._cells[slot] = value, self._cell(name, slot, standing)
             cells.append(self._cells[slot][1])
@@ -134,13 +151,10 @@ class Beside:
             cards: list[int | None] = [None] * (size or 0)
             if words:
                 cards = piles.cells(of, words) if isinstance(of, PileOf) else [*members(of, words)]
-            items = self._cards(attribute, kind, cards, path)
-            if _is_many(attribute):
-                cell |= {
-                    "size": size,
-                    "open": attribute in self._sources.all and not attribute.seats,
-                }
-            return cell | {"items": items}
+            return cell | self._pile(slot, kind, cards, size)
+        if of is TRUTH and words and not name:
+            flag = {"form": "flag", "name": self._names.of(attribute.name)}
+            return cell | {"items": [flag | {"absent": not words[0]}]}
         if words and (die := die_held_in(self._game, attribute)) and members(of, words):
             return cell | {"items": [self.die(die, words[0])]}
         items = [_as_json(item) for item in plain if item.form is not Form.NOTHING]
@@ -155,13 +169,33 @@ class Beside:
             items = [one | {"form": "hidden"} if one["form"] == "secret" else one for one in items]
         return cell | {"items": items}
 
-    def _cards(self, pile: Attribute, kind: Plain, cards: list[int | None], path: str) -> Json:
+    def _pile(self, slot: Slot, kind: Plain, cards: list[int | None], size: int | None) -> Json:
+        pile, (laid, taken, is_remembered) = slot[0], self._circumstances[slot]
+        is_open = pile in self._sources.all and not pile.seats
+        is_trick = not is_open and cards == [one.card for one in laid] and len(cards) == size
+        items = self._cards(slot, kind, cards, is_trick)
+        for item, lay in zip(items, laid if is_trick else (), strict=False):
+            item["by"] = self._names.player(lay.seat)
+        for item in items if is_remembered and isinstance(pile.type, PileOf) else ():
+            item |= {"covered": True} if item["form"] != "back" else {}
+        found = {"items": items} | ({"size": size, "open": is_open} if _is_many(pile) else {})
+        if isinstance(pile.type, PileOf) and not pile.shown_sorted and not is_open:
+            found["stacked"] = True
+        if taken and not cards:
+            found["taken"] = [
+                self.item(kind, card, as_card=True) | {"by": self._names.player(seat)}
+                for card, seat in taken
+            ]
+        return found
+
+    def _cards(self, slot: Slot, kind: Plain, cards: list[int | None], singly: bool) -> Json:
         """A hand has every card. Elsewhere equal cards are one, with their number."""
-        if pile.shown_sorted:
+        pile, path = slot[0], slot[0].path(slot[1], quoted=False)
+        if pile.shown_sorted and not singly:
             top = int(pile.sight is Sight.TOP)
             cards[top:] = sorted(cards[top:], key=lambda card: (card is None, card))
         runs = [(card, len([*alike])) for card, alike in groupby(cards)]
-        if pile in self.hands:
+        if singly or pile in self.hands:
             runs = [(card, 1) for card in cards]
         elif pile in self._sources.all and not pile.seats:
             runs = [*Counter(cards).items()]
@@ -176,7 +210,7 @@ class Beside:
                 if pile.sight is Sight.NOBODY or (pile.sight is Sight.TOP and at):
                     item["covered"] = True
             if card is None and pile.sight is Sight.OTHERS:
-                item["thing"] = thing(_PLACES, at + 1, path)
+                item |= {"thing": thing(_PLACES, at + 1, path), "sign": str(at + 1)}
             items.append(item | {"times": times} if times > 1 else item)
         return items
 

@@ -30,6 +30,8 @@ class Tray:
         self.faces: dict[str, tuple[int, ...]] = {name: () for name in game.dice if name in shown}
         self.current: set[str] = set()
         """Those that were rolled or taken up in this turn."""
+        self.throws = dict.fromkeys(self.faces, 0)
+        """How often each was rolled, which tells a new roll from an equal one before it."""
         self._taken_up: dict[str, tuple[int, ...]] = {}
 
     def advance(self, seen: Moment, standing: Standing) -> None:
@@ -44,5 +46,6 @@ class Tray:
         self.current = {*self._taken_up, *standing.rolls} & self.faces.keys()
         if seen.site and seen.site.kind is SiteKind.ROLL and seen.site.name in self.faces:
             self.faces[seen.site.name] = ()  # for a roll that the seat does not see
+            self.throws[seen.site.name] += 1
         for name in self.current:
             self.faces[name] = self._taken_up.get(name, ()) + standing.rolls.get(name, ())

@@ -77,9 +77,14 @@ class Prompts:
             if word in legal and name not in taken and name not in places.unmarked
         }
         kind = kind_touched(self._stage, step)
-        if _is_long_run(legal) and isinstance(kind, Number) and not marks and not step.is_several:
+        is_one_number = isinstance(kind, Number) and not marks and not step.is_several
+        if is_one_number and len(legal) > _MOST_NUMBER_BUTTONS:
             found["number"] = {"sort": sort_of(kind), "low": legal[0], "high": legal[-1]}
+            if legal[-1] - legal[0] >= len(legal):
+                found["number"]["among"] = [*legal]
             legal = []
+        if any(part.of_turnings for part in self._site.parts) and not step.part.of_turnings:
+            found |= {"item": tile} if (tile := self._turned(step, 0)) else {}
         placed = {*marks.values()}
         buttons = [self._button(step, word) for word in legal if word not in placed]
         loose = [word for name, word in held if name not in places.words]
@@ -127,14 +132,14 @@ class Prompts:
         found = {"thing": thing(kind, word), "word": word, "label": self._names.member(kind, word)}
         if site.kind is SiteKind.ROLL and site.name in self._game.dice:
             return found | {"item": self._stage.beside.die(site.name, word)}
-        if step.part.of_turnings and (shapes := self._turned(step, word)):
-            return found | {"item": {"form": "tile", "name": found["label"], "shapes": shapes}}
+        if step.part.of_turnings and (tile := self._turned(step, word)):
+            return found | {"item": tile}
         if isinstance(kind, Kind):
             item = self._stage.beside.item(kind, word)
             found |= {"item": item} if item["form"] != "chip" or "sign" in item else {}
         return found | ({"note": note} if (note := self._preview(step, word)) else {})
 
-    def _turned(self, step: Step, facing: int) -> list[Json]:
+    def _turned(self, step: Step, facing: int) -> Json:
         """The tile that was chosen last, as it would lie."""
         tiles, play = tiles_of(self._game), self._play
         chosen: list[tuple[Domain, int]] = [*zip(self._site.parts, step.given, strict=False)]
@@ -145,8 +150,9 @@ class Prompts:
         for part, code in chosen:
             if tiles and part.item is tiles.kind and not isinstance(part.type, SetOf):
                 for tile in members(part.type, part.words(code)):
-                    return drawn(tile_face(self._stage.palette, tiles, tile, facing))
-        return []
+                    shapes = drawn(tile_face(self._stage.palette, tiles, tile, facing))
+                    return self._stage.beside.item(tiles.kind, tile) | {"shapes": shapes}
+        return None
 
     def _preview(self, step: Step, word: int) -> str:
         """What an option gains or costs its chooser, if that can be no secret."""
@@ -168,7 +174,3 @@ class Prompts:
                     gains[held.name] += 0 if held.out_of_sight else effect.new[0] - effect.old[0]
         changes = ((self._names.of(name), f"{gain:+}") for name, gain in gains.items() if gain)
         return ", ".join(say("table/value", name=name, value=gain) for name, gain in changes)
-
-
-def _is_long_run(numbers: Sequence[int]) -> bool:
-    return len(numbers) > _MOST_NUMBER_BUTTONS and numbers[-1] - numbers[0] + 1 == len(numbers)

@@ -10,6 +10,7 @@ from ruleplay.render.palette import Palette
 from ruleplay.render.table.beside import Beside
 from ruleplay.render.table.board import BoardScene, is_drawn_on_board
 from ruleplay.render.table.dice import Tray
+from ruleplay.render.table.lays import Lays
 from ruleplay.render.table.sources import Sources
 from ruleplay.render.table.story import Story, begins_passage
 from ruleplay.render.table.things import Json
@@ -40,7 +41,7 @@ class Stage:
         game, self.palette = self.game, Palette(self.game)
         self.beside = Beside(game, self.palette, self.sources)
         self.board = BoardScene(game, self.palette) if game.board else None
-        self.tray, self.story = Tray(game), Story(game, self.seat)
+        self.tray, self.story, self._lays = Tray(game), Story(game, self.seat), Lays(game)
         self._language, self._standing = language(), Standing(game, self.seat)
         self._last: Moment | None = None
         self._scene: Json = None
@@ -68,6 +69,7 @@ class Stage:
         changed = standing.advance(moment)
         self.tray.advance(seen, standing)
         self.story.advance(moment)
+        self._lays.advance(seen, standing, bool(seen.site and seen.site.kind is SiteKind.DECISION))
         moves = seen.position.turns and any(slot[0] in self._on_board for slot in changed)
         if not seen.position.turns:
             self._before_move = self._as_it_lies() if self.board else standing
@@ -96,6 +98,15 @@ class Stage:
                 standing.values[slot] = piles.pack(of, kept)
         return standing
 
+    def _remembered(self, standing: Standing) -> set[Slot]:
+        """The hands of which the seat may know cards, though it does not see them."""
+        return {
+            slot
+            for slot in standing.values
+            if slot[0].sight is Sight.OWNER and slot[0].seats and self.seat is not None
+            if slot[0].seats[slot[1]] != self.seat and slot not in self._turned_up
+        }
+
     def _drawn(self, play: Play) -> Json:
         standing, site = self._as_it_lies(), play.site
         return {
@@ -105,7 +116,7 @@ class Stage:
             "active": standing.active,
             "waiting": play.subject if site and site.kind is SiteKind.DECISION else None,
             "board": self.board and self.board.scene(standing, self._before_move, self._ways),
-            "panels": self.beside.panels(standing),
+            "panels": self.beside.panels(standing, self._lays, self._remembered(standing)),
             "dice": self.beside.dice(self.tray),
             "told": self.story.latest(),
             "result": self._result(play),

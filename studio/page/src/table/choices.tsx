@@ -1,6 +1,5 @@
 // What a player is asked, and the buttons for what has no place on the table.
 
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { say } from "../words";
 import { ItemView } from "./items";
@@ -8,15 +7,18 @@ import type { Choice, Prompt } from "./scene";
 
 interface Props {
   prompt: Prompt;
-  player?: string;
   send: (picks: string[]) => void;
-  actions?: ComponentChildren;
 }
 
+/** One of too many for buttons: typed if they are all in a row, and else from a list. */
 function NumberChoice({ prompt, send }: Props) {
-  const { sort = "", low = 0, high = 0 } = prompt.number ?? {};
+  const { sort = "", low = 0, high = 0, among } = prompt.number ?? {};
   const [typed, type] = useState(String(low));
-  const step = (by: number) => type(String(Math.min(high, Math.max(low, Number(typed) + by))));
+  const label = say("table/number", { low, high });
+  const step = (by: number) => {
+    const next = among ? among[among.indexOf(Number(typed)) + by] : Number(typed) + by;
+    if (next !== undefined) type(String(Math.min(high, Math.max(low, next))));
+  };
   return (
     <form
       class="t-number-choice"
@@ -28,15 +30,27 @@ function NumberChoice({ prompt, send }: Props) {
       <button type="button" aria-label={say("table/less")} onClick={() => step(-1)}>
         −
       </button>
-      <input
-        type="number"
-        required
-        min={low}
-        max={high}
-        value={typed}
-        aria-label={say("table/number", { low, high })}
-        onInput={(event) => type(event.currentTarget.value)}
-      />
+      {among ? (
+        <select
+          value={typed}
+          aria-label={label}
+          onInput={(event) => type(event.currentTarget.value)}
+        >
+          {among.map((number) => (
+            <option key={number}>{number}</option>
+          ))}
+        </select>
+      ) : (
+        <input
+          type="number"
+          required
+          min={low}
+          max={high}
+          value={typed}
+          aria-label={label}
+          onInput={(event) => type(event.currentTarget.value)}
+        />
+      )}
       <button type="button" aria-label={say("table/more")} onClick={() => step(1)}>
         +
       </button>
@@ -55,46 +69,54 @@ function Button({ choice, prompt, send }: Props & { choice: Choice }) {
       type="button"
       class={choice.primary ? "t-choice primary" : "t-choice"}
       disabled={choice.off}
-      title={note}
       aria-pressed={prompt.picks.includes(thing) && !prompt.chosen ? true : undefined}
       data-choice={thing}
       data-hinted={prompt.hint?.things.includes(thing) || undefined}
       onClick={() => send([...prompt.picks, thing])}
     >
       {item && <ItemView item={item} />}
-      {!speaksForItself && <span>{label}</span>}
+      {!speaksForItself && <span class="t-label">{label}</span>}
       {note && <small>{note}</small>}
     </button>
   );
 }
 
-export function Choices(props: Props) {
-  const { prompt, player, send, actions } = props;
-  const { chosen, picks } = prompt;
+export function Question({ prompt, player }: { prompt: Prompt; player?: string }) {
+  const { chosen, how, refusal, hint, item } = prompt;
   return (
-    <section class="t-choices" aria-label={say("table/choices")}>
-      <div class="t-question">
-        <p aria-live="polite" aria-atomic="true">
-          {player && <bdi class="t-asked">{player}</bdi>} <b class="t-name">{prompt.title}</b>{" "}
-          {chosen && <span>{say("table/chosen", { chosen })} · </span>}
-          <span>{prompt.how}</span>
-        </p>
-        {actions}
-      </div>
-      <p class={prompt.refusal ? "t-refusal" : "t-rule"} role="status">
-        {prompt.refusal ?? prompt.hint?.text ?? prompt.sentence}
+    <>
+      <p class="t-question">
+        {player && <bdi class="t-asked">{player}</bdi>} <b class="t-name">{prompt.title}</b>
       </p>
-      <div class="t-buttons">
-        {prompt.number && <NumberChoice key={prompt.title} {...props} />}
-        {prompt.buttons.map((choice) => (
-          <Button key={choice.thing} choice={choice} {...props} />
-        ))}
-        {picks.length > 0 && (
-          <button type="button" class="t-go-back" onClick={() => send(picks.slice(0, -1))}>
-            ↩ {say("table/back")}
-          </button>
+      <div class="t-advice">
+        {item && <ItemView item={item} />}
+        {refusal ? (
+          <p class="t-refusal">{refusal}</p>
+        ) : (
+          <p class="t-rule">
+            {chosen && <b>{say("table/chosen", { chosen })} </b>}
+            {hint ? <b>{hint.text}</b> : <b>{how}</b>} {!hint && prompt.sentence}
+          </p>
         )}
       </div>
-    </section>
+    </>
+  );
+}
+
+export function Choices(props: Props) {
+  const { prompt, send } = props;
+  const { picks, number } = prompt;
+  return (
+    <div class="t-buttons" data-many={prompt.buttons.length > 4}>
+      {number && <NumberChoice key={`${prompt.title} ${number.low} ${number.high}`} {...props} />}
+      {prompt.buttons.map((choice) => (
+        <Button key={choice.thing} choice={choice} {...props} />
+      ))}
+      {picks.length > 0 && (
+        <button type="button" class="t-go-back" onClick={() => send(picks.slice(0, -1))}>
+          <span aria-hidden="true">↩</span> {say("table/back")}
+        </button>
+      )}
+    </div>
   );
 }

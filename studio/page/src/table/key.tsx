@@ -1,61 +1,55 @@
-// The key to the board, and the whole text of each card that is in view.
+// What the marks, the keys and the signs of the board mean, and each card that is in view.
 
-import { useRef } from "preact/hooks";
 import { say } from "../words";
+import { Spread } from "./cells";
 import { ItemView } from "./items";
 import type { Prompt, Scene } from "./scene";
 import { Icon } from "./shapes";
 
 export function Key({ scene, prompt }: { scene: Scene; prompt: Prompt | null }) {
-  const dialog = useRef<HTMLDialogElement>(null);
   const { colours = [], key = [] } = scene.board ?? {};
   const cells = scene.panels.flatMap((panel) => panel.rows.flatMap((row) => row.cells));
   const offered = prompt?.buttons.flatMap((choice) => choice.item ?? []) ?? [];
   const items = [...offered, ...cells.flatMap((cell) => cell.items)];
-  const texts = new Map(items.map((one) => [one.name, one.about ?? one.text]));
-  const cards = [...texts].filter(([, text]) => text);
-  if (!colours.length && !key.length && !cards.length) return null;
+  const worded = items.filter((one) => one.about ?? one.text);
+  const cards = new Map(worded.map(({ times, covered, by, ...card }) => [card.name, card]));
+  const marks = {
+    legal: say("table/mark-legal"),
+    picked: say("table/mark-picked"),
+    hinted: say("table/mark-hinted"),
+    fresh: scene.board && say("table/mark-fresh"),
+    covered: items.some((one) => one.covered) && say("table/mark-covered"),
+  };
   return (
     <>
-      <button
-        type="button"
-        class="t-tool"
-        title={say("table/key")}
-        aria-label={say("table/key")}
-        onClick={() => dialog.current?.showModal()}
-      >
-        ?
-      </button>
-      <dialog ref={dialog} class="t-key" aria-label={say("table/key")}>
-        <form method="dialog">
-          <h2>{say("table/key")}</h2>
-          <button type="submit">{say("table/close")}</button>
-        </form>
-        <p class="t-colours">
-          {colours.map((item) => (
-            <span key={item.name}>
-              <ItemView item={item} /> {item.name}
-            </span>
+      {prompt?.sentence && <p>{prompt.sentence}</p>}
+      {cards.size > 0 && <Spread items={[...cards.values()]} />}
+      <p class="t-colours">
+        {colours.map((item) => (
+          <span key={item.name}>
+            <ItemView item={item} /> {item.name}
+          </span>
+        ))}
+      </p>
+      {key.map(({ name, text, samples }) => (
+        <p key={name}>
+          {samples.map((shapes, at) => (
+            <Icon key={at} shapes={shapes} size={80} />
           ))}
+          <span>
+            <b>{name}</b> {text}
+          </span>
         </p>
-        {key.map(({ name, text, samples }) => (
-          <p key={name}>
-            {samples.map((shapes, at) => (
-              <Icon key={at} shapes={shapes} size={80} />
-            ))}
-            <span>
-              <b>{name}</b> {text}
-            </span>
-          </p>
-        ))}
-        {cards.sort().map(([name, text]) => (
-          <p key={name}>
-            <span>
-              <b>{name}</b> {text}
-            </span>
-          </p>
-        ))}
-      </dialog>
+      ))}
+      {Object.entries(marks).map(
+        ([mark, meaning]) =>
+          meaning && (
+            <p key={mark}>
+              <span class="t-sample" data-mark={mark} aria-hidden="true" /> {meaning}
+            </p>
+          ),
+      )}
+      <p class="t-rule">{say("table/keys")}</p>
     </>
   );
 }

@@ -31,12 +31,16 @@ function cardsIn(root: Element): Layout {
   const found: Layout = new Map();
   for (const cell of root.querySelectorAll<HTMLElement>("[data-path]"))
     for (const element of cell.querySelectorAll<HTMLElement>(".t-item")) {
-      const [pile = "", name] = [cell.dataset.path, element.getAttribute("aria-label") ?? ""];
+      const [pile = "", name] = [cell.dataset.path, element.dataset.name ?? ""];
       let key = `${pile} ${name}`;
       while (found.has(key)) key += "+";
-      found.set(key, { element, pile, name, box: element.getBoundingClientRect() });
+      found.set(key, { element, pile, name, box: restingBox(element) });
     }
   return found;
+}
+
+function restingBox(element: Element): DOMRect {
+  return (element.parentElement ?? element).getBoundingClientRect();
 }
 
 /** A new card comes from where one like it has left, or else from a face-down pile that shrank. */
@@ -54,12 +58,12 @@ function moveCards(old: Layout, now: Layout): void {
 }
 
 function rollDice(root: Element, old: Scene, scene: Scene): void {
-  const faces = (one: Scene) =>
-    one.dice.flatMap((die) => die.items.map((item) => die.current && item.name));
-  const [earlier, later] = [faces(old), faces(scene)];
+  const isNew = scene.dice.flatMap(({ items, throws }, at) => {
+    const since = throws - (old.dice[at]?.throws ?? 0);
+    return items.map((_, place) => place >= items.length - since);
+  });
   root.querySelectorAll(".t-dice .t-icon").forEach((die, at) => {
-    if (later[at] && later[at] !== earlier[at])
-      die.animate({ rotate: ["-200deg", "0deg"], scale: [0.6, 1] }, GLIDE);
+    if (isNew[at]) die.animate({ rotate: ["-200deg", "0deg"], scale: [0.6, 1] }, GLIDE);
   });
 }
 

@@ -15,6 +15,7 @@ export interface Item {
     | "secret"
     | "hidden"
     | "back"
+    | "flag"
     | "track";
   name: string;
   /** Its name in a prompt, if it could be touched. */
@@ -29,6 +30,8 @@ export interface Item {
   /** That of a playing card, if no symbol tells it. */
   suit?: string;
   times?: number;
+  /** The player who laid it. */
+  by?: string;
   absent?: boolean;
   covered?: boolean;
   shapes?: Shape[];
@@ -42,6 +45,10 @@ export interface Cell {
   size?: number | null;
   /** Whether players choose from it. */
   open?: boolean;
+  /** Whether its order counts. The first is on top. */
+  stacked?: boolean;
+  /** What the last move took from a pile that is empty now. */
+  taken?: Item[];
 }
 
 export interface Row {
@@ -55,6 +62,7 @@ export interface Panel {
   rows: Row[];
   seat?: number;
   token?: Shape[];
+  colour?: string;
   thing?: string;
 }
 
@@ -109,7 +117,7 @@ export interface Scene {
   waiting: number | null;
   board: Board | null;
   panels: Panel[];
-  dice: { name: string; current: boolean; items: Item[] }[];
+  dice: { name: string; current: boolean; throws: number; items: Item[] }[];
   /** The latest sentences, by their numbers. */
   told: Record<string, Sentence>;
   result: { text: string; rule: string; winners: number[]; scores: number[] | null } | null;
@@ -130,11 +138,13 @@ export interface Prompt {
   sentence: string;
   how: string;
   chosen?: string;
+  /** What is being placed. */
+  item?: Item;
   /** What was touched so far. The next touch is sent after these. */
   picks: string[];
   marks: string[];
   buttons: Choice[];
-  number?: { sort: string; low: number; high: number };
+  number?: { sort: string; low: number; high: number; among?: number[] };
   refusal?: string;
   hint?: { text: string; things: string[] };
 }

@@ -18,7 +18,8 @@ export function Story({ told, onSentence }: Props) {
     const element = log.current;
     if (!element) return;
     const move = element.querySelector<HTMLElement>("[data-last=true]");
-    const toEnd = () => element.scrollTo(0, move ? move.offsetTop - 3 : element.scrollHeight);
+    const toEnd = () =>
+      element.scrollTo(0, move ? move.offsetTop - element.offsetTop : element.scrollHeight);
     const watcher = new ResizeObserver(toEnd);
     watcher.observe(element);
     toEnd();

@@ -2,15 +2,23 @@
 
 import "./table.css";
 import "./items.css";
+import "./cells.css";
+import "./marks.css";
+import "./dock.css";
+import "./fitting.css";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { say } from "../words";
 import { BoardView } from "./board";
-import { Choices } from "./choices";
+import { Spread } from "./cells";
+import { Choices, Question } from "./choices";
+import { useFitting } from "./fitting";
 import { Key } from "./key";
 import { useMotion } from "./motion";
-import { Dice, Rows, Seat } from "./panels";
-import type { Prompt, Scene, Sentence } from "./scene";
+import { Middle, Rows, Seat } from "./panels";
+import type { Item, Prompt, Scene, Sentence } from "./scene";
+import { Icon } from "./shapes";
+import { Sheet } from "./sheet";
 import { Story } from "./story";
 import { focusChoice, onKey, TouchContext } from "./touching";
 
@@ -27,19 +35,19 @@ export interface TableProps {
 }
 
 /** The prompt as far as it is answered. A touch is ignored while another is on its way. */
-function useAnswering({ prompt: first = null, onTouch }: TableProps) {
-  const [step, setStep] = useState<{ first: Prompt; now: Prompt } | null>(null);
+function useAnswering({ scene, prompt: first = null, onTouch }: TableProps) {
+  const [step, setStep] = useState<{ scene: Scene; first: Prompt; now: Prompt } | null>(null);
   const [busy, setBusy] = useState(false);
-  const prompt = step && step.first === first ? step.now : first;
+  const prompt = step && step.first === first && step.scene === scene ? step.now : first;
   async function send(picks: string[]): Promise<void> {
     if (busy || !first || !prompt || !onTouch) return;
     setBusy(true);
     try {
       const now = await onTouch(picks);
-      setStep(now ? { first, now } : null);
+      setStep(now ? { scene, first, now: { ...now, hint: first.hint } } : null);
     } catch (problem) {
       const refusal = (problem as Error).message || say("table/unsent");
-      setStep({ first, now: { ...prompt, refusal } });
+      setStep({ scene, first, now: { ...prompt, refusal } });
     } finally {
       setBusy(false);
     }
@@ -47,21 +55,37 @@ function useAnswering({ prompt: first = null, onTouch }: TableProps) {
   return { prompt, send, busy };
 }
 
+function headline({ result, panels }: Scene): string {
+  const names = (result?.winners ?? []).map((seat) => panels[seat]?.name ?? "");
+  if (!names.length) return say("table/over");
+  const facts = {
+    names: new Intl.ListFormat(document.documentElement.lang || undefined).format(names),
+  };
+  return names.length > 1 ? say("table/win", facts) : say("table/wins", facts);
+}
+
 function Result({ scene }: { scene: Scene }) {
   const { winners = [], text, rule } = scene.result ?? {};
-  const names = new Intl.ListFormat(document.documentElement.lang || undefined).format(
-    winners.map((seat) => scene.panels[seat]?.name ?? ""),
-  );
-  const key = winners.length > 1 ? "table/win" : winners.length ? "table/wins" : "table/over";
   return (
-    <div class="t-result" role="alert">
-      <h2>
-        {winners.length > 0 && <span aria-hidden="true">★ </span>}
-        {say(key, { names })}
-      </h2>
-      <p title={rule}>{text}</p>
+    <div class="t-result">
+      {winners.map((seat) => (
+        <Icon key={seat} shapes={scene.panels[seat]?.token} size={60} />
+      ))}
+      <div>
+        <h2>{headline(scene)}</h2>
+        <p>{text}</p>
+        {rule && <p class="t-rule">{rule}</p>}
+      </div>
     </div>
   );
+}
+
+/** What a screen reader says unasked, beside the narration. */
+function announced(scene: Scene, prompt: Prompt | null, player = ""): string {
+  if (!prompt) return scene.result ? `${headline(scene)}. ${scene.result.text}` : "";
+  const { refusal, hint, chosen, title, how } = prompt;
+  const sofar = chosen && say("table/chosen", { chosen });
+  return refusal ?? [player, title, sofar, hint?.text ?? how].filter(Boolean).join(", ");
 }
 
 export function Table(props: TableProps) {
@@ -70,11 +94,14 @@ export function Table(props: TableProps) {
   const root = useRef<HTMLDivElement>(null);
   const byKeys = useRef(false);
   const [enlarged, enlarge] = useState(false);
+  const [sheet, setSheet] = useState<{ title: string; cards?: Item[]; seat: number | null }>();
+  useFitting(root, scene, prompt);
   useMotion(root, scene);
   useLayoutEffect(() => {
     if (!root.current || !prompt || prompt.refusal) return;
-    const marked = [...root.current.querySelectorAll(".t-cloth .t-item[data-marked]")];
-    for (const one of [marked.at(-1), marked[0]]) one?.scrollIntoView({ block: "nearest" });
+    root.current
+      .querySelector(".t-cloth .t-item[data-marked]")
+      ?.scrollIntoView({ block: "nearest" });
     const focused = document.activeElement;
     const isHere = focused === document.body || root.current.contains(focused);
     if (byKeys.current && isHere) focusChoice(root.current);
@@ -83,34 +110,18 @@ export function Table(props: TableProps) {
   const own = scene.seat ?? prompt?.seat ?? null;
   const hand = own === null ? [] : (scene.panels[own]?.rows.filter((row) => row.hand) ?? []);
   const held = hand.filter((row, at) => !at || row.cells.some((cell) => cell.items.length));
-  const common = scene.panels.flatMap((panel) => (panel.seat === undefined ? panel.rows : []));
   const nameOf = (seat?: number | null) => (seat == null ? undefined : scene.panels[seat]?.name);
   const awaited = nameOf(scene.waiting ?? scene.active);
+  const asked = nameOf(prompt?.seat ?? scene.active);
   const touch = (thing: string) => prompt && send([...prompt.picks, thing]);
-  const tools = (
-    <span class="t-actions">
-      {actions}
-      {scene.board && (
-        <button
-          type="button"
-          class="t-tool t-zoom"
-          aria-label={say("table/zoom")}
-          aria-expanded={enlarged}
-          onClick={() => enlarge(!enlarged)}
-        >
-          {enlarged ? "−" : "+"}
-        </button>
-      )}
-      <Key scene={scene} prompt={prompt} />
-    </span>
-  );
+  const inspect = (title: string, cards?: Item[]) => setSheet({ title, cards, seat: scene.seat });
   return (
-    <TouchContext.Provider value={{ prompt, touch }}>
+    <TouchContext.Provider value={{ prompt, touch, inspect }}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys are those of the things in it */}
       <div
         ref={root}
         class="t-frame"
-        aria-busy={busy}
+        data-busy={busy}
         onKeyDown={(event) => {
           byKeys.current = true;
           if (event.key === "Escape" && prompt?.picks.length) send(prompt.picks.slice(0, -1));
@@ -120,7 +131,7 @@ export function Table(props: TableProps) {
           byKeys.current = false;
         }}
       >
-        <div class={scene.board ? "t-table t-with-board" : "t-table"}>
+        <div class={scene.board ? "t-table t-with-board" : "t-table t-without-board"}>
           <div class="t-cloth">
             <section class="t-seats" aria-label={say("table/players")}>
               {scene.panels.map(
@@ -136,41 +147,64 @@ export function Table(props: TableProps) {
                   <BoardView board={scene.board} scene={scene} />
                 </div>
               )}
-              <div class="t-middle">
-                {scene.dice.length > 0 && <Dice dice={scene.dice} />}
-                {common.length > 0 && <Rows rows={common} />}
-              </div>
+              <Middle scene={scene} />
             </div>
           </div>
-          <div class="t-side">
-            {aside}
-            <Story told={scene.told} onSentence={onSentence} />
-          </div>
-          <div class="t-dock" data-asking={!!prompt}>
-            {prompt ? (
-              <Choices
-                prompt={prompt}
-                player={nameOf(prompt.seat ?? scene.active)}
-                send={send}
-                actions={tools}
-              />
-            ) : (
-              <div class="t-question">
-                {scene.result ? (
-                  <Result scene={scene} />
-                ) : (
-                  <p>{awaited ? say("table/waiting", { name: awaited }) : scene.title}</p>
+          <div class="t-dock">
+            <section
+              class="t-ask"
+              aria-label={say("table/choices")}
+              data-state={prompt ? "asking" : scene.result ? "over" : "waiting"}
+            >
+              {prompt && <Question prompt={prompt} player={asked} />}
+              {prompt && <Choices prompt={prompt} send={send} />}
+              {!prompt && scene.result && <Result scene={scene} />}
+              {!prompt && !scene.result && (
+                <p class="t-question">
+                  {awaited ? say("table/waiting", { name: awaited }) : scene.title}
+                </p>
+              )}
+              <span class="t-actions">
+                {actions}
+                {scene.board && (
+                  <button
+                    type="button"
+                    class="t-tool t-zoom"
+                    aria-label={say("table/zoom")}
+                    aria-expanded={enlarged}
+                    onClick={() => enlarge(!enlarged)}
+                  />
                 )}
-                {tools}
-              </div>
-            )}
+                <button
+                  type="button"
+                  class="t-tool t-help"
+                  title={say("table/key")}
+                  aria-label={say("table/key")}
+                  onClick={() => inspect(say("table/key"))}
+                >
+                  ?
+                </button>
+              </span>
+            </section>
             {held.length > 0 && (
               <section class="t-hand" aria-label={say("table/your-hand")}>
                 <Rows rows={held} />
               </section>
             )}
           </div>
+          <div class="t-side">
+            {aside}
+            <Story told={scene.told} onSentence={onSentence} />
+          </div>
         </div>
+        <p class="t-spoken" role="status">
+          {busy ? "" : announced(scene, prompt, asked)}
+        </p>
+        {sheet && sheet.seat === scene.seat && (
+          <Sheet title={sheet.title} onClose={() => setSheet(undefined)}>
+            {sheet.cards ? <Spread items={sheet.cards} /> : <Key scene={scene} prompt={prompt} />}
+          </Sheet>
+        )}
       </div>
     </TouchContext.Provider>
   );

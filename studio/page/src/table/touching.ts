@@ -1,11 +1,13 @@
 // Makes anything on the table a button, for fingers, keys and screen readers.
 
 import { createContext } from "preact";
-import type { Prompt } from "./scene";
+import type { Item, Prompt } from "./scene";
 
 export interface Touching {
   prompt: Prompt | null;
   touch: (thing: string) => void;
+  /** Shows some cards large. */
+  inspect?: (name: string, items: Item[]) => void;
 }
 
 export const TouchContext = createContext<Touching>({ prompt: null, touch: () => {} });
@@ -34,7 +36,7 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
-const CHOICES = "[data-marked], [aria-pressed], .t-choice:enabled";
+const CHOICES = "[data-marked], [data-thing][aria-pressed], .t-choice:enabled";
 
 function middle(element: Element): [number, number] {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -77,5 +79,5 @@ function neighbour(among: HTMLElement[], from: HTMLElement, way: number[], stric
 
 export function focusChoice(table: Element): void {
   if (document.activeElement?.matches(CHOICES)) return;
-  table.querySelector<HTMLElement>(`${CHOICES}, .t-number-choice input`)?.focus();
+  table.querySelector<HTMLElement>(`${CHOICES}, .t-number-choice :is(input, select)`)?.focus();
 }

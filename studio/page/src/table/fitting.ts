@@ -1,0 +1,64 @@
+// Makes any game fit any screen: the table gives up room step by step until nothing must scroll.
+
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Prompt, Scene } from "./scene";
+
+/** The style sheets say what each step of `data-tight` gives up. */
+const STEPS = ["1", "2", "3", "4", "5", "6"];
+const MUST_FIT = ".t-cloth, .t-seats, .t-felt, .t-middle, .t-ask, .t-buttons";
+const ROOM_BESIDE_BOARD = 150;
+
+function overflows(table: Element): boolean {
+  return [...table.querySelectorAll(MUST_FIT)].some(
+    (one) => one.scrollHeight > one.clientHeight + 2,
+  );
+}
+
+/** Dice and piles lie beside a board that leaves room for them, and else below it. */
+function placeMiddle(table: HTMLElement, scene: Scene): void {
+  const felt = table.querySelector(".t-felt");
+  const [, , width = 1, height = 1] = scene.board?.copies[0]?.box.split(" ").map(Number) ?? [];
+  const ratio = (width / height) * (scene.board?.copies.length ?? 0);
+  const spare = felt && ratio ? felt.clientWidth - felt.clientHeight * ratio : 0;
+  table.style.setProperty("--ratio", String(ratio));
+  table.dataset.beside = String(spare >= ROOM_BESIDE_BOARD && table.clientWidth > 560);
+}
+
+function fit(table: HTMLElement, scene: Scene, from: number): number {
+  for (let step = from; ; step++) {
+    table.dataset.tight = STEPS.slice(0, step).join(" ");
+    placeMiddle(table, scene);
+    if (step === STEPS.length || !overflows(table)) return step;
+  }
+}
+
+/** Nothing grows in the middle of a move or while others play, so that things stay in place. */
+export function useFitting(
+  root: { current: HTMLElement | null },
+  scene: Scene,
+  prompt: Prompt | null,
+): void {
+  const step = useRef(0);
+  useLayoutEffect(() => {
+    const table = root.current?.querySelector<HTMLElement>(".t-table");
+    if (!table) return;
+    const isNewQuestion = prompt && !prompt.picks.length && !prompt.refusal;
+    const refit = (from: number) => {
+      if (prompt || !from) table.style.removeProperty("--asked");
+      step.current = fit(table, scene, from);
+      const height = table.querySelector<HTMLElement>(".t-ask")?.offsetHeight;
+      if (prompt) table.style.setProperty("--asked", `${height}px`);
+    };
+    if (isNewQuestion || scene.result) refit(0);
+    else if (prompt) refit(step.current);
+    else step.current = fit(table, scene, step.current);
+    const size = () => `${table.clientWidth} ${table.clientHeight}`;
+    let fitted = size();
+    const watcher = new ResizeObserver(() => {
+      if (fitted !== size()) refit(0);
+      fitted = size();
+    });
+    watcher.observe(table);
+    return () => watcher.disconnect();
+  }, [scene, prompt]);
+}
