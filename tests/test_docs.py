@@ -2,9 +2,11 @@
 
 - A `rules` or `trace` block with `title="FILE"` is saved as that file. It must parse, unless its
   first line also says `broken`. With `continued` it is added to the end of that file.
+  Its examples must hold, unless the page shows what `ruleplay test` makes of them.
 - One without a title must be a piece of a shipped file, or parse by itself.
 - In a `console` block each `$ ruleplay` line is run. The lines under it must follow each other in
   its output, and `...` stands for any number of lines. It must succeed, unless they show why not.
+  A block that is marked `slow` is left to `make test-slow`, with all that follows it on its page.
 - `python` blocks are run in one namespace a page.
 """
 
@@ -16,16 +18,22 @@ from pathlib import Path
 import pytest
 
 from ruleplay import RuleplayError
-from ruleplay.cli.main import COMMANDS, ruleplay
 from ruleplay.diagnostics.spans import Source
 from ruleplay.syntax.parser import parse_rules
 from ruleplay.traces.read import read_trace
-from tests.helpers import ROOT, RULESETS, SHIPPED_FILES, run_cli
+from tests.helpers import ROOT, SHIPPED_FILES, run_cli
+from tools import manual
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = manual.pages()
 FENCE = re.compile(r"^( *)```(\w+)([^\n]*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 FINDING = re.compile(r"error|fehler|fail|another way|touched|wrong|\"ok\": false", re.IGNORECASE)
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def each_of(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+each_page = each_of(PAGES)
 
 
 def flat(text):
@@ -77,11 +85,11 @@ def check_session(text):
         assert result.exit_code == 0 or FINDING.search("\n".join(expected)), said
 
 
-@each_page
-def test_snippets_and_commands(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    namespace = {}
-    for _, language, remark, text in FENCE.findall(page.read_text()):
+def check_page(page, *, slow):
+    namespace, whole = {}, page.read_text()
+    for _, language, remark, text in FENCE.findall(whole):
+        if "slow" in remark.split() and not slow:
+            break
         text = textwrap.dedent(text) if not language.startswith("console") else text
         title = re.search(r'title="([^"]+)"', remark)
         if title:
@@ -92,6 +100,8 @@ def test_snippets_and_commands(page, tmp_path, monkeypatch):
         if language in ("rules", "trace") and "broken" not in remark.split():
             if title:
                 (parse_rules if language == "rules" else read_trace)(Source(title[1], text))
+                if "\nexample " in text and f"$ ruleplay test {title[1]}" not in whole:
+                    check_session(f"$ ruleplay test {title[1]}")
             else:
                 check_snippet(language, text)
         elif language == "console":
@@ -100,29 +110,54 @@ def test_snippets_and_commands(page, tmp_path, monkeypatch):
             exec(compile(text, str(page), "exec"), namespace)
 
 
+@each_page
+def test_snippets_and_commands(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    check_page(page, slow=False)
+
+
+@pytest.mark.slow
+@each_of([page for page in PAGES if re.search(r"(?m)^```\w+ slow$", page.read_text())])
+def test_slow_commands(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    check_page(page, slow=True)
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.+)$", FENCE.sub("", page.read_text()), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+def links(page):
+    prose = re.sub(r"`[^`]*`", "", FENCE.sub("", page.read_text()))
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)
+
+
 @each_page
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`]*`", "", FENCE.sub("", page.read_text()))
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+    for target, anchor in links(page):
         path = page.parent / target if target else page
         assert path.exists(), target
         assert not anchor or anchor in anchors(path), f"{target}#{anchor}"
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_flag_is_in_the_manual(name):
-    manual = (ROOT / "docs/reference/commands.md").read_text()
-    assert f"`{name}" in manual
-    for parameter in ruleplay.get_command(None, name).params:
-        flags = [flag for flag in parameter.opts if flag.startswith("-")]
-        assert not flags or getattr(parameter, "hidden", False) or any(f in manual for f in flags)
+@each_page
+def test_generated_parts_are_current(page):
+    """If not, run `make docs`."""
+    text = page.read_text(encoding="utf-8")
+    assert text == manual.current(text)
 
 
-def test_every_game_has_a_page():
-    games = {path.name for path in RULESETS.iterdir() if (path / f"{path.name}.rules").exists()}
-    assert {page.stem for page in (ROOT / "docs/games").glob("*.md")} == games
+def test_the_index_has_every_page():
+    index = ROOT / "docs/README.md"
+    linked = {(index.parent / target).resolve() for target, _ in links(index)}
+    assert {page for page in PAGES[1:] if page != index} - linked == set()
+
+
+def test_the_pages_that_code_names_exist():
+    folders = ("benchmarks", "cli", "interpreter", "rulesets", "studio/server", "tests", "tools")
+    kinds = (".py", ".rules", ".po", ".toml")
+    files = [f for folder in folders for f in (ROOT / folder).rglob("*") if f.suffix in kinds]
+    named = {page for f in files for page in re.findall(rb"\bdocs/[\w/-]+\.md", f.read_bytes())}
+    assert named
+    assert [page for page in named if not (ROOT / page.decode()).exists()] == []

@@ -9,8 +9,8 @@ from babel.messages.pofile import read_po
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.words import CATALOGUES, Phrase, listing, number, say, worded
 from tests.helpers import ROOT
+from tools.manual import CODES
 
-PAGE = (ROOT / "docs/reference/diagnostics.md").read_text(encoding="utf-8")
 SOURCE = "".join(
     path.read_text(encoding="utf-8")
     for folder in ("interpreter", "cli")
@@ -64,15 +64,10 @@ def test_a_fact_is_never_taken_for_a_wording():
     assert worded("list/more", {"count": Phrase("list/more", count=2)}) == "2 more more"
 
 
-def test_each_code_has_a_section_with_an_example_that_gives_it():
-    _, *parts = re.split(r"(?m)^### `(.+)`$", PAGE)
-    assert sorted(parts[::2]) == sorted(
-        {key.partition(".")[0] for key in MESSAGES if "/" not in key}
-    )
-    for code, text in zip(parts[::2], parts[1::2], strict=True):
-        assert re.search(
-            rf"(?ms)^\$ ruleplay .*((error|warning)\[{code}\]|code.: .{code})", text
-        ), code
+def test_the_manual_explains_each_code():
+    """If not, add it to tools/diagnostic_codes.toml and run `make docs`."""
+    explained = [code for codes in CODES.values() for code in codes]
+    assert sorted(explained) == sorted({k.partition(".")[0] for k in MESSAGES if "/" not in k})
 
 
 def test_each_key_that_is_raised_has_a_wording():
