@@ -6,8 +6,8 @@
 - One without a title must be a piece of a shipped file, or parse by itself.
 - In a `console` block each `$ ruleplay` line is run. The lines under it must follow each other in
   its output, and `...` stands for any number of lines. It must succeed, unless they show why not.
-  A block that is marked `slow` is left to `make test-slow`, with all that follows it on its page.
-- `python` blocks are run in one namespace a page.
+  - `python` blocks are run in one namespace a page.
+- A block whose first line ends in `slow` is left to `make test-slow`.
 """
 
 import re
@@ -89,7 +89,7 @@ def check_page(page, *, slow):
     namespace, whole = {}, page.read_text()
     for _, language, remark, text in FENCE.findall(whole):
         if "slow" in remark.split() and not slow:
-            break
+            continue
         text = textwrap.dedent(text) if not language.startswith("console") else text
         title = re.search(r'title="([^"]+)"', remark)
         if title:
@@ -117,7 +117,7 @@ def test_snippets_and_commands(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@each_of([page for page in PAGES if re.search(r"(?m)^```\w+ slow$", page.read_text())])
+@each_of([page for page in PAGES if re.search(r"(?m)^```.* slow$", page.read_text())])
 def test_slow_commands(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     check_page(page, slow=True)
