@@ -16,6 +16,7 @@ TOPICS = [
     "balancing",
     "guesses",
     "tuning",
+    "clusters",
     "sizes",
     "tables",
     "printing",

@@ -18,8 +18,8 @@ from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.pace_flag import pace_flag
 from ruleplay.cli.plan_flags import Plan
 from ruleplay.cli.saving import file_flag
-from ruleplay.cli.workers import crew_for
-from ruleplay.diagnostics.limits import MOST_BALANCE_EFFORT, MOST_BALANCE_GAMES, MOST_WORKERS
+from ruleplay.cli.workers import Workers, workers_flags
+from ruleplay.diagnostics.limits import MOST_BALANCE_EFFORT, MOST_BALANCE_GAMES
 from ruleplay.diagnostics.words import say
 from ruleplay.model.measures import Pace
 from ruleplay.runtime.play import GameFault
@@ -48,12 +48,7 @@ from ruleplay.sources.writing import write_atomically
 )
 @click.option("--seed", type=SEEDS, metavar="S", default=0, help="Another seed gives other games.")
 @max_turns_flag
-@click.option(
-    "--workers",
-    type=click.IntRange(1, MOST_WORKERS),
-    metavar="N",
-    help="Default: one for each core. The result does not depend on it.",
-)
+@workers_flags
 @file_flag("html", "Also write a page with plots to this file.")
 @json_flag
 def command(
@@ -65,12 +60,12 @@ def command(
     games: int | None,
     seed: int,
     max_turns: int,
-    workers: int | None,
+    workers: Workers,
     html_file: Path | None,
     as_json: bool,
 ) -> None:
     """Say whether a game is fair, how long it takes, and which choices are too good or too bad."""
-    origin, plan = Origin(game, choices), Plan(0, seed, bots, max_turns, "native", workers, 0)
+    origin, plan = Origin(game, choices), Plan(0, seed, bots, max_turns)
     check_name(html_file, ".html", origin.inputs)
     try:
         with ending_at_once_on_ctrl_c():
@@ -79,12 +74,13 @@ def command(
             from ruleplay.render.figures import balance as figures
 
             match = plan.match(origin.load())
-            venue = Venue(
-                match,
-                lambda part, size, native: crew_for(plan, size, native, say(f"balancing/{part}")),
-                effort / 100,
-            )
-            report = figures.Report(match, balance_of(venue, games, pace))
+            with workers.hired() as staff:
+                venue = Venue(
+                    match,
+                    lambda part, size, native: staff.crew(size, native, say(f"balancing/{part}")),
+                    effort / 100,
+                )
+                report = figures.Report(match, balance_of(venue, games, pace))
     except GameFault as fault:
         raise plan.with_run_command(fault, origin) from None
     if not as_json:

@@ -13,7 +13,7 @@ from ruleplay.cli.flags import Choices, Origin, game_flags, json_flag, parse_val
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
 from ruleplay.cli.saving import file_flag
-from ruleplay.cli.workers import crew_for
+from ruleplay.cli.workers import Workers, workers_flags
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
 from ruleplay.runtime.game import Game
@@ -32,6 +32,7 @@ from ruleplay.sources.writing import write_atomically
     help="Try other values of an option, or of every option; or of variant or players. Repeatable.",
 )
 @plan_flags
+@workers_flags
 @file_flag("csv", "Also write all figures to this file, for a spreadsheet.")
 @json_flag
 def command(
@@ -39,6 +40,7 @@ def command(
     choices: Choices,
     vary: tuple[str, ...],
     plan: Plan,
+    workers: Workers,
     csv_file: Path | None,
     as_json: bool,
 ) -> None:
@@ -73,12 +75,13 @@ def command(
         matches = [attrs.evolve(plan.match(game), counting=False) for game in games]
         skill_games = whole_rounds(plan.skill_games, lcm(*(len(m.game.players) for m in matches)))
         try:
-            with crew_for(plan, plan.games, matches[0].native) as crew:
-                sums = sums_of(matches, plan.games, crew)
-            if skill_games:
-                skilled = [match.against_random(SKILL_BOT) for match in matches]
-                with crew_for(plan, skill_games, native=False, label=say("progress/skill")) as crew:
-                    sums.add(sums_of(skilled, skill_games, crew, skill=True))
+            with workers.hired() as staff:
+                with staff.crew(plan.games, matches[0].native) as crew:
+                    sums = sums_of(matches, plan.games, crew)
+                if skill_games:
+                    skilled = [match.against_random(SKILL_BOT) for match in matches]
+                    with staff.crew(skill_games, native=False, label=say("progress/skill")) as crew:
+                        sums.add(sums_of(skilled, skill_games, crew, skill=True))
         except FaultInComparison as broken:
             raise plan.with_run_command(broken.fault, origins[broken.place]) from None
     comparison = comparison_of(sums, matches, plan.games)

@@ -16,7 +16,7 @@ from ruleplay.cli.flags import (
     max_turns_flag,
 )
 from ruleplay.cli.shell import command_line
-from ruleplay.diagnostics.limits import MOST_GAMES, MOST_WORKERS
+from ruleplay.diagnostics.limits import MOST_GAMES
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.runtime.game import Game
@@ -36,9 +36,8 @@ class Plan(NamedTuple):
     seed: int
     bots: tuple[str, ...]
     max_turns: int
-    engine: str
-    workers: int | None
-    skill_games: int
+    engine: str = "native"
+    skill_games: int = 0
     """0 if skill is not to be measured."""
 
     def match(self, start: Game | Play) -> "Match":
@@ -82,12 +81,6 @@ def plan_flags(command: Command) -> Command:
         help=f"--skill, with so many games instead of {_GAMES_OF_SEARCH}.",
     )
     @max_turns_flag
-    @click.option(
-        "--workers",
-        type=click.IntRange(1, MOST_WORKERS),
-        metavar="N",
-        help="Default: one for each core. The result does not depend on it.",
-    )
     @engine_flag
     @functools.wraps(command)
     def with_plan(
@@ -97,15 +90,12 @@ def plan_flags(command: Command) -> Command:
         skill: bool,
         skill_games: int | None,
         max_turns: int,
-        workers: int | None,
         engine: str,
         **rest: Any,
     ) -> Any:
         searching = any(bot.startswith("mcts") for bot in bots)
         games = games or (_GAMES_OF_SEARCH if searching else _GAMES)
         skill_games = skill_games or _GAMES_OF_SEARCH * skill
-        return command(
-            plan=Plan(games, seed, bots, max_turns, engine, workers, skill_games), **rest
-        )
+        return command(plan=Plan(games, seed, bots, max_turns, engine, skill_games), **rest)
 
     return with_plan

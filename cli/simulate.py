@@ -11,7 +11,7 @@ from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
 from ruleplay.cli.saving import file_flag
 from ruleplay.cli.viewer_flag import start_and_seat, viewer_flag
-from ruleplay.cli.workers import crew_for
+from ruleplay.cli.workers import Workers, workers_flags
 from ruleplay.diagnostics.words import say
 from ruleplay.runtime.play import GameFault
 from ruleplay.sources.layers import sheet_paths
@@ -23,6 +23,7 @@ from ruleplay.sources.writing import write_atomically
 @origin_flags
 @viewer_flag
 @plan_flags
+@workers_flags
 @click.option(
     "--rotate", is_flag=True, help="Move the bots round the seats, and tell how often each wins."
 )
@@ -33,6 +34,7 @@ def command(
     origin: Origin,
     viewer: str | None,
     plan: Plan,
+    workers: Workers,
     rotate: bool,
     csv_file: Path | None,
     html_file: Path | None,
@@ -52,12 +54,13 @@ def command(
             match, skill = plan.match(start).as_known_by(seat), None
             match = match.rotated() if rotate else match
             check_name(csv_file, ".csv", sheet_paths(match.game.stack))
-            with crew_for(plan, plan.games, match.native) as crew:
-                simulation = simulation_of(match, plan.games, crew)
-            if plan.skill_games:
-                games = whole_rounds(plan.skill_games, len(match.game.players))
-                with crew_for(plan, games, native=False, label=say("progress/skill")) as crew:
-                    skill = skill_of(match, SKILL_BOT, games, crew)
+            with workers.hired() as staff:
+                with staff.crew(plan.games, match.native) as crew:
+                    simulation = simulation_of(match, plan.games, crew)
+                if plan.skill_games:
+                    games = whole_rounds(plan.skill_games, len(match.game.players))
+                    with staff.crew(games, native=False, label=say("progress/skill")) as crew:
+                        skill = skill_of(match, SKILL_BOT, games, crew)
     except GameFault as fault:
         raise (fault if viewer else plan.with_run_command(fault, origin)) from None
     report = figures.Report(match, simulation, skill)

@@ -23,7 +23,7 @@ from ruleplay.cli.plan_flags import Plan
 from ruleplay.cli.saving import in_a_folder
 from ruleplay.cli.shell import command_line
 from ruleplay.cli.tune_flags import decimal, ends, wanted
-from ruleplay.cli.workers import crew_for
+from ruleplay.cli.workers import Workers, workers_flags
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.words import say
@@ -72,12 +72,7 @@ if TYPE_CHECKING:
 )
 @click.option("--seed", type=SEEDS, metavar="S", default=0, help="Another seed gives other games.")
 @max_turns_flag
-@click.option(
-    "--workers",
-    type=click.IntRange(1, limits.MOST_WORKERS),
-    metavar="N",
-    help="Default: one for each core. The result does not depend on it.",
-)
+@workers_flags
 @click.option(
     "-o",
     "--output",
@@ -95,6 +90,7 @@ def command(
     vary: tuple[str, ...],
     fair: bool,
     within: float | None,
+    workers: Workers,
     file: Path | None,
     as_json: bool,
     **rest: Any,
@@ -120,14 +116,16 @@ def command(
         space = Space(game, asked)
         if file:  # So that a refusal does not waste a long run.
             base_for(game, space.options)
-        plan = Plan(0, rest["seed"], rest["bots"], rest["max_turns"], "native", rest["workers"], 0)
+        plan = Plan(0, rest["seed"], rest["bots"], rest["max_turns"])
         total, native = min(space.count, rest["trials"]), plan.match(game).native
-        with crew_for(plan, total, native, unit=say("progress/settings")) as crew:
+        unit = say("progress/settings")
+        with workers.hired() as staff, staff.crew(total, native, unit=unit) as crew:
             tuning = tune(
                 game,
                 asked,
                 fair=fair or within is not None,
                 within=defaults.FAIR_POINTS if within is None else within,
+                workers=workers.number,
                 executor=crew.executor,
                 progress=crew.progress,
                 **rest,

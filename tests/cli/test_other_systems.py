@@ -10,7 +10,6 @@ import pytest
 
 import ruleplay
 from ruleplay.cli import output, shell, workers
-from ruleplay.cli.plan_flags import Plan
 from ruleplay.diagnostics.report import printable
 from ruleplay.runtime import transcript
 from tests.helpers import run_cli
@@ -78,8 +77,7 @@ def test_a_suggested_command_is_quoted_for_the_shell(monkeypatch, word, posix, c
 @pytest.mark.parametrize(("native", "expected"), [(False, 61), (True, 64)])
 def test_windows_gets_at_most_61_processes(monkeypatch, native, expected):
     monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32", stderr=sys.stderr))
-    plan = Plan._make([None] * len(Plan._fields))._replace(workers=64)
-    with workers.crew_for(plan, 100, native) as crew:
+    with workers.Staff(64).crew(100, native) as crew:
         assert crew.workers == expected
 
 

@@ -8,7 +8,7 @@ import attrs
 
 from ruleplay.analysis import native_cache
 from ruleplay.analysis.bots.bot import Bot, play_on, restarted
-from ruleplay.analysis.bots.names import parse_bot, seat_names
+from ruleplay.analysis.bots.names import BotKind, parse_bot, seat_names
 from ruleplay.analysis.viewpoints import Viewpoint, checked
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.playouts import PythonPlayouts, Recorder
@@ -146,6 +146,8 @@ class Match:
             return played._replace(counts=played.counts[: places(counters)])
         recorder = Recorder(game.executor, counters)
         with suppress(GameFault):
+            if BotKind.BEST in self._bot_names:  # Or a worker would solve from each first move.
+                Bot(BotKind.BEST).prepare(self._begun(0))
             for index in games:
                 play = self._begun(index)
                 before = play.last if isinstance(self.start, Play) else None

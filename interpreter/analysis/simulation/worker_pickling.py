@@ -1,34 +1,92 @@
-"""Sends a job to other processes, so that each compiles its games only once."""
+"""Sends jobs to other processes, which need no file of the sender and compile each game once."""
 
+import copyreg
+import io
 import pickle
+from collections import deque
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from contextlib import suppress
+from functools import cached_property
 from os import urandom
-from typing import Any, Generic, TypeVar
-from weakref import WeakValueDictionary
+from pathlib import Path
+from threading import RLock
+from typing import Any
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
-_T = TypeVar("_T")
+from ruleplay.diagnostics.languages import LOCALES
+from ruleplay.diagnostics.record import RuleplayError
+from ruleplay.runtime.game import Game
+from ruleplay.sources.layers import Layer
+from ruleplay.sources.loader import MemoryLoader
 
-_wrapped_here: "WeakValueDictionary[bytes, Parcel[Any]]" = WeakValueDictionary()
-"""A forked worker inherits these, with all that was compiled or solved for them."""
+_Recipe = tuple[Callable[..., Any], tuple[Any, ...]]
+
+_here = WeakValueDictionary[bytes, Any]()
+"""Jobs and games by label. A forked worker inherits them, with all that was compiled for them."""
+_latest_jobs = deque[object](maxlen=4)
+"""They keep their games alive for the next job."""
+_labels = WeakKeyDictionary[Game, bytes]()
+_opening = RLock()
 
 
-class Parcel(Generic[_T]):
-    """Threads share the content. It is pickled only if an executor needs that."""
+class Parcel:
+    """Threads find the job by its label. A process gets its bytes in place of the parcel."""
 
-    def __init__(self, content: _T) -> None:
-        self.content = content
-        self._label = urandom(16)
-        _wrapped_here[self._label] = self
+    def __init__(self, job: object) -> None:
+        self._job, self.label = job, urandom(16)
+        _here[self.label] = job
 
     @cached_property
     def _pickled(self) -> bytes:
-        return pickle.dumps(self.content)
+        pickler = pickle.Pickler(file := io.BytesIO())
+        pickler.dispatch_table = copyreg.dispatch_table | {
+            Game: _game_recipe,
+            Layer: _layer_recipe,
+            type(Path()): _path_recipe,
+        }
+        pickler.dump(self._job)
+        return file.getvalue()
 
-    def __reduce__(self) -> tuple[Callable[..., Any], tuple[bytes, bytes]]:
-        return _opened, (self._label, self._pickled)
+    def __reduce__(self) -> _Recipe:
+        return bytes, (self._pickled,)
 
 
-@lru_cache(maxsize=4)
-def _opened(label: bytes, pickled: bytes) -> Parcel[Any]:
-    return _wrapped_here.get(label) or Parcel(pickle.loads(pickled))
+def opened(label: bytes, parcel: Parcel | bytes | None) -> Any:
+    """The job of a parcel; None if it has never come to this process."""
+    with _opening:
+        job = _here.get(label)
+        if job is None and isinstance(parcel, bytes):
+            job = _here[label] = pickle.loads(parcel)
+            _latest_jobs.append(job)
+        return job
+
+
+def _game_recipe(game: Game) -> _Recipe:
+    """Not by content, since equal rules may have been taught different things."""
+    label = _labels.setdefault(game, urandom(16))
+    _here[label] = game
+    return _game, (label, *game.__reduce__())
+
+
+def _game(label: bytes, compiled: Callable[..., Game], arguments: tuple[object, ...]) -> Game:
+    game: Game = _here.get(label) or _here.setdefault(label, compiled(*arguments))
+    return game
+
+
+def _layer_recipe(layer: Layer) -> _Recipe:
+    """It holds its text and its tables already, but would look for its translations on disk."""
+    texts = {}
+    for code in LOCALES:
+        with suppress(RuleplayError):  # It is reported to those who speak that language.
+            if (found := layer.translation(code)) and found.path:
+                texts[found.path.as_posix()] = found.text
+    return _layer, (layer._asdict() | {"loader": None}, texts)
+
+
+def _layer(fields: dict[str, Any], texts: dict[str, str]) -> Layer:
+    return Layer(**fields)._replace(loader=MemoryLoader(texts))
+
+
+def _path_recipe(path: Path) -> _Recipe:
+    """A `WindowsPath` cannot be made on another system."""
+    return Path, (path.as_posix(),)

@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import pickle
 import statistics
@@ -14,7 +15,7 @@ import ruleplay
 from ruleplay import RuleplayError, simulate
 from ruleplay.analysis.simulation.estimates import Moments, Share, quantile
 from ruleplay.analysis.simulation.tally import MOST_VALUES, Histogram
-from ruleplay.analysis.simulation.worker_pickling import Parcel
+from ruleplay.analysis.simulation.worker_pickling import Parcel, opened
 from ruleplay.analysis.solving import solve
 from ruleplay.runtime.play import GameFault
 from tests.analysis import small_games
@@ -133,8 +134,13 @@ def test_the_result_does_not_depend_on_who_does_the_work(safiras, bots):
 
 
 def test_a_worker_opens_a_parcel_once():
-    pickled = pickle.dumps(Parcel(ruleplay.load("pig")))
-    assert pickle.loads(pickled).content is pickle.loads(pickled).content
+    parcel = Parcel(ruleplay.load("pig"))
+    label, pickled = parcel.label, pickle.loads(pickle.dumps(parcel))
+    del parcel
+    gc.collect()
+    assert opened(label, None) is None
+    assert opened(label, pickled).title == "Pig"
+    assert opened(label, None) is opened(label, pickled)
 
 
 @pytest.mark.parametrize("how", [{}, {"engine": "python"}, {"bots": "mcts:2"}, {"workers": 4}])
