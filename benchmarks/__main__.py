@@ -15,6 +15,7 @@ TOPICS = [
     "bots",
     "balancing",
     "guesses",
+    "adapters",
     "tuning",
     "clusters",
     "sizes",

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ruleplay.adapters.encoding import Encoding, Node
+    from ruleplay.adapters.frameworks import to_openspiel, to_pettingzoo
     from ruleplay.analysis.balance.verdict import Balance, balance
     from ruleplay.analysis.bots.bot import Bot
     from ruleplay.analysis.simulation.summary import Simulation, simulate
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from ruleplay.traces.replay import Replay, replay
 
 _MODULES = {
+    "adapters.encoding": ("Encoding", "Node"),
+    "adapters.frameworks": ("to_openspiel", "to_pettingzoo"),
     "analysis.balance.verdict": ("Balance", "balance"),
     "analysis.bots.bot": ("Bot",),
     "analysis.solver.solution": ("Situation", "Solution"),
@@ -43,7 +47,9 @@ __all__ = [
     "Chance",
     "Decision",
     "Diagnostic",
+    "Encoding",
     "Game",
+    "Node",
     "Offer",
     "Pace",
     "Play",
@@ -63,6 +69,8 @@ __all__ = [
     "replay",
     "simulate",
     "solve",
+    "to_openspiel",
+    "to_pettingzoo",
     "tune",
 ]
 

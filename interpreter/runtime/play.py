@@ -161,7 +161,7 @@ class Play:
         site = self._waiting(None)
         if not site.wide or len(earlier) >= len(site.parts):
             raise error("bad-request.offer", None)
-        with self._faults():
+        with self.telling_faults():
             return refusals.next_part(self.wide_start, self.subject, earlier).offer(
                 site.parts[len(earlier)]
             )
@@ -175,7 +175,7 @@ class Play:
     def copy(self) -> "Play":
         """An independent play at the same point. It costs the same however long the game is."""
         play = object.__new__(type(self))
-        vars(play).update(vars(self))
+        play.__dict__ = self.__dict__.copy()
         return play
 
     def undo(self) -> None:
@@ -251,15 +251,18 @@ class Play:
     @property
     def site(self) -> Site | None:
         """Where the game waits for an input, if it does."""
-        if not self.position.state:  # The set-up broke down before the machine first stood still.
+        state = self.last.position.state
+        if not state:  # The set-up broke down before the machine first stood still.
             return None
-        stop = self.game.executor.stop(self.position.state)
+        stop = self.game.executor.stop(state)
         return self.game.compiled.sites[stop.data[0]] if stop.op in INPUTS else None
 
     @property
     def subject(self) -> int:
         """The seat that decides, or the owner that is dealt to."""
-        return self.game.executor.args(self.position.state)[0]
+        state = self.last.position.state
+        subject = self.game.executor.stop(state).args[0]
+        return subject if isinstance(subject, int) else state[subject.address]
 
     @property
     def head(self) -> str:
@@ -277,7 +280,7 @@ class Play:
         """The machine's numbers for the options at `site`; see `Moves` for a wide decision."""
         if (site := self.site) and site.wide:
             if self._moves is None or self._moves.start.position is not self.position:
-                with self._faults():
+                with self.telling_faults():
                     self._moves = wide_moves.Moves(self.wide_start)
             return self._moves
         return self.game.executor.options(self.position.state)[0] if self.site else []
@@ -292,7 +295,7 @@ class Play:
         """The option for `answer`, from one of the machine's for each of its steps."""
         if not self._waiting(None).wide:
             return choose(self.position)
-        with self._faults():
+        with self.telling_faults():
             return self.wide_start.move(choose)
 
     def random_option(self) -> int:
@@ -363,10 +366,10 @@ class Play:
 
     def answer(self, option: int) -> None:
         """Gives the machine one of `legal`."""
-        position, executor = self.position, self.game.executor
-        draft = Moment(self.last, MomentKind.INPUT, position, [], self.site, self.subject, option)
+        position, executor, site = self.last.position, self.game.executor, self.site
+        draft = Moment(self.last, MomentKind.INPUT, position, [], site, self.subject, option)
         run = partial(executor.answer, position, option)
-        if draft.site and draft.site.wide:
+        if site and site.wide:
             draft = draft._replace(only_move=len(self.legal) == 1)
             run = partial(wide_moves.answer, self.wide_start, option)
         self.last = self._pass_turns(self._run(draft, run))
@@ -437,7 +440,7 @@ class Play:
         return moment
 
     @contextmanager
-    def _faults(self) -> Iterator[None]:
+    def telling_faults(self) -> Iterator[None]:
         """For the rules breaking down while the steps of a wide decision are only looked at."""
         try:
             yield
@@ -449,7 +452,7 @@ class Play:
     def _run(self, draft: Moment, run: Callable[[Observer], Position]) -> Moment:
         told: list[Note] = draft.told
         try:
-            return Moment(draft.previous, draft.kind, run(told.append), *draft[3:])
+            return Moment._make((draft.previous, draft.kind, run(told.append), *draft[3:]))
         except Failure as failure:
             found = refusals.explain_fault(self.game.compiled, draft, failure)
             found = at_last_leaver(found, self.game.compiled, draft)

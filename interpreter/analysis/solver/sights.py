@@ -61,12 +61,17 @@ class Sights:
         return self._numbers[sight]
 
     def _lines(self, seen: Moment, is_first: bool) -> Iterator[str]:
-        for number, line in history.lines(self.game, seen):
+        for number, line in lines_seen(self.game, seen):
             if number != history.ITSELF or not (is_first or seen.kind is MomentKind.TURN):
                 yield line
-        for (attribute, owner), words, *_ in seen.glimpses:
-            if words:
-                yield f"{attribute.path(owner)}: {values.show(attribute.type, words)}"
+
+
+def lines_seen(game: Compiled, seen: Moment) -> Iterator[tuple[int, str]]:
+    """`history.lines` of an observed moment, and what a change of teams has brought into sight."""
+    yield from history.lines(game, seen)
+    for number, ((attribute, owner), words, *_) in enumerate(seen.glimpses):
+        if words:
+            yield number, f"{attribute.path(owner)}: {values.show(attribute.type, words)}"
 
 
 def choice_of(play: Play, most: int) -> Choice | None:
