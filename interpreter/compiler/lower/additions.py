@@ -21,7 +21,11 @@ def _extended(ctx: Emitter, node: tree.Extended) -> None:
     with ctx.inside(**{end: skipped}):
         for line in node.before:
             ctx.emit(line)
-    run_block(ctx, node.body, Mark.REST, **{end: done})
+    match node.body:
+        case (tree.EndGame() as ending,):  # It counts as reached even if it is always overruled.
+            ctx.emit(ending)
+        case _:
+            run_block(ctx, node.body, Mark.REST, **{end: done})
     code.enter(done)
     for line in node.after:
         done = code.label()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from ruleplay.diagnostics.spans import Source
+from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.syntax import tree as syntax
 from ruleplay.syntax.lexer import CLOSER, CLOSERS, GOES_ON, OPERATORS, Token, logical_lines
 
@@ -59,7 +59,7 @@ class _Landmarks:
             if isinstance(node, syntax.Name):
                 self.name_ends.add((end_line, end_column))
                 if " " not in node.text:  # A phrase such as `face down` is one name too.
-                    self.glued.update((line, inside) for inside in range(column + 1, end_column))
+                    self.glued.update(_inside(node.span))
             elif isinstance(node, syntax.Row):
                 self.rows.add((line, column))
             elif isinstance(node, syntax.Minus):
@@ -129,6 +129,14 @@ def logical_words(source: Source, tree: syntax.RuleFile) -> Iterator[list[Word]]
             )
             begins_cell = token.type in (":", ",") and not brackets
         yield words
+
+
+def _inside(span: Span) -> Iterator[Place]:
+    """Its places after the first. A line goes on after the `and` of `snakes-and-ladders`."""
+    for line, text in enumerate(span.whole_text.split("\n"), span.line):
+        first = span.column if line == span.line else 1
+        places = ((line, column) for column in range(first, first + len(text)))
+        yield from (place for place in places if place != span[1:3])
 
 
 def _start(token: Token) -> Place:
