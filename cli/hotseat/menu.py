@@ -16,13 +16,13 @@ from ruleplay.model import values
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import Kind, SetOf, core
+from ruleplay.model.values import members
 from ruleplay.render.card_texts import about
 from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.palette import spoken
 from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
 from ruleplay.runtime import history, observation, refusals
 from ruleplay.runtime.play import GameFault, Play
-from ruleplay.runtime.view import members
 from ruleplay.syntax.parser import parse_values
 
 _MOST_LISTED = 100

@@ -1,36 +1,18 @@
 """Applies a variant and house rules to a base, which leaves one set of declarations."""
 
-from collections.abc import Iterator
 from itertools import chain, count
 from typing import TypeVar
 
+from ruleplay.compiler.keys import Key, called, keyed, target_of
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Diagnostic, Findings, error, unknown, warning, within_limit
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.suggestions import help_for, named, sort_named, suggestion
 from ruleplay.diagnostics.words import Phrase
-from ruleplay.model.declarations import Declaration
 from ruleplay.sources.layers import Stack
 from ruleplay.syntax import tree as syntax
 
-Key = tuple[str, str]
-"""What sort of thing a declaration is, in the word that `remove` uses, and its name."""
-
 _N = TypeVar("_N", bound=syntax.Node)
-_SORTS: dict[type, str] = {
-    syntax.ProductKind: "kind",
-    syntax.SheetKind: "kind",
-    syntax.TableKind: "kind",
-    syntax.OwnAbility: "ability",
-    syntax.SharedAbility: "ability",
-    syntax.RoundSetup: "setup",
-    syntax.RoundEnding: "ending",
-    syntax.SecretTeams: "teams",
-    syntax.Dice: "die",
-    syntax.ShapeOf: "shape",
-    syntax.WordOption: "option",
-    syntax.Definition: "define",
-}
 _REMOVABLE = (
     "measure",
     "shape",
@@ -41,45 +23,6 @@ _REMOVABLE = (
 _ENDINGS = ("win", "draw", "loss")
 _EXTENSIBLE = ("phase", "procedure", "event", "ability", "decision", "setup", "ending")
 _NAMELESS = ("turn", *_ENDINGS)
-
-
-def target_of(node: syntax.Addition) -> Key:
-    """What it adds to."""
-    return node.sort.text, " of ".join(name.text for name in (node.target, node.card) if name)
-
-
-def keyed(node: syntax.Node) -> Iterator[tuple[Key, syntax.Node]]:
-    """A declaration with its key. Dice that share a line come one by one."""
-    sort = _SORTS.get(type(node), type(node).__name__.lower())
-    name = getattr(node, "name", None)
-    if isinstance(node, syntax.Dice):
-        for die in node.names:
-            yield (sort, die.text), syntax.Dice(die.span, (die,), node.faces, node.doc)
-    elif isinstance(node, syntax.Attribute | syntax.Pieces):
-        yield ("attribute", f"{node.owner.name.text}.{node.name.text}"), node
-    elif isinstance(node, syntax.OwnAbility):
-        yield (sort, f"{node.name.text} of {node.card.text}"), node
-    elif isinstance(node, syntax.SharedAbility):
-        which = (
-            f" where {' '.join(node.condition.span.whole_text.split())}" if node.condition else ""
-        )
-        yield (sort, f"{node.name.text} of each {node.variable.text}{which}"), node
-    elif isinstance(node, syntax.Addition):
-        yield (node.side, " ".join(target_of(node)).strip()), node
-    elif isinstance(name, syntax.Integer):
-        yield (sort, str(name.value)), node
-    else:
-        yield (sort, name.text if name else ""), node
-
-
-def declaration(key: Key, node: syntax.Node) -> Declaration:
-    """What the checked tree keeps of one."""
-    return Declaration(*key, node.span, syntax.head_of(node), syntax.doc_of(node))
-
-
-def _called(key: Key) -> Phrase:
-    sort = sort_named("definition" if key[0] == "define" else key[0])
-    return Phrase("thing/quoted", sort=sort, name=key[1]) if key[1] else sort
 
 
 def _count(nodes: syntax.Nodes) -> None:
@@ -158,6 +101,11 @@ class Rules:
         return next((turn.body for turn in self.all(syntax.Turn)), ())
 
     @property
+    def score(self) -> syntax.Score | None:
+        """The `score` line."""
+        return next(iter(self.all(syntax.Score)), None)
+
+    @property
     def board(self) -> syntax.Board | None:
         """The board in use: the chosen one, or else the first."""
         boards = {board.name.text: board for board in self.all(syntax.Board)}
@@ -214,7 +162,7 @@ class Rules:
     def _duplicate(self, key: Key, second: Span, first: Span) -> Exception:
         inherited = "duplicate.inherited" if key[1] else "duplicate.only-one"
         wording = "duplicate" if first.source is second.source else inherited
-        return error(wording, second, what=_called(key)).also(first, Phrase("label/first-one"))
+        return error(wording, second, what=called(key)).also(first, Phrase("label/first-one"))
 
     def _phases(self) -> dict[str, syntax.Phase]:
         return {node.name.text: node for node in self.turn if isinstance(node, syntax.Phase)}
@@ -231,7 +179,7 @@ class Rules:
             known = {one.name.text: one for one in lines if isinstance(one, syntax.Decision)}
         if name in known:
             return known[name]
-        what = _called(key)
+        what = called(key)
         self.refuse_rivals(self.removed.get(key), span, what)
         hint = help_for(sort, name, filter(None, known))
         base = self.stack[0]
@@ -250,7 +198,7 @@ class Rules:
 
     def _claim(self, key: Key, span: Span) -> None:
         for earlier in (self.changed.get(key), *self._added_to.pop(key, ())):
-            self.refuse_rivals(earlier, span, _called(key))
+            self.refuse_rivals(earlier, span, called(key))
         self.changed[key] = span
 
     def _change(self, key: Key, span: Span, new: syntax.Node | None) -> None:
@@ -265,7 +213,7 @@ class Rules:
             if addition.span.source in self._bases_of(span):
                 del self._additions[key][own], self.declarations[own]
             elif new is None:
-                self.refuse_rivals(syntax.head_of(addition), span, _called(key))
+                self.refuse_rivals(syntax.head_of(addition), span, called(key))
         if key[0] == "phase":
             body = (new if node is old else node for node in self.turn)
             self._set_turn(tuple(node for node in body if node), span)
@@ -286,7 +234,7 @@ class Rules:
         key, span = ("attribute", f"{node.owner.name.text}.{node.name.text}"), node.name.span
         old = self._existing(key, span)
         if not isinstance(old, syntax.Attribute):
-            raise error("nothing-to-change", span, what=_called(key), hint="")
+            raise error("nothing-to-change", span, what=called(key), hint="")
         changed = old.but(span=node.span, name=node.name, type=node.type, doc=node.doc or old.doc)
         self._change(key, span, changed)
 
@@ -326,7 +274,7 @@ class Rules:
 
     def _claim_cell(self, name: str, span: Span) -> None:
         card = ("card", name.partition(".")[0])
-        self.refuse_rivals(self.removed.get(card), span, _called(card))
+        self.refuse_rivals(self.removed.get(card), span, called(card))
         self._added_to.setdefault(card, []).append(span)
         self._claim(("cell", name), span)
         self.settings.pop(name, None)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ruleplay.compiler.check import implied
 from ruleplay.compiler.check.builtins import FUNCTIONS, VALUES
 from ruleplay.compiler.check.unfinished import Named, sort_of
-from ruleplay.compiler.compose import keyed
+from ruleplay.compiler.keys import keyed
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import has_wording, say
 from ruleplay.model.aims import Company, Goal

@@ -166,6 +166,14 @@ class Builder:
         truth, opposite = self._unnegated(truth)
         return self._computed(Op.SELECT, truth, *((no, yes) if opposite else (yes, no)))
 
+    def least(self, a: Operand, b: Operand) -> Operand:
+        """The lower of two numbers."""
+        return self.select(self.op(Op.LT, a, b), a, b)
+
+    def most(self, a: Operand, b: Operand) -> Operand:
+        """The higher of two numbers."""
+        return self.select(self.op(Op.LT, a, b), b, a)
+
     def put(self, slot: Slot, value: Operand) -> None:
         """Assigns to a slot."""
         if slot != value:

@@ -1,8 +1,7 @@
 """A board as a graph: fields, links between them, and where each is drawn."""
 
 import math
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import named
 from ruleplay.diagnostics.words import Phrase
+from ruleplay.model.field_names import LETTERS, field_name, names_in
 from ruleplay.model.tile_board import TileBoard
 from ruleplay.model.tilings import ROW_HEIGHT, Cell, Tiling
 from ruleplay.syntax import tree as syntax
@@ -18,8 +18,6 @@ from ruleplay.syntax import tree as syntax
 FieldName = int | str
 Point = tuple[float, float]
 """Across and down, where 1 is the distance between neighbouring fields."""
-
-_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 class Link(NamedTuple):
@@ -232,8 +230,8 @@ class Board:
         if min(tiling.columns, tiling.rows) < 1:
             raise error("empty.board", line.span)
         within_limit(tiling.size, limits.MEMBERS, Phrase("size/fields"), line.span)
-        within_limit(tiling.columns, len(_LETTERS) ** 2, Phrase("size/columns"), line.span)
-        letters = [*_LETTERS, *(a + b for a in _LETTERS for b in _LETTERS)]
+        within_limit(tiling.columns, len(LETTERS) ** 2, Phrase("size/columns"), line.span)
+        letters = [*LETTERS, *(a + b for a in LETTERS for b in LETTERS)]
         cells, shape = {}, "hexagon" if hexagonal else "square"
         for column, row in tiling.cells:
             field = self._new(f"{letters[column - 1]}{row}", line.span, shape)
@@ -313,40 +311,3 @@ def _connect(start: Field, link: Link) -> None:
     if all((known.end, known.label) != (link.end, link.label) for known in start.links):
         start.links.append(link)
         within_limit(len(start.links), limits.LINKS, Phrase("size/links-from-a-field"), link.span)
-
-
-def field_name(node: syntax.Name | syntax.Integer) -> FieldName:
-    """A field's name or number."""
-    if isinstance(node, syntax.Name):
-        return node.text
-    within_limit(node.value, limits.NUMBER, Phrase("size/number"), node.span)
-    return node.value
-
-
-def cell_named(name: FieldName) -> Cell | None:
-    """The column and row that a name such as `b3` stands for."""
-    found = re.fullmatch("([a-z]?)([a-z])([1-9][0-9]{0,3})", str(name))
-    if not found:
-        return None
-    high, low = (_LETTERS.find(letter) + 1 if letter else 0 for letter in found.group(1, 2))
-    return high * len(_LETTERS) + low, int(found[3])
-
-
-def names_in(ranges: Sequence[syntax.FieldRange]) -> Iterator[tuple[FieldName, Span]]:
-    """The names in a list of fields. A range counts up or down in the digits that end a name."""
-    for entry in ranges:
-        first = field_name(entry.first)
-        if entry.last is None:
-            yield first, entry.span
-            continue
-        ends = (
-            re.fullmatch("(.*?)([0-9]{1,10})", str(end)) for end in (first, field_name(entry.last))
-        )
-        low, high = ends
-        if not low or not high or low[1] != high[1]:
-            raise error("empty.field-range", entry.span)
-        start, stop = int(low[2]), int(high[2])
-        within_limit(abs(stop - start) + 1, limits.MEMBERS, Phrase("size/fields"), entry.span)
-        step = 1 if start <= stop else -1
-        for number in range(start, stop + step, step):
-            yield (f"{low[1]}{number}" if low[1] else number), entry.span

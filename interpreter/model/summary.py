@@ -80,7 +80,7 @@ def written_by(node: tree.Node) -> list[Attribute | Fact]:
 def _facts(*places: tree.Expr) -> list[Attribute | Fact]:
     found: list[Attribute | Fact] = []
     for place in places:
-        whole = place.items if isinstance(place, tree.Index) else place
+        whole = tree.whole(place)
         if isinstance(whole, tree.Get):
             found.append(whole.attribute)
         elif isinstance(whole, tree.Active | tree.Face):

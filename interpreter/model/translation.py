@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
+from functools import cache
 from typing import NamedTuple, TypeVar, cast
 
-from ruleplay.diagnostics.languages import ENGLISH, LOCALES, language
+from ruleplay.diagnostics.languages import ENGLISH, LOCALES, language, speaking
 from ruleplay.diagnostics.words import Phrase, has_wording, noun, say
 from ruleplay.model.declarations import Glossary
 from ruleplay.model.inputs import Domain, Site
@@ -30,6 +31,14 @@ def folded(word: str) -> str:
 def without_article(name: str) -> str:
     """`Farbwürfel` for `der Farbwürfel`."""
     return _ARTICLE.sub("", name)
+
+
+@cache
+def missed_turn() -> str:
+    """The sentence for a line that ruleplay adds to the rules. Like theirs, it is translated only
+    when it is shown."""
+    with speaking(ENGLISH):
+        return say("rules/misses-a-turn")
 
 
 class Translation:
@@ -56,6 +65,8 @@ class Translation:
 
     def text(self, text: str) -> str:
         """A title, a card's text, or sentences, also after the title of a card and a colon."""
+        if text == missed_turn():
+            return say("rules/misses-a-turn")
         texts = self.glossary(language()).texts
         if not texts or text in texts:
             return texts.get(text, text)

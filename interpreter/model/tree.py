@@ -152,6 +152,8 @@ class Convert(Expr):
     to: Type
     attribute: Attribute | None = None
     """The one whose range that is."""
+    fault: str = "out-of-range"
+    """How a number that does not fit is told, if it is for no attribute."""
 
 
 class Arithmetic(Expr):
@@ -591,3 +593,8 @@ def range_of(number: Expr) -> Number:
     """The values that a number can have."""
     assert isinstance(number.type, Number)
     return number.type
+
+
+def whole(place: Expr) -> Expr:
+    """The list, for a place that is one of its items, and else the place itself."""
+    return place.items if isinstance(place, Index) else place

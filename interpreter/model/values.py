@@ -46,6 +46,15 @@ def decode(of: Type, words: Sequence[int]) -> Data:
     return inner.members[words[0]] if isinstance(inner, Kind) else words[0]
 
 
+def members(of: Type, words: Sequence[int]) -> list[int]:
+    """What a value holds: the items of a set or a list, nothing for `none`, or else itself."""
+    if isinstance(of, SetOf):
+        return bits(join_words(list(words)))
+    if isinstance(of, ListOf):
+        return list(words[1 : words[0] + 1])
+    return [] if words[0] == NONE else [words[0]]
+
+
 def show(of: Type, words: Sequence[int]) -> str:
     """From slots to text."""
     inner = core(of)

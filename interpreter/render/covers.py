@@ -9,10 +9,11 @@ from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import COLOURS, MARKS, Look
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import ListOf, PileOf, SetOf, core
+from ruleplay.model.values import members
 from ruleplay.render.owners import owner_name
 from ruleplay.render.palette import Paint, Palette
 from ruleplay.runtime.history import Slot
-from ruleplay.runtime.view import Standing, marks_fields, members
+from ruleplay.runtime.view import Standing, marks_fields
 
 
 class Piece(NamedTuple):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import TRUTH, Kind, Number, core
+from ruleplay.model.values import members
 from ruleplay.render.piles import spread
 from ruleplay.runtime.history import Slot
-from ruleplay.runtime.view import Standing, members
+from ruleplay.runtime.view import Standing
 
 
 def owner_name(game: Compiled, attribute: Attribute, index: int) -> str:

@@ -43,11 +43,6 @@ def spoken(name: object) -> str:
     return str(name).replace("_", " ")
 
 
-def title_of(kind: Kind, index: int) -> str:
-    """What is printed on a card, or else the member's name as words."""
-    return kind.titles.get(kind.members[index]) or spoken(kind.members[index])
-
-
 def initials(names: Sequence[str]) -> list[str]:
     """The first letter of each, two where that is not enough, and else its number."""
     signs = [name[:1].upper() for name in names]

@@ -10,6 +10,7 @@ from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
+from ruleplay.model.values import members
 from ruleplay.render.covers import is_seen_on_board
 from ruleplay.render.narration.names import Names
 from ruleplay.render.owners import owner_name
@@ -20,7 +21,7 @@ from ruleplay.render.picture.tile_faces import tile_face
 from ruleplay.render.piles import Spread, spread
 from ruleplay.render.tiles import comes_with_tiles, tiles_of
 from ruleplay.runtime.history import Slot
-from ruleplay.runtime.view import Standing, members, varies
+from ruleplay.runtime.view import Standing, varies
 
 _LONGEST_TRACK = 20
 _MOST_WITH_GAPS = 13

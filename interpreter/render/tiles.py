@@ -7,8 +7,9 @@ from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import COLOURS
 from ruleplay.model.tile_board import FACING, TILE, TileBoard, around
 from ruleplay.model.types import NONE, Kind, core
+from ruleplay.model.values import members
 from ruleplay.render.palette import Paint, Palette, blend, initials
-from ruleplay.runtime.view import Standing, is_on_board, members
+from ruleplay.runtime.view import Standing, is_on_board
 
 _SPARE_COLOURS = ("green", "blue", "yellow", "brown", "violet", "orange", "teal", "pink", "silver")
 

@@ -17,31 +17,16 @@ from ruleplay.runtime import history
 from ruleplay.runtime.audiences import (
     EVERYONE,
     NOBODY,
-    ONLOOKER,
     Teams,
     among,
-    deals_in_secret,
     has_secrets,
     input_audience,
     place_audience,
-    places_seen,
     size_audience,
     teams_in,
 )
 from ruleplay.runtime.history import BY_NAME, UNSEEN, Glimpse, Moment, MomentKind, Resized, Slot
 from ruleplay.runtime.secret_reasons import open_looks, withheld
-
-__all__ = [
-    "EVERYONE",
-    "NOBODY",
-    "ONLOOKER",
-    "among",
-    "deals_in_secret",
-    "has_secrets",
-    "input_audience",
-    "place_audience",
-    "places_seen",
-]
 
 _CHANGING = (NoteKind.CHANGE, NoteKind.DEALT)
 _PUBLIC = frozenset({NoteKind.REVEAL, NoteKind.END, NoteKind.SHUFFLED, NoteKind.ABILITY})

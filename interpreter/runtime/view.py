@@ -3,11 +3,10 @@
 import copy
 from collections.abc import Iterator
 
-from ruleplay.machine.instructions import bits, join_words
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
-from ruleplay.model.types import NONE, ListOf, PileOf, SetOf, Type, core
+from ruleplay.model.types import ListOf, PileOf, SetOf, core
 from ruleplay.runtime import knowledge
 from ruleplay.runtime.audiences import places_counted, places_seen
 from ruleplay.runtime.game import Game
@@ -18,15 +17,6 @@ from ruleplay.runtime.play import Play
 _MOST_ROLLS_SHOWN = 6
 _SET_UPS_TRIED = 30
 _MOST_SET_UP_INPUTS = 20_000
-
-
-def members(of: Type, words: Words) -> list[int]:
-    """What a value holds: the items of a set or a list, nothing for `none`, or else itself."""
-    if isinstance(of, SetOf):
-        return bits(join_words(words))
-    if isinstance(of, ListOf):
-        return list(words[1 : words[0] + 1])
-    return [] if words[0] == NONE else [words[0]]
 
 
 def varies(attribute: Attribute) -> bool:

@@ -1,6 +1,6 @@
 """Joins the machine's steps for a wide decision into one move."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from ruleplay.model import steps, values
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.model.inputs import Domain, Site
 from ruleplay.model.values import Data
-from ruleplay.runtime.history import Moment
 
 Choose = Callable[[Position], int]
 """Gives one of the machine's options."""
@@ -130,17 +129,3 @@ def answer(start: Partial, option: int, observer: Observer) -> Position:
             if start.game.notes[told[0]].kind is NoteKind.MARK:
                 observer(told)
     return start.executor.answer(start.position, last, observer)
-
-
-def in_steps(executor: Executor, moments: Iterable[Moment]) -> Iterator[Moment]:
-    """Some moments, with one for each step of a wide decision, as the machine has them."""
-    for moment in moments:
-        if moment.site and moment.site.wide and moment.previous:
-            *early, last = steps.of_option(moment.site, moment.option)
-            before = moment.previous
-            for step in early:
-                position = executor.answer(before.position, step)
-                before = moment._replace(previous=before, position=position, told=[], option=step)
-                yield before
-            moment = moment._replace(previous=before, option=last)
-        yield moment

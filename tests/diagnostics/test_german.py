@@ -5,8 +5,9 @@ from io import BytesIO
 
 import pytest
 
+import ruleplay
 from ruleplay.compiler.translatable import translation_faults
-from ruleplay.diagnostics.words import CATALOGUES
+from ruleplay.diagnostics.words import CATALOGUES, say
 from ruleplay.sources.layers import open_stack
 from tests.helpers import RULESETS, shipped_id
 from tools import catalogues
@@ -39,3 +40,14 @@ def test_a_shipped_translation_is_whole(path):
     """If not, run `ruleplay translate` on the rule file."""
     stack = open_stack(path)
     assert [*map(str, translation_faults(stack, "de", stack[-1].translation("de")))] == []
+
+
+@pytest.mark.parametrize("loaded_in", ["en", "de"])
+def test_a_missed_turn_is_explained_in_the_language_of_the_reader(loaded_in):
+    """The studio shows one game to readers of both languages."""
+    with ruleplay.in_language(loaded_in):
+        game = ruleplay.load("goose").compiled
+    sentences = [note.sentence for note in game.notes if note.attribute is game.tree.turns_to_miss]
+    for code in ("en", "de"):
+        with ruleplay.in_language(code):
+            assert say("rules/misses-a-turn") in map(game.words.text, sentences)

@@ -16,22 +16,26 @@ from ruleplay.compiler.check import (  # noqa: F401 (they register themselves)
 )
 from ruleplay.compiler.check.abilities import check_ability_names
 from ruleplay.compiler.check.attributes import declare_attributes, lay_out, start_values
-from ruleplay.compiler.check.boards import declare_board, furnish
+from ruleplay.compiler.check.boards import declare_board
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.decisions import refuse_unknown_decisions
-from ruleplay.compiler.check.declarations import check_options, declare_dice, declare_names
+from ruleplay.compiler.check.declarations import declare_names
 from ruleplay.compiler.check.definitions import scores
+from ruleplay.compiler.check.dice import declare_dice
 from ruleplay.compiler.check.examples import example_lines
+from ruleplay.compiler.check.furnishing import furnish
 from ruleplay.compiler.check.hidden_rolls import hidden_rolls
 from ruleplay.compiler.check.later import check_put_off
 from ruleplay.compiler.check.looks import declare_looks
 from ruleplay.compiler.check.measures import with_measures
+from ruleplay.compiler.check.options import check_options
 from ruleplay.compiler.check.pile_types import declare_piles
 from ruleplay.compiler.check.shapes import declare_shapes
 from ruleplay.compiler.check.tile_board import check_attributes
 from ruleplay.compiler.check.triggers import declare_triggers, invariants
 from ruleplay.compiler.check.wording import wording_of
-from ruleplay.compiler.compose import Rules, declaration, player_counts, variants_of
+from ruleplay.compiler.compose import Rules, player_counts, variants_of
+from ruleplay.compiler.keys import declaration
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
@@ -64,7 +68,7 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
     check_put_off(ctx)
     points: tuple[tree.Expr, ...] = ()
     with ctx.findings.gathering():
-        points = scores(ctx, turn.span) if ctx.rules.all(syntax.Score) else ()
+        points = scores(ctx, turn.span) if rules.score else ()
     ranking = standings.standings(ctx, turn.span)
     scoring = standings.scoring(ctx)
     refuse_unknown_decisions(ctx)

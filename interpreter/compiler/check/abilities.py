@@ -10,7 +10,7 @@ from ruleplay.compiler.check.context import Checker, checks, read
 from ruleplay.compiler.check.convert import condition, mismatch, typed
 from ruleplay.compiler.check.definitions import check_count, parameter_types
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import keyed
+from ruleplay.compiler.keys import keyed
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span

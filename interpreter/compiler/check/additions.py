@@ -6,7 +6,7 @@ from ruleplay.compiler.check.context import Checker, read
 from ruleplay.compiler.check.convert import typed
 from ruleplay.compiler.check.standings import first_to_finish
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import Key
+from ruleplay.compiler.keys import Key
 from ruleplay.diagnostics.record import diagnostic
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree

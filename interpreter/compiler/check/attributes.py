@@ -5,8 +5,8 @@ from functools import partial
 from ruleplay.compiler.check import implied
 from ruleplay.compiler.check.constants import constant, resolve_type
 from ruleplay.compiler.check.context import Checker
-from ruleplay.compiler.check.declarations import declare
 from ruleplay.compiler.check.survey import Survey, survey
+from ruleplay.compiler.check.symbols import declare
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.suggestions import suggestion

@@ -9,7 +9,7 @@ from ruleplay.compiler.check.context import Checker, Trigger, checks, signature
 from ruleplay.compiler.check.convert import condition, items_of, number_of, typed, value_of
 from ruleplay.compiler.check.definitions import arguments_for, declare_parameters
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import Key
+from ruleplay.compiler.keys import Key
 from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase

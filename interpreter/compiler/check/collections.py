@@ -207,7 +207,9 @@ def _index(ctx: Checker, node: syntax.Index, wanted: Type | None) -> Expr | Item
     if isinstance(found, cards.Cards):
         return cards.CardAt(node.span, found.item, found.pile, number_of(ctx, node.position))
     if node.owner.span.text == "players" and isinstance(found, tree.Literal):
-        seat = typed(ctx, node.position, Number(1, len(ctx.players)))
+        seat = convert(ctx, number_of(ctx, node.position), Number(1, len(ctx.players)))
+        if isinstance(seat, tree.Convert):
+            seat = seat.but(fault="out-of-range.seat")
         first = tree.Literal(node.span, Number(1, 1), (1,))
         return ctx.fold(tree.Arithmetic(node.span, ctx.players, Op.SUB, seat, first), seat)
     item = item_of(ctx, stored(ctx, found, hint), node)

@@ -166,6 +166,8 @@ class Checker:
         self.scenes: dict[tree.Let, Scene] = {}
         """Where each decision stands, by its chooser."""
         self.put_off: list[Callable[[], None]] = []
+        self.arranged: list[tuple[Attribute, int]] = []
+        """The piles that `given` lines have filled so far, with their owners."""
         self.chosen_again: list[tuple[Span, Span]] = []
         self.loose: dict[syntax.Node, tree.Lines] = {}
         """What was checked outside the rules that run: constants, examples and idle events."""

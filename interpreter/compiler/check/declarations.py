@@ -1,24 +1,24 @@
-"""The check of the declarations: gives every name its meaning, and every option its value."""
+"""Goes through the declarations, and gives every name its meaning."""
 
-from collections.abc import Callable, Mapping
-from functools import cache
-from typing import TypeVar
+from collections.abc import Mapping
 
 from ruleplay.compiler.check.collections import constant_set
-from ruleplay.compiler.check.constants import constant, constant_number, resolve_type
-from ruleplay.compiler.check.context import Checker, Symbol
+from ruleplay.compiler.check.constants import constant_number, resolve_type
+from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import mismatch
-from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import declaration
+from ruleplay.compiler.check.options import declare_option
+from ruleplay.compiler.check.symbols import (
+    declare,
+    declare_kind,
+    declare_members,
+    declare_type,
+    give,
+    when_needed,
+)
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
-from ruleplay.diagnostics.spans import Span
-from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
-from ruleplay.machine.instructions import bits, join_words
 from ruleplay.model import tree, values
-from ruleplay.model.attributes import OptionValue, Words
-from ruleplay.model.checked import Die
 from ruleplay.model.setup import Setting
 from ruleplay.model.types import (
     NONE,
@@ -28,84 +28,8 @@ from ruleplay.model.types import (
     Number,
     Optional,
     Plain,
-    SetOf,
-    Type,
-    core,
-    join,
 )
 from ruleplay.syntax import tree as syntax
-
-_T = TypeVar("_T")
-
-
-def declare(ctx: Checker, name: str, symbol: Symbol, span: Span) -> None:
-    """Gives a name a meaning. Only members of different kinds may share one."""
-    meanings = ctx.symbols.setdefault(name, [])
-    declared = ctx.callables.get(name)
-    clashes = [declared.name.span] if declared and not declared.parameters else []
-    for other, place in meanings:
-        if None in (_kind_of(symbol), _kind_of(other)) or _kind_of(symbol) is _kind_of(other):
-            clashes.append(place)
-    if clashes:
-        first, second = sorted((clashes[0], span), key=lambda at: _order(ctx, at))
-        raise error("duplicate.name", second, name=name).also(first, Phrase("label/first-one"))
-    meanings.append((symbol, span))
-
-
-def _kind_of(symbol: Symbol) -> Kind | None:
-    member = symbol.type if isinstance(symbol, tree.Literal) else None
-    return member if isinstance(member, Kind) else None
-
-
-def _order(ctx: Checker, span: Span) -> tuple[int, int, int]:
-    sources = [layer.source for layer in ctx.rules.stack]
-    sources += [span.source]  # A sheet comes after the rules.
-    return sources.index(span.source), span.line, span.column
-
-
-def declare_kind(ctx: Checker, kind: Kind, span: Span) -> None:
-    """Makes a kind's name a type."""
-    within_limit(len(kind), limits.MEMBERS, Phrase("size/members-of-a-kind"), span)
-    ctx.budget.spend(len(kind), span)
-    _declare_type(ctx, kind.name, lambda: kind, span)
-    ctx.kinds.append(kind)
-
-
-def _declare_type(ctx: Checker, name: str, of: Callable[[], Type], span: Span) -> None:
-    if name in ctx.types or (name == "Field" and ctx.fields is None):
-        raise error("duplicate.name", span, name=name)
-    ctx.types[name] = of
-
-
-def declare_members(ctx: Checker, kind: Kind, spans: list[Span]) -> None:
-    """Makes the members' names values."""
-    for index, (member, span) in enumerate(zip(kind.members, spans, strict=True)):
-        if isinstance(member, str):
-            with ctx.findings.gathering():
-                declare(ctx, member, tree.Literal(span, kind, (index,)), span)
-
-
-def give(ctx: Checker, kind: Kind, name: str, of: Type, rows: Callable[[], list[Words]]) -> None:
-    """An attribute that a kind has by its nature, worked out when it is first used."""
-    ctx.members[kind, name] = (of, cache(rows))
-
-
-def _once(ctx: Checker, name: syntax.Name, compute: Callable[[], _T]) -> Callable[[], _T]:
-    """Declarations may stand in any order, so each is worked out when it is first needed."""
-    started: list[bool] = []
-
-    @cache
-    def get() -> _T:
-        if started:
-            raise error("recursion", name.span, name=name.text)
-        started.append(True)
-        try:
-            with ctx.elsewhere(procedures=(), in_rule=False):
-                return compute()
-        finally:
-            started.clear()
-
-    return get
 
 
 def declare_names(ctx: Checker, settings: Mapping[str, Setting]) -> None:
@@ -135,7 +59,7 @@ def declare_names(ctx: Checker, settings: Mapping[str, Setting]) -> None:
             elif isinstance(node, syntax.Kind):
                 _kind(ctx, node)
             elif isinstance(node, syntax.Option | syntax.WordOption):
-                _option(ctx, node, settings)
+                declare_option(ctx, node, settings)
             elif isinstance(node, syntax.Dice):
                 (name,) = node.names
                 die = tree.NamedDie(name.span, ctx.die_kind, (ctx.die_kind.index[name.text],))
@@ -167,8 +91,8 @@ def declare_names(ctx: Checker, settings: Mapping[str, Setting]) -> None:
 def _kind(ctx: Checker, node: syntax.Kind) -> None:
     first = node.members[0]
     if isinstance(first, syntax.Range) and len(node.members) == 1:
-        numbers = _once(ctx, node.name, lambda: resolve_type(ctx, first))
-        _declare_type(ctx, node.name.text, numbers, node.name.span)
+        numbers = when_needed(ctx, node.name, lambda: resolve_type(ctx, first))
+        declare_type(ctx, node.name.text, numbers, node.name.span)
         return
     names = [member for member in node.members if isinstance(member, syntax.Name)]
     if len(names) < len(node.members):
@@ -252,107 +176,3 @@ def _event(ctx: Checker, node: syntax.Event) -> None:
         return constant_set(ctx.fields, mask, node.span)
 
     declare(ctx, node.name.text, carriers, node.name.span)
-
-
-def _option(
-    ctx: Checker, node: syntax.Option | syntax.WordOption, settings: Mapping[str, Setting]
-) -> None:
-    name = node.name.text
-    words = None
-    if isinstance(node, syntax.WordOption):
-        words = Kind(f"value of {name}", [word.text for word in node.words])
-        declare_members(ctx, words, [word.span for word in node.words])
-
-    def compute() -> tree.Literal:
-        of: Type
-        if isinstance(node, syntax.Option):
-            of, default = constant(ctx, node.default, resolve_type(ctx, node.type))
-        else:
-            of, default = words or TRUTH, (0,)
-        line = ctx.rules.settings.get(name)
-        if line:
-            default = _set_value(node, of, values.literals(line.values), line.span)
-        value = _set_value(node, of, *settings[name]) if name in settings else default
-        declared = declaration(("option", name), node)
-        ctx.options[name] = OptionValue(declared, bool(words), of, value, default)
-        exact = Number(value[0], value[0]) if isinstance(of, Number) else of
-        return tree.Literal(node.span, exact, value)
-
-    declare(ctx, name, _once(ctx, node.name, compute), node.name.span)
-
-
-def _set_value(
-    node: syntax.Option | syntax.WordOption, of: Type, data: object, span: Span | None
-) -> Words:
-    words = values.encode(of, data)
-    if words is None:
-        texts = of.texts if isinstance(of, Kind) else ()
-        hint = suggestion(data, texts) if isinstance(data, str) else ""
-        problem = error(
-            "bad-option", span, name=node.name.text, allowed=values.allowed(of), hint=hint
-        )
-        raise problem.also(node.name.span, Phrase("label/option-is-declared-here"))
-    return words
-
-
-def check_options(ctx: Checker, settings: Mapping[str, Setting]) -> None:
-    """Works out every option, and holds them to the constraints."""
-    declared = [name for sort, name in ctx.rules.declarations if sort == "option"]
-    for name in declared:
-        with ctx.findings.gathering():
-            ctx.expression(syntax.Name(ctx.symbols[name][0][1], name))
-    if len(ctx.options) < len(declared):
-        return
-    ctx.options = {name: ctx.options[name] for name in declared}
-    for require in ctx.rules.all(syntax.Require):
-        with ctx.findings.gathering():
-            if constant(ctx, require.condition, TRUTH)[1] == (0,):
-                involved = sorted(survey(require.condition).words() & set(declared))
-                places = [settings[n][1] for n in involved if n in settings]
-                places += [line.span for n in involved if (line := ctx.rules.settings.get(n))]
-                shown = [f"{n} = {ctx.options[n].text}" for n in involved]
-                span = require.condition.span
-                problem = error(
-                    "bad-option.require",
-                    [*places, span][0],
-                    syntax.doc_of(require),
-                    name=require.name.text,
-                    values="; ".join(shown) or Phrase("thing/these-rules"),
-                )
-                raise problem.also(span, Phrase("label/this-must-hold"))
-
-
-def declare_dice(ctx: Checker) -> None:
-    """The faces of each die."""
-    dice = []
-    for place, node in enumerate(ctx.rules.all(syntax.Dice)):
-        name, span = node.names[0].text, node.faces[0].span
-        with ctx.findings.gathering():
-            sort: Plain | None = None
-            faces: list[int] = []
-            for part in node.faces:
-                of, words = constant(ctx, part, hint=sort)
-                inner = core(of)
-                if inner is None or (sort and join(sort, inner) is None):
-                    raise mismatch(of, sort or Phrase("wanted/face"), part.span)
-                sort = core(join(sort or inner, inner))
-                if isinstance(of, SetOf):
-                    faces += bits(join_words(words))
-                else:
-                    faces += words[1 : words[0] + 1] if isinstance(of, ListOf) else words
-                within_limit(len(faces), limits.FACES, Phrase("size/faces-of-a-die"), part.span)
-            if not faces or sort is None or NONE in faces:
-                raise error("empty.die", node.span)
-            ctx.budget.spend(len(faces), node.span)
-            within_limit(
-                max(faces) - min(faces),
-                limits.MEMBERS,
-                Phrase("size/spread-of-a-dies-faces"),
-                node.span,
-            )
-            sort = Number(min(faces), max(faces)) if isinstance(sort, Number) else sort
-            dice.append(Die(name, sort, tuple(faces), span, syntax.has_no_names(node.faces)))
-        if len(dice) == place:
-            ctx.broken.add(name)
-            dice.append(Die(name, Number(0, 0), (0,), span))
-    ctx.dice = dice

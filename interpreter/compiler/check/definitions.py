@@ -6,7 +6,7 @@ from ruleplay.compiler.check.constants import resolve_type
 from ruleplay.compiler.check.context import Checker, read, signature
 from ruleplay.compiler.check.convert import condition, convert, mismatch, number_of, typed, value_of
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import Key
+from ruleplay.compiler.keys import Key
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import named
@@ -176,7 +176,7 @@ def _use(body: Body, arguments: tuple[Expr, ...], span: Span) -> Expr:
 
 def score_of(ctx: Checker, player: Expr, span: Span, rank: int = 0) -> Expr:
     """One player's score; from rank 1 on, a tie-break."""
-    scene, declared = ctx.scene, next(iter(ctx.rules.all(syntax.Score)), None)
+    scene, declared = ctx.scene, ctx.rules.score
     if declared is None:
         raise error("incomplete.score", span)
     if not rank and (earlier := _earlier_changes(ctx, ("score", ""))) is not None:

@@ -86,8 +86,7 @@ def _changed_by(node: tree.Node) -> list[tree.Local]:
     places = node.places if isinstance(node, tree.Assign) else ()
     if isinstance(node, tree.ChangeList | tree.Deal):
         places = (node.place, getattr(node, "stock", node.place))
-    wholes = (place.items if isinstance(place, tree.Index) else place for place in places)
-    return [whole.local for whole in wholes if isinstance(whole, tree.Read)]
+    return [whole.local for whole in map(tree.whole, places) if isinstance(whole, tree.Read)]
 
 
 def _guards(root: object) -> tuple[tree.Node, ...]:

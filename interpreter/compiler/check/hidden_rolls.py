@@ -39,12 +39,12 @@ def _dice(ctx: Checker, node: Node) -> list[int]:
 
 
 def _kept_in_secrets(node: Node | None) -> Iterator[tuple[tree.Get, tree.Face]]:
-    pairs: list[tuple[Node, Node]] = []
+    pairs: list[tuple[tree.Expr, Node]] = []
     if isinstance(node, tree.Assign):
         pairs += zip(node.places, node.values, strict=True)
     elif isinstance(node, tree.ChangeList):
         pairs.append((node.place, node.items))
     for place, value in pairs:
-        whole = place.items if isinstance(place, tree.Index) else place
+        whole = tree.whole(place)
         if isinstance(whole, tree.Get) and whole.attribute.secret:
             yield from ((whole, face) for face in tree.walk(value) if isinstance(face, tree.Face))

@@ -10,7 +10,7 @@ from ruleplay.diagnostics.record import error, unknown, within_limit
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import tree, values
-from ruleplay.model.board import field_name, names_in
+from ruleplay.model.field_names import field_name, names_in
 from ruleplay.model.looks import BOARD, COLOURS, EVENT, MARKS, Look, look_of
 from ruleplay.model.types import NONE, Kind, Member, Number, SetOf, core
 from ruleplay.syntax import tree as syntax

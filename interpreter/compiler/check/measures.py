@@ -34,12 +34,7 @@ def with_measures(ctx: Checker, game: CheckedGame) -> CheckedGame:
 
 def measure_of(ctx: Checker, node: syntax.Measure) -> Measure:
     """One that names `player`, and not as the word of a loop of its own, is taken for each."""
-    found = survey(node.value)
-    loops = {inner.variable.text for inner in found.all(syntax.Mapping)}
-    for inner in found.all(syntax.Where):
-        if isinstance(inner.subject, syntax.Compare):
-            loops.add(inner.subject.left.span.text)
-    is_of_players, values = _PLAYER in found.words() - loops, []
+    is_of_players, values = _PLAYER in survey(node.value).free_words(), []
     for seat in range(len(ctx.players) if is_of_players else 1):
         with ctx.elsewhere():
             if is_of_players:

@@ -10,10 +10,9 @@ from ruleplay.compiler.check.convert import mismatch
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.words import Phrase
-from ruleplay.machine.instructions import bits, join_words
-from ruleplay.model import piles
+from ruleplay.model import piles, values
 from ruleplay.model.attributes import Attribute, Words
-from ruleplay.model.types import Kind, ListOf, PileOf, Plain, SetOf, Type, bounds, core, join
+from ruleplay.model.types import Kind, PileOf, Plain, SetOf, Type, bounds, core, join
 from ruleplay.syntax import tree as syntax
 
 _REFILLED, _BUT_TOP = "refilled from ", " but its top"
@@ -74,10 +73,7 @@ def _cards(ctx: Checker, item: Plain, of: Type, words: Words, node: syntax.Node)
     """A set has each card as often as its table says."""
     if (inner := core(of)) and join(inner, item) is None:
         raise mismatch(of, SetOf(item), node.span)
-    if isinstance(of, SetOf):
-        cards = bits(join_words(words))
-    else:
-        cards = list(words[1 : words[0] + 1] if isinstance(of, ListOf) else words)
+    cards = values.members(of, words)
     low, high = bounds(item)
     if stray := [card for card in cards if not low <= card <= high]:
         raise error("out-of-range", node.span, value=stray[0], low=low, high=high)

@@ -18,7 +18,6 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model import card_nodes as cards
 from ruleplay.model import tree
-from ruleplay.model.attributes import Attribute
 from ruleplay.model.types import ListOf, PileOf, Plain, core
 from ruleplay.syntax import tree as syntax
 
@@ -142,10 +141,9 @@ def arrange(ctx: Checker, pile: tree.Get, node: syntax.Node, span: Span) -> card
         one for one in ctx.attributes if isinstance(one.type, PileOf) and core(one.type) == of.item
     ]
     alike.sort(key=lambda one: -sum(words[0] for words in one.start))
-    earlier: list[tuple[Attribute, int]] = ctx.once(arrange, list)
-    spared = tuple(one for one in dict.fromkeys(earlier) if one[0] in alike)
+    spared = tuple(one for one in dict.fromkeys(ctx.arranged) if one[0] in alike)
     on_fields = ctx.fields is not None and alike[0].owner is ctx.fields
     if pile.attribute is not alike[0] or on_fields:
         owner = pile.owner.constant if pile.owner else (0,)
-        earlier += ((pile.attribute, index) for index in owner or ())
+        ctx.arranged += ((pile.attribute, index) for index in owner or ())
     return cards.Arrange(span, pile, listed, tuple(alike), spared, on_fields)

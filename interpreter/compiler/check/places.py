@@ -46,7 +46,7 @@ def load(ctx: Checker, place: Expr) -> Expr:
 
 def refuse_to_store(ctx: Checker, place: Expr, span: Span) -> None:
     """Where a statement may not change a place."""
-    place = place.items if isinstance(place, tree.Index) else place
+    place = tree.whole(place)
     if isinstance(place, tree.Get) and place.attribute.is_piece and ctx.scene.around.passing:
         raise error("misplaced.while-passing", span)
     load(ctx, place.but(span=span))

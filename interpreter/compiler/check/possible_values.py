@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from itertools import product
 
-from ruleplay.machine.instructions import bits, join_words
-from ruleplay.model import tree
+from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute, Pairs, Words
 from ruleplay.model.strategies import After
-from ruleplay.model.types import NONE, Kind, ListOf, SetOf, Type, core
+from ruleplay.model.types import Kind, Type, core
 
 Possible = frozenset[int] | None
 """None if it could be anything."""
@@ -79,9 +78,7 @@ def _surely(node: tree.Expr, given: Givens) -> frozenset[int]:
 
 
 def _members(of: Type, words: Words) -> frozenset[int]:
-    if isinstance(of, SetOf):
-        return frozenset(bits(join_words(words)))
-    return frozenset(words[1 : 1 + words[0]] if isinstance(of, ListOf) else words) - {NONE}
+    return frozenset(values.members(of, words))
 
 
 def _in_rows(of: Type, rows: list[Words], indices: Possible) -> Possible:

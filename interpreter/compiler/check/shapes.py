@@ -2,13 +2,14 @@
 
 from ruleplay.compiler.check.constants import constant_number
 from ruleplay.compiler.check.context import Checker
-from ruleplay.compiler.check.declarations import declare_kind, declare_members, give
 from ruleplay.compiler.check.placements import may_have_shapes
+from ruleplay.compiler.check.symbols import declare_kind, declare_members, give
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import split_words
-from ruleplay.model.board import Board, cell_named, names_in
+from ruleplay.model.board import Board
+from ruleplay.model.field_names import cell_named, names_in
 from ruleplay.model.placements import Cover, Placements, Shape, Shaped, covers_of, is_in_one_piece
 from ruleplay.model.types import SetOf, width
 from ruleplay.syntax import tree as syntax

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ruleplay.compiler.check import implied
 from ruleplay.compiler.check.assignments import update
+from ruleplay.compiler.check.collections import everything
 from ruleplay.compiler.check.context import Checker, checks
 from ruleplay.compiler.check.convert import convert, typed
 from ruleplay.compiler.check.definitions import scores
@@ -42,13 +43,9 @@ def _without(ctx: Checker, players: Expr, others: Expr) -> Expr:
     return ctx.fold(tree.Without(players.span, players.type, players, others), players, others)
 
 
-def _everyone(ctx: Checker, span: Span) -> Expr:
-    return tree.Literal(span, SetOf(ctx.players), ((1 << len(ctx.players)) - 1,))
-
-
 def remaining(ctx: Checker, span: Span) -> Expr:
     """The players who have neither finished nor dropped out."""
-    players = _everyone(ctx, span)
+    players: Expr = everything(ctx.players, span)
     if implied.FINAL_PLACE in ctx.brought:
         players = _players_whose(ctx, implied.FINAL_PLACE, span, NONE)
     if implied.OUT_OF_ROUND in ctx.brought:
@@ -92,10 +89,10 @@ def first_to_finish(ctx: Checker, otherwise: Expr) -> Expr:
 def leaders(ctx: Checker, span: Span) -> Expr:
     """Whoever has finished first, or else the best by score and tie-breaks of those without a
     place."""
-    best, placing = _everyone(ctx, span), implied.FINAL_PLACE in ctx.brought
-    if placing:
+    best: Expr = everything(ctx.players, span)
+    if placing := implied.FINAL_PLACE in ctx.brought:
         best = first_to_finish(ctx, _players_whose(ctx, implied.FINAL_PLACE, span, NONE))
-    declared = next(iter(ctx.rules.all(syntax.Score)), None)
+    declared = ctx.rules.score
     for rank in range(1 + len(declared.tie_breaks) if declared else not placing):
         points = scores(ctx, span, rank)
         if rank == 0 and aim_of(ctx).goal is Goal.LOW_SCORE:
@@ -117,7 +114,7 @@ def standings(ctx: Checker, span: Span) -> Standings:
 
 def scoring(ctx: Checker) -> Scoring:
     """How to read what `standings` reports."""
-    declared, teams = next(iter(ctx.rules.all(syntax.Score)), None), implied.teams(ctx)
+    declared, teams = ctx.rules.score, implied.teams(ctx)
     names = survey((declared.value, *ctx.rules.added_to(("score", "")))).words() if declared else ()
     return Scoring(
         len(ctx.players),
@@ -141,7 +138,7 @@ def aim_of(ctx: Checker) -> Aim:
                 raise error("unknown-name.phrase", span, name=text, hint=hint, phrases=known)
             if aim.goal if text in tuple(Goal) else aim.company:
                 raise error("duplicate.aim", span)
-            if text in (Goal.HIGH_SCORE, Goal.LOW_SCORE) and not ctx.rules.all(syntax.Score):
+            if text in (Goal.HIGH_SCORE, Goal.LOW_SCORE) and not ctx.rules.score:
                 raise error("incomplete.aim", span, aim=text)
             if text == Company.TEAMS and not implied.teams(ctx):
                 raise error("incomplete.teams", span)

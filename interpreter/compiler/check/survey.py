@@ -30,6 +30,12 @@ class Survey:
         """The same as text."""
         return {name.text for name in self.names()}
 
+    def free_words(self) -> set[str]:
+        """Without those that a `for each` or a `where` in it brings."""
+        subjects = (node.subject for node in self.all(syntax.Where))
+        own = {one.left.span.text for one in subjects if isinstance(one, syntax.Compare)}
+        return self.words() - own - {node.variable.text for node in self.all(syntax.Mapping)}
+
     def moved(self) -> set[str]:
         """The names of the pieces that are moved; those after a dot keep the dot."""
         pieces = [move.piece for move in self.all(syntax.MoveTo)]

@@ -8,7 +8,7 @@ from ruleplay.compiler.check.constants import constant, resolve_type
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.sheet_rows import SheetRows, name_for
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import declaration
+from ruleplay.compiler.keys import declaration
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.spans import Span

@@ -2,11 +2,11 @@
 
 from ruleplay.compiler.check.constants import constant_number, resolve_type
 from ruleplay.compiler.check.context import Checker
-from ruleplay.compiler.check.declarations import declare_kind, declare_members
+from ruleplay.compiler.check.symbols import declare_kind, declare_members
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error, within_limit
 from ruleplay.diagnostics.words import Phrase
-from ruleplay.machine.instructions import bits, join_words
+from ruleplay.model import values
 from ruleplay.model.attributes import Words
 from ruleplay.model.board import Board, Field, Link
 from ruleplay.model.tile_board import (
@@ -20,7 +20,7 @@ from ruleplay.model.tile_board import (
     cells_within,
     place_name,
 )
-from ruleplay.model.types import NONE, TRUTH, Kind, ListOf, SetOf, Type, core, describe
+from ruleplay.model.types import TRUTH, Kind, ListOf, Type, core, describe
 from ruleplay.syntax import tree as syntax
 
 _BESIDE_TILES = (syntax.Sentence, syntax.Placement, syntax.RemoveItem, syntax.RemoveFields)
@@ -87,7 +87,7 @@ def _apart(ctx: Checker, kind: Kind, terrain: Kind, line: syntax.Tiles) -> list[
     if core(of) is not terrain or isinstance(of, ListOf):
         head = next(table for table in ctx.tables if table.kind is kind).head_of("apart")
         raise error("bad-table.apart", head, found=describe(of), kind=terrain.name)
-    return [set(bits(join_words(row)) if isinstance(of, SetOf) else row) - {NONE} for row in rows]
+    return [set(values.members(of, row)) for row in rows]
 
 
 def _cells(ctx: Checker, kind: Kind, line: syntax.Tiles) -> tuple[list[Cell], int | None]:

@@ -18,12 +18,8 @@ def subjects(ctx: Checker) -> dict[str, Kind]:
 
 def _subject(ctx: Checker, node: syntax.Node) -> tree.Local | None:
     """If a condition uses a word such as `player`, it is about each member of that kind."""
-    kinds, found = subjects(ctx), survey(node)
-    bound = {inner.variable.text for inner in found.all(syntax.Mapping)}
-    for inner in found.all(syntax.Where):
-        if isinstance(inner.subject, syntax.Compare):
-            bound.add(inner.subject.left.span.text)
-    names = sorted((found.words() - bound - set(ctx.callables)) & set(kinds))
+    kinds = subjects(ctx)
+    names = sorted((survey(node).free_words() - set(ctx.callables)) & set(kinds))
     if len(names) > 1:
         raise error("ambiguous.subject", node.span, one=names[0], other=names[1])
     return ctx.declare(tree.Local(names[0], node.span, kinds[names[0]])) if names else None

@@ -7,7 +7,7 @@ from ruleplay.compiler.check.context import Checker, Trigger, checks
 from ruleplay.compiler.check.convert import convert, typed, value_of
 from ruleplay.compiler.check.standings import members_of
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import keyed
+from ruleplay.compiler.keys import keyed
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import diagnostic, error, within_limit
 from ruleplay.diagnostics.spans import Span

@@ -9,8 +9,10 @@ from ruleplay.compiler.check import turns
 from ruleplay.compiler.check.attributes import declare_attributes
 from ruleplay.compiler.check.boards import declare_board
 from ruleplay.compiler.check.context import Checker
-from ruleplay.compiler.check.declarations import declare_dice, declare_names
-from ruleplay.compiler.compose import Rules, keyed, variants_of
+from ruleplay.compiler.check.declarations import declare_names
+from ruleplay.compiler.check.dice import declare_dice
+from ruleplay.compiler.compose import Rules, variants_of
+from ruleplay.compiler.keys import keyed
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Findings, RuleplayError
 from ruleplay.diagnostics.spans import Source, Span

@@ -6,26 +6,22 @@ from math import prod
 from ruleplay.compiler.check.collections import as_set
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.convert import members, number_of, set_type, value_of
+from ruleplay.compiler.check.operators import number
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error
-from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree
 from ruleplay.model.inputs import Domain
-from ruleplay.model.types import ListOf, Number, Plain, SetOf, bounds, width
+from ruleplay.model.types import ListOf, Plain, SetOf, bounds, width
 from ruleplay.syntax import tree as syntax
-
-
-def _number(value: int, span: Span) -> tree.Expr:
-    return tree.Literal(span, Number(value, value), (value,))
 
 
 def _counts(ctx: Checker, node: syntax.Node, there: int) -> tuple[tree.Expr, tree.Expr]:
     if isinstance(node, syntax.Range):
         up_to = node.first.span.text == "up"
-        first = _number(0, node.span) if up_to else number_of(ctx, node.first)
+        first = number(0, node.span) if up_to else number_of(ctx, node.first)
         return first, number_of(ctx, node.last)
     if node.span.text == "any":
-        return _number(0, node.span), _number(there, node.span)
+        return number(0, node.span), number(there, node.span)
     return number_of(ctx, node), number_of(ctx, node)
 
 
@@ -77,5 +73,5 @@ def one_by_one(part: tree.Part) -> tree.Part:
     return part.but(
         domain=part.domain._replace(most=things.most),
         offers=(offer.but(items=things),),
-        counts=(_number(0, part.span), _number(things.most, part.span)),
+        counts=(number(0, part.span), number(things.most, part.span)),
     )

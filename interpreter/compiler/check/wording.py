@@ -11,7 +11,7 @@ from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.attributes import Sight
-from ruleplay.model.board import field_name
+from ruleplay.model.field_names import field_name
 from ruleplay.model.types import TRUTH
 from ruleplay.model.wording import (
     OWN_FACTS,

@@ -84,7 +84,7 @@ def _never_equal(game: CheckedGame, node: tree.Compare) -> Iterator[Diagnostic]:
 
 def _roll_in_secret(game: CheckedGame, place: tree.Expr, value: tree.Node) -> Iterator[Diagnostic]:
     """A roll that the rules also use openly does not become secret by being kept in a secret."""
-    place = place.items if isinstance(place, tree.Index) else place
+    place = tree.whole(place)
     if isinstance(place, tree.Get) and place.attribute.secret:
         named = (core(node.type) for node in tree.walk(value) if isinstance(node, tree.Literal))
         rolls = (node for node in game.nodes() if isinstance(node, tree.Roll))

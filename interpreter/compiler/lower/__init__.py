@@ -5,6 +5,7 @@ from ruleplay.compiler.lower import (  # noqa: F401 (they register themselves)
     calls,
     chance,
     decisions,
+    definitions,
     movement,
     piles,
     plans,
@@ -19,7 +20,6 @@ from ruleplay.machine.instructions import NOWHERE, Instruction, Op
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.summary import Fact, Summary
-from ruleplay.model.types import width
 
 __all__ = ["Emitter", "lower"]
 
@@ -49,9 +49,7 @@ def _wide_decision(ctx: Emitter, node: tree.WideDecision) -> None:
 
 def _lay_out(ctx: Emitter, game: CheckedGame) -> None:
     code, layout = ctx.code, ctx.layout
-    for one in game.attributes:
-        if one.address is not None:
-            layout.attributes[one] = [code.keep(one.count) for _ in range(width(one.type))]
+    ctx.keep_attributes(game.attributes)
     # Old faces stay in the state only if an example sets a die or looks at one.
     lines = [(line.given, line.value) for line in game.example_lines.values()]
     watched = [watch.condition for watch in game.triggers if any(given for given, _ in lines)]

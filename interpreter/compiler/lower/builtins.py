@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ruleplay.compiler.lower import bitsets
-from ruleplay.compiler.lower.calls import each_joined, joined_in
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
+from ruleplay.compiler.lower.joined import each_joined, joined_in
 from ruleplay.machine.instructions import Op, Operand
 from ruleplay.model import tree
 from ruleplay.model.tree import Builtin, Expr, Items
@@ -63,10 +63,7 @@ def _sum(ctx: Emitter, _node: Builtin, numbers: Expr | Items) -> Operand:
 
 def _extreme(ctx: Emitter, node: Builtin, first: Expr | Items, *others: Expr) -> Operand:
     code = ctx.code
-
-    def better(a: Operand, b: Operand) -> Operand:
-        return code.select(code.op(Op.LT, a, b), *((a, b) if node.name == "min" else (b, a)))
-
+    better = code.least if node.name == "min" else code.most
     if isinstance(first, Expr):
         word = ctx.word(first)
         for other in others:
@@ -130,7 +127,7 @@ def _leaders(ctx: Emitter, _node: Builtin, among: Expr, *scores: Expr) -> Operan
     ]
     best = points[0]
     for score in points[1:]:
-        best = code.select(code.op(Op.LT, best, score), score, best)
+        best = code.most(best, score)
     return _set_of(ctx, (code.op(Op.EQ, score, best) for score in points))
 
 

@@ -1,8 +1,8 @@
 """Sets, lists, and loops over their items."""
 
 from ruleplay.compiler.lower import bitsets
-from ruleplay.compiler.lower.calls import each_joined, joined_in
 from ruleplay.compiler.lower.context import Emitter, Operands, Visit, emits
+from ruleplay.compiler.lower.joined import each_joined, joined_in
 from ruleplay.compiler.lower.operators import in_range
 from ruleplay.compiler.lower.pile_storage import Pile
 from ruleplay.compiler.lower.rays import set_from_table
@@ -136,12 +136,7 @@ def _only(ctx: Emitter, node: tree.Only, visit: Visit) -> None:
 
 def each_member(ctx: Emitter, node: tree.Members, words: Operands, visit: Visit) -> None:
     """A loop over a set or a list with these words."""
-    code = ctx.code
-
-    def counted(word: Operand) -> None:
-        with ctx.counting(node.most, node.span):
-            visit((word,))
-
+    code, counted = ctx.code, ctx.counted(node, visit)
     if isinstance(node.collection.type, SetOf):
         bitsets.each_bit(code, words, counted)
     else:
@@ -159,11 +154,7 @@ def _members(ctx: Emitter, node: tree.Members, visit: Visit) -> None:
 
 @emits(tree.Numbers)
 def _numbers(ctx: Emitter, node: tree.Numbers, visit: Visit) -> None:
-    def counted(word: Operand) -> None:
-        with ctx.counting(node.most, node.span):
-            visit((word,))
-
-    bitsets.count_up(ctx.code, ctx.word(node.first), ctx.word(node.last), counted)
+    bitsets.count_up(ctx.code, ctx.word(node.first), ctx.word(node.last), ctx.counted(node, visit))
 
 
 def _sifted(ctx: Emitter, node: tree.Comprehension, visit: Visit) -> bool:

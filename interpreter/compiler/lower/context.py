@@ -1,7 +1,7 @@
 """What every part of lowering shares: the program so far, the place, and the dispatch."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
@@ -16,7 +16,7 @@ from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.checked import Die
 from ruleplay.model.compiled import Fault, Mark, Note, NoteKind
 from ruleplay.model.inputs import Site
-from ruleplay.model.types import Number, Type
+from ruleplay.model.types import Number, Type, width
 
 # What a SPEND costs: MAX_WORK allows a turn 1,000,000 cheap steps or 10,000 rounds of a loop.
 STEP_WORK = 1
@@ -154,6 +154,21 @@ class Emitter:
             repeats = 1
         with self.inside(repeats=repeats):
             yield
+
+    def counted(self, items: tree.Items, visit: Visit) -> Callable[[Operand], None]:
+        """The body of a loop over items of one word."""
+
+        def body(word: Operand) -> None:
+            with self.counting(items.most, items.span):
+                visit((word,))
+
+        return body
+
+    def keep_attributes(self, attributes: Iterable[Attribute]) -> None:
+        """Gives those that change the slots that their addresses name."""
+        for one in (one for one in attributes if one.address is not None):
+            words = range(width(one.type))
+            self.layout.attributes[one] = [self.code.keep(one.count) for _ in words]
 
     def site(self, site: Site) -> int:
         """Registers a place where the game waits."""

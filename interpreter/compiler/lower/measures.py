@@ -3,16 +3,13 @@
 from ruleplay.compiler.lower.context import Emitter
 from ruleplay.machine.instructions import NOWHERE, Instruction, Op
 from ruleplay.model.checked import CheckedGame
-from ruleplay.model.types import width
 
 
 def lower_measures(ctx: Emitter, game: CheckedGame) -> int:
     """Gives the first block of a routine that ends with all their values. Its state begins with
     the game's attributes, where the game has them, and its last kept slot is the turn's number."""
     code = ctx.code
-    for one in game.attributes:
-        if one.address is not None:
-            ctx.layout.attributes[one] = [code.keep(one.count) for _ in range(width(one.type))]
+    ctx.keep_attributes(game.attributes)
     (ctx.layout.turn_number,) = code.keep()
     code.close(Instruction(Op.END, NOWHERE, (0,)))
     code.current = first = code.label()

@@ -4,7 +4,6 @@ from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.context import Emitter, Operands, emits
 from ruleplay.machine.instructions import Op, Operand, split_words
 from ruleplay.model import tree
-from ruleplay.model.attributes import Attribute
 from ruleplay.model.tree import range_of
 from ruleplay.model.types import (
     NONE,
@@ -59,14 +58,15 @@ def _convert(ctx: Emitter, node: tree.Convert) -> Operands:
         return (word,)
     with code.when(present):
         fits = in_range(ctx, word, inner, *goal)
-        key, facts = _range_fault(node.attribute, goal)
+        key, facts = _range_fault(node, goal)
         ctx.ensure(fits, key, span, word, low=goal.low, high=goal.high, **facts)
     return (min(max(word, goal.low), goal.high) if isinstance(word, int) else word,)
 
 
-def _range_fault(attribute: Attribute | None, goal: Number) -> tuple[str, dict[str, object]]:
+def _range_fault(node: tree.Convert, goal: Number) -> tuple[str, dict[str, object]]:
+    attribute = node.attribute
     if attribute is None or goal == Number() or attribute.head == attribute.span:
-        return "out-of-range", {}
+        return node.fault, {}
     head = " ".join(attribute.span.text.partition(":")[0].replace(" secret ", " ").split())
     facts = {"name": attribute.name, "head": head.removeprefix("change ")}
     return "out-of-range.attribute", {"declared": attribute.head, **facts}

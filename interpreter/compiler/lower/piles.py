@@ -29,11 +29,7 @@ def _size(ctx: Emitter, node: cards.PileSize) -> Operands:
 
 @emits(cards.Cards)
 def _cards(ctx: Emitter, node: cards.Cards, visit: Visit) -> None:
-    def counted(card: Operand) -> None:
-        with ctx.counting(node.most, node.span):
-            visit((card,))
-
-    Pile.at(ctx, node.pile).copied().each_card(counted)
+    Pile.at(ctx, node.pile).copied().each_card(ctx.counted(node, visit))
 
 
 def _cell_of(ctx: Emitter, pile: Pile, node: cards.CardAt) -> Operand:
@@ -103,14 +99,10 @@ def _see(
                 code.emit(note, pile.owner, position, card, viewers)
 
     if pile.of.shuffled or last != first:
-        bitsets.count_up(code, 1 if pile.of.shuffled else first, _least(ctx, last, length), see)
+        bitsets.count_up(code, 1 if pile.of.shuffled else first, code.least(last, length), see)
     else:
         with code.when(code.negate(code.op(Op.LT, length, last))):
             see(last)
-
-
-def _least(ctx: Emitter, a: Operand, b: Operand) -> Operand:
-    return ctx.code.select(ctx.code.op(Op.LT, a, b), a, b)
 
 
 def _turn_up_top(ctx: Emitter, pile: Pile, span: Span, decided: bool) -> None:

@@ -7,8 +7,8 @@ from ruleplay.compiler.lower import bitsets
 from ruleplay.compiler.lower.context import Emitter, Operands, Visit, emits
 from ruleplay.compiler.lower.geometry import Walker
 from ruleplay.machine.builder import Builder
-from ruleplay.machine.instructions import Op, Operand, bits, join_words
-from ruleplay.model import regions, tree
+from ruleplay.machine.instructions import Op, Operand
+from ruleplay.model import regions, tree, values
 from ruleplay.model.regions import Graph
 from ruleplay.model.types import NONE, SetOf, words_for
 
@@ -85,9 +85,7 @@ def _regions(ctx: Emitter, node: regions.Regions, visit: Visit) -> None:
 
 def _settled(value: tree.Expr) -> list[int] | None:
     """The fields that a value stands for, if they are known before the game begins."""
-    if value.constant is None:
-        return None
-    return list(bits(join_words(value.constant)) if _is_set(value) else value.constant)
+    return None if value.constant is None else values.members(value.type, value.constant)
 
 
 def _is_set(value: tree.Expr) -> bool:

@@ -15,16 +15,6 @@ from ruleplay.model.types import NONE, SetOf, blank
 Slots = tuple[Slot, ...]
 
 
-def least(code: Builder, a: Operand, b: Operand) -> Operand:
-    """The lower of two numbers."""
-    return code.select(code.op(Op.LT, a, b), a, b)
-
-
-def most(code: Builder, a: Operand, b: Operand) -> Operand:
-    """The higher of two numbers."""
-    return code.select(code.op(Op.LT, a, b), b, a)
-
-
 def fit(code: Builder, first: Operand, last: Operand) -> Operand:
     """Whether there is a number from the first to the last."""
     return code.negate(code.op(Op.LT, last, first))
@@ -32,8 +22,8 @@ def fit(code: Builder, first: Operand, last: Operand) -> Operand:
 
 def counts(ctx: Emitter, part: tree.Part) -> Operands:
     """The fewest and the most things that a part asks for."""
-    first, last = (most(ctx.code, ctx.word(count), 0) for count in part.counts)
-    return first, least(ctx.code, last, part.domain.most or 0)
+    first, last = (ctx.code.most(ctx.word(count), 0) for count in part.counts)
+    return first, ctx.code.least(last, part.domain.most or 0)
 
 
 def _insert(code: Builder, slots: Slots, thing: Operand) -> None:
@@ -165,7 +155,7 @@ def each_choice(ctx: Emitter, part: tree.Part, just_one: bool, visit: Visit) -> 
     """A loop over all that a part could be, or just one of each size, the smallest first."""
     code, things, nothing = ctx.code, pool(ctx, part), blank(part.domain.type)
     first, last = counts(ctx, part)
-    last = least(code, last, things[0])
+    last = code.least(last, things[0])
     bitsets.count_up(
         code, first, last, lambda n: each_filling(code, part, just_one, things, nothing, n, visit)
     )

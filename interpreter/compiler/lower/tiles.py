@@ -160,7 +160,7 @@ class _Land:
                     (word, code.op(Op.DIV, edge, WORD_BITS)),
                     (found.first_edge, edge),
                 ):
-                    code.put(least, code.select(code.op(Op.LT, now, least), now, least))
+                    code.put(least, code.least(now, least))
 
         reach(start)
         top, take, cross, after = code.enter(code.label()), *(code.label() for _ in range(3))

@@ -9,12 +9,12 @@ from ruleplay.compiler.lower.later import clear_queues, finish_queues, run_queue
 from ruleplay.compiler.lower.places import Place, load, store
 from ruleplay.compiler.lower.triggers import check_invariants, take_as_given
 from ruleplay.diagnostics.spans import Span
-from ruleplay.diagnostics.words import say
 from ruleplay.machine.instructions import NOWHERE, Instruction, Op, Operand, Slot
 from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.compiled import Mark, NoteKind
+from ruleplay.model.translation import missed_turn
 from ruleplay.model.tree import Scope
 from ruleplay.model.types import PileOf, blank
 
@@ -206,7 +206,7 @@ def _skip_missed_turns(ctx: Emitter, attribute: Attribute, next_seat: tree.Expr)
     code, place = ctx.code, Place(attribute, ctx.layout.active)
     top = code.enter(code.label())
     (left,) = load(ctx, place)
-    with code.when(left), ctx.inside(sentence=say("rules/misses-a-turn")):
+    with code.when(left), ctx.inside(sentence=missed_turn()):
         store(ctx, place, (code.op(Op.SUB, left, 1),), attribute.span)
         code.put(ctx.layout.active, ctx.word(next_seat))
         code.jump(top)

@@ -259,8 +259,8 @@ class Asking:
                 code.when(code.op(Op.LT, NONE, first)),
                 code.when(selections.fit(code, first, last)),
             ):
-                least = selections.least(code, ends[0], first)
-                code.put_all(ends, [least, selections.most(code, ends[1], last)])
+                least = code.least(ends[0], first)
+                code.put_all(ends, [least, code.most(ends[1], last)])
 
         for items in (offer.items for offer in part.offers):
             if isinstance(items, tree.Numbers):
@@ -285,7 +285,7 @@ class Asking:
             def visit(count: Operand) -> None:
                 admit(count, partial(each_filling, pool, chosen, count))
 
-            bitsets.count_up(code, first, selections.least(code, last, pool[0]), visit)
+            bitsets.count_up(code, first, code.least(last, pool[0]), visit)
 
         def things(left: Operand, admit: _Admit) -> None:
             pool = selections.pool(ctx, part, chosen)

@@ -11,6 +11,7 @@ from ruleplay.model.inputs import SiteKind
 from ruleplay.model.outline import Passage
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import Kind, PileOf, blank, core
+from ruleplay.model.values import members
 from ruleplay.render.book import cards
 from ruleplay.render.book.blocks import Stress, Style, capital, plain
 from ruleplay.render.book.conditions import Siblings
@@ -22,7 +23,6 @@ from ruleplay.render.panels import Form, Item, Panels
 from ruleplay.render.picture.hulls import sample
 from ruleplay.render.stacks import pieces_of
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.view import members
 
 _MOST_SHOWN = 60
 """Of a die's faces or a kind's members."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.types import PileOf
+from ruleplay.model.values import members
 from ruleplay.render.book.blocks import (
     Block,
     Box,
@@ -27,7 +28,7 @@ from ruleplay.render.replay.frames import Numbering
 from ruleplay.render.replay.steps import ways
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.play import Play
-from ruleplay.runtime.view import Standing, members
+from ruleplay.runtime.view import Standing
 from ruleplay.traces.examples.retelling import retelling
 from ruleplay.traces.examples.runner import Outcome
 

@@ -11,8 +11,8 @@ from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import look_of
 from ruleplay.model.translation import PIECE
 from ruleplay.model.types import TRUTH, Kind, PileOf, Plain, Type, core
+from ruleplay.model.values import members
 from ruleplay.runtime.history import UNSEEN
-from ruleplay.runtime.view import members
 
 _NUMBERED_FIELD = re.compile(r"(?<=[a-z]{3})(?=[0-9]+$)")
 

@@ -9,9 +9,9 @@ from ruleplay.machine.instructions import State
 from ruleplay.model.attributes import Words
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import Kind, ListOf, PileOf, Plain, SetOf, Type, core
+from ruleplay.model.values import members
 from ruleplay.model.wording import PLACEHOLDER, Condition, Telling, Told
 from ruleplay.render.narration.names import Names
-from ruleplay.runtime.view import members
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 

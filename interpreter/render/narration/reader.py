@@ -10,6 +10,7 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.model.inputs import Domain, Site, SiteKind
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, SetOf
+from ruleplay.model.values import members
 from ruleplay.model.wording import Told
 from ruleplay.render.narration.causes import Cause, Causes
 from ruleplay.render.narration.happenings import (
@@ -32,7 +33,6 @@ from ruleplay.render.narration.own_words import Fact, OwnWords
 from ruleplay.runtime import history
 from ruleplay.runtime.history import UNSEEN, Effect, EffectKind, Moment, MomentKind
 from ruleplay.runtime.observation import observe
-from ruleplay.runtime.view import members
 
 _CHANGES = (EffectKind.CHANGE, EffectKind.GAINS, EffectKind.LOSES)
 

@@ -14,6 +14,7 @@ from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import COLOURS
 from ruleplay.model.tile_board import SIDES
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, Plain, SetOf, core
+from ruleplay.model.values import members
 from ruleplay.render.book.aid import CardTexts
 from ruleplay.render.book.blocks import capital
 from ruleplay.render.palette import Palette, hue
@@ -26,7 +27,6 @@ from ruleplay.render.picture.tile_faces import HALF, tile_face
 from ruleplay.render.stacks import pieces_of
 from ruleplay.render.tiles import terrain_paints, tiles_of
 from ruleplay.runtime.card_art import pictures_of
-from ruleplay.runtime.view import members
 
 _MOST_BOXES = 7
 """Further numbers are written out."""

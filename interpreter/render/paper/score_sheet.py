@@ -8,12 +8,12 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, Plain, SetOf, core
+from ruleplay.model.values import members
 from ruleplay.render.book.blocks import capital
 from ruleplay.render.owners import owner_name
 from ruleplay.render.palette import Palette
 from ruleplay.render.paper.names import name_of, value_of
 from ruleplay.render.paper.tokens import has_tokens
-from ruleplay.runtime.view import members
 
 _LINES, _MOST_ROWS = 26, 30
 """On a page, and for one attribute."""

@@ -8,9 +8,9 @@ from ruleplay.machine.instructions import State
 from ruleplay.model import piles
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.types import PileOf, Type
+from ruleplay.model.values import members
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
-from ruleplay.runtime.view import members
 
 _GAMES, _STEPS, _MOST_SET_UP_INPUTS = 6, 400, 20_000
 

@@ -9,6 +9,7 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import BOARD
 from ruleplay.model.types import ListOf, SetOf, core
+from ruleplay.model.values import members
 from ruleplay.render.covers import covers_in, holds_placements
 from ruleplay.render.owners import field_of, owner_name
 from ruleplay.render.palette import INK, Paint, Palette, blend, ink_on
@@ -20,7 +21,7 @@ from ruleplay.render.picture.rim import Rim
 from ruleplay.render.picture.roads import Roads
 from ruleplay.render.picture.shapes import Shape, box, group, line, moved
 from ruleplay.runtime.history import Slot
-from ruleplay.runtime.view import Standing, is_on_board, marks_fields, members
+from ruleplay.runtime.view import Standing, is_on_board, marks_fields
 
 _PAPER = "#f6efdd"
 

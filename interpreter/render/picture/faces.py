@@ -13,6 +13,7 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, SetOf, Type, core
+from ruleplay.model.values import members
 from ruleplay.render.covers import holds_placements, mark_of, pieces_on
 from ruleplay.render.owners import shared_with_field
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend, ink_on, spoken
@@ -35,7 +36,7 @@ from ruleplay.render.piles import spread
 from ruleplay.render.stacks import Stacks
 from ruleplay.render.tiles import comes_with_tiles
 from ruleplay.runtime.history import Slot
-from ruleplay.runtime.view import Standing, marks_fields, members
+from ruleplay.runtime.view import Standing, marks_fields
 
 _PLAIN, _CHEQUERED = "#fffdf8", "#f0e6cd"
 _MOST_COUNTERS = 48

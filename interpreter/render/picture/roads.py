@@ -9,6 +9,7 @@ import numpy as np
 from ruleplay.model.board import FieldName, Link
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import core
+from ruleplay.model.values import members
 from ruleplay.render.palette import WHITE, Paint, Palette, blend
 from ruleplay.render.picture import curves
 from ruleplay.render.picture.coordinates import PITCH, Spot
@@ -24,7 +25,6 @@ from ruleplay.render.picture.shapes import (
     shape,
     text_width,
 )
-from ruleplay.runtime.view import members
 
 _ROAD, _LABELLED_ROAD = "#dccba4", "#a9c4d8"
 _MOST_ROUTED = 300

@@ -11,6 +11,7 @@ from ruleplay.model import piles
 from ruleplay.model.attributes import Attribute, Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, Plain, SetOf, bounds, core
+from ruleplay.model.values import members
 from ruleplay.render.card_texts import about, facts_of, text_of
 from ruleplay.render.covers import holds_placements
 from ruleplay.render.narration.names import Names
@@ -22,7 +23,7 @@ from ruleplay.render.table.lays import Lay, Lays
 from ruleplay.render.table.sources import Sources
 from ruleplay.render.table.things import Json, drawn, thing
 from ruleplay.runtime.history import Slot
-from ruleplay.runtime.view import Standing, marks_fields, members
+from ruleplay.runtime.view import Standing, marks_fields
 
 _IN_HAND = (Sight.OWNER, Sight.OTHERS, Sight.TEAM)
 _PLACES = Number()

@@ -7,6 +7,7 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import PileOf, core
+from ruleplay.model.values import members
 from ruleplay.render.covers import holds_placements, pieces_on
 from ruleplay.render.narration.names import Names
 from ruleplay.render.owners import shared_with_field
@@ -21,7 +22,7 @@ from ruleplay.render.stacks import LONGEST_COLUMN
 from ruleplay.render.table.things import Json, drawn, thing
 from ruleplay.render.tiles import Landscape, tiles_of
 from ruleplay.runtime.history import Slot
-from ruleplay.runtime.view import Standing, is_on_board, marks_fields, members
+from ruleplay.runtime.view import Standing, is_on_board, marks_fields
 
 
 def is_drawn_on_board(game: Compiled, attribute: Attribute) -> bool:

@@ -4,9 +4,10 @@ from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind, ListOf, PileOf, SetOf, core
+from ruleplay.model.values import members
 from ruleplay.runtime import history
 from ruleplay.runtime.history import EffectKind, Moment, MomentKind
-from ruleplay.runtime.view import Standing, members
+from ruleplay.runtime.view import Standing
 
 
 def die_held_in(game: Compiled, attribute: Attribute) -> str | None:

@@ -8,6 +8,7 @@ from itertools import takewhile
 from ruleplay.diagnostics.words import listing, say
 from ruleplay.model.inputs import Domain, SiteKind
 from ruleplay.model.types import TRUTH, Kind, Number, SetOf
+from ruleplay.model.values import members
 from ruleplay.render.narration.names import Names
 from ruleplay.render.picture.tile_faces import tile_face
 from ruleplay.render.table.places import Places, kind_touched
@@ -16,10 +17,10 @@ from ruleplay.render.table.steps import Step
 from ruleplay.render.table.things import Json, drawn, sort_of, thing
 from ruleplay.render.tiles import tiles_of
 from ruleplay.runtime import history
+from ruleplay.runtime.audiences import has_secrets
 from ruleplay.runtime.history import UNSEEN
-from ruleplay.runtime.observation import has_secrets, is_all_in_view, observe
+from ruleplay.runtime.observation import is_all_in_view, observe
 from ruleplay.runtime.play import GameFault, Play
-from ruleplay.runtime.view import members
 from ruleplay.runtime.wide_refusals import how_many
 
 WAY_OUT, DONE, CHANCE = "way-out", "done", "chance"

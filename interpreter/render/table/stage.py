@@ -6,6 +6,7 @@ from ruleplay.model.attributes import Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import PileOf
+from ruleplay.model.values import members
 from ruleplay.render.palette import Palette
 from ruleplay.render.table.beside import Beside
 from ruleplay.render.table.board import BoardScene, is_drawn_on_board
@@ -19,7 +20,7 @@ from ruleplay.runtime.audiences import ONLOOKER
 from ruleplay.runtime.history import UNSEEN, EffectKind, Moment, Slot
 from ruleplay.runtime.observation import observe
 from ruleplay.runtime.play import Play
-from ruleplay.runtime.view import Standing, members
+from ruleplay.runtime.view import Standing
 
 
 class Stage:

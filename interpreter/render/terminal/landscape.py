@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ruleplay.diagnostics.words import say
 from ruleplay.model.tile_board import SIDES, Cell, place_name
 from ruleplay.model.types import PileOf, core
+from ruleplay.model.values import members
 from ruleplay.render.palette import Paint
 from ruleplay.render.piles import spread
 from ruleplay.render.terminal.signs import Contents, Signs, chip, legend
@@ -19,7 +20,6 @@ from ruleplay.render.terminal.text import (
     wrapped,
 )
 from ruleplay.render.tiles import Landscape, comes_with_tiles, terrain_paints
-from ruleplay.runtime.view import members
 
 _BLANK, _RIM = Ink(" "), "▒"
 _APART = "'"

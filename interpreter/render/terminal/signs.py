@@ -12,6 +12,7 @@ from ruleplay.model.board import FieldName
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import EVENT
 from ruleplay.model.types import TRUTH, Kind, ListOf, Optional, PileOf, Plain, SetOf, core
+from ruleplay.model.values import members
 from ruleplay.render.covers import is_in_players_colour, mark_of, own_marks
 from ruleplay.render.owners import owner_name, shared_with_field
 from ruleplay.render.palette import INK, WHITE, Paint, Palette, initials
@@ -20,7 +21,7 @@ from ruleplay.render.stacks import Stack, Stacks
 from ruleplay.render.terminal.text import Ink, Line, joined, width_of
 from ruleplay.render.tiles import comes_with_tiles
 from ruleplay.runtime.history import Slot
-from ruleplay.runtime.view import Standing, is_on_board, members
+from ruleplay.runtime.view import Standing, is_on_board
 
 _BACK = Ink("░░░", WHITE, "#344877", bare="[#]")
 

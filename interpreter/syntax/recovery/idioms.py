@@ -1,7 +1,7 @@
 """Lines that no small change mends, because the language says the thing in another way."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ruleplay.diagnostics.record import Diagnostic, diagnostic
 from ruleplay.diagnostics.spans import Source
@@ -17,7 +17,7 @@ _OF_A_FORMULA = frozenset({"(", ".", "+", "*", "/"})
 def reworded(source: Source, line: BrokenLine) -> Diagnostic | None:
     """The mistake, with the way in which the language says it."""
     finders = (_inline_if, _several_winners, _move_between_sets, _attribute_without_type)
-    rarer = (_added_lines, _preferences, _option_without_default)
+    rarer = (_added_lines, _preferences, _option_without_default, _names_as_in_a_sheet)
     found = (find(source, line) for find in (*finders, *rarer))
     return next(filter(None, found), None)
 
@@ -91,6 +91,26 @@ def _option_without_default(source: Source, line: BrokenLine) -> Diagnostic | No
     if words[:1] == ["option"] and is_type and line.mended(Mend("", end, end, "= 1")).fits():
         return diagnostic("syntax.no-default", token_span(source, tokens[0], tokens[-1]))
     return None
+
+
+def _names_as_in_a_sheet(source: Source, line: BrokenLine) -> Diagnostic | None:
+    """Under `change kind`, such as `add Black Market: begins = in stock`."""
+    tokens = line.tokens
+    if not line.mended(Mend("", 0, len(tokens), "add card: cost = 1")).fits():
+        return None
+    first = int(tokens[0].type in ("add", "remove"))
+    runs = groupby(range(first, len(tokens)), lambda n: tokens[n].text.isidentifier())
+    names = [places for is_word, run in runs if (places := [*run])[1:] and is_word]
+    mends = [
+        Mend("", run[0], run[-1] + 1, "_".join(tokens[n].text for n in run).lower())
+        for run in names
+    ]
+    for mend in reversed(mends):
+        line = line.mended(mend)
+    if not mends or not line.fits():
+        return None
+    place = token_span(source, tokens[mends[0].first], tokens[mends[0].stop - 1])
+    return diagnostic("syntax.two-words", place, joined=mends[0].text)
 
 
 def _several_winners(source: Source, line: BrokenLine) -> Diagnostic | None:

@@ -141,9 +141,7 @@ class Blind:
         return self._start.game.executor.stop(course.last.position.state).op
 
     def _cells(self, attribute: Attribute, owner: int) -> range:
-        first, count = attribute.address or 0, attribute.count
-        size = width(attribute.type) * (attribute.address is not None)
-        return range(first + owner, first + count * size, count)
+        return range(0) if attribute.address is None else history.addresses_of((attribute, owner))
 
     def _offers(self, op: Op, words: Sequence[Value], option: Value) -> Value:
         known = self._known
