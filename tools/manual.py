@@ -10,6 +10,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import chdir
+from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,6 +20,7 @@ from click.testing import CliRunner
 
 from ruleplay.cli import language
 from ruleplay.cli.main import COMMANDS, ruleplay
+from ruleplay.diagnostics.record import diagnostic
 from ruleplay.diagnostics.words import say
 from ruleplay.sources.loader import shipped_house_rules
 
@@ -31,6 +33,8 @@ CODES: dict[str, dict[str, dict[str, Any]]] = tomllib.loads(
 _PART = re.compile(r"(<!-- make docs: ([a-z-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _SHARED_FROM = 3
 """A flag that so many commands have, with the same help, is described once."""
+_ANY = 10**9
+"""Nobody needs to be told of a limit this high."""
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -55,7 +59,7 @@ def _flags(context: click.Context) -> Iterator[tuple[str, str]]:
             words = [_as_text(flag.help or "")]
             if "default" in extra:
                 words.append(f"Default: `{extra['default']}`.")
-            if isinstance(flag.type, click.IntRange) and flag.type.max is not None:
+            if isinstance(flag.type, click.IntRange) and (flag.type.max or _ANY) < _ANY:
                 words.append(f"At most {flag.type.max:,}.")
             if flag.required:
                 words.append("Required.")
@@ -85,27 +89,32 @@ def commands() -> Iterator[str]:
             yield f"Shared: `{' '.join(names)}`"
 
 
-def _message(code: str, command: str) -> str:
-    said = _output(*shlex.split(command))
-    if found := re.search(rf"(?:error|warning)\[{code}\]: (.*)", said):
-        return found[1]
-    found = re.search(rf'"code": "{code}",\s*"message": (".*")', said)
-    assert found, f"`ruleplay {command}` does not give {code}:\n{said}"
-    return str(json.loads(found[1]))
+def _finding(code: str, case: dict[str, Any]) -> tuple[str, str]:
+    """The severity and the message of a code's example."""
+    if "key" in case:
+        return "error", diagnostic(case["key"], None).message
+    for name, text in case.get("files", {}).items():
+        Path(name).write_text(text, encoding=case.get("encoding", "utf-8"))
+    said = _output(*shlex.split(case["command"]))
+    if shown := re.search(rf"(error|warning)\[{code}\]: (.*)", said):
+        return shown[1], shown[2]
+    shown = re.search(rf'"(error|warning)",\s*"code": "{code}",\s*"message": (".*")', said)
+    assert shown, f"`ruleplay {case['command']}` does not give {code}:\n{said}"
+    return shown[1], json.loads(shown[2])
+
+
+def _code_row(code: str, case: dict[str, Any]) -> list[str]:
+    severity, message = _finding(code, case)
+    words = [f"*{_as_text(message)}*", *case.get("note", "").split()]
+    return [f"`{code}`" + (" (warning)" if severity == "warning" else ""), " ".join(words)]
 
 
 def diagnostics() -> Iterator[str]:
     """Each with the message that the catalogues give for its example."""
     with TemporaryDirectory() as folder, chdir(folder):
         for heading, codes in CODES.items():
-            rows = []
-            for code, case in codes.items():
-                for name, text in case.get("files", {}).items():
-                    Path(name).write_text(text, encoding=case.get("encoding", "utf-8"))
-                message = _as_text(_message(code, case["command"]))
-                rows.append([f"`{code}`", " ".join(case["means"].split()), message])
             yield f"## {heading}"
-            yield _table(["Code", "Means", "For example"], rows)
+            yield _table(["Code", "For example"], starmap(_code_row, codes.items()))
 
 
 def _groups() -> dict[str, list[dict[str, Any]]]:
