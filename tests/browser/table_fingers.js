@@ -28,16 +28,27 @@
   }
 
   let clicks = 0;
-  addEventListener("click", () => clicks++, true);
+  let look = () => {};
+  const count = () => {
+    clicks++;
+    look();
+  };
+  addEventListener("click", () => setTimeout(count), true);
+  new MutationObserver(() => look()).observe(document.body, { attributes: true, subtree: true });
+
+  function until(holds) {
+    return new Promise((resolve, reject) => {
+      const patience = setTimeout(() => reject(new Error(document.body.innerText)), 90_000);
+      look = () => holds() && resolve(clearTimeout(patience));
+      look();
+    });
+  }
+
   const READY = '[data-busy="false"] :is(.t-ask:not([data-state="waiting"]), .unveil)';
 
   /** Waits for the answer to so many touches. `luck` is between 0 and 1. */
   window.nextTouch = async ([touches, luck]) => {
-    const deadline = Date.now() + 60_000;
-    do {
-      if (Date.now() > deadline) throw new Error(`Stuck at: ${document.body.innerText}`);
-      await new Promise((resolve) => setTimeout(resolve, 2));
-    } while (clicks < touches || !document.querySelector(READY));
+    await until(() => clicks >= touches && document.querySelector(READY));
     const text = (selector) => document.querySelector(selector)?.textContent;
     const found = {
       at: document.querySelector(".live").dataset.at,

@@ -107,7 +107,9 @@ def test_a_wrong_touch_is_told_the_rule_and_a_move_is_made_with_keys(sit_down):
 
 
 def test_cards_are_read_large_and_in_german(sit_down):
-    page, _ = sit_down("courtiers", screen="phone", locale="de")
+    page, _ = sit_down("courtiers", screen="phone")
+    page.evaluate("localStorage.setItem('language', 'de')")
+    page.reload()
     page.click(".unveil")
     cards = page.get_by_role("region", name="Deine Hand")
     titles = cards.locator(".t-title")

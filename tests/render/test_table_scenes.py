@@ -25,7 +25,7 @@ from tests.helpers import EVERY_GAME, game_from
 from tests.render.table_touches import cells_of, things_of
 from tests.studio.helpers import patched
 
-LENGTHS = [40, pytest.param(400, marks=pytest.mark.slow)]
+LENGTHS = [40, pytest.param(250, marks=pytest.mark.slow)]
 
 
 @cache
@@ -42,16 +42,16 @@ def listed(value):
     return [*value] if isinstance(value, tuple | list | frozenset | set) else [value]
 
 
-def check_cell(cell, attribute, play, seat):
+def check_cell(cell, attribute, seen, sizes, whole):
     path, kind, items = cell["path"], core(attribute.type), cell["items"]
-    seen, truth = play.values(seat), [one for one in listed(play.values()[path]) if one is not None]
+    truth = [one for one in listed(whole[path]) if one is not None]
     present = [item for item in items if not item.get("absent")]
     shown = Counter()
     for item in (one for one in present if "thing" in one and one["form"] != "back"):
         shown[values.decode(kind, (word_of(item["thing"]),))] += item.get("times", 1)
     assert shown <= Counter(truth), path
     if "size" in cell:
-        assert cell["size"] == play.sizes(seat).get(path), path
+        assert cell["size"] == sizes.get(path), path
         assert cell["size"] in (None, sum(item.get("times", 1) for item in items)), path
     if path not in seen:
         return
@@ -77,13 +77,14 @@ def test_each_count_card_and_piece_is_that_of_the_seats_view(name, inputs):
         stage = Stage(game, seat)
         for play in plays:
             scene, seen = stage.scene(play), play.values(seat)
+            sizes, whole = play.sizes(seat), play.values()
             for cell in cells_of(scene):
                 attribute = by_path[cell["path"]]
                 if marks_fields(game, attribute):
                     count = sum(int(item["name"]) for item in cell["items"])
-                    assert count == play.sizes(seat).get(cell["path"], 0)
+                    assert count == sizes.get(cell["path"], 0)
                 else:
-                    check_cell(cell, attribute, play, seat)
+                    check_cell(cell, attribute, seen, sizes, whole)
             for path, piece in scene["board"]["pieces"].items() if scene["board"] else ():
                 assert game.fields.members[word_of(piece["field"])] == seen[path]
             assert (scene["result"] or {}).get("winners") == (

@@ -2,7 +2,7 @@
 
 from ruleplay.diagnostics.languages import language
 from ruleplay.model import piles
-from ruleplay.model.attributes import Sight
+from ruleplay.model.attributes import Sight, Words
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import PileOf
@@ -18,7 +18,7 @@ from ruleplay.render.table.things import Json
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import ONLOOKER
 from ruleplay.runtime.history import UNSEEN, EffectKind, Moment, Slot
-from ruleplay.runtime.observation import observe
+from ruleplay.runtime.observation import changes, observe
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import Standing
 
@@ -48,6 +48,7 @@ class Stage:
         self._scene: Json = None
         self._turned_up: set[Slot] = set()
         self._turned_up_in = 0
+        self._revealed: dict[Slot, Words] = {}
         self._before_passage = self._before_move = self._standing.copy()
         self._ways: dict[Slot, list[int]] = {}
 
@@ -68,6 +69,9 @@ class Stage:
         if self.board and begins_passage(moment):
             self._before_passage = self._as_it_lies()
         changed = standing.advance(moment)
+        self._revealed = ({} if moment.site else self._revealed) | {
+            slot: words for slot, words, is_reveal in changes(self.game, seen) if is_reveal
+        }
         self.tray.advance(seen, standing)
         self.story.advance(moment)
         self._lays.advance(seen, standing, bool(seen.site and seen.site.kind is SiteKind.DECISION))
@@ -89,8 +93,11 @@ class Stage:
                 way += [*effect.via, *members(held.type, effect.new)]
 
     def _as_it_lies(self) -> Standing:
-        """Remembering face-down cards is left to the players, but for those last turned up."""
+        """Remembering face-down cards is left to the players, but for those last turned up.
+        A secret that was revealed stays in view until the next input."""
         standing = self._standing.copy()
+        for slot, shown in self._revealed.items():
+            standing.values[slot] = standing.values[slot] or shown
         for slot in self._face_down:
             of, words = slot[0].type, standing.values[slot]
             if words and slot not in self._turned_up and isinstance(of, PileOf):
@@ -99,13 +106,14 @@ class Stage:
                 standing.values[slot] = piles.pack(of, kept)
         return standing
 
-    def _remembered(self, standing: Standing) -> set[Slot]:
+    def _remembered(self, play: Play) -> set[Slot]:
         """The hands of which the seat may know cards, though it does not see them."""
+        just_shown = self._turned_up if self._turned_up_in == play.turns else set()
         return {
             slot
-            for slot in standing.values
+            for slot in self._standing.values
             if slot[0].sight is Sight.OWNER and slot[0].seats and self.seat is not None
-            if slot[0].seats[slot[1]] != self.seat and slot not in self._turned_up
+            if slot[0].seats[slot[1]] != self.seat and slot not in just_shown
         }
 
     def _drawn(self, play: Play) -> Json:
@@ -117,7 +125,7 @@ class Stage:
             "active": standing.active,
             "waiting": play.subject if site and site.kind is SiteKind.DECISION else None,
             "board": self.board and self.board.scene(standing, self._before_move, self._ways),
-            "panels": self.beside.panels(standing, self._lays, self._remembered(standing)),
+            "panels": self.beside.panels(standing, self._lays, self._remembered(play)),
             "dice": self.beside.dice(self.tray),
             "told": self.story.latest(),
             "result": self._result(play),

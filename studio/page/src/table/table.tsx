@@ -106,6 +106,11 @@ export function Table(props: TableProps) {
     const isHere = focused === document.body || root.current.contains(focused);
     if (byKeys.current && isHere) focusChoice(root.current);
   }, [prompt]);
+  useLayoutEffect(() => {
+    const find = (what: string) => root.current?.querySelector(`.t-boards ${what}`);
+    const focus = enlarged && (find("[data-marked]") ?? find("[data-mark]") ?? find(".t-piece"));
+    if (focus) focus.scrollIntoView({ block: "center", inline: "center" });
+  }, [enlarged]);
 
   const own = scene.seat ?? prompt?.seat ?? null;
   const hand = own === null ? [] : (scene.panels[own]?.rows.filter((row) => row.hand) ?? []);
