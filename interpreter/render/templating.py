@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.words import Phrase, say
@@ -13,9 +13,9 @@ _NOT_IN_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
 
 
 @cache
-def asset(name: str) -> Markup:
+def asset(name: str, folder: str = "assets") -> Markup:
     """A style sheet or a script, to put into a page as it is."""
-    return Markup(files("ruleplay.render").joinpath("assets", name).read_text(encoding="utf-8"))
+    return Markup(files("ruleplay.render").joinpath(folder, name).read_text(encoding="utf-8"))
 
 
 def _visible(value: object) -> object:
@@ -23,11 +23,6 @@ def _visible(value: object) -> object:
     if type(value) is str or isinstance(value, Phrase):
         return printable(str(value)).translate(_NOT_IN_XML)
     return value
-
-
-def _say_around(key: str, /, **facts: object) -> Markup:
-    """A phrase whose facts may be markup."""
-    return escape(say(key, **{name: f"{{{name}}}" for name in facts})).format(**facts)
 
 
 @cache
@@ -44,7 +39,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     found.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    found.globals.update(asset=asset, say=say, say_around=_say_around)
+    found.globals.update(asset=asset, say=say)
     return found
 
 

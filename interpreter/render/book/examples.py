@@ -24,7 +24,7 @@ from ruleplay.render.panels import Form, Item, Panel, Panels
 from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.landscape import drawing_of
 from ruleplay.render.picture.shapes import Shape, shape
-from ruleplay.render.replay.frames import Numbering
+from ruleplay.render.numbering import Numbering
 from ruleplay.render.replay.steps import ways
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.play import Play
