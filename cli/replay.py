@@ -136,11 +136,12 @@ def command(
 
 
 def _replayed(path: Path, changes: Changes, viewer: str | None) -> tuple[Replay, int | None]:
+    source = reading.read(path, limits.TRACE_BYTES)
     if viewer is None:
-        return replay_source(reading.read(path, limits.TRACE_BYTES), changes), None
+        return replay_source(source, changes), None
     from ruleplay.traces.as_seen.replay import replay_as
 
-    return replay_as(path, changes, viewer)
+    return replay_as(source, changes, viewer)
 
 
 def _summarise(paths: tuple[Path, ...], changes: Changes, as_json: bool) -> int:

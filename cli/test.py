@@ -17,7 +17,8 @@ from ruleplay.render.figures import gaps
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.transcript import body_lines
 from ruleplay.sources.layers import Stack, translation_of
-from ruleplay.traces.examples.runner import Outcome, examples_of, run_examples, top_layers
+from ruleplay.traces.examples.runner import Outcome, top_layers
+from ruleplay.traces.examples.tally import tally_of
 
 _STATUSES = ("passed", "failed", "changed")
 _MOST_TRACE_LINES = 16
@@ -40,23 +41,16 @@ def command(games: tuple[str, ...], choices: Choices, with_coverage: bool, as_js
     covered: list[Coverage] = []
     for game in each_in_its_language(games):
         stack = choices.stack(game)
-        Game(stack, choices.setup)  # a mistake in the rules is told once, not for each example
-        every, top = run_examples(stack, choices.setup, marks=with_coverage), top_layers(stack)
-        found: list[Outcome] = []
-        superseded: Counter[str] = Counter()
-        for outcome in every:
-            if outcome.changed_by and outcome.changed_by not in top:
-                superseded[outcome.changed_by.source.name] += 1
-            else:
-                found.append(outcome)
+        tally = tally_of(stack, choices.setup, marks=with_coverage)
+        found = tally.outcomes
         outcomes += found
         if with_coverage:
             covered.append(coverage(stack, choices.setup, found))
         if not as_json:
-            _show(found, translation_of(stack), len(top) > 1)
+            _show(found, translation_of(stack), len(top_layers(stack)) > 1)
             if with_coverage:
                 _show_coverage(covered[-1])
-            output.say(f"{game}: {_summary(stack, found, superseded)}")
+            output.say(f"{game}: {tally.summary()}")
     counts = Counter[str](outcome.status for outcome in outcomes)
     if as_json:
         content: dict[str, object] = {status: counts[status] for status in _STATUSES}
@@ -133,13 +127,3 @@ def _show_coverage(covered: Coverage) -> None:
     if covered.gaps:
         output.say(gaps.listed(say("test/gaps"), covered.gaps))
     output.say(say("test/coverage", reached=covered.reached, count=covered.total))
-
-
-def _summary(stack: Stack, outcomes: Sequence[Outcome], superseded: Counter[str]) -> str:
-    counts = Counter[str](outcome.status for outcome in outcomes)
-    skipped = sum(len(examples_of(layer)) for layer in stack) - len(outcomes) - superseded.total()
-    if not (outcomes or skipped or superseded):
-        return say("test/no-examples")
-    parts = [say("test/summary", **{status: counts[status] for status in _STATUSES})]
-    parts += [say("test/superseded", count=n, file=file) for file, n in superseded.items()]
-    return " ".join([*parts, *[say("test/skipped", count=skipped)] * bool(skipped)])

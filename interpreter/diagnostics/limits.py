@@ -63,6 +63,8 @@ REMARK, REMARKS = 1_000, 300
 """Characters in a playtester's remark, and remarks of one seat in a game."""
 UNASKED_INPUTS = 20_000
 """Rolls, deals and forced moves in a row at a table of the studio."""
+ERRANDS = 4
+"""That a studio runs at once."""
 IDLE_TABLES = 16
 """That the studio keeps in memory while no page shows them."""
 DESK_MESSAGE_BYTES, SEAT_MESSAGE_BYTES = 8_000_000, 16_000

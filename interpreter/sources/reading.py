@@ -18,8 +18,13 @@ def decoded(content: bytes, errors: str = "strict") -> str:
 def read(path: Path, limit: int = limits.RULE_FILE_BYTES, name: str | None = None) -> Source:
     """A text file."""
     name = name or str(path)
+    return source_of(read_bytes(path, limit, name), name, path)
+
+
+def source_of(content: bytes, name: str, path: Path | None = None) -> Source:
+    """The same, of what a file holds."""
     try:
-        return Source(name, decoded(read_bytes(path, limit, name)), path)
+        return Source(name, decoded(content), path)
     except UnicodeDecodeError as problem:
         line = problem.object[: problem.start].decode(problem.encoding).count("\n") + 1
         raise error("not-utf8", None, file=name, line=line) from None

@@ -98,13 +98,13 @@ def replay(
 def replay_source(source: Source, changes: Changes, make: MakeGame = Game) -> Replay:
     """With lines that cannot be read, the error also has the slips in the others."""
     try:
-        script = read_trace(source)
+        script = read_trace(source)._replace(loader=changes.loader)
     except UnreadableLines as problem:
         findings = Findings()
         findings.add(*problem.diagnostics)
         if problem.rest and not changes:
             with suppress(RuleplayError):
-                script, game = own_game(problem.rest, changes, make)
+                script, game = own_game(problem.rest._replace(loader=changes.loader), changes, make)
                 findings.add(*_slips_in(*respelled(script, game), game)[0])
         raise RuleplayError(*findings.in_order()) from None
     return replay_script(script, changes, make)

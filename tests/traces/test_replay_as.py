@@ -9,6 +9,7 @@ import pytest
 
 import ruleplay
 from ruleplay.model.setup import Setup
+from ruleplay.sources.reading import read
 from ruleplay.traces.as_seen.replay import replay_as
 from ruleplay.traces.rejudge.other_rules import Changes
 from tests.helpers import game_from, play_out, run_cli
@@ -93,7 +94,7 @@ def test_an_answer_is_true_of_the_real_game_and_often_given():
         for trace, _ in alike[:2]:
             write("x.trace", trace)
             try:
-                seen, _ = replay_as(Path("x.trace"), changes, "Ann")
+                seen, _ = replay_as(read(Path("x.trace")), changes, "Ann")
             except ruleplay.RuleplayError as problem:
                 assert problem.diagnostics[0].message == UNSEEN
                 continue

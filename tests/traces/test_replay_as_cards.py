@@ -6,6 +6,7 @@ import pytest
 
 import ruleplay
 from ruleplay.analysis.bots.belief import Belief, Pasts
+from ruleplay.sources.reading import read
 from ruleplay.traces.as_seen.replay import replay_as
 from ruleplay.traces.rejudge.other_rules import Changes
 from tests.traces.test_replay_as import UNSEEN, everything, folder, write  # noqa: F401
@@ -84,7 +85,7 @@ def test_what_is_written_is_the_same_for_games_that_look_alike_and_true(name):
         if (name, house) == ("top", "moves"):  # Nothing proves that the top card stays.
             assert UNSEEN in told[2]
             continue
-        seen, _ = replay_as(Path("x.trace"), Changes(None, ("house.rules",)), "Ann")
+        seen, _ = replay_as(read(Path("x.trace")), Changes(None, ("house.rules",)), "Ann")
         real = ruleplay.replay("x.trace", house_rules="house.rules")
         history, true = seen.play.view(0).history, real.play.view(0).history
         assert history == true[: len(history)], house

@@ -34,18 +34,21 @@ def lines(report: Report) -> Iterator[str]:
     key = "comparison/title-with-skill" if report.skill_games else "comparison/title"
     yield say(key, title=first.game.title, count=report.games, skill=report.skill_games)
     yield ", ".join(tables.conditions(first))
-    players = max((match.game.players for match in report.matches), key=len)
-    rows: list[tuple[str, ...]] = []
-    for measure, figures in report.comparison.figures.items():
-        heading = say(f"measure/{measure.name}", name=measure.team or players[measure.seat or 0])
-        rows += [(), (heading, "", say("comparison/difference"), say("comparison/interval"), "")]
-        rows += _rows(report.names, figures, 100 if measure.is_share else 1)
-    yield from aligned(rows, "<>><<")
-    yield from map(tables.paragraph, _conclusions(report))
+    yield from aligned([row for table in measures(report) for row in ((), *table)], "<>><<")
+    yield from map(tables.paragraph, [*cautions(report), *conclusions(report)])
     yield from ("",) * bool(report.skipped)
     yield from (
         say("comparison/not-tried", name=name, reason=reason) for name, reason in report.skipped
     )
+
+
+def measures(report: Report) -> Iterator[list[tuple[str, ...]]]:
+    """A table for each, with its headings first."""
+    players = max((match.game.players for match in report.matches), key=len)
+    for measure, figures in report.comparison.figures.items():
+        heading = say(f"measure/{measure.name}", name=measure.team or players[measure.seat or 0])
+        heads = heading, "", say("comparison/difference"), say("comparison/interval"), ""
+        yield [heads, *_rows(report.names, figures, 100 if measure.is_share else 1)]
 
 
 def _rows(names: list[str], figures: list[Figure | None], scale: int) -> Iterator[tuple[str, ...]]:
@@ -81,7 +84,8 @@ def _shown(figure: Figure) -> tuple[float, float] | None:
     return None if figure.doubt is Doubt.CONSTANT else figure.interval
 
 
-def _conclusions(report: Report) -> Iterator[str]:
+def cautions(report: Report) -> Iterator[str]:
+    """How to read the tables."""
     count = report.comparison.comparisons
     yield say("comparison/several" if count > 1 else "comparison/single", comparisons=count)
     rows = report.comparison.figures.values()
@@ -92,6 +96,10 @@ def _conclusions(report: Report) -> Iterator[str]:
         yield say("caution/skewed")
     if report.comparison.is_cut_off:
         yield say("caution/compared-unfinished", count=report.matches[0].max_turns)
+
+
+def conclusions(report: Report) -> Iterator[str]:
+    """Which rules make a difference."""
     groups: dict[str, list[str]] = {}
     for place, name in list(enumerate(report.names))[1:]:
         groups.setdefault(_verdict(report, place), []).append(name)

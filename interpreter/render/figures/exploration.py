@@ -36,14 +36,24 @@ def games_shown(finding: Finding) -> Iterator[str]:
 
 def summary(found: Exploration) -> Iterator[str]:
     """What was explored and what not, and what may never fire."""
-    yield from (f"{_which(run)}: {_how(run)}" for run in found.runs)
+    yield from runs(found)
     if found.untried:
         yield say("deep/untried")
-    for option, values, reason in found.untried:
-        said = say("deep/refused", values=values, reason=reason) if reason else values
-        yield f"  {option}: {said}" if option else f"  {said}"
+    yield from (f"  {line}" for line in untried(found))
     if unsure := [gap for gap, certain in found.never_fired.items() if not certain]:
         yield gaps.listed(say("deep/never-fired"), unsure)
+
+
+def runs(found: Exploration) -> list[str]:
+    """A line for each."""
+    return [f"{_which(run)}: {_how(run)}" for run in found.runs]
+
+
+def untried(found: Exploration) -> Iterator[str]:
+    """A line for each option that has such values."""
+    for option, values, reason in found.untried:
+        said = say("deep/refused", values=values, reason=reason) if reason else str(values)
+        yield f"{option}: {said}" if option else said
 
 
 def _which(run: Run) -> str:

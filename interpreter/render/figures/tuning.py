@@ -6,7 +6,7 @@ from ruleplay.analysis.balance.watching import pace_of
 from ruleplay.analysis.tuning.tune import PassedOver, Tuning, wishes_in_words
 from ruleplay.analysis.tuning.wishes import Figure, Reading
 from ruleplay.analysis.variations import spelled
-from ruleplay.diagnostics.words import Phrase, decimal, listing, number, say
+from ruleplay.diagnostics.words import Phrase, decimal, joined, listing, number, say
 from ruleplay.model.values import Data
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
@@ -16,36 +16,45 @@ _MOST_REASONS, _MOST_EXAMPLES = 5, 3
 
 def lines(tuning: Tuning) -> Iterator[str]:
     """For a terminal."""
-    match, wishes, after = tuning.match, tuning.wishes, tuning.after
-    yield say("tuning/title", title=match.game.title)
-    yield ", ".join(tables.conditions(match))
-    yield tables.paragraph(say("tuning/wishes", wishes=wishes_in_words(wishes)))
-    yield tables.paragraph(say(_verdict(tuning)))
+    yield say("tuning/title", title=tuning.match.game.title)
+    yield ", ".join(tables.conditions(tuning.match))
+    yield tables.paragraph(say("tuning/wishes", wishes=wishes_in_words(tuning.wishes)))
+    yield tables.paragraph(say(verdict(tuning)))
     if tuning.changes:
-        before, now = tuning.space.options, tuning.game.compiled.options
-        rows = [
-            (f"  {name} = {now[name].text}", say("tuned/instead", value=before[name].text))
-            for name in tuning.changes
-        ]
-        yield from ("", *aligned(rows, "<<"))
-    yield from ("", *aligned([*_rows(tuning)], "<>>><<"))
-    notes = [say("tuning/confirmed", count=after.games)]
+        yield from ("", *aligned(changes(tuning), "<<"))
+    yield from ("", *aligned([*rows(tuning)], "<>>><<"))
+    yield tables.paragraph(joined(notes(tuning)))
+    yield from map(tables.paragraph, passed_over(tuning.passed_over))
+
+
+def changes(tuning: Tuning) -> list[tuple[str, str]]:
+    """Each new value, and the old."""
+    before, now = tuning.space.options, tuning.game.compiled.options
+    return [
+        (f"  {name} = {now[name].text}", say("tuned/instead", value=before[name].text))
+        for name in tuning.changes
+    ]
+
+
+def notes(tuning: Tuning) -> Iterator[Phrase]:
+    """How far the search went, and how sure its result is."""
+    game, wishes, after = tuning.match.game, tuning.wishes, tuning.after
+    yield Phrase("tuning/confirmed", count=after.games)
     if tuning.met and not after.is_clearly_met:
-        notes.append(say("tuning/close-call"))
-    if wishes.minutes and pace_of(match.game, wishes.pace)[1]:
-        notes.append(say("tuning/guessed-pace", **pace_of(match.game)[0]._asdict()))
+        yield Phrase("tuning/close-call")
+    if wishes.minutes and pace_of(game, wishes.pace)[1]:
+        yield Phrase("tuning/guessed-pace", **pace_of(game)[0]._asdict())
     if tuning.changes or not tuning.met:
         key = "tuning/tried-all" if tuning.tried == tuning.settings else "tuning/tried"
-        notes.append(say(key, tried=tuning.tried, settings=_amount(tuning.settings)))
+        yield Phrase(key, tried=tuning.tried, settings=_amount(tuning.settings))
     if tuning.tried < tuning.settings and not tuning.is_smallest:
-        notes.append(say("tuning/maybe-smaller" if tuning.met else "tuning/maybe-others"))
+        yield Phrase("tuning/maybe-smaller" if tuning.met else "tuning/maybe-others")
     if not tuning.met and (ranges := _ranges(tuning)):
-        notes.append(say("tuning/ranges", ranges=ranges))
-    yield tables.paragraph(" ".join(notes))
-    yield from _passed_over(tuning.passed_over)
+        yield Phrase("tuning/ranges", ranges=ranges)
 
 
-def _verdict(tuning: Tuning) -> str:
+def verdict(tuning: Tuning) -> str:
+    """The key of its sentence."""
     if not tuning.met:
         return "tuning/nearest" if tuning.changes else "tuning/none-nearer"
     if not tuning.changes:
@@ -57,7 +66,8 @@ def _amount(count: int) -> str:
     return number(count) if count < 10**12 else say("tuning/countless")
 
 
-def _rows(tuning: Tuning) -> Iterator[tuple[str, ...]]:
+def rows(tuning: Tuning) -> Iterator[tuple[str, ...]]:
+    """The figures before and after, with the headings first."""
     before = _by_name(tuning.before) if tuning.changes else {}
     headings = ["before", "after"] if tuning.changes else ["", "value"]
     yield "", *(one and say(f"tuning/{one}") for one in [*headings, "interval", "wish"])
@@ -93,7 +103,7 @@ def _ranges(tuning: Tuning) -> list[str]:
     return [*found.values()]
 
 
-def _passed_over(settings: tuple[PassedOver, ...]) -> Iterator[str]:
+def passed_over(settings: tuple[PassedOver, ...]) -> Iterator[str]:
     """Those with one reason share a line."""
     groups: dict[tuple[bool, object], list[PassedOver]] = {}
     for one in settings:
@@ -104,9 +114,9 @@ def _passed_over(settings: tuple[PassedOver, ...]) -> Iterator[str]:
         if len(group) > len(names):
             names.append(say("list/more", count=len(group) - len(names)))
         key = "tuning/broken" if breaks else "tuning/refused"
-        yield tables.paragraph(say(key, names=listing(names), reason=group[0].reason))
+        yield say(key, names=listing(names), reason=group[0].reason)
     if rest := sum(map(len, [*groups.values()][_MOST_REASONS:])):
-        yield tables.paragraph(say("tuning/more-passed-over", count=rest))
+        yield say("tuning/more-passed-over", count=rest)
 
 
 def _named(changes: Mapping[str, Data]) -> str:

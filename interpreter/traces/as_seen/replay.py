@@ -54,10 +54,10 @@ _BUDGET, _BUDGET_A_MOMENT = 400_000, 5_000
 """Instructions. Only the search that leaves secrets unknown gets more for a longer game."""
 
 
-def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
+def replay_as(source: Source, changes: Changes, viewer: str) -> tuple[Replay, int]:
     """What came of a trace, and the viewer's seat. Show it only as that seat observes it."""
-    with _without_quoting(path):
-        script = open_trace(path)
+    with _without_quoting(source.name):
+        script = read_trace(source)._replace(loader=changes.loader)
     make = sharing_games()
     try:
         game = own_game(script._replace(steps=()), changes, make)[1]
@@ -69,7 +69,7 @@ def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
     seat = game.seat_of(viewer)
     if not audiences.has_secrets(game.compiled):
         return replay_script(script, changes, make), seat
-    with _without_quoting(path):
+    with _without_quoting(source.name):
         script, game = own_game(script, changes, make)
         script = respelled(script, game)[0]
         follower = _Onlooker(start_for(script, game), script.steps, seat)
@@ -102,14 +102,14 @@ def replay_as(path: Path, changes: Changes, viewer: str) -> tuple[Replay, int]:
 
 
 @contextmanager
-def _without_quoting(path: Path) -> Iterator[None]:
+def _without_quoting(file: str) -> Iterator[None]:
     """An error in a trace shows its line, and that may hold a secret."""
     try:
         yield
     except RuleplayError as problem:
         if isinstance(problem, GameFault) or not any(found.span for found in problem.diagnostics):
             raise
-        raise RuleplayError(diagnostic("hidden-value.unreadable", None, file=path)) from None
+        raise RuleplayError(diagnostic("hidden-value.unreadable", None, file=file)) from None
 
 
 class _Onlooker(Follower):

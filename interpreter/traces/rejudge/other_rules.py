@@ -12,7 +12,7 @@ from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.sources.layers import Stack, open_stack, with_house_rule
-from ruleplay.sources.loader import Reference
+from ruleplay.sources.loader import DISK, Loader, Reference
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.lines import InputLine
@@ -26,13 +26,15 @@ class Changes(NamedTuple):
     """Takes the place of all the trace's files, its house rules included."""
     house_rules: tuple[Reference, ...] = ()
     setup: Setup = Setup()
+    loader: Loader = DISK
+    """Finds these files, and those that the trace names."""
 
     def __bool__(self) -> bool:
         return bool(self.rules or self.house_rules or self.setup.variant or self.setup.settings)
 
     def stack(self, own: Stack) -> Stack:
         """The files of the other rules."""
-        stack = open_stack(self.rules) if self.rules else own
+        stack = open_stack(self.rules, (), self.loader) if self.rules else own
         for rule in self.house_rules:
             stack = with_house_rule(stack, rule)
         return stack

@@ -1,0 +1,70 @@
+"""The parts of an errand's result, as the page's blocks.tsx shows them. All of them are text."""
+
+import base64
+import mimetypes
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+
+from ruleplay.diagnostics.report import printable
+from ruleplay.diagnostics.words import Phrase, has_wording
+from ruleplay.sources.layers import Stack
+from ruleplay.studio.hub import Json
+
+
+def _shown(text: object) -> str:
+    """A phrase that advises a flag has another wording here."""
+    if isinstance(text, Phrase) and has_wording(key := f"errand/{text.key}"):
+        text = Phrase(key, **text.facts)
+    return printable(str(text)).strip()
+
+
+def verdict(text: object, is_good: bool | None) -> Json:
+    """The answer in a sentence."""
+    return {"kind": "verdict", "text": _shown(text), "good": is_good}
+
+
+def note(*sentences: object) -> Json:
+    """In small print."""
+    return {"kind": "note", "text": " ".join(map(_shown, sentences))}
+
+
+def items(texts: Iterable[object], is_ranked: bool = False) -> Json:
+    """A list."""
+    return {"kind": "list", "items": [*map(_shown, texts)], "ranked": is_ranked}
+
+
+def table(rows: Iterable[Sequence[str]]) -> Json:
+    """With its headings first. Columns without a cell are left out."""
+    heads, *body = ([*map(_shown, row)] for row in rows)
+    body = [row + [""] * (len(heads) - len(row)) for row in body]
+    kept = [at for at in range(len(heads)) if any(row[at] for row in body)]
+    return {"kind": "table", "rows": [[row[at] for at in kept] for row in (heads, *body)]}
+
+
+def bars(title: str, shares: Iterable[tuple[str, float, str]]) -> Json:
+    """Each has a label, a length of up to 1, and that in words."""
+    rows = [[_shown(label), share, text] for label, share, text in shares]
+    return {"kind": "bars", "title": title, "rows": rows}
+
+
+def folded(title: object, inside: Sequence[Json]) -> Json:
+    """Shown on request, and not at all if it is empty."""
+    filled = [one for one in inside if one.get("items", one.get("places", True))]
+    return filled and {"kind": "folded", "title": _shown(title).rstrip(":"), "blocks": filled}
+
+
+def places(found: Iterable[Json]) -> Json:
+    """Lines of the rules."""
+    return {"kind": "places", "places": [*found]}
+
+
+def stem_of(stack: Stack) -> str:
+    """How the names of a game's files begin."""
+    return PurePath(stack[-1].source.name).stem
+
+
+def file(title: str, name: str, content: str | bytes) -> Json:
+    """To open or to download."""
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    sort, encoded = mimetypes.MimeTypes().guess_type(name)[0], base64.b64encode(data).decode()
+    return {"kind": "file", "title": title, "name": name, "type": sort, "content": encoded}
