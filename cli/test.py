@@ -14,9 +14,8 @@ from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.words import say
 from ruleplay.model.translation import Translation
 from ruleplay.render.figures import gaps
-from ruleplay.runtime.game import Game
 from ruleplay.runtime.transcript import body_lines
-from ruleplay.sources.layers import Stack, translation_of
+from ruleplay.sources.layers import translation_of
 from ruleplay.traces.examples.runner import Outcome, top_layers
 from ruleplay.traces.examples.tally import tally_of
 

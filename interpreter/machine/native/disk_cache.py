@@ -17,7 +17,8 @@ class DiskCache:
         self._name = folder
 
     @property
-    def _folder(self) -> Path:
+    def folder(self) -> Path:
+        """It may not exist yet."""
         from platformdirs import user_cache_path
 
         return Path(os.environ.get("RULEPLAY_CACHE") or user_cache_path("ruleplay"), self._name)
@@ -25,16 +26,16 @@ class DiskCache:
     def get(self, name: str) -> bytes | None:
         """None also for a file that is damaged."""
         with suppress(OSError):
-            whole = (self._folder / name).read_bytes()
+            whole = (self.folder / name).read_bytes()
             if sha256(content := whole[_CHECKSUM_BYTES:]).digest() == whole[:_CHECKSUM_BYTES]:
                 with suppress(OSError):
-                    os.utime(self._folder / name)
+                    os.utime(self.folder / name)
                 return content
         return None
 
     def put(self, name: str, content: bytes) -> None:
         """Others see all of it or nothing."""
-        folder = self._folder
+        folder = self.folder
         with suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft = folder / f"draft-{os.getpid()}-{get_ident()}"
@@ -48,6 +49,6 @@ class DiskCache:
     def names(self, prefix: str) -> list[str]:
         """Those that begin so, the one that was used last first."""
         with suppress(OSError):
-            files = sorted(self._folder.glob(prefix + "*"), key=os.path.getmtime, reverse=True)
+            files = sorted(self.folder.glob(prefix + "*"), key=os.path.getmtime, reverse=True)
             return [file.name for file in files]
         return []

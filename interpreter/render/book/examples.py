@@ -19,12 +19,12 @@ from ruleplay.render.book.blocks import (
     plain,
 )
 from ruleplay.render.book.story import Story
+from ruleplay.render.numbering import Numbering
 from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.panels import Form, Item, Panel, Panels
 from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.landscape import drawing_of
 from ruleplay.render.picture.shapes import Shape, shape
-from ruleplay.render.numbering import Numbering
 from ruleplay.render.replay.steps import ways
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.play import Play

@@ -1,4 +1,4 @@
-"""A replay as the page's player takes it: for each step its words, and what it changes in the scene."""
+"""A replay for the page's player: each step's words, and what it changes in the scene."""
 
 from collections.abc import Iterator
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import takewhile
-from pathlib import Path
 
 import attrs
 
@@ -36,7 +35,7 @@ from ruleplay.traces.divergence import DivergenceKind
 from ruleplay.traces.effect_lines import subject_of
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.lines import InputLine, value_of
-from ruleplay.traces.read import open_trace, read_trace
+from ruleplay.traces.read import read_trace
 from ruleplay.traces.rejudge.first_difference import Parting, find_parting
 from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import (

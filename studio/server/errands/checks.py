@@ -72,7 +72,9 @@ def deep(bench: Bench, rules: Json, effort: int) -> Iterator[Json]:
     summary = ", ".join(say(key, count=count) for key, count in counts.items() if count)
     unsure = [gap for gap, is_certain in found.never_fired.items() if not is_certain]
     yield [
-        blocks.verdict(summary or say("errand/no-faults"), False if errors else None if told else True),
+        blocks.verdict(
+            summary or say("errand/no-faults"), False if errors else None if told else True
+        ),
         *told,
         blocks.folded(say("deep/never-fired"), [_gaps(unsure)]),
         blocks.folded(say("errand/explored"), [blocks.items(exploration.runs(found))]),

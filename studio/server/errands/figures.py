@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
@@ -15,6 +15,7 @@ from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.words import number, say
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
+from ruleplay.model.values import Data
 from ruleplay.render.figures import tables
 from ruleplay.runtime.arguments import whole_number
 from ruleplay.runtime.game import Game
@@ -23,8 +24,7 @@ from ruleplay.sources.loader import shipped_name
 from ruleplay.studio.errands import blocks
 from ruleplay.studio.errands.bench import Bench
 from ruleplay.studio.hub import Json
-from ruleplay.studio.in_force import in_force
-from ruleplay.syntax.parser import parse_value
+from ruleplay.studio.in_force import _setting, in_force
 
 _GAMES = 100
 """For each per cent of effort."""
@@ -100,7 +100,7 @@ def compare(
 
     game, count = _game(bench, rules, effort), effort * _GAMES
     requests = [
-        Request(name, values_given(option, parse_value(text, name)))
+        Request(name, values_given(option, cast(Data, _setting(name, text)[0])))
         if text.strip() and (option := settable(game, name))
         else Request(name)
         for name, text in vary.items()
@@ -173,7 +173,9 @@ def tune(
         trials=trials,
         progress=bench.counter(say("errand/trying"), min(settings.count, trials)),
     )
-    own = PurePosixPath(base.name if shipped_name(base) or not base.path else bench.folder.name_of(base.path))
+    own = PurePosixPath(
+        base.name if shipped_name(base) or not base.path else bench.folder.name_of(base.path)
+    )
     text = found.met and found.changes and found.house_rule(bench.folder.path(str(own.parent)))
     yield [
         blocks.verdict(say(figures.verdict(found)), found.met),

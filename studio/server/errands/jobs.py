@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 
 from ruleplay.diagnostics.languages import language
-from ruleplay.sources.disk_cache import cache_folder
+from ruleplay.diagnostics.record import cause_of, error
+from ruleplay.machine.native.disk_cache import DiskCache
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Json
 
@@ -24,8 +25,12 @@ class Job:
         self, folder: Folder, kind: str, order: Json, hear: Callable[[Json], None], is_urgent: bool
     ) -> None:
         self._hear, self.is_cancelled = hear, False
-        cache_folder().mkdir(0o700, parents=True, exist_ok=True)
-        self._scratch = TemporaryDirectory(prefix="errand-", dir=cache_folder())
+        home = DiskCache("errands").folder.absolute()
+        try:
+            home.mkdir(parents=True, exist_ok=True)
+            self._scratch = TemporaryDirectory(dir=home, ignore_cleanup_errors=True)
+        except OSError as problem:
+            raise error("unwritable-file", None, file=home, cause=cause_of(problem)) from None
         self.process = subprocess.Popen(
             # Without -P, a Python file in the folder could stand in for one of the library's.
             [sys.executable, "-P", "-m", "ruleplay.studio.errands.worker"],

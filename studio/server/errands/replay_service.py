@@ -7,7 +7,6 @@ from pathlib import PurePosixPath
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.languages import speaking
 from ruleplay.diagnostics.record import diagnostic, error
-from ruleplay.runtime.game import Game
 from ruleplay.sources.loader import SUFFIX
 from ruleplay.sources.reading import source_of
 from ruleplay.studio.errands.bench import problem
@@ -38,7 +37,7 @@ class ReplayService:
         hub.offer("replay/play-on", self._play_on)
 
     def _list(self, _visitor: Visitor) -> Json:
-        found = []
+        found: list[Json] = []
         for name in self._folder.names(".trace"):
             with suppress(OSError):
                 found.append({"name": name, "changed": self._folder.path(name).stat().st_mtime})
@@ -59,7 +58,7 @@ class ReplayService:
             raise error("bad-request.studio-message", None)
         if visitor not in self._jobs:
             self._jobs[visitor] = {}
-            visitor.on_leaving.append(lambda: [j.cancel() for j in self._jobs.pop(visitor).values()])
+            visitor.on_leaving.append(lambda: self._leave(visitor))
         if earlier := self._jobs[visitor].get(kind):
             earlier.cancel()
 
@@ -73,6 +72,10 @@ class ReplayService:
         job = Job(self._folder, kind, {"viewing": viewing}, hear, is_urgent=True)
         self._jobs[visitor][kind] = job
         job.start()
+
+    def _leave(self, visitor: Visitor) -> None:
+        for job in self._jobs.pop(visitor).values():
+            job.cancel()
 
     def _offer(self, _visitor: Visitor, viewing: Json) -> Json:
         """What can be changed, with the values that hold under the files that are chosen."""

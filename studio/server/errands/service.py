@@ -7,7 +7,6 @@ from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.languages import language, speaking
 from ruleplay.diagnostics.record import diagnostic, error
 from ruleplay.model.types import Number
-from ruleplay.runtime.game import Game
 from ruleplay.sources.loader import SUFFIX
 from ruleplay.studio.errands.bench import problem
 from ruleplay.studio.errands.jobs import Job
@@ -58,7 +57,9 @@ class ErrandService:
             "columns": [
                 {
                     "name": one.name,
-                    "cards": [[text, words.title(one.kind, at)] for at, text in enumerate(one.kind.texts)],
+                    "cards": [
+                        [text, words.title(one.kind, at)] for at, text in enumerate(one.kind.texts)
+                    ],
                 }
                 for one in game.compiled.tree.columns
             ],

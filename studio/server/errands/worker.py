@@ -35,7 +35,9 @@ def work(bench: Bench, kind: str, order: Json) -> None:
         for result in getattr(module, kind)(bench, **order):
             bench.send({"result": result})
     except Exception as problem:
-        known = problem if isinstance(problem, RuleplayError) else RuleplayError(*explained(problem))
+        known = (
+            problem if isinstance(problem, RuleplayError) else RuleplayError(*explained(problem))
+        )
         bench.send({"failure": bench.failure(known)})
 
 

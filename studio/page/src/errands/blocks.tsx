@@ -7,7 +7,13 @@ import { ask, type Refusal } from "../connection";
 import { say } from "../words";
 
 type Place = { file: string; line: number; text: string; label: string };
-export type FileBlock = { kind: "file"; title: string; name: string; type: string; content: string };
+export type FileBlock = {
+  kind: "file";
+  title: string;
+  name: string;
+  type: string;
+  content: string;
+};
 export type Problem = {
   kind: "problem";
   severity: "error" | "warning";
@@ -242,7 +248,12 @@ function FileView({ file }: { file: FileBlock }) {
         <b>{title}</b> <small>{name}</small>
       </p>
       {suffix !== "csv" && (
-        <a href={address} target="_blank" aria-label={`${say("errands/open")}: ${title}`}>
+        <a
+          href={address}
+          target="_blank"
+          aria-label={`${say("errands/open")}: ${title}`}
+          rel="noopener"
+        >
           {say("errands/open")}
         </a>
       )}

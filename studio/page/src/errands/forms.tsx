@@ -31,7 +31,7 @@ function Choice(props: { name: string; among: [value: string, title: string][]; 
       <span>{say(`errands/${props.name}`)}</span>
       <select name={props.name}>
         {props.among.map(([value, title]) => (
-          <option key={value} value={value} defaultSelected={value === props.first}>
+          <option key={value} value={value} selected={value === props.first}>
             {title}
           </option>
         ))}
@@ -66,7 +66,9 @@ function Paper() {
     ["a4", "A4"],
     ["letter", "Letter"],
   ];
-  return <Choice name="paper" among={sizes} first={navigator.language === "en-US" ? "letter" : "a4"} />;
+  return (
+    <Choice name="paper" among={sizes} first={navigator.language === "en-US" ? "letter" : "a4"} />
+  );
 }
 
 type TickProps = {

@@ -53,7 +53,10 @@ export function Errands({ rules, stamp, onOpen, onPlace }: Props) {
     stamp,
     errands.kit?.state,
   );
-  const name = `${rules.game.split("/").at(-1)?.replace(/\.rules$/, "")}.trace`;
+  const name = `${rules.game
+    .split("/")
+    .at(-1)
+    ?.replace(/\.rules$/, "")}.trace`;
   const ways = {
     toPlace: (file: string, line: number) => () => onPlace(file, line),
     toTable: async (text: string) => {
@@ -100,7 +103,9 @@ function Card({ kind, rules, errand, isOld, isReady, children }: CardProps) {
   const { icon, asks, order } = ERRANDS[kind] ?? {};
   const [title, isRunning] = [say(`errands/${kind}`), errand?.state === "running"];
   const onlyOpens = asks && !isOpen && !errand;
-  const action = say(`errands/${isRunning ? "cancel" : onlyOpens ? "choose" : errand ? "again" : "start"}`);
+  const action = say(
+    `errands/${isRunning ? "cancel" : onlyOpens ? "choose" : errand ? "again" : "start"}`,
+  );
   const act = (form: HTMLFormElement) => {
     setOpen(true);
     if (isRunning) attempt(() => ask("errands/cancel", { game: rules.game, kind }));
@@ -172,7 +177,9 @@ function Status({ errand, isOld, isOpen }: { errand?: Errand; isOld: boolean; is
           </p>
         )}
       </div>
-      {state === "running" && <progress key={share === undefined} aria-label={label} value={share} />}
+      {state === "running" && (
+        <progress key={share === undefined} aria-label={label} value={share} />
+      )}
       {isOld && state !== "cancelled" && <p class="e-old">{say("errands/old")}</p>}
     </div>
   );

@@ -83,7 +83,9 @@ export function Rejudge({ viewing, onChoose, onClose }: RejudgeProps) {
                 key={option.name}
                 option={option}
                 text={changes.options[option.name] ?? option.text}
-                onChange={(text) => change({ options: { ...changes.options, [option.name]: text } })}
+                onChange={(text) =>
+                  change({ options: { ...changes.options, [option.name]: text } })
+                }
               />
             ))}
           </fieldset>
@@ -131,7 +133,7 @@ export function PlayOn({ film, viewing, inputs, onClose }: PlayOnProps) {
                   <option
                     key={who}
                     value={who}
-                    defaultSelected={who === ((film.seat ?? seat) === seat ? "human" : "learned")}
+                    selected={who === ((film.seat ?? seat) === seat ? "human" : "learned")}
                   >
                     {say(`play/who-${who}`)}
                   </option>

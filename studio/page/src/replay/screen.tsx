@@ -41,7 +41,13 @@ export function ReplayScreen({ path }: { path: string[] }) {
   };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: there is a button for the same
-    <div class="r-screen" data-dropping={isOver} onDragOver={hover} onDragLeave={hover} onDrop={hover}>
+    <div
+      class="r-screen"
+      data-dropping={isOver}
+      onDragOver={hover}
+      onDragLeave={hover}
+      onDrop={hover}
+    >
       {alert}
       {path[0] ? (
         <Viewer key={`${arrivals} ${path[0]}`} path={path} />

@@ -59,7 +59,10 @@ export function Viewer({ path: [first = ""] }: { path: string[] }) {
   };
   const download = async (shown: Viewing) => {
     const page = await pageOf(shown);
-    Object.assign(document.createElement("a"), { href: addressOf(page), download: page.name }).click();
+    Object.assign(document.createElement("a"), {
+      href: addressOf(page),
+      download: page.name,
+    }).click();
   };
   const toPlace = (cited: string, line: number) =>
     cited === name && isOpen ? () => selectLine(area.current, line) : null;
@@ -151,7 +154,9 @@ export function Viewer({ path: [first = ""] }: { path: string[] }) {
               onInput={(event) => type(event.currentTarget.value)}
             />
             {isUnkept && <p class="e-refusal">{say("replay/unkept")}</p>}
-            {typed === null && <p class="e-note">{file.refusal?.message ?? say("replay/a-copy")}</p>}
+            {typed === null && (
+              <p class="e-note">{file.refusal?.message ?? say("replay/a-copy")}</p>
+            )}
             {report}
           </section>
         )}
@@ -161,7 +166,13 @@ export function Viewer({ path: [first = ""] }: { path: string[] }) {
           {(isBusy || isSaving) && <progress aria-label={say("replay/following")} />}
           {shot && (
             <div class="r-film" data-veiled={!isShown}>
-              <Player film={shot.film} {...{ step, tools }} onStep={setStep} actions={playOn} notes={shot.odds} />
+              <Player
+                film={shot.film}
+                {...{ step, tools }}
+                onStep={setStep}
+                actions={playOn}
+                notes={shot.odds}
+              />
             </div>
           )}
           {!shot && (isBusy || !failure) && (
@@ -181,7 +192,12 @@ export function Viewer({ path: [first = ""] }: { path: string[] }) {
         />
       )}
       {dialog && dialog !== "rejudge" && shot && (
-        <PlayOn film={shot.film} viewing={dialog.of} inputs={dialog.inputs} onClose={() => setDialog(null)} />
+        <PlayOn
+          film={shot.film}
+          viewing={dialog.of}
+          inputs={dialog.inputs}
+          onClose={() => setDialog(null)}
+        />
       )}
     </Ways.Provider>
   );

@@ -90,7 +90,7 @@ export function pageOf(viewing: Viewing): Promise<FileBlock> {
       make<{ file: FileBlock }>("page", viewing, ({ result, failure }) => {
         for (const stop of stops) stop();
         if (result) resolve(result.file);
-        else reject(new Error((failure?.[0] as Problem).message));
+        else reject(new Error((failure as Problem[])[0]?.message));
       }),
     ];
   });
