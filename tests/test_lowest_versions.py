@@ -172,7 +172,7 @@ def test_a_typed_trace_becomes_a_replay_page(ruleplay, tmp_path):
     ruleplay("replay", "friday.trace", "--html", "friday.html")
     page = (tmp_path / "friday.html").read_text(encoding="utf-8")
     assert "Zoë" in page
-    assert "<svg" in page
+    assert '"board":{' in page
 
 
 def test_the_language_server_finds_a_mistake(programs, tmp_path):

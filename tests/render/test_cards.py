@@ -2,7 +2,6 @@
 
 import json
 import re
-from html import unescape
 
 import pytest
 
@@ -21,9 +20,9 @@ from ruleplay.render.terminal.text import plain
 from ruleplay.sources.layers import open_stack
 from ruleplay.syntax import tree as syntax
 from tests.helpers import ROOT, after, game_from, play_out, run_cli
+from tests.render.films import cells_of, film_in, lines_of, scenes_of
 from tests.render.samples import HOSTILE
 from tests.render.test_book import marked, words
-from tests.render.test_replay_page import lines_of
 
 MARKET = ROOT / "tests" / "editor" / "market.rules"
 CARD_GAMES = [
@@ -157,35 +156,11 @@ def test_games_that_differ_only_in_unseen_cards_give_the_same_page():
     assert replay_page(one, 0) != replay_page(two, 0)
 
 
-def piles_by_step(page):
-    """What the page's script would put into each value, read from its data."""
-    fragments = re.findall(r"<template>(.*?)</template>", page, re.S)
-    cell = r'data-target="(\d+)" data-attribute="([^"]*)">(.*?)</span></span>'
-    cells = re.findall(cell + '(?=<span class="cell|</dd>)', page, re.S)
-    names = {int(target): unescape(name) for target, name, _ in cells}
-    shown = {unescape(name): markup for _, name, markup in cells}
-    data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
-    for _, _, flat, *_ in data["films"][0]["frames"]:
-        pairs = zip(flat[::2], flat[1::2], strict=True)
-        shown = shown | {names[target]: fragments[new] for target, new in pairs if target in names}
-        yield shown
-
-
-TOP_CARD = re.compile(
-    r'(?:<span class="size">[^<]*</span>)?<span class="card[^>]*?title="([^"\n]*)'
-)
-
-
-def size_in(markup):
-    counted = re.search(r'class="size">(\d+)', markup)
-    return int(counted[1]) if counted else len(re.findall(r'class="(?:card|back)', markup))
-
-
 @pytest.mark.parametrize("name", ["courtiers", "beacons", "guilds"])
 def test_a_seats_page_has_the_true_sizes_and_no_false_card_at_any_step(name):
     play = play_out(load(name, players=3), seed=4, max_turns=12)
     found, game = replay(play.trace()), play.game.compiled
-    pages = list(piles_by_step(replay_page(found, 1)))
+    pages = list(map(cells_of, scenes_of(film_in(replay_page(found, 1)))))
     steps = steps_of(Narrator(game, 1), found.play.last)
     assert len(pages) == len(steps) > 12
     palette = Palette(game)
@@ -193,10 +168,12 @@ def test_a_seats_page_has_the_true_sizes_and_no_false_card_at_any_step(name):
         for pile in (one for one in game.attributes if isinstance(one.type, PileOf)):
             for owner in range(pile.count):
                 true = piles.cells(pile.type, pile.words(step.moments[-1].position.state, owner))
-                markup = shown[pile.path(owner, False)]
-                assert size_in(markup) == len(true), (pile.name, step.lines)
-                if top := TOP_CARD.match(markup):
-                    assert unescape(top[1]).startswith(palette.card(pile.type.item, true[0]).name)
+                cell = shown[pile.path(owner, False)]
+                assert cell["size"] == len(true), (pile.name, step.lines)
+                known = (card for card in true if card is not None)
+                assert {one["name"] for one in cell["items"] if one["form"] == "card"} <= {
+                    palette.card(pile.type.item, card).name for card in known
+                }
 
 
 def test_cards_on_fields_are_backs_until_they_are_turned_up():
@@ -230,8 +207,10 @@ def test_titles_and_texts_from_a_sheet_stay_text(tmp_path):
     game = load(tmp_path / "g.rules")
     play = play_out(game, seed=1)
     book = book_page(open_stack(str(tmp_path / "g.rules")), Setup())
-    for page in (book, replay_page(replay(play.trace())), board_svg(game)):
+    for page in (book, board_svg(game)):
         assert "<img" not in page and "&lt;/script" in page
+    page = replay_page(replay(play.trace()))
+    assert "<img" not in page and any(HOSTILE in line for line in lines_of(page))
     shown = run_cli("play", tmp_path / "g.rules", "--trace", tmp_path / "t.trace").output
     assert "alert(1)" in shown and "\x1b" not in shown
 

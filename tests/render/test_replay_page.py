@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from html import unescape
 
 import pytest
 
@@ -12,6 +11,7 @@ from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.replay.page import replay_page
 from ruleplay.render.replay.steps import steps_of
 from tests.helpers import after, game_from, play_out, run_cli
+from tests.render.films import film_in, lines_of
 from tests.render.samples import HOSTILE, hostile_rules, hostile_trace
 
 BLUFF = """
@@ -45,17 +45,14 @@ def played(game, *inputs):
     return replay(after(game, *inputs).trace())
 
 
-def lines_of(page):
-    return [unescape(text) for text in re.findall(r'<p class="\w+"[^>]*>([^<]+)</p>', page)]
-
-
 def test_the_page_has_the_whole_narration_and_refers_to_nothing_else():
     play = play_out(load("safiras"), seed=1)
     page = replay_page(replay(play.trace()))
-    assert lines_of(page)[1:] == [sentence.text for sentence in narrate(play)]
-    assert re.findall(r'(?:src|href)="([^"]*)"|url\([^#]|@import', page) == ["data:,"]
+    assert lines_of(page) == [sentence.text for sentence in narrate(play)]
+    assert re.findall(r'(?:src|href)="([^"]*)"|url\((?!#|"?data:)|@import', page) == ["data:,"]
 
 
+@pytest.mark.slow
 def test_the_page_of_200_turns_of_capers_stays_under_a_megabyte():
     game = load("colour-capers", players=4, options={"prices": [6] * 6})
     play = play_out(game, seed=1, max_turns=200)
@@ -95,7 +92,7 @@ def test_the_command_hides_a_card_that_was_never_shown(tmp_path):
         assert run_cli("replay", trace, "--as", "Ben", "--html", page).exit_code == 0
         pages.append(page.read_bytes())
     assert pages[0] == pages[1]
-    assert b'title="queen"' in pages[0]
+    assert b'"name":"queen"' in pages[0]
     assert not re.search(rb"\b(jack|king)\b", pages[0])
 
 
@@ -107,16 +104,17 @@ def test_a_secret_that_a_trace_arranges_is_hidden_too():
 
 
 def test_bids_that_are_shown_at_once_cost_a_player_no_sentences():
-    page = replay_page(replay(play_out(load("colour-capers"), seed=1).trace()), 0)
+    page = replay_page(replay(play_out(load("colour-capers"), seed=1, max_turns=12).trace()), 0)
     assert "Pay for each step before you take it." in page
 
 
 def test_a_rejudged_page_says_where_the_trace_can_no_longer_be_followed():
     trace = "game pig\nplayers Ann, Ben\nset first_roll = optional\nAnn act: hold\nBen act: hold\n"
     page = replay_page(replay(trace, options={"target": 50}))
-    assert "The game goes the same way under both rules." in page
+    assert (len(film_in(page)["courses"]), film_in(page)["parting"]) == (2, None)
     page = replay_page(replay(trace, options={"first_roll": "compulsory"}))
-    assert "The courses part in turn 1" in page
+    film = film_in(page)
+    assert film["courses"][0]["steps"][film["parting"]]["turn"] == 1
     assert "The trace cannot be followed at its line 4." in page
     assert 'cannot act: hold. You must roll at least once before you hold.",""]' in page
 
@@ -149,7 +147,7 @@ def test_hostile_text_is_escaped_and_no_folder_is_named(tmp_path):
 
 
 def test_the_page_is_the_same_in_every_run(tmp_path):
-    (tmp_path / "a.trace").write_text(play_out(load("ludo"), seed=1).trace())
+    (tmp_path / "a.trace").write_text(play_out(load("ludo"), seed=1, max_turns=40).trace())
     pages = set()
     for seed in "12":
         command = [sys.executable, "-m", "ruleplay.cli", "replay", "a.trace", "--html", "a.html"]

@@ -8,6 +8,7 @@ from ruleplay.render.board import board_svg
 from ruleplay.render.terminal.position import position_lines
 from ruleplay.render.terminal.text import plain, width_of
 from tests.helpers import game_from, run_cli
+from tests.render.films import film_in, scenes_of
 
 GAME = """
 game "Ponds"
@@ -74,9 +75,12 @@ def test_a_replay_begins_with_the_first_free_places(tmp_path):
     (trace := tmp_path / "game.trace").write_text(play.trace(), encoding="utf-8")
     run_cli("replay", trace, "--html", tmp_path / "game.html")
     page = (tmp_path / "game.html").read_text(encoding="utf-8")
-    fields = re.findall(r'<g class="field" data-field="(\w+)"[^>]*?(/?)>', page)
-    assert {name for name, empty in fields if not empty} == {"middle", "n1", "e1", "s1", "w1"}
-    assert set(re.findall(r"\d lay: (\w+)", play.trace())) < {name for name, _ in fields}
+    first, *_, last = (
+        {one["name"].partition(":")[0] for one in scene["board"]["fields"].values()}
+        for scene in scenes_of(film_in(page))
+    )
+    assert first == {"middle", "n1", "e1", "s1", "w1"}
+    assert set(re.findall(r"\d lay: (\w+)", play.trace())) < last
 
 
 def test_the_book_shows_each_tile_and_states_the_rim(tmp_path):

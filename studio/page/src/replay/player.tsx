@@ -97,7 +97,7 @@ function Why({ film, course, step }: CourseProps) {
   const other = film.courses.find((one) => one !== course);
   const theirs = other?.steps[step]?.lines.map(([, text]) => text) ?? [];
   const differing = step === film.parting ? lines.filter(([, text]) => !theirs.includes(text)) : [];
-  const reasons = [...new Set(lines.map(([, , at]) => film.reasons[at]))];
+  const reasons = new Map(lines.map(([, , at]) => film.reasons[at] ?? ["", ""]));
   return (
     <section class="r-why" tabindex={0} aria-label={say("player/why")}>
       {differing.map(([, text], at) => (
@@ -113,11 +113,11 @@ function Why({ film, course, step }: CourseProps) {
           <b>✎ {seat === null ? say("player/remark") : film.players[seat]}:</b> {text}
         </p>
       ))}
-      {reasons.map(
-        (reason, at) =>
-          reason?.[0] && (
+      {[...reasons].map(
+        ([sentence, place], at) =>
+          sentence && (
             <p key={at} class="r-reason">
-              {reason[0]} <cite>{reason[1]}</cite>
+              {sentence} <cite>{place}</cite>
             </p>
           ),
       )}
