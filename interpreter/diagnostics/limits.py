@@ -61,8 +61,8 @@ MOST_TUNED = 10_000
 MOST_TRIALS = 10_000
 REMARK, REMARKS = 1_000, 300
 """Characters in a playtester's remark, and remarks of one seat in a game."""
-UNASKED_INPUTS = 20_000
-"""Rolls, deals and forced moves in a row at a table of the studio."""
+UNASKED_INPUTS, UNASKED_SECONDS = 20_000, 3
+"""Rolls, deals and forced moves in a row at a table of the studio, and their processor time."""
 ERRANDS = 4
 """That a studio runs at once."""
 IDLE_TABLES = 16

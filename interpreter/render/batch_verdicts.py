@@ -41,7 +41,8 @@ class Verdict(NamedTuple):
     status: int
 
 
-def _traces_in(paths: tuple[Path, ...]) -> Iterator[Path]:
+def traces_in(paths: tuple[Path, ...]) -> Iterator[Path]:
+    """Files, and the traces in folders."""
     for path in paths:
         inside = sorted(one for one in path.rglob("*.[tT][rR][aA][cC][eE]") if not one.is_dir())
         inside = [one for one in inside if not one.name.startswith(".")]
@@ -53,7 +54,7 @@ def _traces_in(paths: tuple[Path, ...]) -> Iterator[Path]:
 def verdicts_on(paths: tuple[Path, ...], changes: Changes) -> Iterator[Verdict]:
     """A trace that cannot be read does not stop the rest."""
     make = sharing_games()
-    for path in [*_traces_in(paths)]:
+    for path in [*traces_in(paths)]:
         try:
             found = replay_script(open_trace(path), changes, make)
         except RuleplayError as problem:

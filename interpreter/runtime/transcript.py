@@ -1,7 +1,7 @@
 """Writes a play as a .trace file."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Protocol
 
@@ -74,13 +74,12 @@ class Comments:
         yield from (margin + comment for comment in above)
         yield f"{margin}{line}  {beside}" if beside else margin + line
 
-    def left_over(self, last: Moment) -> Iterator[str]:
-        """Those for the end, which is also where the ones of undone inputs go."""
+    def undone(self, last: Moment) -> Iterator[str]:
+        """Those of inputs that were taken back. They go to the end."""
         kept = {*map(id, history.moments(last))} if self._placed else set()
         for moment, above, beside in self._placed.values():
             if id(moment) not in kept:
                 yield from filter(None, (*above, beside))
-        yield from self.bottom
 
 
 def moment_lines(
@@ -161,19 +160,23 @@ def trace_text(
     with_rules: bool = False,
     last_word: Text = "",
     comments: Comments | None = None,
-    body: Iterable[str] | None = None,
 ) -> str:
-    """A whole trace. `last_word` replaces the closing comment on how the game stands, and `body`
-    is for a caller that has the lines already. A player's view has no comments: they may tell."""
+    """A whole trace. `last_word` replaces the closing comment on how the game stands.
+    A player's view has no comments: they may tell."""
     game = play.game.compiled
     comments = comments if comments and seat is None else _NO_COMMENTS
     lines = [*comments.top, *header_lines(play, seat, with_rules)]
-    body = list(body_lines(game, play.last, seat, comments) if body is None else body)
+    body = list(body_lines(game, play.last, seat, comments))
     lines += ["", *body] if body and body[0] else body
-    lines += ["", *comments.left_over(play.last), f"# {last_word or play.outcome()}"]
-    for layer in game.tree.files if with_rules else ():
-        for word, source in (("file", layer.source), *(("sheet", one) for one in layer.sheets)):
-            lines += ["", f"{word} {values.quote(_file_name(source, with_rules))}:"]
-            text = source.text.removesuffix("\n")
-            lines += [f"  | {line}" if line else "  |" for line in text.split("\n")]
+    lines += ["", *comments.undone(play.last), *comments.bottom]
+    lines += [f"# {last_word or play.outcome()}", *(carried_lines(game) if with_rules else ())]
     return "\n".join(lines) + "\n"
+
+
+def carried_lines(game: Compiled) -> Iterator[str]:
+    """The rule files and their tables, for the end of a trace."""
+    for layer in game.tree.files:
+        for word, source in (("file", layer.source), *(("sheet", one) for one in layer.sheets)):
+            yield from ("", f"{word} {values.quote(_file_name(source, True))}:")
+            text = source.text.removesuffix("\n")
+            yield from [f"  | {line}" if line else "  |" for line in text.split("\n")]

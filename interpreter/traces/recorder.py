@@ -1,13 +1,14 @@
 """Keeps a trace file up to date while its game is played."""
 
-from itertools import chain
+from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 
 from ruleplay.diagnostics.record import error
 from ruleplay.runtime import history
 from ruleplay.runtime.history import ITSELF, Moment
 from ruleplay.runtime.play import Play
-from ruleplay.runtime.transcript import Comments, moment_lines, trace_text
+from ruleplay.runtime.transcript import Comments, carried_lines, header_lines, moment_lines
 from ruleplay.sources.writing import write_atomically
 
 
@@ -16,7 +17,12 @@ class Recorder:
 
     def __init__(self, path: Path, comments: Comments | None = None) -> None:
         self.path, self._comments = path, comments or Comments()
-        self._written: list[tuple[Moment, list[str]]] = []
+        self._body = bytearray()
+        self._written: list[tuple[Moment, int]] = []
+        """Each with the place in `_body` at which its lines begin."""
+        self._numbers: dict[int, int] = {}
+        """In `_written`, by a moment's id."""
+        self._undone: list[str] | None = None
         self._remarks: list[str] = []
         self._content = self._on_disk()
 
@@ -25,31 +31,46 @@ class Recorder:
         self._remarks.append(f"# {sentence}")
         self._comments.bottom.append(self._remarks[-1])
 
-    def reword_from(self, moment: int) -> None:
+    def reword_from(self, number: int) -> None:
         """The comments at the moment of that number have changed."""
-        del self._written[moment:]
+        while len(self._written) > number:
+            moment, start = self._written.pop()
+            del self._numbers[id(moment)], self._body[start:]
+            self._undone = None
 
     def save(self, play: Play) -> None:
-        """Words only the moments that are new."""
-        moments, written = history.moments(play.last), self._written
-        del written[len(moments) :]
-        while written and written[-1][0] is not moments[len(written) - 1]:
-            written.pop()
-        for moment in moments[len(written) :]:
+        """Goes through only the moments that are new."""
+        game, comments = play.game.compiled, self._comments
+        self._catch_up(play)
+        if self._undone is None:
+            self._undone = [*comments.undone(play.last)]
+        head = _encoded([*comments.top, *header_lines(play, None, True)])
+        gap = b"\n" if self._body[:1] not in (b"", b"\n") else b""
+        end = ["", *self._undone, *comments.bottom, f"# {play.outcome()}"]
+        content = b"".join([head, gap, self._body, _encoded([*end, *carried_lines(game)])])
+        # No lock holds off a text editor, or another computer that shares the folder.
+        if self._on_disk() not in (self._content, b""):
+            raise error("unwritable-file.changed", None, file=self.path)
+        write_atomically(self.path, content)
+        self._content = content
+
+    def _catch_up(self, play: Play) -> None:
+        new = [*takewhile(lambda one: id(one) not in self._numbers, history.backwards(play.last))]
+        known = new[-1].previous if new else play.last
+        self.reword_from(self._numbers[id(known)] + 1 if known else 0)
+        for moment in reversed(new):
             if self._remarks:
                 del self._comments.bottom[-len(self._remarks) :]
                 self._comments.add(moment, ITSELF, self._remarks, "")
                 self._remarks = []
-            lines = moment_lines(play.game.compiled, moment, None, self._comments)
-            written.append((moment, list(lines)))
-        body = chain.from_iterable(lines for _, lines in written)
-        text = trace_text(play, with_rules=True, comments=self._comments, body=body)
-        # No lock holds off a text editor, or another computer that shares the folder.
-        if self._on_disk() not in (self._content, b""):
-            raise error("unwritable-file.changed", None, file=self.path)
-        content = text.encode(errors="replace")
-        write_atomically(self.path, content)
-        self._content = content
+            lines = _encoded(moment_lines(play.game.compiled, moment, None, self._comments))
+            self._numbers[id(moment)] = len(self._written)
+            self._written.append((moment, len(self._body)))
+            self._body += lines
 
     def _on_disk(self) -> bytes:
         return self.path.read_bytes() if self.path.is_file() else b""
+
+
+def _encoded(lines: Iterable[str]) -> bytes:
+    return "\n".join([*lines, ""]).encode(errors="replace")

@@ -32,6 +32,8 @@ class Visitor:
     """Any thread may call it, and it does not wait."""
     role: Role = Role.STRANGER
     language: str = ENGLISH
+    is_near: bool = True
+    """Whether it is on the studio's own computer."""
     on_leaving: list[Callable[[], object]] = attrs.Factory(list)
 
     def tell(self, event: str, data: Json = None) -> None:

@@ -14,6 +14,7 @@ from ruleplay.studio.hub import Hub, Json, Role, Visitor
 
 _SECONDS_FOR_THE_KEY = 30
 _SECONDS_AT_ONCE = 3
+_SECONDS_A_PULSE = 4
 _MOST_UNSENT = 2_000
 """A page that is so far behind is let go. It is sent its table anew when it comes back."""
 
@@ -21,16 +22,17 @@ _MOST_UNSENT = 2_000
 class Line:
     """Each has a thread for its answers, so that a slow one holds up no other page."""
 
-    def __init__(self, socket: WebSocket, hub: Hub, language: str) -> None:
+    def __init__(self, socket: WebSocket, hub: Hub, language: str, is_near: bool) -> None:
         self._socket, self._hub = socket, hub
         self._loop, self._outbox = asyncio.get_running_loop(), asyncio.Queue[str]()
-        self._visitor, self._thread = Visitor(self._send, language=language), ThreadPoolExecutor(1)
+        self._visitor = Visitor(self._send, language=language, is_near=is_near)
+        self._thread = ThreadPoolExecutor(1)
         self._is_behind = asyncio.Event()
 
     async def carry(self) -> None:
         """Until the page has gone, or has broken a limit."""
         await self._socket.accept()
-        work = (self._listen(), self._deliver(), self._is_behind.wait())
+        work = (self._listen(), self._deliver(), self._pulse(), self._is_behind.wait())
         tasks = [asyncio.ensure_future(one) for one in work]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -55,6 +57,12 @@ class Line:
         with suppress(WebSocketDisconnect, RuntimeError):
             while True:
                 await self._socket.send_text(await self._outbox.get())
+
+    async def _pulse(self) -> None:
+        """A phone that leaves the network hears no goodbye, so it listens for silence."""
+        while True:
+            await asyncio.sleep(_SECONDS_A_PULSE)
+            self._post('{"event":"pulse"}')
 
     async def _listen(self) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):

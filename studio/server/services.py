@@ -26,7 +26,8 @@ def studio_hub(root: Path, desk_key: str, shared_at: str | None = None, pause: f
 
     def hello(visitor: Visitor, key: str, language: str | None = None) -> Json:
         spoken = words(visitor, language)
-        if compare_digest(key.encode(errors="replace"), desk_key.encode()):
+        # Playtesters may see the desk's address on the screen from which they scan their codes.
+        if visitor.is_near and compare_digest(key.encode(errors="replace"), desk_key.encode()):
             visitor.role = Role.DESK
             return spoken
         table, visitor.role = seats.admit(visitor, key), Role.SEAT

@@ -4,7 +4,6 @@ import socket
 from collections import Counter
 from collections.abc import Collection, Sequence
 from importlib.resources import files
-from ipaddress import ip_address
 
 import uvicorn
 from starlette.applications import Starlette
@@ -18,6 +17,7 @@ from starlette.websockets import WebSocket, WebSocketClose
 from ruleplay.diagnostics import limits
 from ruleplay.studio.hub import Hub
 from ruleplay.studio.lines import Line
+from ruleplay.studio.premises import LOOPBACK
 
 _PAGE = """<!doctype html><meta charset="utf-8"><title>ruleplay</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
@@ -64,14 +64,14 @@ def _application(hub: Hub, language: str) -> ASGIApp:
 
     async def messages(socket: WebSocket) -> None:
         device = socket.client.host if socket.client else ""
-        is_own = bool(device) and ip_address(device).is_loopback
-        if not is_own and (
+        is_near = socket.scope["server"][0] == LOOPBACK
+        if not is_near and (
             pages[device] >= limits.PAGES_OF_A_DEVICE or pages.total() >= limits.PAGES
         ):
             return await socket.close()
         pages[device] += 1
         try:
-            await Line(socket, hub, language).carry()
+            await Line(socket, hub, language, is_near).carry()
         finally:
             pages[device] -= 1
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ruleplay.analysis.balance.course import Measured
 from ruleplay.analysis.balance.effects import Effect
 from ruleplay.analysis.balance.figures import Figures, Outcomes
+from ruleplay.analysis.balance.playtests import Playtests
 from ruleplay.analysis.balance.seats import Seats
 from ruleplay.analysis.balance.stakes import Estimate, Stake
 from ruleplay.analysis.balance.trials import choices_of
@@ -18,6 +19,7 @@ from ruleplay.analysis.simulation.matches import Match
 from ruleplay.diagnostics.words import Phrase, decimal, number, say
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import simulation, tables
+from ruleplay.render.figures.playtests import Beside
 from ruleplay.render.figures.tables import average, percent
 
 _WIDTH = 96
@@ -36,6 +38,12 @@ class Report(NamedTuple):
 
     match: Match
     balance: Balance
+    playtests: Playtests | None = None
+
+    @property
+    def beside(self) -> Beside | None:
+        """The real games, if there are any."""
+        return Beside(self.playtests, self.figures) if self.playtests else None
 
     @property
     def figures(self) -> Figures:
@@ -109,6 +117,9 @@ class Report(NamedTuple):
         minutes = self.figures.minutes
         assert minutes
         times = minutes.pace._asdict().items()
+        if self.playtests and self.playtests.pace == minutes.pace:
+            parts = [say(f"playtests/a-{unit}", seconds=number(t, 1)) for unit, t in times if t]
+            return say("playtests/pace", count=self.playtests.timed, pace=", ".join(parts) or 0)
         parts = [say(f"pace/{unit}", count=round(time)) for unit, time in times if time]
         key = "balance/guessed-pace" if minutes.is_guess else "balance/pace"
         return say(key, pace=", ".join(parts) or 0)
@@ -213,6 +224,19 @@ def lines(report: Report) -> Iterator[str]:
         ]
         heads = _heads("measures", "mean", "range", "winners", "others", "by-seat")
         yield from _table([heads, *rows], "<>>>><")
+    if report.beside:
+        yield from _playtest_lines(report.beside)
+
+
+def _playtest_lines(beside: Beside) -> Iterator[str]:
+    for rows, layout in ((beside.summary(), "<><>"), (beside.games(), "<>>>><")):
+        if rows[1:]:
+            yield from _table([rows[0], *((f"  {row[0]}", *row[1:]) for row in rows[1:])], layout)
+    yield from map(_folded, beside.notes())
+    if remarks := [*beside.remarks()]:
+        yield "\n" + say("playtests/remarks")
+    for place, text in remarks:
+        yield f"  {place}\n{_folded(text, '    ')}"
 
 
 def _outcome_lines(report: Report) -> Iterator[str]:
@@ -324,6 +348,7 @@ def document(report: Report) -> dict[str, object]:
         },
         "random": figures.random and _outcomes(figures.random, figures.random_seats),
         "left_out": figures.left_out,
+        "playtests": report.beside and report.beside.document(),
         "players": match.game.players,
         "bots": match.lineups[0],
         "seed": match.seed,

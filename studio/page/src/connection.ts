@@ -14,6 +14,9 @@ export class Refusal extends Error {
 type Listener = (data: never) => void;
 type Waiting = { resolve: (result: never) => void; reject: (why: Refusal) => void };
 
+/** In milliseconds. The server sends a pulse three times as often. */
+const LONGEST_SILENCE = 12_000;
+
 const listeners = new Map<string, Set<Listener>>();
 const waiting = new Map<number, Waiting>();
 let socket: WebSocket | undefined;
@@ -39,22 +42,31 @@ function tell(event: string, data?: unknown): void {
 }
 
 export function connect(delay = 250): void {
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/messages`);
-  socket.onopen = () => {
+  const line = new WebSocket(`${location.origin.replace("http", "ws")}/messages`);
+  socket = line;
+  let heard = Date.now();
+  // By the clock, since a sleeping phone's timers stand still.
+  const watch = setInterval(() => Date.now() - heard > LONGEST_SILENCE && lose(), 1000);
+  function lose() {
+    clearInterval(watch);
+    line.onopen = line.onmessage = line.onclose = null;
+    line.close();
+    for (const one of waiting.values()) one.reject(new Refusal("", "offline"));
+    waiting.clear();
+    tell("closed");
+    setTimeout(() => connect(Math.min(2 * delay, 3000)), delay);
+  }
+  line.onopen = () => {
     delay = 250;
     tell("open");
   };
-  socket.onmessage = ({ data }) => {
+  line.onmessage = ({ data }) => {
+    heard = Date.now();
     const { id, result, error, event, ...rest } = JSON.parse(data);
     if (event) return tell(event, rest.data);
     if (error) waiting.get(id)?.reject(new Refusal(error.message, error.code, error.diagnostics));
     else waiting.get(id)?.resolve(result as never);
     waiting.delete(id);
   };
-  socket.onclose = () => {
-    for (const one of waiting.values()) one.reject(new Refusal("", "offline"));
-    waiting.clear();
-    tell("closed");
-    setTimeout(() => connect(Math.min(2 * delay, 3000)), delay);
-  };
+  line.onclose = lose;
 }

@@ -27,8 +27,15 @@ class Logbook:
         top[:] = ["", *(line for line in top if not Stamp.of(line))]
         self._recorder = Recorder(folder.path(name), self._comments)
         self.moments: list[Moment] = []
-        self.remarks: list[tuple[int, Remark]] = []
-        """Each with the number of its moment."""
+        self._inputs: list[int] = []
+        """Their numbers among the moments."""
+        self.remarks: list[tuple[int | None, Remark]] = []
+        """Each with its move, from 1; 0 is the set-up. None if the move was taken back."""
+
+    @property
+    def moves(self) -> int:
+        """How many inputs there are, with rolls and deals."""
+        return len(self._inputs)
 
     @classmethod
     def opened(cls, folder: Folder, name: str, make: MakeGame) -> tuple["Logbook", Play]:
@@ -42,10 +49,8 @@ class Logbook:
         ahead = moments[book.stamp.step :]
         if book.stamp.step and ahead and ahead[0].site and all(map(_needs_nobody, ahead)):
             del moments[book.stamp.step :]
-        book.moments, play.last = moments, moments[-1]
-        for number, moment in enumerate(moments):
-            remarks = (Remark.of(one, play.game.players) for one in book._comments.at(moment)[0])
-            book.remarks += [(number, remark) for remark in remarks if remark]
+        play.last = moments[-1]
+        book._take_in(play, moments)
         return book, play
 
     def save(self, play: Play, seconds: float | None = None) -> None:
@@ -60,7 +65,7 @@ class Logbook:
             for moment in new:
                 self._comments.note(moment, [], "")
             raise
-        self.moments += new
+        self._add(new)
 
     def revise(self, play: Play, kept: int) -> None:
         """For a game that has only so many moments in common. Other remarks move to the end."""
@@ -73,28 +78,44 @@ class Logbook:
         for above, beside in notes[kept:]:
             comments.bottom += [*above, beside] if beside and seconds_in(beside) is None else above
         self._write(play, Stamp(self.stamp.begun, self.stamp.revision + 1, len(moments)))
-        self.moments, self.remarks = moments, [one for one in self.remarks if one[0] < kept]
+        self._take_in(play, moments)
 
-    def pin(self, play: Play, number: int, remark: Remark) -> None:
-        """A remark that arrives twice is kept once."""
-        # The set-up has no line of its own to stand above.
-        number = max(number, 1)
-        if (number, remark) in self.remarks:
+    def pin(self, play: Play, move: int, remark: Remark) -> None:
+        """To the last move, if there are not so many. One that arrives twice is kept once."""
+        move = min(max(move, 0), self.moves)
+        if (move, remark) in self.remarks:
             return
         comment = remark.comment(play.game.players)
-        if number < len(self.moments):
+        if move:
+            number = self._inputs[move - 1]
             above, beside = self._comments.at(moment := self.moments[number])
             self._comments.note(moment, [*dict.fromkeys([*above, comment])], beside)
             self._recorder.reword_from(number)
         elif comment not in self._comments.top:
             self._comments.top.append(comment)
         self._write(play, self.stamp)
-        self.remarks.append((number, remark))
+        self.remarks.append((move, remark))
 
     def keep_a_copy(self) -> None:
         """Of the trace as it is, under a name of its own."""
         stem = self.name.removesuffix(".trace") + "-earlier"
         self._folder.create(stem, ".trace", self._folder.read_bytes(self.name))
+
+    def _add(self, moments: list[Moment]) -> None:
+        self._inputs += [n for n, one in enumerate(moments, len(self.moments)) if one.site]
+        self.moments += moments
+
+    def _take_in(self, play: Play, moments: list[Moment]) -> None:
+        self.moments, self._inputs, comments = [], [], self._comments
+        self._add(moments)
+        places: dict[int | None, list[str]] = {0: comments.top}
+        places |= {move: comments.at(moments[n])[0] for move, n in enumerate(self._inputs, 1)}
+        self.remarks = [
+            (move, remark)
+            for move, lines in (places | {None: comments.bottom}).items()
+            for line in lines
+            if (remark := Remark.of(line, play.game.players))
+        ]
 
     @speaking(ENGLISH)
     def _write(self, play: Play, stamp: Stamp) -> None:

@@ -1,7 +1,7 @@
 """The messages about tables. A seat's key opens that seat's screen, and nothing else."""
 
 from urllib.parse import urlencode
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakKeyDictionary
 
 from ruleplay.diagnostics.record import error
 from ruleplay.model.setup import Setup
@@ -20,11 +20,12 @@ class TableService:
     def __init__(self, hub: Hub, folder: Folder, tables: Tables, shared_at: str | None) -> None:
         self._folder, self._tables, self._shared_at = folder, tables, shared_at
         self._seats = WeakKeyDictionary[Visitor, tuple[str, int]]()
-        self._watched: dict[Visitor, WeakSet[Table]] = {}
+        self._watched: dict[Visitor, set[Table]] = {}
         hub.offer("tables/offer", self._offer)
         hub.offer("tables/new", self._new)
         hub.offer("tables/list", lambda _visitor: [*saved_tables(folder)])
         hub.offer("table/links", self._links)
+        hub.offer("table/again", self._again)
         hub.offer("table/retry", self._retry)
         hub.offer("table/unveil", self._unveil)
         hub.offer("table/watch", self._watch, Role.SEAT)
@@ -76,17 +77,26 @@ class TableService:
         others = len(play.game.players) - 1
         return {"id": self._tables.open(play, seats or [HUMAN, *["learned"] * others])}
 
+    def _again(self, _visitor: Visitor, id: str) -> Json:
+        """The same rules and seats. Phones need not scan another code."""
+        table = self._tables.get(id)
+        old = table.play
+        play = old.game.start()
+        play.real_dice = old.real_dice
+        new = self._tables.open(play, old.bots)
+        table.invite_to_next(self._tables.seat_keys(new))
+        return {"id": new}
+
     def _links(self, _visitor: Visitor, id: str) -> Json:
         if not self._shared_at:
             return None
         import segno
 
-        play, links = self._tables.get(id).play, []
-        for seat, who in enumerate(play.bots or ()):
-            if who == HUMAN:
-                link = f"{self._shared_at}/?{urlencode({'key': self._tables.seat_key(id, seat)})}"
-                code = segno.make_qr(link, error="m").svg_data_uri(light="white")
-                links.append({"seat": seat, "link": link, "code": code})
+        links = []
+        for seat, key in self._tables.seat_keys(id).items():
+            link = f"{self._shared_at}/?{urlencode({'key': key})}"
+            code = segno.make_qr(link, error="m").svg_data_uri(light="white")
+            links.append({"seat": seat, "link": link, "code": code})
         return links
 
     def _retry(self, _visitor: Visitor, id: str) -> None:
@@ -98,7 +108,7 @@ class TableService:
     def _watch(self, visitor: Visitor, id: str) -> None:
         table = self._table(visitor, id)
         if visitor not in self._watched:
-            self._watched[visitor] = WeakSet()
+            self._watched[visitor] = set()
             visitor.on_leaving.append(lambda: self._leave(visitor))
         self._watched[visitor].add(table)
         table.watch(visitor, None if visitor.role is Role.DESK else self._seats[visitor][1])
@@ -108,7 +118,9 @@ class TableService:
             table.unwatch(visitor)
 
     def _unwatch(self, visitor: Visitor, id: str) -> None:
-        self._table(visitor, id).unwatch(visitor)
+        table = self._table(visitor, id)
+        self._watched.get(visitor, set()).discard(table)
+        table.unwatch(visitor)
 
     def _touch(self, visitor: Visitor, id: str, at: str, picks: list[str]) -> Json:
         return self._table(visitor, id).touch(visitor, at, picks)
@@ -119,5 +131,5 @@ class TableService:
     def _undo(self, visitor: Visitor, id: str, at: str) -> None:
         self._table(visitor, id).undo(visitor, at)
 
-    def _remark(self, visitor: Visitor, id: str, moment: int, text: str) -> None:
-        self._table(visitor, id).remark(visitor, moment, text)
+    def _remark(self, visitor: Visitor, id: str, move: int, text: str) -> None:
+        self._table(visitor, id).remark(visitor, move, text)

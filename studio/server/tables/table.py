@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import count
 from threading import RLock, Thread, main_thread
 
 from ruleplay.analysis.bots.bot import restarted
@@ -32,17 +33,14 @@ class Table:
         self._lock = RLock()
         self._screens: dict[Visitor, Screen] = {}
         self._is_driven = False
+        self._next_keys: dict[int, str] = {}
         self.take_up(book, play)
+        self._bots.warm_up()
 
     @property
     def play(self) -> Play:
         """A copy."""
         return self._play.copy()
-
-    @property
-    def is_watched(self) -> bool:
-        """Whether any page shows it."""
-        return bool(self._screens)
 
     def standing_still(self) -> AbstractContextManager[object]:
         """Nobody moves in this block."""
@@ -132,8 +130,14 @@ class Table:
                 self._trouble = None
                 self._advance(play)
 
-    def remark(self, visitor: Visitor, moment: int, text: str) -> None:
-        """Pinned to a moment, or to the last if that has been taken back."""
+    def invite_to_next(self, keys: dict[int, str]) -> None:
+        """Each seat is offered its key to another table."""
+        with self._lock:
+            self._next_keys = keys
+            self._show()
+
+    def remark(self, visitor: Visitor, move: int, text: str) -> None:
+        """Pinned to a move."""
         text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
         with self._lock:
             screen, book = self._screen(visitor), self._book
@@ -144,7 +148,7 @@ class Table:
                 most = {"characters": limits.REMARK, "remarks": limits.REMARKS}
                 raise error("limit.studio-remark", None, **most)
             with self._stopping_on_trouble():
-                book.pin(self._play, min(moment, len(book.moments) - 1), remark)
+                book.pin(self._play, move, remark)
                 return
             raise error("bad-request.studio-stopped", None)
 
@@ -200,15 +204,16 @@ class Table:
     def _advance(self, play: Play, seconds: float | None = None) -> None:
         """Makes the inputs that wait for nobody, and saves, even if the rules then break down."""
         seating, start, asked = self._seating, play.last, None
+        due = time.thread_time() + limits.UNASKED_SECONDS
         try:
-            for _ in range(limits.UNASKED_INPUTS):
+            for made in count():
                 asked = seating.asked(play)
                 if not play.site or asked is not None or seating.is_a_bots_move(play):
                     break
+                if made == limits.UNASKED_INPUTS or time.thread_time() > due:
+                    play.last = start
+                    raise error("limit.studio-loop", None, limit=made)
                 play.step()
-            else:
-                play.last = start
-                raise error("limit.studio-loop", None, limit=limits.UNASKED_INPUTS)
             if not play.site and not play.result:
                 raise error("limit.studio-turns", None, limit=play.max_turns)
         finally:
@@ -258,10 +263,10 @@ class Table:
             "curtain": self._asked if at_desk and not may_move and not self._trouble else None,
             "hint": bool(may_move and play.site and play.site.kind is SiteKind.DECISION),
             "undo": self._undone(screen) is not None,
-            "moment": len(self._book.moments) - 1,
+            "move": self._book.moves,
             "remarks": [
-                {"moment": number, **remark._asdict()}
-                for number, remark in self._book.remarks
+                {"move": move, **remark._asdict()}
+                for move, remark in self._book.remarks
                 if reads_all or remark.seat == viewer or (at_desk and remark.seat is None)
             ],
             "trouble": self._trouble_for(screen),
@@ -269,6 +274,8 @@ class Table:
         if at_desk:
             phones = {other.seat for other in self._screens.values() if other.seat is not None}
             state |= {"phones": sorted(phones), "file": self._book.name}
+        elif viewer in self._next_keys:
+            state["next"] = self._next_keys[viewer]
         return state
 
     def _trouble_for(self, screen: Screen) -> str | None:

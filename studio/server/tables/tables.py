@@ -4,6 +4,7 @@ import hmac
 import re
 import secrets
 from base64 import urlsafe_b64encode
+from collections import deque
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 from threading import Lock
@@ -16,6 +17,7 @@ from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
 from ruleplay.sources.layers import Stack
+from ruleplay.sources.loader import SUFFIX
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.tables.bots import check_seats
 from ruleplay.studio.tables.logbook import Logbook
@@ -37,7 +39,9 @@ class Tables:
 
     def __init__(self, folder: Folder, secret: str, pause: float) -> None:
         self._folder, self._secret, self._pause = folder, secret, pause
-        self._open: dict[str, Table] = {}
+        self._open = WeakValueDictionary[str, Table]()
+        """One that anybody still holds is never read a second time."""
+        self._latest = deque[Table](maxlen=limits.IDLE_TABLES)
         self._opening: dict[str, Lock] = {}
         self._games = WeakValueDictionary[Hashable, Game]()
 
@@ -48,7 +52,7 @@ class Tables:
         translations = (layer.translation(code) for layer in stack for code in LOCALES)
         texts = [(layer.source.name, layer.texts) for layer in stack]
         settings = {name: value for name, (value, _) in setup.settings.items()}
-        chosen = (setup.variant, setup.players, settings, marks)
+        chosen = (setup.variant, setup.players, setup.seat_word, settings, marks)
         key = repr((texts, [one and one.text for one in translations], chosen)), lines
         return self._games.get(key) or self._games.setdefault(key, Game(stack, setup, lines, marks))
 
@@ -67,18 +71,18 @@ class Tables:
     def get(self, name: str) -> Table:
         """By its id."""
         with self._opening.setdefault(name, Lock()):
-            if name not in self._open:
-                self._keep(Table(name, *self._read(name), self._pause))
-            return self._open[name]
+            return self._open.get(name) or self._keep(Table(name, *self._read(name), self._pause))
 
     def reopen(self, name: str) -> None:
         """Goes on from what its file holds."""
         self.get(name).take_up(*self._read(name))
 
-    def seat_key(self, name: str, seat: int) -> str:
-        """Opens one seat of one game, not of a later one in a file of the same name."""
-        claim = f"{name}.{seat}.{self._signed(str(self.get(name).play.seed))[:6]}"
-        return f"{claim}.{self._signed(claim)}"
+    def seat_keys(self, name: str) -> dict[int, str]:
+        """Each opens a person's seat in this game, not in a later one with the same file name."""
+        play = self.get(name).play
+        people = [seat for seat, who in enumerate(play.bots or ()) if who == HUMAN]
+        claims = {seat: f"{name}.{seat}.{self._signed(str(play.seed))[:6]}" for seat in people}
+        return {seat: f"{claim}.{self._signed(claim)}" for seat, claim in claims.items()}
 
     def seat_of(self, key: str) -> tuple[str, int] | None:
         """The table and the seat that a key opens. No file is read for a false one."""
@@ -88,11 +92,9 @@ class Tables:
             return None
         name, seat = found[1], int(found[2])
         try:
-            seats = self.get(name).play.bots or ()
+            return (name, seat) if self.seat_keys(name).get(seat) == key else None
         except RuleplayError:
             raise error("bad-request.studio-stopped", None) from None
-        is_valid = seats[seat : seat + 1] == (HUMAN,) and key == self.seat_key(name, seat)
-        return (name, seat) if is_valid else None
 
     def _signed(self, text: str) -> str:
         digest = hmac.digest(self._secret.encode(), text.encode(errors="replace"), "sha256")
@@ -102,10 +104,15 @@ class Tables:
         file = f"{PLAYTESTS}/{name}.trace"
         if "/" in name or not self._folder.path(file).exists():
             raise error("bad-request.studio-table", None, file=file)
-        return Logbook.opened(self._folder, file, self.game)
+        return Logbook.opened(self._folder, file, self._carried_game)
 
-    def _keep(self, table: Table) -> None:
-        idle = [name for name, one in [*self._open.items()] if not one.is_watched]
-        for name in idle[: -limits.IDLE_TABLES]:
-            self._open.pop(name, None)
+    def _carried_game(self, stack: Stack, setup: Setup, lines: syntax.Nodes, marks: bool) -> Game:
+        """A trace has no translations. They lie beside the files that its rules came from."""
+        own = {Path(name).name: self._folder.path(name) for name in self._folder.names(SUFFIX)}
+        layers = (one._replace(stands_for=own.get(one.source.name, one.stands_for)) for one in stack)
+        return self.game(tuple(layers), setup, lines, marks)
+
+    def _keep(self, table: Table) -> Table:
         self._open[table.id] = table
+        self._latest.append(table)
+        return table

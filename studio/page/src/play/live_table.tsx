@@ -1,6 +1,7 @@
 // A table that the server keeps: shows what it sends, and sends it the touches.
 
 import { useEffect, useState } from "preact/hooks";
+import { link } from "../address";
 import { ask, on, type Refusal } from "../connection";
 import { type Prompt, patched, type Scene } from "../table/scene";
 import { Table } from "../table/table";
@@ -19,20 +20,29 @@ type State = {
   curtain: number | null;
   hint: boolean;
   undo: boolean;
-  moment: number;
+  move: number;
   remarks: Remark[];
   trouble: string | null;
   /** These two only at the desk. */
   phones?: number[];
   file?: string;
+  /** On a phone: its key to the next game. */
+  next?: string;
 };
 type Change = { id: string; whole?: State; patch?: Parameters<typeof patched>[1] };
 
-function useTable(id: string, onRefusal: (why: Refusal) => void) {
+function useTable(id: string, onRefusal: (why?: Refusal) => void) {
   const [state, setState] = useState<State>();
   const [isOnline, setOnline] = useState(true);
   useEffect(() => {
-    const watch = () => ask("table/watch", { id }).then(() => setOnline(true), onRefusal);
+    const watch = () =>
+      ask("table/watch", { id }).then(
+        () => {
+          setOnline(true);
+          onRefusal();
+        },
+        onRefusal,
+      );
     const stops = [
       on("table", ({ id: its, whole, patch }: Change) => {
         if (its === id) setState((old) => whole ?? (old && patch ? patched(old, patch) : old));
@@ -49,16 +59,21 @@ function useTable(id: string, onRefusal: (why: Refusal) => void) {
   return { state, isOnline };
 }
 
-type Props = { id: string; onChange?: (at: string) => void };
+type Props = {
+  id: string;
+  onChange?: (at: string) => void;
+  /** With it, a game that is over offers another one. */
+  onAgain?: (id: string) => void;
+};
 
 /** Fills its parent, which must have a height. */
 export function LiveTable(props: Props) {
   return <Watched key={props.id} {...props} />;
 }
 
-function Watched({ id, onChange }: Props) {
+function Watched({ id, onChange, onAgain }: Props) {
   const [refusal, setRefusal] = useState("");
-  const refuse = (why: Refusal) => setRefusal(why.message);
+  const refuse = (why?: Refusal) => setRefusal(why?.message ?? "");
   const { state, isOnline } = useTable(id, refuse);
   const [hint, setHint] = useState<{ at: string; prompt?: Prompt }>();
   const [draft, setDraft] = useState<Draft>();
@@ -91,13 +106,13 @@ function Watched({ id, onChange }: Props) {
 
   const { players, phones, curtain, scene } = state;
   const owner = `${id} ${state.seat}`;
-  const remarkOn = (moment: number, about: string) =>
-    setDraft({ moment, about, text: storedDraft(owner)?.text ?? "" });
+  const remarkOn = (move: number, about: string) =>
+    setDraft({ move, about, text: storedDraft(owner)?.text ?? "" });
   const remark = () => {
-    const last = Object.values(scene.told).at(-1);
+    const last = Object.values(scene.told).filter(({ kind }) => kind === "input").at(-1);
     const stored = storedDraft(owner);
     if (stored) setDraft(stored);
-    else remarkOn(last?.moment ?? state.moment, last?.text ?? "");
+    else remarkOn(last?.moment ?? state.move, last?.text ?? "");
   };
   const advise = () => {
     setHint({ at });
@@ -114,6 +129,9 @@ function Watched({ id, onChange }: Props) {
       refuse(why);
       return state.prompt;
     });
+  const again = () =>
+    ask<{ id: string }>("table/again", { id }).then((next) => onAgain?.(next.id), refuse);
+  const joinNext = () => location.assign(`?${new URLSearchParams({ key: state.next ?? "" })}`);
   const hinted = hint?.at === at && state.hint ? hint : undefined;
 
   const actions = (
@@ -133,13 +151,23 @@ function Watched({ id, onChange }: Props) {
           {say("play/undo")}
         </button>
       )}
+      {scene.result && onAgain && (
+        <button type="button" class="primary again" onClick={again}>
+          {say("play/again")}
+        </button>
+      )}
+      {state.next && (
+        <button type="button" class="primary next" onClick={joinNext}>
+          {say("play/next")}
+        </button>
+      )}
     </>
   );
   return (
     <div class="live" data-at={at}>
       <header>
         <h2>{state.title}</h2>
-        {state.file && <small>{say("play/saved", { file: state.file })}</small>}
+        {state.file && <a href={link("replay", state.file)}>{say("play/saved", { file: state.file })}</a>}
         <button type="button" onClick={remark}>
           {say(storedDraft(owner) ? "play/remark-begun" : "play/remark")}
         </button>
@@ -158,7 +186,7 @@ function Watched({ id, onChange }: Props) {
           prompt={hinted?.prompt ?? state.prompt}
           onTouch={touch}
           actions={actions}
-          aside={<Remarks remarks={state.remarks} players={players} />}
+          aside={<Remarks remarks={state.remarks} players={players} told={scene.told} />}
           onSentence={({ moment, text }) => remarkOn(moment, text)}
         />
       </div>

@@ -2,12 +2,13 @@
 
 import { useState } from "preact/hooks";
 import { ask, type Refusal } from "../connection";
+import type { Scene } from "../table/scene";
 import { say } from "../words";
 import { Dialog } from "./dialog";
 
-export type Remark = { moment: number; seat: number | null; text: string };
+export type Remark = { move: number | null; seat: number | null; text: string };
 /** The move that a remark is pinned to, and how it was told. */
-export type Draft = { moment: number; about: string; text: string };
+export type Draft = { move: number; about: string; text: string };
 
 const place = (owner: string) => `remark ${owner}`;
 
@@ -27,7 +28,7 @@ export function RemarkForm({ id, owner, first, onClose }: Props) {
   };
   const pin = (event: Event) => {
     event.preventDefault();
-    ask("table/remark", { id, moment: first.moment, text }).then(
+    ask("table/remark", { id, move: first.move, text }).then(
       () => {
         type("");
         onClose();
@@ -57,13 +58,22 @@ export function RemarkForm({ id, owner, first, onClose }: Props) {
   );
 }
 
-export function Remarks({ remarks, players }: { remarks: Remark[]; players: string[] }) {
+/** The sentence that tells a move, while it is among the latest. */
+export function toldOf(told: Scene["told"], move: number | null): string {
+  const own = Object.values(told).filter((one) => one.moment === move && one.kind !== "turn");
+  return own[0]?.text ?? "";
+}
+
+type ListProps = { remarks: Remark[]; players: string[]; told: Scene["told"] };
+
+export function Remarks({ remarks, players, told }: ListProps) {
   if (!remarks.length) return null;
   return (
     <details class="remarks">
       <summary>{say("play/remarks", { count: remarks.length })}</summary>
-      {remarks.map(({ moment, seat, text }) => (
-        <p key={`${moment} ${seat} ${text}`}>
+      {remarks.map(({ move, seat, text }) => (
+        <p key={`${move} ${seat} ${text}`}>
+          <small>{toldOf(told, move)}</small>
           {seat !== null && <b>{players[seat]} </b>}
           {text}
         </p>

@@ -1,10 +1,12 @@
 // `#/new/GAME` and `#/table/ID`.
 
+import { link } from "../address";
 import { LiveTable } from "./live_table";
 import { NewTable } from "./new_table";
 
+const open = (id: string) => location.assign(link("table", id));
+
 export function NewScreen({ path }: { path: string[] }) {
-  const open = (id: string) => location.assign(`#/table/${encodeURIComponent(id)}`);
   return (
     <div class="sheet">
       <NewTable game={path.join("/")} onOpen={open} />
@@ -13,5 +15,5 @@ export function NewScreen({ path }: { path: string[] }) {
 }
 
 export function TableScreen({ path }: { path: string[] }) {
-  return <LiveTable id={path[0] ?? ""} />;
+  return <LiveTable id={path[0] ?? ""} onAgain={open} />;
 }

@@ -1,6 +1,7 @@
 // The games in the folder that there are to go on with.
 
 import { useEffect, useState } from "preact/hooks";
+import { link } from "../address";
 import { ask } from "../connection";
 import { say } from "../words";
 
@@ -20,7 +21,7 @@ export function TableList() {
       <ul>
         {tables.map(({ id, changed, players }) => (
           <li key={id}>
-            <a href={`#/table/${encodeURIComponent(id)}`}>
+            <a href={link("table", id)}>
               <b>{id}</b>
               <span>{players}</span>
               <small>{clock.format(1000 * changed)}</small>
