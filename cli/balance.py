@@ -17,6 +17,7 @@ from ruleplay.cli.flags import (
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.pace_flag import pace_flag
 from ruleplay.cli.plan_flags import Plan
+from ruleplay.cli.playtests_flag import playtests_flag, playtests_in
 from ruleplay.cli.saving import file_flag
 from ruleplay.cli.workers import Workers, workers_flags
 from ruleplay.diagnostics.limits import MOST_BALANCE_EFFORT, MOST_BALANCE_GAMES
@@ -32,6 +33,7 @@ from ruleplay.sources.writing import write_atomically
 @game_flags
 @bots_flag_for(default="learned")
 @pace_flag
+@playtests_flag
 @click.option(
     "--effort",
     type=click.IntRange(1, MOST_BALANCE_EFFORT),
@@ -56,6 +58,7 @@ def command(
     choices: Choices,
     bots: tuple[str, ...],
     pace: Pace | None,
+    playtests: tuple[Path, ...],
     effort: int,
     games: int | None,
     seed: int,
@@ -74,13 +77,15 @@ def command(
             from ruleplay.render.figures import balance as figures
 
             match = plan.match(origin.load())
+            real = playtests_in(playtests, match.game)
+            pace = pace or (real.pace if real else None)
             with workers.hired() as staff:
                 venue = Venue(
                     match,
                     lambda part, size, native: staff.crew(size, native, say(f"balancing/{part}")),
                     effort / 100,
                 )
-                report = figures.Report(match, balance_of(venue, games, pace))
+                report = figures.Report(match, balance_of(venue, games, pace), real)
     except GameFault as fault:
         raise plan.with_run_command(fault, origin) from None
     if not as_json:

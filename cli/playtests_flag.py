@@ -35,5 +35,5 @@ def playtests_in(paths: tuple[Path, ...], game: Game) -> "Playtests | None":
     found = playtests_of(game, {str(path): partial(open_trace, path) for path in files})
     if not found.games:
         causes = [Phrase("playtests/left-out", file=f, cause=why) for f, why in found.left_out]
-        raise error("bad-request.no-playtests", None, *causes, title=game.title)
+        raise error("bad-request.no-playtests", None, causes[0] if causes else "", title=game.title)
     return found

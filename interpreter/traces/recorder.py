@@ -45,7 +45,7 @@ class Recorder:
         if self._undone is None:
             self._undone = [*comments.undone(play.last)]
         head = _encoded([*comments.top, *header_lines(play, None, True)])
-        gap = b"\n" if self._body[:1] not in (b"", b"\n") else b""
+        gap = b"\n" if self._body and not self._body.startswith(b"\n") else b""
         end = ["", *self._undone, *comments.bottom, f"# {play.outcome()}"]
         content = b"".join([head, gap, self._body, _encoded([*end, *carried_lines(game)])])
         # No lock holds off a text editor, or another computer that shares the folder.

@@ -100,7 +100,8 @@ def explained(problem: Exception) -> tuple[Diagnostic, ...]:
 
 def _fits(value: Json, annotation: Json) -> bool:
     """As far as the annotation is made of the types that JSON has."""
-    origin, parts = get_origin(annotation), get_args(annotation)
+    origin: object = get_origin(annotation)
+    parts = get_args(annotation)
     if isinstance(annotation, UnionType):
         return any(_fits(value, part) for part in parts)
     if origin is list:

@@ -5,10 +5,13 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from queue import SimpleQueue
 from urllib.parse import parse_qs, urlsplit
+
+import pytest
 
 from ruleplay.studio.hub import Visitor
 
@@ -34,6 +37,13 @@ def patched(old, patch):
         else:
             copy[key] = inner[0] if isinstance(inner, list) else patched(old[key], inner)
     return copy
+
+
+def refusal(call, *args, **named):
+    """What the hub says against it."""
+    with pytest.raises(Refused) as raised:
+        call(*args, **named)
+    return str(raised.value)
 
 
 def key_in(link):
@@ -99,6 +109,16 @@ class Page:
     def tell(self, what, **args):
         """A message about the position that it shows."""
         return self.ask(f"table/{what}", id=self.table_id, at=self.table["at"], **args)
+
+    def seats(self):
+        """The keys of the people's seats at its table."""
+        return [key_in(one["link"]) for one in self.ask("table/links", id=self.table_id)]
+
+    def catch_up(self):
+        """Reads all that has been sent so far."""
+        with suppress(Refused):
+            self.ask("nothing")
+        return self.table
 
     def move(self, choose=min):
         """Touches what is marked until a move is made. Gives the touches."""

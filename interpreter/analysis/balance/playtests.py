@@ -15,7 +15,7 @@ from ruleplay.runtime.history import Moment
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.result import Result
 from ruleplay.runtime.transcript import Comments
-from ruleplay.traces.playtest_notes import Remark, seconds_in
+from ruleplay.traces.playtest_notes import Remark, Stamp, seconds_in
 from ruleplay.traces.read import Script
 from ruleplay.traces.rejudge.other_rules import Changes, was_forced
 from ruleplay.traces.replay import replay_script, sharing_games
@@ -40,18 +40,20 @@ class RealGame(NamedTuple):
     file: str
     players: tuple[str, ...]
     people: int
+    is_by_people: bool
+    """Whether it had no bots, and was not taken over from another game."""
     is_alike: bool
     """Whether it had the rules, options and number of players that the bots have."""
     turns: int
     result: Result | None
     minutes: float | None
-    """Without breaks. None unless it was timed and had no bots."""
+    """Without breaks. None unless it was timed, and is by people."""
     remarks: tuple[Said, ...]
 
     @property
     def is_comparable(self) -> bool:
         """Whether it can stand beside the bots' games."""
-        return self.is_alike and self.result is not None and self.people == len(self.players)
+        return self.is_alike and self.result is not None and self.is_by_people
 
 
 class Playtests(NamedTuple):
@@ -132,11 +134,21 @@ def playtests_of(game: Game, traces: Mapping[str, Callable[[], Script]]) -> Play
         seconds, remarks = clock.take_in(play, people, comments), (*_remarks(play, comments),)
         if seconds is None and not remarks and not play.result:
             continue
-        minutes = seconds / 60 if seconds is not None and len(people) == len(seats) else None
+        is_by_people = len(people) == len(seats) and not _is_taken_over(play, comments)
+        minutes = seconds / 60 if seconds is not None and is_by_people else None
         is_alike = play.game.compiled.program == game.compiled.program
-        facts = len(people), is_alike, play.turns, play.result, minutes, remarks
+        facts = len(people), is_by_people, is_alike, play.turns, play.result, minutes, remarks
         games.append(RealGame(name, tuple(play.game.players), *facts))
     return Playtests(tuple(games), clock.pace(), clock.timed, tuple(left_out))
+
+
+def _is_taken_over(play: Play, comments: Comments) -> bool:
+    """The studio times every decision that a person makes in it."""
+    return any(map(Stamp.of, comments.top)) and any(
+        seconds_in(comments.at(one)[1]) is None
+        for one in history.moments(play.last)
+        if one.site and one.site.kind is SiteKind.DECISION and not was_forced(one)
+    )
 
 
 def _names(game: Game) -> set[str]:
@@ -153,4 +165,6 @@ def _remarks(play: Play, comments: Comments) -> Iterator[Said]:
         for remark in filter(None, (Remark.of(line, players) for line in lines)):
             move = " ".join(history.heading(game, moment).split()) if moment else ""
             turn = moment.previous.position.turns if moment and moment.previous else None
-            yield Said(turn, move, None if remark.seat is None else players[remark.seat], remark.text)
+            yield Said(
+                turn, move, None if remark.seat is None else players[remark.seat], remark.text
+            )

@@ -33,6 +33,7 @@ class Table:
         self._lock = RLock()
         self._screens: dict[Visitor, Screen] = {}
         self._is_driven = False
+        self._trouble: Diagnostic | None = None
         self._next_keys: dict[int, str] = {}
         self.take_up(book, play)
         self._bots.warm_up()
@@ -146,7 +147,7 @@ class Table:
             own = sum(other.seat == remark.seat for _, other in book.remarks)
             if not 0 < len(text) <= limits.REMARK or own >= limits.REMARKS:
                 most = {"characters": limits.REMARK, "remarks": limits.REMARKS}
-                raise error("limit.studio-remark", None, **most)
+                raise error("limit.studio-remark", None, "", **most)
             with self._stopping_on_trouble():
                 book.pin(self._play, move, remark)
                 return
@@ -161,7 +162,7 @@ class Table:
         self._play = _ready(play)
         self._seating, self._bots = Seating(self._play), Bots(self._play)
         self._stages: dict[tuple[int, str], Stage] = {}
-        self._trouble: Diagnostic | None = None
+        self._trouble = None
         self._asked: int | None = None
         self._since: float | None = None
 
@@ -282,7 +283,7 @@ class Table:
         """The cause may quote a secret."""
         if self._trouble and screen.seat is not None:
             return diagnostic("bad-request.studio-stopped", None).message
-        return self._trouble and str(self._trouble)
+        return str(self._trouble) if self._trouble else None
 
     def _waits_for_a_bot(self) -> bool:
         waits = self._play.site and self._asked is None and not self._trouble

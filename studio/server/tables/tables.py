@@ -109,7 +109,9 @@ class Tables:
     def _carried_game(self, stack: Stack, setup: Setup, lines: syntax.Nodes, marks: bool) -> Game:
         """A trace has no translations. They lie beside the files that its rules came from."""
         own = {Path(name).name: self._folder.path(name) for name in self._folder.names(SUFFIX)}
-        layers = (one._replace(stands_for=own.get(one.source.name, one.stands_for)) for one in stack)
+        layers = (
+            one._replace(stands_for=own.get(one.source.name, one.stands_for)) for one in stack
+        )
         return self.game(tuple(layers), setup, lines, marks)
 
     def _keep(self, table: Table) -> Table:

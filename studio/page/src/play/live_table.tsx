@@ -36,13 +36,10 @@ function useTable(id: string, onRefusal: (why?: Refusal) => void) {
   const [isOnline, setOnline] = useState(true);
   useEffect(() => {
     const watch = () =>
-      ask("table/watch", { id }).then(
-        () => {
-          setOnline(true);
-          onRefusal();
-        },
-        onRefusal,
-      );
+      ask("table/watch", { id }).then(() => {
+        setOnline(true);
+        onRefusal();
+      }, onRefusal);
     const stops = [
       on("table", ({ id: its, whole, patch }: Change) => {
         if (its === id) setState((old) => whole ?? (old && patch ? patched(old, patch) : old));
@@ -109,7 +106,9 @@ function Watched({ id, onChange, onAgain }: Props) {
   const remarkOn = (move: number, about: string) =>
     setDraft({ move, about, text: storedDraft(owner)?.text ?? "" });
   const remark = () => {
-    const last = Object.values(scene.told).filter(({ kind }) => kind === "input").at(-1);
+    const last = Object.values(scene.told)
+      .filter(({ kind }) => kind === "input")
+      .at(-1);
     const stored = storedDraft(owner);
     if (stored) setDraft(stored);
     else remarkOn(last?.moment ?? state.move, last?.text ?? "");
@@ -167,7 +166,11 @@ function Watched({ id, onChange, onAgain }: Props) {
     <div class="live" data-at={at}>
       <header>
         <h2>{state.title}</h2>
-        {state.file && <a href={link("replay", state.file)}>{say("play/saved", { file: state.file })}</a>}
+        {state.file && (
+          <a class="saved" href={link("replay", state.file)}>
+            {say("play/saved", { file: state.file })}
+          </a>
+        )}
         <button type="button" onClick={remark}>
           {say(storedDraft(owner) ? "play/remark-begun" : "play/remark")}
         </button>
