@@ -34,7 +34,6 @@ from ruleplay.runtime.wide_moves import Partial
 DEFAULT_MAX_MOVES = 10_000
 DEFAULT_DEPTH = 5
 _MOST_MOVES = 1_000_000
-"""With the steps of wide decisions, that still fits OpenSpiel's 32 bits."""
 _MOST_HISTORY_ENTRIES = 50_000
 _MOST_NAMED = 12
 

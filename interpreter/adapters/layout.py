@@ -76,7 +76,8 @@ class Layout(dict[str, Piece]):
             for place in zip(*entries.nonzero(), strict=True):
                 label = " ".join(axis[at] for axis, at in zip(piece.axes, place, strict=True))
                 amount = int(entries[place])
-                told.append(label if label and amount == 1 else f"{label} = {amount}".lstrip(" ="))
+                is_flag = label and piece.high == amount == 1 and piece.low == 0
+                told.append(label if is_flag else f"{label} = {amount}" if label else str(amount))
             if told:
                 yield f"{piece.name}: {', '.join(told)}"
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from ruleplay.machine import stream
 from ruleplay.machine.executor import NO_LIMIT_OF_TURNS, Executor, Failure, Position
-from ruleplay.machine.instructions import Op, State
+from ruleplay.machine.instructions import MAX_WORK, Op, State
 
 _MOST_PLAYS = 1_000_000
 _MOST_STEPS = 30_000
-_MOST_WORK = 3_000_000
+_MOST_WORK = 20 * MAX_WORK
 _DEEPEST = 200
 
 

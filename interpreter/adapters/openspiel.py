@@ -14,6 +14,7 @@ import pyspiel
 
 from ruleplay.adapters.encoding import Encoding, Node
 from ruleplay.adapters.information import digest
+from ruleplay.adapters.layout import Tensor
 from ruleplay.adapters.resampling import resampled
 from ruleplay.diagnostics.languages import ENGLISH, speaking
 from ruleplay.diagnostics.words import Phrase
@@ -21,6 +22,8 @@ from ruleplay.runtime.arguments import refusal
 from ruleplay.runtime.audiences import ONLOOKER, has_secrets
 
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+_LONGEST = 1 << 30
+"""OpenSpiel adds lengths in 32 bits. No play that fits into memory comes near."""
 _classes: dict[str, type["SpielGame"]] = {}
 
 
@@ -80,7 +83,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=encoding.payoff_range[0],
             max_utility=encoding.payoff_range[1],
             utility_sum=0.0 if encoding.is_zero_sum else None,
-            max_game_length=encoding.max_actions,
+            max_game_length=min(encoding.max_actions, _LONGEST),
         )
         super().__init__(self.game_type, info, params or {})
 
@@ -97,16 +100,16 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return self.encoding.max_outcomes
 
     def make_py_observer(self, kind: Any = None, params: object = None) -> "Observer | None":
-        """Of what one player sees, or of what all see. None is for any other kind."""
+        """None is for a kind that there is not."""
         if isinstance(kind, dict):  # So it comes from C++, if there is no kind.
             kind, params = None, kind
         if params:
             raise refusal("params", params, Phrase("argument/nothing"))
         kind = kind or pyspiel.IIGObservationType(perfect_recall=False)
-        if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
+        is_of_all = kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS
+        if is_of_all or (kind.perfect_recall and not kind.public_info):
             return None
-        is_public = kind.private_info == pyspiel.PrivateInfoType.NONE
-        return Observer(self.encoding, kind.perfect_recall, is_public)
+        return Observer(self.encoding, kind)
 
 
 class _Place:
@@ -196,30 +199,38 @@ def _state_after(game: SpielGame, actions: Iterable[int]) -> SpielState:
 
 
 class Observer:
-    """What OpenSpiel calls a Python observer."""
+    """What OpenSpiel calls a Python observer. What is private is the difference between a player's
+    observation and an onlooker's."""
 
-    def __init__(self, encoding: Encoding, recalls: bool, is_public: bool) -> None:
-        self._encoding, self._recalls, self._is_public = encoding, recalls, is_public
-        size, shape = encoding.observation_size, encoding.history_shape if recalls else (0, 0)
+    def __init__(self, encoding: Encoding, kind: Any) -> None:
+        self._layout, self._recalls = encoding.tensors.layout, kind.perfect_recall
+        self._has_public = kind.public_info
+        self._has_private = kind.private_info != pyspiel.PrivateInfoType.NONE
+        size, shape = self._layout.size, encoding.history_shape if self._recalls else (0, 0)
         self.tensor = None
         self.dict = {}
         if shape:
             self.tensor = np.zeros(size + shape[0] * shape[1], np.float32)
-            self.dict = {name: piece.of(self.tensor) for name, piece in encoding.layout.items()}
-            if recalls:
+            self.dict = {name: piece.of(self.tensor) for name, piece in self._layout.items()}
+            if self._recalls:
                 self.dict["(history)"] = self.tensor[size:].reshape(shape)
 
     def set_from(self, state: SpielState, player: int) -> None:
         """Fills `tensor`, of which the arrays of `dict` are parts."""
-        seat = ONLOOKER if self._is_public else player
         if self.tensor is not None:
-            self.tensor[: self._encoding.observation_size] = state.node.observation(seat)
+            self.tensor[: self._layout.size] = self._observation(state.node, player)
             if self._recalls:
-                self.dict["(history)"][:] = state.node.history_tensor(seat)
+                self.dict["(history)"][:] = state.node.history_tensor(self._seat(player))
 
     def string_from(self, state: SpielState, player: int) -> str:
         """The information state, or the tensor in words."""
-        seat = ONLOOKER if self._is_public else player
         if self._recalls:
-            return state.node.information_state(seat)
-        return "\n".join(self._encoding.tensors.layout.lines(state.node.observation(seat)))
+            return state.node.information_state(self._seat(player))
+        return "\n".join(self._layout.lines(self._observation(state.node, player)))
+
+    def _seat(self, player: int) -> int:
+        return player if self._has_private else ONLOOKER
+
+    def _observation(self, node: Node, player: int) -> Tensor:
+        own = node.observation(self._seat(player))
+        return own if self._has_public else own - node.observation(ONLOOKER)

@@ -35,9 +35,10 @@ def test_numbers_do_not_depend_on_the_order_of_the_rules_or_on_the_language():
     )
     assert Encoding(one).actions == Encoding(other).actions
     assert Encoding(one).actions == ("a: no", "a: yes", "a: out", "b: 1", "b: 2")
-    english = path(Encoding(load("skat"), max_moves=90))[-1]
+    english = path(Encoding(load("skat"), max_moves=80))[-1]
+    assert "round_number: 1 -> 2" in english.play.view(1).history
     with ruleplay.in_language("de"):
-        german = path(Encoding(load("skat"), max_moves=90))[-1]
+        german = path(Encoding(load("skat"), max_moves=80))[-1]
         state = german.information_state(1)
     assert german.encoding.actions == english.encoding.actions
     assert state == english.information_state(1)
@@ -125,7 +126,7 @@ SCORES = "each player has gold: 0 to 9 = player.seat * 2\nscore = player.gold"
         ("players 3", "active wins", (1, -0.5, -0.5), True),
         ("players 3", "opponents win", (-0.5, 0.25, 0.25), True),
         ("players 3", "game ends in a draw", (0, 0, 0), True),
-        ("players 2\nscore = player.seat * 0", "leaders win", (0, 0), True),
+        (f"players 2\n{SCORES}", "active.gold = 4\n  leaders win", (0, 0), True),
         ("players 2", "players win", (1, 1), False),
         ("players 2", "game ends in a loss", (-1, -1), False),
         ("players 1", "active wins", (1,), False),

@@ -9,7 +9,13 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import observation, policy, rl_environment
-from open_spiel.python.algorithms import cfr, expected_game_score, exploitability, minimax
+from open_spiel.python.algorithms import (
+    cfr,
+    expected_game_score,
+    exploitability,
+    generate_playthrough,
+    minimax,
+)
 from pettingzoo.test import api_test, seed_test
 
 from ruleplay import RuleplayError, to_openspiel, to_pettingzoo
@@ -131,6 +137,14 @@ def test_the_public_observer_sees_no_card():
         seen.set_from(state, 0)
         found.add((seen.tensor.tobytes(), seen.string_from(state, 0)))
     assert len(found) == 1 and seen.dict["choice(open)"].tolist() == [[0, 1], [0, 0]]
+
+
+def test_a_playthrough_has_what_is_private():
+    lines = generate_playthrough.playthrough_lines(
+        str(to_openspiel(load("kuhn-poker"))), action_sequence=[2, 0, 3, 1]
+    )
+    private = r"(seat): Player2\n(decision): answer\ncard: Player2 jack\nseen(card): Player2 now"
+    assert f'PrivateObservationString(1) = "{private}"' in lines
 
 
 def test_openspiels_learning_environment_plays_a_game_out():

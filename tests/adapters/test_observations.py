@@ -123,7 +123,7 @@ def test_what_a_seat_sees_of_kuhn_poker():
         "seen(card): Player2 now",
         "chips: Player1 0, Player2 0",
         "(active): Player1",
-        "times(open): Player1",
+        "times(open): Player1 = 1",
         "choice(open): Player1 bet",
     ]
     assert {"card: Player1 king, Player2 jack", "deck: queen"} < set(said(node, None))
