@@ -36,6 +36,10 @@ class Span(NamedTuple):
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}"
 
+    def has_line_of(self, other: "Span") -> bool:
+        """Whether another begins on one of its lines."""
+        return self.source is other.source and self.line <= other.line <= self.end_line
+
     @property
     def line_text(self) -> str:
         """The whole line on which it begins, without its indentation."""

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ruleplay.compiler.check import implied
 from ruleplay.compiler.check.builtins import FUNCTIONS, VALUES
 from ruleplay.compiler.check.unfinished import Named, sort_of
 from ruleplay.compiler.keys import keyed
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import has_wording, say
+from ruleplay.model import brought
 from ruleplay.model.aims import Company, Goal
 from ruleplay.model.attributes import Sight
 from ruleplay.model.measures import DURATIONS
@@ -45,12 +45,12 @@ _KINDS = ("Number", "Truth", "Player", "Field", "Die", "Placement", "Team", "Reg
 _ATTRIBUTES = (
     *("seat", "score", "owner", "face", "number", "column", "row", "neighbours", "touching"),
     *("fields", "tile", "facing", "closed"),
-    *(implied.TEAM, "members", implied.FINAL_PLACE, implied.OUT_OF_ROUND),
+    *(brought.TEAM, "members", brought.FINAL_PLACE, brought.OUT_OF_ROUND),
 )
 _PARAMETERS = {name: entry[1] for name, entry in FUNCTIONS.items()}
 _PARAMETERS |= {"afterwards": ("value",), "chance": ("1 in 3",)}
 _BUILT_IN: dict[str, Iterable[str]] = {
-    "value": (*VALUES, implied.ROUND_NUMBER, LAID_TILES),
+    "value": (*VALUES, brought.ROUND_NUMBER, LAID_TILES),
     "function": _PARAMETERS,
     "kind": _KINDS,
     "attribute": _ATTRIBUTES,

@@ -10,8 +10,9 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Program
 from ruleplay.model import values
-from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute
+from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute, Words
 from ruleplay.model.checked import CheckedGame
+from ruleplay.model.columns import Column
 from ruleplay.model.inputs import Site
 from ruleplay.model.translation import Translation
 from ruleplay.model.tree import range_of
@@ -127,6 +128,8 @@ class Compiled:
         self.tree, self.program = tree, program
         self.sites, self.notes, self.faults = sites, notes, faults
         self.players, self.options, self.attributes = tree.players, tree.options, tree.attributes
+        self.in_sight = tuple(one for one in tree.attributes if not one.out_of_sight)
+        """The attributes that pictures may show."""
         self.board, self.fields = tree.board, tree.fields
         self.events, self.looks, self.scoring = tree.events, tree.looks, tree.scoring
         self.dice = {die.name: (die.type, die.faces) for die in tree.dice}
@@ -139,6 +142,11 @@ class Compiled:
         """For an example's lines, and the parts of its conditions: the routine, a part's type."""
         self.score_ranges = list(map(range_of, tree.scores))
         """By seat, the least and the most that a score could be."""
+
+    def cell(self, column: Column, card: int) -> Words:
+        """Of a card table, as the caller may have set it."""
+        chosen = self.options.get(f"{column.kind.members[card]}.{column.name}")
+        return chosen.words if chosen else column.rows[card]
 
     @cached_property
     def outline(self) -> "Outline":

@@ -21,8 +21,7 @@ def facts_of(game: Compiled, of: Kind, card: str, only_numbers: bool = False) ->
     for column in (one for one in game.tree.columns if one.kind is of and one.name != "copies"):
         if only_numbers and not isinstance(column.type, Number):
             continue
-        option = game.options.get(f"{card}.{column.name}")
-        words = option.words if option else column.rows[of.index[card]]
+        words = game.cell(column, of.index[card])
         if column.type is TRUTH:
             facts += [game.words.spoken(column.name)] * words[0]
         elif isinstance(column.type, Kind) or words != blank(column.type):

@@ -47,7 +47,7 @@ def covers_in(slot: Slot, standing: Standing) -> list[tuple[int, ...]]:
 def pieces_on(field: int, standing: Standing, palette: Palette) -> Iterator[Piece]:
     """Those that cover a field."""
     game = standing.game
-    for attribute in filter(holds_placements, game.attributes):
+    for attribute in filter(holds_placements, game.in_sight):
         for index in range(attribute.count):
             for cover in covers_in((attribute, index), standing):
                 if field in cover and game.board and game.fields:

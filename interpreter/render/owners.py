@@ -35,7 +35,7 @@ def shared_with_field(standing: Standing, field: int) -> Iterator[tuple[int | No
     """What a field owns together with something else, if it is seen and says anything: the seat
     that it belongs to, and a short text."""
     game = standing.game
-    for attribute in game.attributes:
+    for attribute in game.in_sight:
         if attribute.kinds[1:] and game.fields in attribute.kinds:
             first, second = map(len, attribute.kinds)
             indexes = range(field, first * second, second)

@@ -118,7 +118,7 @@ class Palette:
         game = self._game
         names = list(map(str, game.players.members))
         looks = [self.look("Player", name) for name in names]
-        kinds = {core(attribute.type) for attribute in game.attributes} - {
+        kinds = {core(attribute.type) for attribute in game.in_sight} - {
             game.players,
             game.fields,
         }

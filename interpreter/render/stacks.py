@@ -55,7 +55,7 @@ class Stacks:
 
     def __init__(self, game: Compiled, palette: Palette) -> None:
         self._game, self._palette = game, palette
-        found = ((pile, pieces_of(game, palette, pile)) for pile in game.attributes)
+        found = ((pile, pieces_of(game, palette, pile)) for pile in game.in_sight)
         self.pieces = {pile: paints for pile, paints in found if paints}
 
     def on(self, field: Field, standing: Standing) -> list[Stack]:

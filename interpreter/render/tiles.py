@@ -67,7 +67,7 @@ class Landscape:
             for name, event in placed.items():
                 given = (members(*one) for one in event.arguments if core(one[0]) is game.fields)
                 found.update([self._fields.index[name]], *given)
-        for attribute in game.attributes:
+        for attribute in game.in_sight:
             values = [standing.values[attribute, index] for index in range(attribute.count)]
             if is_on_board(game, attribute):
                 found.update(*(members(attribute.type, words) for words in values if words))

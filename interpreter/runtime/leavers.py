@@ -4,6 +4,7 @@ import attrs
 
 from ruleplay.diagnostics.record import Diagnostic
 from ruleplay.diagnostics.words import Phrase
+from ruleplay.model.brought import FINAL_PLACE, OUT_OF_ROUND
 from ruleplay.model.compiled import Compiled
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment
@@ -16,7 +17,7 @@ def at_last_leaver(found: Diagnostic, game: Compiled, last: Moment) -> Diagnosti
     for moment in history.backwards(last):
         for effect in reversed([*history.effects(game, moment)]):
             held = effect.note.attribute
-            is_leaving = held and held.name in ("final_place", "out_of_round")
+            is_leaving = held and held.name in (FINAL_PLACE, OUT_OF_ROUND)
             if held and is_leaving and effect.new != held.start[effect.owner]:
                 moved = attrs.evolve(found, span=effect.note.span)
                 return moved.also(found.span, Phrase("label/turn-is-due"))

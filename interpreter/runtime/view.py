@@ -154,18 +154,24 @@ class Standing:
 def opening(game: Game, seat: int | None) -> tuple[Standing, bool]:
     """After the set-up, and whether an input may have changed what is seen there. It is the same
     every time."""
-    standing, inputs_changed = _set_up(game, seat, 0)
-    others = (_set_up(game, seat, index)[1] for index in range(1, _SET_UPS_TRIED))
+    standing, inputs_changed = _watched(game, seat, 0)
+    others = (_watched(game, seat, index)[1] for index in range(1, _SET_UPS_TRIED))
     return standing, bool(inputs_changed) and (any(inputs_changed) or any(map(any, others)))
 
 
-def _set_up(game: Game, seat: int | None, index: int) -> tuple[Standing, list[bool]]:
-    """With whether each input changed something."""
+def set_up(game: Game, index: int = 0) -> Play:
+    """A play that waits for its first turn."""
     play = Play(game, 0, index, 1, hold=True)
     for _ in range(_MOST_SET_UP_INPUTS):
         if play.site is None:
             break
         play.step()
+    return play
+
+
+def _watched(game: Game, seat: int | None, index: int) -> tuple[Standing, list[bool]]:
+    """With whether each input changed something."""
+    play = set_up(game, index)
     standing = Standing(game.compiled, seat)
     changed = [(moment.kind, bool(standing.advance(moment))) for moment in moments(play.last)]
     standing.rolls = {}

@@ -37,7 +37,7 @@ from ruleplay.compiler.check.wording import wording_of
 from ruleplay.compiler.compose import Rules, player_counts, variants_of
 from ruleplay.compiler.keys import declaration
 from ruleplay.diagnostics.record import RuleplayError
-from ruleplay.model import tree
+from ruleplay.model import brought, tree
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.declarations import RuleFile
 from ruleplay.model.setup import Setting
@@ -97,14 +97,14 @@ def check(ctx: Checker, settings: Mapping[str, Setting], lines: syntax.Nodes = (
         turn=body,
         after_turn=turns.after_turn(ctx, turn.span),
         next_seat=standings.seat_after(ctx, tree.Active(turn.span, ctx.players), turn.span),
-        turns_to_miss=ctx.brought.get(implied.TURNS_TO_MISS),
-        team=ctx.brought.get(implied.TEAM),
+        turns_to_miss=ctx.brought.get(brought.TURNS_TO_MISS),
+        team=ctx.brought.get(brought.TEAM),
         triggers=tuple(trigger.watch for trigger in ctx.triggers),
         invariants=always,
         round_setups=round_setups,
         round_endings=round_endings,
         between_rounds=between_rounds,
-        round_number=ctx.brought.get(implied.ROUND_NUMBER),
+        round_number=ctx.brought.get(brought.ROUND_NUMBER),
         scoring=scoring,
         scores=points,
         standings=ranking,

@@ -10,16 +10,18 @@ from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model import values
 from ruleplay.model.attributes import Attribute, Words
+from ruleplay.model.brought import (
+    FINAL_PLACE,
+    OUT_OF_ROUND,
+    PLAY_REVERSED,
+    ROUND_NUMBER,
+    TEAM,
+    TURNS_TO_MISS,
+)
 from ruleplay.model.tile_board import FACING, LAID_TILES, TILE
 from ruleplay.model.types import Kind, Number, SetOf
 from ruleplay.syntax import tree as syntax
 
-TURNS_TO_MISS = "turns_to_miss"
-PLAY_REVERSED = "play_reversed"
-FINAL_PLACE = "final_place"
-OUT_OF_ROUND = "out_of_round"
-ROUND_NUMBER = "round_number"
-TEAM = "team"
 _MOST_MISSED_TURNS = 100
 
 

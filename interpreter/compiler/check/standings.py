@@ -15,7 +15,7 @@ from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.machine.instructions import Op
-from ruleplay.model import tree
+from ruleplay.model import brought, tree
 from ruleplay.model.aims import Aim, Company, Goal, Scoring
 from ruleplay.model.checked import Standings
 from ruleplay.model.tree import Expr
@@ -46,21 +46,21 @@ def _without(ctx: Checker, players: Expr, others: Expr) -> Expr:
 def remaining(ctx: Checker, span: Span) -> Expr:
     """The players who have neither finished nor dropped out."""
     players: Expr = everything(ctx.players, span)
-    if implied.FINAL_PLACE in ctx.brought:
-        players = _players_whose(ctx, implied.FINAL_PLACE, span, NONE)
-    if implied.OUT_OF_ROUND in ctx.brought:
-        players = _without(ctx, players, _players_whose(ctx, implied.OUT_OF_ROUND, span, 1))
+    if brought.FINAL_PLACE in ctx.brought:
+        players = _players_whose(ctx, brought.FINAL_PLACE, span, NONE)
+    if brought.OUT_OF_ROUND in ctx.brought:
+        players = _without(ctx, players, _players_whose(ctx, brought.OUT_OF_ROUND, span, 1))
     return players
 
 
 def members_of(ctx: Checker, team: Expr, span: Span) -> Expr:
     """The players in a team."""
-    return _players_whose(ctx, implied.TEAM, span, team)
+    return _players_whose(ctx, brought.TEAM, span, team)
 
 
 def opponents(ctx: Checker, span: Span) -> Expr:
     """Those who are still in, but for the active player and whoever is openly in their team."""
-    active, team = tree.Active(span, ctx.players), ctx.brought.get(implied.TEAM)
+    active, team = tree.Active(span, ctx.players), ctx.brought.get(brought.TEAM)
     others = _without(ctx, remaining(ctx, span), tree.Single(span, SetOf(ctx.players), active))
     if team is None or team.secret:
         return others
@@ -71,7 +71,7 @@ def opponents(ctx: Checker, span: Span) -> Expr:
 
 def seat_after(ctx: Checker, seat: Expr, span: Span, backwards: bool = False) -> Expr:
     """The next seat that is still in, in the direction of play or against it."""
-    reversed_ = ctx.brought.get(implied.PLAY_REVERSED) if len(ctx.players) != 2 else None
+    reversed_ = ctx.brought.get(brought.PLAY_REVERSED) if len(ctx.players) != 2 else None
     turned = load(ctx, owned(reversed_, None, span)) if reversed_ else None
     among = remaining(ctx, span)
     following = tree.NextSeat(
@@ -82,7 +82,7 @@ def seat_after(ctx: Checker, seat: Expr, span: Span, backwards: bool = False) ->
 
 def first_to_finish(ctx: Checker, otherwise: Expr) -> Expr:
     """The player with the first place, as a set; while nobody has it, some others."""
-    first = _players_whose(ctx, implied.FINAL_PLACE, otherwise.span, 1)
+    first = _players_whose(ctx, brought.FINAL_PLACE, otherwise.span, 1)
     return tree.Builtin(otherwise.span, SetOf(ctx.players), "first-filled", (first, otherwise))
 
 
@@ -90,8 +90,8 @@ def leaders(ctx: Checker, span: Span) -> Expr:
     """Whoever has finished first, or else the best by score and tie-breaks of those without a
     place."""
     best: Expr = everything(ctx.players, span)
-    if placing := implied.FINAL_PLACE in ctx.brought:
-        best = first_to_finish(ctx, _players_whose(ctx, implied.FINAL_PLACE, span, NONE))
+    if placing := brought.FINAL_PLACE in ctx.brought:
+        best = first_to_finish(ctx, _players_whose(ctx, brought.FINAL_PLACE, span, NONE))
     declared = ctx.rules.score
     for rank in range(1 + len(declared.tie_breaks) if declared else not placing):
         points = scores(ctx, span, rank)
@@ -108,7 +108,7 @@ def standings(ctx: Checker, span: Span) -> Standings:
         for rank in range(len(declared.tie_breaks)):
             with ctx.findings.gathering():
                 tie_breaks.append(scores(ctx, span, rank + 1))
-    places, teams = (_of_each_seat(ctx, name, span) for name in (implied.FINAL_PLACE, implied.TEAM))
+    places, teams = (_of_each_seat(ctx, name, span) for name in (brought.FINAL_PLACE, brought.TEAM))
     return Standings(tuple(tie_breaks), places, teams)
 
 
@@ -120,7 +120,7 @@ def scoring(ctx: Checker) -> Scoring:
         len(ctx.players),
         aim_of(ctx),
         score_rows=1 + len(declared.tie_breaks) if declared else 0,
-        has_leavers=implied.FINAL_PLACE in ctx.brought,
+        has_leavers=brought.FINAL_PLACE in ctx.brought,
         team_names=tuple(map(str, teams.members)) if teams else (),
         teams_are_secret=bool(ctx.rules.all(syntax.SecretTeams)),
         score_is_shared=bool(declared) and "player" not in names,
@@ -162,7 +162,7 @@ def _changed(
 @checks(syntax.ChangeDirection)
 def _change_direction(ctx: Checker, node: syntax.ChangeDirection) -> tree.Assign:
     span = node.span
-    return _changed(ctx, implied.PLAY_REVERSED, None, span, lambda old: negated(ctx, old, span))
+    return _changed(ctx, brought.PLAY_REVERSED, None, span, lambda old: negated(ctx, old, span))
 
 
 @checks(syntax.MissesTurn)
@@ -170,7 +170,7 @@ def _misses_turn(ctx: Checker, node: syntax.MissesTurn) -> tree.Assign:
     def one_more(old: Expr) -> Expr:
         return arithmetic(ctx, node.span, Op.ADD, convert(ctx, old, Number()), number(1, node.span))
 
-    return _changed(ctx, implied.TURNS_TO_MISS, node.player, node.span, one_more)
+    return _changed(ctx, brought.TURNS_TO_MISS, node.player, node.span, one_more)
 
 
 @checks(syntax.DropsOut, syntax.Finishes)
@@ -181,11 +181,11 @@ def _leaves(ctx: Checker, node: syntax.DropsOut | syntax.Finishes) -> tree.Assig
         if not implied.has_rounds(ctx):
             raise error("never-ends.round", span)
         yes = tree.Literal(span, TRUTH, (1,))
-        return _changed(ctx, implied.OUT_OF_ROUND, node.player, span, lambda _old: yes)
+        return _changed(ctx, brought.OUT_OF_ROUND, node.player, span, lambda _old: yes)
 
     def place(old: Expr) -> Expr:
         which = "best-place" if isinstance(node, syntax.Finishes) else "worst-place"
-        taken = _of_each_seat(ctx, implied.FINAL_PLACE, span)
+        taken = _of_each_seat(ctx, brought.FINAL_PLACE, span)
         return tree.Builtin(span, Optional(Number(1, len(taken))), which, (old, *taken))
 
-    return _changed(ctx, implied.FINAL_PLACE, node.player, span, place)
+    return _changed(ctx, brought.FINAL_PLACE, node.player, span, place)

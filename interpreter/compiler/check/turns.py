@@ -14,7 +14,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import named, sort_named
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import Ending
-from ruleplay.model import tree
+from ruleplay.model import brought, tree
 from ruleplay.model.summary import Fact, summary_of
 from ruleplay.model.tree import Body, Role, Scope
 from ruleplay.model.types import Optional, SetOf, core
@@ -86,7 +86,7 @@ def between_rounds(ctx: Checker, endings: tuple[Body, ...], span: Span) -> tuple
     that need a turn are left out."""
     free = [one for one in ctx.triggers if not (_ends_turn(one) or one.body.puts_off)]
     written = [fact for body in endings for fact in summary_of(body).writes]
-    counted = [ctx.brought.get(implied.ROUND_NUMBER)]
+    counted = [ctx.brought.get(brought.ROUND_NUMBER)]
     return tuple(settle(ctx, changed, span, free) for changed in (written, counted))
 
 

@@ -26,10 +26,7 @@ def card_table(game: Compiled, kind: Kind) -> CardTable:
     columns = [column for column in game.tree.columns if column.kind is kind]
     rows = []
     for index, card in enumerate(kind.members):
-        cells = []
-        for column in columns:
-            chosen = game.options.get(f"{card}.{column.name}")
-            cells.append(names.value(column.type, chosen.words if chosen else column.rows[index]))
+        cells = [names.value(column.type, game.cell(column, index)) for column in columns]
         text = [game.words.text(kind.sentences.get(card, ""))] * bool(kind.sentences)
         rows.append((names.value(kind, (index,)), *cells, *text))
     headings = [names.of(kind.name), *(names.of(column.name) for column in columns)]

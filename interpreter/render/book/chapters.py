@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ruleplay.diagnostics.record import warning
-from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import joined, listing, say
 from ruleplay.model import tree, values
 from ruleplay.model.attributes import Attribute, Pairs
@@ -250,7 +249,8 @@ class Chapters:
         rolled = {
             site.name
             for site in self._compiled.sites
-            if site.kind is SiteKind.ROLL and any(_holds(r, site.span) for r in self.prose.rolls)
+            if site.kind is SiteKind.ROLL
+            and any(r.has_line_of(site.span) for r in self.prose.rolls)
         }
         return [name for name in self._compiled.dice if name in rolled]
 
@@ -354,7 +354,3 @@ class Chapters:
             for name, setting in self.settings.items()
             if setting not in known
         }
-
-
-def _holds(outer: Span, inner: Span) -> bool:
-    return outer.source is inner.source and outer.line <= inner.line <= outer.end_line

@@ -60,9 +60,11 @@ class CardWords(Speaker):
                 )
                 for move in moves
             ]
-        if comes_with_tiles(self._game, target):
+        is_on_fields = self._names.is_field(target.owner)
+        is_aside = target.out_of_sight and (first.source or first.target)[0].out_of_sight
+        if comes_with_tiles(self._game, target) or (is_on_fields and is_aside):
             return len(run), []
-        if self._names.is_field(target.owner) and moves[_MOST_FIELDS_NAMED:]:
+        if is_on_fields and moves[_MOST_FIELDS_NAMED:]:
             source = first.source and self._names.place(*first.source)
             facts = {"count": len(moves), "name": self._names.of(target.name), "source": source}
             return len(run), [self._say("laid-out" if source else "laid-out-by-lot", **facts)]

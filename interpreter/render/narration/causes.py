@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ruleplay.diagnostics.spans import Source, Span
+from ruleplay.diagnostics.spans import Source
 from ruleplay.model import tree
 from ruleplay.model.card_nodes import Show
 from ruleplay.model.checked import CheckedGame
@@ -31,10 +31,6 @@ class Cause(NamedTuple):
     """Whether it stands in the turn itself, and is done once."""
     lands: bool = False
     """Whether a piece that it moves sets off the events of its field."""
-
-
-def _holds(outer: Span, inner: Span) -> bool:
-    return outer.source is inner.source and outer.line <= inner.line <= outer.end_line
 
 
 def _appearance(cause: Note | Site) -> tuple[str, str]:
@@ -114,7 +110,7 @@ class Causes:
         if id(cause) not in self._known:
             span = cause.span
             spans = (span, *reversed(cause.calls)) if isinstance(cause, Note) else (span,)
-            events = (one.name for at in spans for one in self._events if _holds(one.span, at))
+            events = (one.name for at in spans for one in self._events if one.span.has_line_of(at))
             self._known[id(cause)] = Cause(
                 cause.sentence,
                 f"{PurePath(span.source.name).name}:{span.line}" if cause.sentence else "",

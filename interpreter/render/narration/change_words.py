@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model.attributes import Attribute
+from ruleplay.model.brought import FINAL_PLACE, OUT_OF_ROUND, PLAY_REVERSED
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.tile_board import FACING
 from ruleplay.model.types import NONE, TRUTH, ListOf, Number, SetOf, core
@@ -59,9 +60,9 @@ class ChangeWords(Speaker):
         if held is rules.turns_to_miss:
             key = "must-miss" if new > effect.old[0] else "misses"
             return [self._say(key, seat, count=new)]
-        if is_brought(self._game, held, "play_reversed"):
+        if is_brought(self._game, held, PLAY_REVERSED):
             return [self._say("direction")]
-        if is_brought(self._game, held, "final_place", "out_of_round"):
+        if is_brought(self._game, held, FINAL_PLACE, OUT_OF_ROUND):
             key = "in-again" if effect.new == held.start[0] else held.name.replace("_", "-")
             return [self._say(key, seat, place=new)]
         return None

@@ -25,7 +25,7 @@ class Names:
 
     def of(self, name: str) -> str:
         """Of an attribute, a die, an event or anything else, without an article."""
-        return self._given(name) or name.replace("_", " ")
+        return self._game.words.spoken(name)
 
     def _given(self, name: str) -> str | None:
         called, words = self._called.get(name), self._game.words

@@ -147,8 +147,7 @@ class Decks:
     def _cells(self, kind: Plain, card: int) -> Iterator[tuple[Column, Words]]:
         for column in self._game.tree.columns:
             if column.kind is kind:
-                chosen = self._game.options.get(f"{kind.members[card]}.{column.name}")
-                yield column, chosen.words if chosen else column.rows[card]
+                yield column, self._game.cell(column, card)
 
     def _face(self, kind: Kind, card: int) -> Face:
         member, look = kind.members[card], self._palette.look(kind.name, kind.members[card])

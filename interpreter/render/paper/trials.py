@@ -10,9 +10,9 @@ from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.types import PileOf, Type
 from ruleplay.model.values import members
 from ruleplay.runtime.game import Game
-from ruleplay.runtime.play import Play
+from ruleplay.runtime.view import set_up
 
-_GAMES, _STEPS, _MOST_SET_UP_INPUTS = 6, 400, 20_000
+_GAMES, _STEPS = 6, 400
 
 Values = tuple[Words, ...]
 """Of one attribute, for each owner."""
@@ -36,11 +36,7 @@ class Trials:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._games: list[list[State]] = []
-        play = Play(game, 0, 0, 1, hold=True)
-        for _ in range(_MOST_SET_UP_INPUTS):
-            if play.site:
-                play.step()
-        self._set_up = play.position.state
+        self._set_up = set_up(game).position.state
 
     def after_set_up(self, attribute: Attribute) -> Values:
         """If the set-up deals or rolls, one of its outcomes."""

@@ -71,14 +71,12 @@ class Faces:
     def __init__(self, game: Compiled, palette: Palette) -> None:
         self._game, self._palette = game, palette
         self._stacks = Stacks(game, palette)
-        own = [a for a in game.attributes if a.owner and a.owner is game.fields]
+        own = [a for a in game.in_sight if a.owner and a.owner is game.fields]
         self._own = [a for a in own if not (comes_with_tiles(game, a) or a in self._stacks.pieces)]
         self._marking = [a for a in game.attributes if marks_fields(game, a)]
         self._has_pieces = any(attribute.is_piece for attribute in game.attributes)
         self.show_players = bool(self._marking) or any(
-            core(a.type) is game.players or a.seats
-            for a in game.attributes
-            if game.fields in a.kinds
+            core(a.type) is game.players or a.seats for a in game.in_sight if game.fields in a.kinds
         )
         self.show_players |= any(a.seats and holds_placements(a) for a in game.attributes)
         self.badges: dict[FieldName, list[Badge]] = {}

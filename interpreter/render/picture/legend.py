@@ -91,7 +91,7 @@ def _road_entries(game: Compiled, drawing: Drawing) -> Iterator[Entry]:
 def _field_colours(game: Compiled, palette: Palette) -> list[Paint]:
     kinds = dict.fromkeys(
         core(a.type)
-        for a in game.attributes
+        for a in game.in_sight
         if a.owner is game.fields and not comes_with_tiles(game, a)
     )
     return [

@@ -79,9 +79,9 @@ class _Drawing:
         self.contents = signs.contents()
         game, cells = signs.game, self.contents.values()
         has_cards = any(
-            a.owner is game.fields and isinstance(a.type, PileOf) for a in game.attributes
+            a.owner is game.fields and isinstance(a.type, PileOf) for a in game.in_sight
         )
-        self._has_covers = any(map(holds_placements, game.attributes))
+        self._has_covers = any(map(holds_placements, game.in_sight))
         self._widest = _WIDEST_WITH_CARDS if has_cards else _WIDEST
         wanted = (width_of(_things(cell, _WIDEST - 2)) + 2 for cell in cells)
         self._for_cards = max(wanted) * has_cards

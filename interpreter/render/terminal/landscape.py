@@ -121,7 +121,7 @@ class _Drawing:
     def _to_be_had(self) -> list[int]:
         """The different tiles that the onlooker sees off the board."""
         game, standing, found = self._signs.game, self._signs.standing, list[int]()
-        for attribute in game.attributes:
+        for attribute in game.in_sight:
             if core(attribute.type) is self._board.kind and not comes_with_tiles(game, attribute):
                 for slot in ((attribute, index) for index in range(attribute.count)):
                     cards, words = spread(standing, slot), standing.values[slot]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute
+from ruleplay.model.brought import FINAL_PLACE, OUT_OF_ROUND
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind
 from ruleplay.render.covers import is_seen_on_board
@@ -110,7 +111,7 @@ def _entry(signs: Signs, attribute: Attribute, seat: int | None) -> Entry:
     if attribute is signs.game.tree.turns_to_miss and is_zero:
         return []
     if (
-        is_brought(signs.game, attribute, "final_place", "out_of_round")
+        is_brought(signs.game, attribute, FINAL_PLACE, OUT_OF_ROUND)
         and held[attribute, indices[0]] == attribute.start[0]
     ):
         return []

@@ -138,7 +138,8 @@ class Signs:
             for name, field in self.game.board.fields.items()
         }
         for (attribute, index), words in self.standing.values.items():
-            if comes_with_tiles(self.game, attribute) or attribute in self.stacks.pieces:
+            is_drawn = comes_with_tiles(self.game, attribute) or attribute in self.stacks.pieces
+            if is_drawn or attribute.out_of_sight:
                 continue
             if attribute.owner is fields and isinstance(attribute.type, PileOf):
                 found[fields.members[index]].values.extend(

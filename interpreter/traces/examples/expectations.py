@@ -4,13 +4,13 @@ from contextlib import suppress
 from itertools import takewhile
 
 from ruleplay.compiler.check.examples import parts_of
-from ruleplay.compiler.check.implied import FINAL_PLACE
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.suggestions import suggestion
 from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.machine.instructions import bits
 from ruleplay.model import values
+from ruleplay.model.brought import FINAL_PLACE
 from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime import history, refusals
 from ruleplay.runtime.history import EffectKind, MomentKind
