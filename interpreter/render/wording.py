@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from ruleplay.diagnostics.words import say
+from ruleplay.diagnostics.words import Phrase, say
 from ruleplay.model.attributes import OptionValue
 from ruleplay.model.checked import CheckedGame
 
@@ -15,3 +15,12 @@ def house_rule_titles(game: CheckedGame) -> list[str]:
 def option_text(option: OptionValue) -> str:
     """Its value, as `--set` takes it."""
     return option.text.strip("[]{}") or say("page/nothing")
+
+
+def uncited(reason: object) -> object:
+    """Without the path of a rule file, which is no business of a player's."""
+    if not isinstance(reason, Phrase):
+        return reason
+    if reason.key == "refusal/cited":
+        return reason.facts["sentence"]
+    return Phrase(reason.key, **{name: uncited(fact) for name, fact in reason.facts.items()})

@@ -8,7 +8,7 @@ from math import prod
 from typing import NamedTuple
 
 from ruleplay.diagnostics.record import RuleplayError, error
-from ruleplay.diagnostics.words import Phrase, joined, say
+from ruleplay.diagnostics.words import joined, say
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import bounds
 from ruleplay.render.table.places import kind_touched, places_of
@@ -16,6 +16,7 @@ from ruleplay.render.table.prompts import CHANCE, DONE, WAY_OUT, Prompts
 from ruleplay.render.table.stage import Stage
 from ruleplay.render.table.steps import Step
 from ruleplay.render.table.things import Json, sort_of, thing
+from ruleplay.render.wording import uncited
 from ruleplay.runtime import refusals
 from ruleplay.runtime.audiences import deals_in_secret
 from ruleplay.runtime.play import GameFault, Play
@@ -97,7 +98,7 @@ class _Move:
             raise
         except RuleplayError as refusal:
             found = refusal.diagnostics[0]
-            return self._refused(joined(map(_uncited, found.reasons)) or found.message)
+            return self._refused(joined(map(uncited, found.reasons)) or found.message)
         except _Refusal as refusal:
             return self._refused(str(refusal))
         return None if option is None else Answer(option=option)
@@ -183,7 +184,7 @@ class _Move:
         options = islice(self._beginning_with(given), _MOST_EXPLAINED if given else 0)
         rules = (refusals.refusing_rule(game, self._play.last, site, one) for one in options)
         if rule := next(filter(None, rules), None):
-            return str(_uncited(refusals.reason_of(game, rule)))
+            return str(uncited(refusals.reason_of(game, rule)))
         return say("table/leads-nowhere", sentence=self._sentence).strip()
 
     def _beginning_with(self, given: list[int]) -> Iterator[int]:
@@ -196,12 +197,3 @@ class _Move:
 
 class _Refusal(Exception):
     """With its words."""
-
-
-def _uncited(reason: object) -> object:
-    """Without the path of a rule file, which is no business of a player's."""
-    if not isinstance(reason, Phrase):
-        return reason
-    if reason.key == "refusal/cited":
-        return reason.facts["sentence"]
-    return Phrase(reason.key, **{name: _uncited(fact) for name, fact in reason.facts.items()})

@@ -25,10 +25,12 @@ from ruleplay.runtime.view import Standing
 
 class Stage:
     """`seat` may be `ONLOOKER`, or None for every secret. A scene costs what has happened since
-    the one before; after an undo, or in another language, the game is gone through again."""
+    the one before; after an undo, or in another language, the game is gone through again. Unless
+    `told`, scenes have no narration."""
 
-    def __init__(self, game: Compiled, seat: int | None) -> None:
+    def __init__(self, game: Compiled, seat: int | None, told: bool = True) -> None:
         self.game, self.seat, self.sources = game, seat, Sources(game)
+        self._is_told = told
         self._on_board = {one for one in game.attributes if is_drawn_on_board(game, one)}
         self._face_down = [
             (pile, index)
@@ -73,7 +75,8 @@ class Stage:
             slot: words for slot, words, is_reveal in changes(self.game, seen) if is_reveal
         }
         self.tray.advance(seen, standing)
-        self.story.advance(moment)
+        if self._is_told:
+            self.story.advance(moment)
         self._lays.advance(seen, standing, bool(seen.site and seen.site.kind is SiteKind.DECISION))
         moves = seen.position.turns and any(slot[0] in self._on_board for slot in changed)
         if not seen.position.turns:

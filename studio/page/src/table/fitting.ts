@@ -41,13 +41,13 @@ export function useFitting(
   const step = useRef(0);
   useLayoutEffect(() => {
     const table = root.current?.querySelector<HTMLElement>(".t-table");
-    if (!table) return;
+    const ask = table?.querySelector<HTMLElement>(".t-ask");
+    if (!table || !ask) return;
     const isNewQuestion = prompt && !prompt.picks.length && !prompt.refusal;
     const refit = (from: number) => {
-      if (prompt || !from) table.style.removeProperty("--asked");
+      if (prompt || !from) ask.style.removeProperty("--asked");
       step.current = fit(table, scene, from);
-      const height = table.querySelector<HTMLElement>(".t-ask")?.offsetHeight;
-      if (prompt) table.style.setProperty("--asked", `${height}px`);
+      if (prompt) ask.style.setProperty("--asked", `${ask.offsetHeight}px`);
     };
     if (isNewQuestion || scene.result) refit(0);
     else if (prompt) refit(step.current);

@@ -28,6 +28,8 @@ export interface TableProps {
   /** Gives what to ask next, or null once the move is made. */
   onTouch?: (picks: string[]) => Promise<Prompt | null | undefined>;
   onSentence?: (sentence: Sentence) => void;
+  /** In place of who is waited for. */
+  status?: ComponentChildren;
   /** Beside the choices. */
   actions?: ComponentChildren;
   /** Above the narration. */
@@ -89,14 +91,15 @@ function announced(scene: Scene, prompt: Prompt | null, player = ""): string {
 }
 
 export function Table(props: TableProps) {
-  const { scene, actions, aside, onSentence } = props;
+  const { scene, status, actions, aside, onSentence } = props;
   const { prompt, send, busy } = useAnswering(props);
   const root = useRef<HTMLDivElement>(null);
   const byKeys = useRef(false);
   const [enlarged, enlarge] = useState(false);
-  const [sheet, setSheet] = useState<{ title: string; cards?: Item[]; seat: number | null }>();
+  const [sheet, setSheet] = useState<{ title: string; cards?: Item[] }>();
   useFitting(root, scene, prompt);
   useMotion(root, scene);
+  useLayoutEffect(() => setSheet(undefined), [scene.seat]);
   useLayoutEffect(() => {
     if (!root.current || !prompt || prompt.refusal) return;
     root.current
@@ -119,7 +122,7 @@ export function Table(props: TableProps) {
   const awaited = nameOf(scene.waiting ?? scene.active);
   const asked = nameOf(prompt?.seat ?? scene.active);
   const touch = (thing: string) => prompt && send([...prompt.picks, thing]);
-  const inspect = (title: string, cards?: Item[]) => setSheet({ title, cards, seat: scene.seat });
+  const inspect = (title: string, cards?: Item[]) => setSheet({ title, cards });
   return (
     <TouchContext.Provider value={{ prompt, touch, inspect }}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys are those of the things in it */}
@@ -166,7 +169,7 @@ export function Table(props: TableProps) {
               {!prompt && scene.result && <Result scene={scene} />}
               {!prompt && !scene.result && (
                 <p class="t-question">
-                  {awaited ? say("table/waiting", { name: awaited }) : scene.title}
+                  {status ?? (awaited ? say("table/waiting", { name: awaited }) : scene.title)}
                 </p>
               )}
               <span class="t-actions">
@@ -205,7 +208,7 @@ export function Table(props: TableProps) {
         <p class="t-spoken" role="status">
           {busy ? "" : announced(scene, prompt, asked)}
         </p>
-        {sheet && sheet.seat === scene.seat && (
+        {sheet && (
           <Sheet title={sheet.title} onClose={() => setSheet(undefined)}>
             {sheet.cards ? <Spread items={sheet.cards} /> : <Key scene={scene} prompt={prompt} />}
           </Sheet>
