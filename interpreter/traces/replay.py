@@ -223,7 +223,7 @@ def sharing_games() -> MakeGame:
 
     def make(stack: Stack, setup: Setup, givens: syntax.Nodes, marks: bool) -> Game:
         settings = {name: value for name, (value, _) in setup.settings.items()}
-        texts = tuple((layer.source.name, layer.source.text) for layer in stack)
+        texts = tuple((layer.source.name, *layer.texts) for layer in stack)
         key = (texts, repr((setup.variant, setup.players, settings)), givens, marks)
         if key not in games:
             if len(games) == _MOST_GAMES_KEPT:

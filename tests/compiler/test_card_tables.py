@@ -179,6 +179,28 @@ def test_a_trace_is_judged_by_a_changed_cell(folder):
     assert "0 -> 6" in run_cli("replay", "game.trace", "--set", "forge.cost=6").output
 
 
+@pytest.mark.parametrize(
+    ("change", "score"),
+    [
+        ("setup head_start: active.points = 10", 19),
+        ("change kind Card:\n  remove forge", 9),
+        ("set black_market.cost = 2", 2),
+        ("change kind Card:\n  black_market.cost = 1", 1),
+    ],
+)
+def test_the_cells_of_a_trace_hold_under_other_rules_that_leave_them_open(change, score):
+    game = ruleplay.load("sheet.rules", options={"forge.cost": 8, "black_market.cost": 9})
+    found = ruleplay.replay(after(game, "black_market").trace(), house_rules=[house_rule(change)])
+    assert found.play.result.scores[0] == score
+
+
+def test_each_trace_of_a_folder_has_its_own_table(folder):
+    for cost in (4, 5):
+        (folder / "cards.csv").write_text(SHEET.replace("Forge,4", f"Forge,{cost}"))
+        (folder / f"{cost}.trace").write_text(after(ruleplay.load("sheet.rules"), "forge").trace())
+    assert run_cli("replay", ".").exit_code == 0
+
+
 def test_a_pickle_has_the_table(folder):
     pickled = pickle.dumps(ruleplay.load("sheet.rules", options={"copper.cost": 1}))
     (folder / "cards.csv").unlink()

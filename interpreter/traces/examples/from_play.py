@@ -97,7 +97,11 @@ def _inputs(play: Play, moments: Sequence[Moment]) -> Iterator[str]:
 def _changes(play: Play, old: Moment, new: Moment, shown_only: bool) -> Iterator[tuple[str, str]]:
     """The places that differ, with their new values. An undecided card cannot be written."""
     for attribute in play.game.compiled.attributes:
-        if attribute.address is None or attribute.per_turn or (shown_only and not varies(attribute)):
+        if (
+            attribute.address is None
+            or attribute.per_turn
+            or (shown_only and not varies(attribute))
+        ):
             continue
         for index in range(attribute.count):
             words = attribute.words(new.position.state, index)
@@ -127,7 +131,7 @@ def _expectations(start: Moment, end: Play) -> Iterator[str]:
     elif result.winners:
         yield f"expect {names[result.winners[0]]} wins"
     else:
-        yield "expect everyone loses"
+        yield "expect game ends in a loss"
 
 
 def _run(stack: Stack, text: str) -> None:

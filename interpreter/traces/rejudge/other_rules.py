@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from ruleplay.compiler.compose import compose, variants_of
-from ruleplay.diagnostics.record import error
+from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.setup import Setup
 from ruleplay.runtime import history
+from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.sources.layers import Stack, open_stack, with_house_rule
@@ -52,27 +54,51 @@ class Changes(NamedTuple):
         return own
 
     def merged(self, script: Script, own: Stack, stack: Stack) -> Setup:
-        """The trace's variant and options hold as far as the other rules have them, and leave
-        them open: a new file that sets an option is meant to change it."""
+        """The trace's variant, options and cells hold as far as the other rules have them, and
+        leave them open: a new file that sets one is meant to change it."""
         kept = self.seated(script)
         if self.setup.variant or (self.rules and kept.variant not in variants_of(stack)):
             kept = kept._replace(variant=self.setup.variant, variant_at=None)
         rules = compose(stack, kept.variant, kept.variant_at)
         old = {line.span.text for layer in own for line in _settings_in(layer.tree.declarations)}
-        decided = {name for name, line in rules.settings.items() if line.span.text not in old}
+        lines = (*rules.settings.values(), *chain(*rules.kind_changes.values()))
+        decided = {_name_set(line) for line in _settings_in(lines) if line.span.text not in old}
         settings = {
             name: value
             for name, value in kept.settings.items()
-            if ("option", name) in rules.declarations and name not in decided
+            if ("." in name or ("option", name) in rules.declarations) and name not in decided
         }
-        return kept._replace(settings={**settings, **self.setup.settings})
+        cells = {name for name in settings if "." in name and name not in self.setup.settings}
+        kept = kept._replace(settings={**settings, **self.setup.settings})
+        return _without_unknown(cells, stack, kept)
 
 
-def _settings_in(declarations: Iterable[syntax.Node]) -> Iterable[syntax.SetOption]:
-    for node in declarations:
+def _without_unknown(cells: set[str], stack: Stack, setup: Setup) -> Setup:
+    """Which cards and columns there are shows only when the rules are compiled."""
+    try:
+        if cells:
+            Game(stack, setup)
+    except RuleplayError as problem:
+        places = [found.span for found in problem.diagnostics if found.code == "unknown-name"]
+        if gone := {name for name in cells if setup.settings[name][1] in places}:
+            settings = {name: one for name, one in setup.settings.items() if name not in gone}
+            return _without_unknown(cells - gone, stack, setup._replace(settings=settings))
+    return setup
+
+
+def _name_set(line: syntax.SetOption | syntax.SetCell) -> str:
+    if isinstance(line, syntax.SetCell):
+        return f"{line.row.text}.{line.column.text}"
+    return line.name.text
+
+
+def _settings_in(nodes: Iterable[syntax.Node]) -> Iterable[syntax.SetOption | syntax.SetCell]:
+    for node in nodes:
         if isinstance(node, syntax.Variant):
             yield from _settings_in(node.changes)
-        elif isinstance(node, syntax.SetOption):
+        elif isinstance(node, syntax.ChangeKind):
+            yield from _settings_in(node.body)
+        elif isinstance(node, syntax.SetOption | syntax.SetCell):
             yield node
 
 
