@@ -19,7 +19,7 @@ def sweep(games: int, *flags: str) -> Run:
 
 
 @click.command()
-@click.option("--games", default=1_000, help="For each set of rules.")
+@click.option("--games", default=240, help="For each set of rules.")
 def main(games: int) -> None:
     """Prints the table."""
     sweep(2, "--workers=1")  # Each process first fills its cache of machine code.
