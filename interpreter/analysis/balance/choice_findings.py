@@ -34,7 +34,7 @@ def choice_findings(game: Compiled, figures: Figures) -> Iterator[Finding]:
         yield from _never_worth(figures, [*wares, *free])
     for one in figures.choices:
         if one.breaks:
-            message = Phrase("finding/breaks", choice=one.choice.name, count=one.breaks)
+            message = Phrase("finding/breaks", choice=one.choice.called, count=one.breaks)
             yield Finding("run-time-error", message, 2, (one.choice,))
 
 
@@ -46,7 +46,7 @@ def _worths(figures: Figures, effects: Iterable[Effect]) -> dict[Effect, Estimat
 
 def _facts(figures: Figures, effect: Effect, worth: Estimate) -> dict[str, object]:
     loss = points(figures, worth.value)
-    return {"choice": effect.choice.name, "taken": percent(effect.taken), "loss": loss}
+    return {"choice": effect.choice.called, "taken": percent(effect.taken), "loss": loss}
 
 
 def _is_wanted(effect: Effect, worth: Estimate) -> bool:
@@ -77,7 +77,7 @@ def _too_cheap(figures: Figures, wares: dict[Effect, int], has_score: bool) -> I
                 **_facts(figures, one, worths[one]),
                 price=wares[one],
                 each=each(one),
-                other=best.choice.label,
+                other=best.choice.called_label,
                 other_price=wares[best],
                 other_each=each(best),
             )
@@ -119,9 +119,9 @@ def _never_worth(figures: Figures, effects: Sequence[Effect]) -> Iterator[Findin
         choices = list(losses)
         message = Phrase(
             "finding/never-worth",
-            decision=" ".join(filter(None, choices[0][:2])),
-            choice=choices[0].name,
-            labels=[one.label for one in choices],
+            decision=choices[0].called_decision,
+            choice=choices[0].called,
+            labels=[one.called_label for one in choices],
             count=len(choices),
             loss=points(figures, min(losses.values())),
         )

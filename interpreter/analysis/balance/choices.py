@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ruleplay.analysis.balance.naming import Naming
 from ruleplay.analysis.bots.native_game import stages_of
 from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.machine.native.kernels import Ints
@@ -30,14 +31,31 @@ class Choice(NamedTuple):
     part: str
     """Empty if the decision has only one, and for its way out."""
     label: Text
+    naming: Naming
     is_way_out: bool = False
     is_card: bool = False
 
     @property
     def name(self) -> Phrase:
-        """`buy: forge`."""
+        """`buy: old_forge`, as the rule file writes it."""
         key = "choice/part" if self.part else "choice/whole"
         return Phrase(key, decision=self.decision, part=self.part, label=self.label)
+
+    @property
+    def called(self) -> Phrase:
+        """`buy: Old Forge`, for people."""
+        return Phrase("choice/whole", decision=self.called_decision, label=self.called_label)
+
+    @property
+    def called_decision(self) -> Phrase:
+        """With its part."""
+        names = [self.naming.name(name) for name in self[:2] if name]
+        return Phrase("list/sentences", sentences=names)
+
+    @property
+    def called_label(self) -> Text:
+        """`Old Forge`."""
+        return self.naming.label(self.label)
 
 
 class Choices:
@@ -65,7 +83,8 @@ class Choices:
         return self._numbers.setdefault(choice, len(self._numbers))
 
     def _steps(self, site: Site) -> Iterator[list[list[int]]]:
-        out = [self._number(Choice(site.name, "", site.way_out, True))] if site.way_out else []
+        way_out = Choice(site.name, "", site.way_out or "", Naming(self._game.words), True)
+        out = [self._number(way_out)] if site.way_out else []
         if not site.wide:
             tables = [self._of_codes(site, part) for part in site.parts]
             found = (zip(tables, site.codes(n), strict=True) for n in range(site.combinations))
@@ -97,18 +116,19 @@ class Choices:
         name = part.name * (len(site.parts) > 1)
         some = (Phrase("choice/how-many", count=count) for count in range(1, most + 1))
         labels = [Phrase("choice/none"), *some]
-        return [[self._number(Choice(site.name, name, label))] for label in labels]
+        naming = Naming(self._game.words)
+        return [[self._number(Choice(site.name, name, label, naming))] for label in labels]
 
     def _of_things(self, site: Site, part: Domain) -> list[list[int]]:
         name, is_card = part.name * (len(site.parts) > 1), _is_table(self._game, part.item)
         if (key := (site.name, name, part.item)) not in self._known:
-            labels = _labels(self._game, part.item)
+            labels, naming = _labels(self._game, part.item), Naming(self._game.words, part.item)
             if not any(labels):
                 self.left_out[site.name] = None
             if part.type is not part.item:
                 labels = [[Phrase("choice/among", label=one) for one in own] for own in labels]
             self._known[key] = [
-                [self._number(Choice(site.name, name, one, is_card=is_card)) for one in own]
+                [self._number(Choice(site.name, name, one, naming, is_card=is_card)) for one in own]
                 for own in labels
             ]
         return self._known[key]

@@ -211,7 +211,7 @@ def _random_play(match: Match, figures: Figures) -> Said:
 def _weak_bots(_match: Match, figures: Figures) -> Said:
     """Owns up if so simple a plan as always or never taking one choice beats them."""
     gains = [
-        (found.value, key, one.choice.name)
+        (found.value, key, one.choice.called)
         for one in figures.choices
         for key, found in (
             ("remark/beaten-always", one.forced),

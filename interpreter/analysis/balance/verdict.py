@@ -88,7 +88,7 @@ def _beside_random_play(venue: Venue, figures: Figures, findings: list[Finding])
     }
     found = []
     for one in findings:
-        labels = [choice.label for choice in one.choices if choice in turned]
+        labels = [choice.called_label for choice in one.choices if choice in turned]
         more = Phrase("finding/random-opposite", labels=labels)
         both = Phrase("list/sentences", sentences=(one.phrase, more))
         found.append(evolve(one, phrase=both) if labels else one)

@@ -27,9 +27,6 @@ _MOST_ROWS = 8
 """Of one decision, in the terminal."""
 _SHOWN_TENTHS = (0, 2, 4, 6, 8)
 
-_NAMING = ("choice", "decision", "part", "label", "labels", "other", "value", "sentences")
-"""The facts that may hold a name of the game."""
-
 Row = tuple[str, ...]
 
 
@@ -50,16 +47,9 @@ class Report(NamedTuple):
         """Those of the verdict."""
         return self.balance.figures
 
-    def shown(self, text: object) -> object:
-        """A name, or a phrase about choices, with the game's names translated."""
-        if isinstance(text, str):
-            return self.match.game.compiled.words.shown(text)
-        if isinstance(text, list | tuple):
-            return [*map(self.shown, text)]
-        if not isinstance(text, Phrase):
-            return text
-        own = {key: self.shown(fact) for key, fact in text.facts.items() if key in _NAMING}
-        return Phrase(text.key, **text.facts | own)
+    def shown(self, name: str) -> str:
+        """Of a team or a measure."""
+        return self.match.game.compiled.words.shown(name)
 
     def signed(self, amount: float) -> str:
         """In points."""
@@ -136,10 +126,8 @@ class Report(NamedTuple):
                 one.worth and one.forced and -one.worth.value - one.forced.value / 10,
             ),
         )
-        groups = groupby(
-            ranked, lambda one: " ".join(str(self.shown(n)) for n in one.choice[:2] if n)
-        )
-        return [(name, list(group)) for name, group in groups]
+        groups = [list(group) for _, group in groupby(ranked, lambda one: one.choice[:2])]
+        return [(str(group[0].choice.called_decision), group) for group in groups]
 
     def is_named(self, effect: Effect) -> bool:
         """Whether a finding is about it."""
@@ -169,7 +157,8 @@ class Report(NamedTuple):
         if parts := [Phrase(f"left-out/{part}") for part in self.figures.left_out]:
             yield say("balance/left-out", parts=parts)
         if self.figures.choices and (names := list(choices_of(self.match.game).left_out)):
-            yield say("balance/ungrouped", names=self.shown(names))
+            spoken = self.match.game.compiled.words.spoken
+            yield say("balance/ungrouped", names=[*map(spoken, names)])
 
 
 def _heads(*keys: str) -> Row:
@@ -198,9 +187,9 @@ def lines(report: Report) -> Iterator[str]:
     games = say("figures/games", count=figures.outcomes.games)
     yield ", ".join([*tables.conditions(report.match), games]) + "\n"
     for place, finding in enumerate(findings, 1):
-        yield _folded(str(report.shown(finding.phrase)), f"{place}. ")
+        yield _folded(finding.message, f"{place}. ")
     yield "" if findings else say("balance/no-findings") + "\n"
-    yield from map(_folded, (str(report.shown(one)) for one in report.balance.remarks))
+    yield from map(_folded, map(str, report.balance.remarks))
     yield from map(tables.paragraph, report.cautions())
     yield from _outcome_lines(report)
     if edges := report.edges():
@@ -266,9 +255,7 @@ def _choice_lines(report: Report) -> Iterator[str]:
         telling = telling[: _MOST_ROWS - 2] + telling[_MOST_ROWS - 2 :][-2:]
         for one in effects:
             if one in telling or report.is_named(one) or (one.gain and len(effects) <= _MOST_ROWS):
-                rows.append(
-                    (f"  {name}: {report.shown(one.choice.label)}", *report.choice_cells(one))
-                )
+                rows.append((f"  {name}: {one.choice.called_label}", *report.choice_cells(one)))
             else:
                 hidden += 1
     if rows[1:]:

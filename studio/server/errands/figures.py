@@ -73,10 +73,10 @@ def balance(bench: Bench, rules: Json, bots: str, effort: int) -> Iterator[Json]
     name = f"{blocks.stem_of(match.game.stack)}-balance.html"
     yield [
         blocks.verdict(said, None if findings else True),
-        blocks.items((report.shown(one.phrase) for one in findings), is_ranked=True),
+        blocks.items((one.phrase for one in findings), is_ranked=True),
         blocks.bars(say("plots/wins"), shares),
         {"kind": "tiles", "tiles": tiles},
-        blocks.items(map(report.shown, report.balance.remarks)),
+        blocks.items(report.balance.remarks),
         blocks.file(say("errand/balance-page"), name, page(report)),
         *map(blocks.note, report.cautions()),
         _conditions(match, found.outcomes.games),

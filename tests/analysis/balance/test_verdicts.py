@@ -186,6 +186,22 @@ def test_many_options_are_grouped(decision, labels):
     assert [str(one.label) for one in Choices(game_from(rules).compiled).all] == labels
 
 
+def test_the_verdict_calls_things_what_the_game_calls_them(tmp_path):
+    rules = BOXES.replace("lead", "old_lead").replace("old_leaders", "leaders")
+    (file := tmp_path / "a.rules").write_text(rules + 'call gold: "Crown"\ncall pick: "grab"\n')
+    (tmp_path / "a.de.po").write_text(
+        'msgid "Crown"\nmsgstr "die Krone"\n\nmsgid "grab"\nmsgstr "Griff"\n'
+    )
+    found = ruleplay.balance(ruleplay.load(file), bots="greedy", effort=10, workers=1)
+    strong, weak = found.findings
+    assert "grab: Crown" in strong.message and "silver, tin and old lead" in weak.message
+    assert str(strong.choices[0].name) == "pick: gold"
+    with ruleplay.in_language("de"):
+        assert "Griff: Krone" in strong.message
+    told = run_cli("balance", file, "--bots=greedy", "--effort=10", "--lang=de").stdout
+    assert "  Griff: Krone " in told and "gold" not in told
+
+
 def test_the_command_gives_json_and_a_page(tmp_path):
     (file := tmp_path / "boxes.rules").write_text(BOXES)
     flags = str(file), "--bots", "greedy", "--games", "300", "--json"
