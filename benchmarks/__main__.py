@@ -23,6 +23,7 @@ TOPICS = [
     "printing",
     "replay",
     "editor",
+    "studio",
     "startup",
     "mutations",
 ]

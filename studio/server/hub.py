@@ -60,7 +60,7 @@ class Hub:
                 reply = {"result": self._call(visitor, message.get("to"), message.get("args"))}
             except Exception as problem:
                 found = explained(problem)
-                told = [*map(report.as_json, found)] if visitor.role is Role.DESK else []
+                told = [*map(_worded, found)] if visitor.role is Role.DESK else []
                 first = found[0]
                 reply = {
                     "error": {"code": first.code, "message": first.message, "diagnostics": told}
@@ -96,6 +96,12 @@ def explained(problem: Exception) -> tuple[Diagnostic, ...]:
         return problem.diagnostics
     logging.getLogger(__name__).error("%r", problem, exc_info=problem)
     return (diagnostic("bad-request.studio-fault", None),)
+
+
+def _worded(found: Diagnostic) -> Json:
+    """As in a command's JSON, but in the language that is spoken."""
+    words = {"message": found.message, "because": found.because, "help": found.help}
+    return report.as_json(found) | words
 
 
 def _fits(value: Json, annotation: Json) -> bool:

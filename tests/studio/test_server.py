@@ -5,6 +5,7 @@ import socket
 import sys
 import time
 from http.client import HTTPConnection
+from threading import Timer
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -78,7 +79,7 @@ def test_a_bad_message_ends_only_its_own_connection(running, message, code):
 
 def test_messages_beyond_the_rate_wait(running):
     line = running.socket(max_queue=None)
-    page, began = Page(line.send, line.recv), time.monotonic()
+    page, began = Page(line.send, line.recv, line.close), time.monotonic()
     for _ in range(3 * limits.SEAT_MESSAGES + limits.SEAT_MESSAGES // 2):
         line.send(json.dumps([]))
     assert refusal(page.hello, "a guess")
@@ -108,8 +109,6 @@ def test_after_a_kill_every_table_and_link_goes_on(studio):
 
 @pytest.mark.slow
 def test_a_kill_in_the_middle_of_a_save_loses_no_confirmed_move(studio):
-    from threading import Timer
-
     desk = studio.page()
     table = desk.new_table("pig", options={"target": "200"}, **PEOPLE)
     for round in range(6):

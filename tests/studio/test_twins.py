@@ -15,9 +15,10 @@ from tests.studio.helpers import KEY, Page
 
 QUICK = ("kuhn-poker", "mau-mau")
 OTHERS = (
-    *("banquet", "battleship", "beacons", "clock-patience", "courtiers", "goofspiel", "guilds"),
-    *("hearts", "leduc-poker", "liars-dice", "meadows", "memory", "skat"),
+    *("banquet", "battleship", "beacons", "courtiers", "goofspiel", "guilds"),
+    *("hearts", "leduc-poker", "liars-dice", "memory", "skat"),
 )
+ONLY_THE_FUTURE_IS_SECRET = ("clock-patience", "meadows")
 
 
 def sit(folder, game, seat, decide):
@@ -68,7 +69,7 @@ def twin_of(play, seat):
     inputs = [one for one in history.moments(play.last) if one.site]
     luck, best = random.Random(2), []
     views = [play.at(one.previous).view(seat) for one in inputs[1:]] + [play.view(seat)]
-    for _ in range(60):
+    for attempt in range(200):
         changed = luck.choice(inputs)
         other = luck.choice(play.at(changed.previous).legal)
         if changed.site.wide and not changed.site.secret:
@@ -77,6 +78,7 @@ def twin_of(play, seat):
         twin, options, differs = play.game.start(), [], False
         for moment, view in zip(inputs, views, strict=True):
             is_dealt = moment.site.kind is changed.site.kind is SiteKind.DEAL
+            is_dealt = is_dealt and (attempt % 2 or moment.subject == changed.subject)
             option = moment.option
             option = exchange.get(option, option) if is_dealt or moment is changed else option
             if twin.site is not moment.site or option not in twin.legal:
@@ -95,7 +97,14 @@ def twin_of(play, seat):
 
 
 @pytest.mark.parametrize(
-    "game", [*QUICK, *(pytest.param(name, marks=pytest.mark.slow) for name in OTHERS)]
+    "game",
+    [
+        *QUICK,
+        *(
+            pytest.param(name, marks=pytest.mark.slow)
+            for name in OTHERS + ONLY_THE_FUTURE_IS_SECRET
+        ),
+    ],
 )
 def test_a_seat_is_sent_the_same_in_two_games_that_it_cannot_tell_apart(
     tmp_path, monkeypatch, game
@@ -104,8 +113,10 @@ def test_a_seat_is_sent_the_same_in_two_games_that_it_cannot_tell_apart(
     monkeypatch.setattr(tables, "new_seed", lambda: 5)
     *_, play = sit(tmp_path / "whole", game, seat, player(25 if game in QUICK else 90))
     own = [one.option for one in history.moments(play.last) if one.site]
-    other = twin_of(play, seat)
-    assert other != own[: len(other)]
+    other = own[:-3]
+    if game not in ONLY_THE_FUTURE_IS_SECRET:
+        other = twin_of(play, seat)
+        assert other != own[: len(other)]
 
     def sent(name, options, seed):
         def scripted(play):
