@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Source
-from ruleplay.model import values
+from ruleplay.model import piles, values
+from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.setup import Setup
-from ruleplay.model.types import PileOf
+from ruleplay.model.types import PileOf, Type
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
@@ -18,7 +20,15 @@ from ruleplay.sources.layers import Stack
 from ruleplay.syntax.parser import parse_rules
 from ruleplay.traces.examples.runner import examples_of, run_example
 
-_MOST_EXPECTED = 8
+_MOST_EXPECTED = 10
+_MOST_CARDS = 6
+"""Of a larger pile only the size is expected."""
+
+
+def turns_played(play: Play) -> range:
+    """All that have begun, but for a last one that still waits for its first input."""
+    is_fresh = play.site is not None and play.last.kind is MomentKind.TURN
+    return range(1, play.turns + 1 - is_fresh)
 
 
 def example_from(
@@ -38,7 +48,7 @@ def example_from(
     set_up = [one for one in moments if not one.position.turns]
     before = [one for one in moments if one.position.turns < turns.start]
     stretch = [one for one in moments if one.position.turns in turns]
-    if not before or not any(one.site for one in stretch):
+    if not before or not any(turn in turns for turn in turns_played(play)):
         raise error("bad-request.desk-no-moves", None)
     end = _at_next_choice(play.at(stretch[-1]))
     expected = [*_expectations(before[-1], end)]
@@ -81,57 +91,56 @@ def _header(play: Play, house_rules: Sequence[str]) -> Iterator[str]:
 
 def _inputs(play: Play, moments: Sequence[Moment]) -> Iterator[str]:
     """Cards that go to one place in a row share a line."""
-    lines: list[str] = []
-    for moment in moments:
-        if moment.site or moment.kind is MomentKind.GIVEN:
-            line = history.heading(play.game.compiled, moment)
-            head, _, value = line.partition(": ")
-            if head.startswith("deal ") and lines and lines[-1].startswith(f"{head}: "):
-                if len(lines[-1] + value) < 96:
-                    lines[-1] += f", {value}"
-                    continue
-            lines.append(line)
-    yield from lines
+    written = (one for one in moments if one.site or one.kind is MomentKind.GIVEN)
+    lines = (history.heading(play.game.compiled, one) for one in written)
+    for head, alike in groupby(lines, lambda line: line.partition(": ")[0]):
+        if head.startswith("deal "):
+            yield f"{head}: {', '.join(line.removeprefix(f'{head}: ') for line in alike)}"
+        else:
+            yield from alike
 
 
-def _changes(play: Play, old: Moment, new: Moment, shown_only: bool) -> Iterator[tuple[str, str]]:
-    """The places that differ, with their new values. An undecided card cannot be written."""
+def _changes(play: Play, old: Moment, new: Moment) -> Iterator[tuple[Attribute, str, Words]]:
+    """The lasting places that differ, with their new values."""
     for attribute in play.game.compiled.attributes:
-        if (
-            attribute.address is None
-            or attribute.per_turn
-            or (shown_only and not varies(attribute))
-        ):
-            continue
-        for index in range(attribute.count):
-            words = attribute.words(new.position.state, index)
-            if words != attribute.words(old.position.state, index):
-                data = values.decode(attribute.type, words)
-                is_undecided = isinstance(data, tuple) and None in data
-                if not (isinstance(attribute.type, PileOf) and (shown_only or is_undecided)):
-                    yield attribute.path(index), values.show(attribute.type, words)
+        if attribute.address is not None and not attribute.per_turn:
+            for index in range(attribute.count):
+                words = attribute.words(new.position.state, index)
+                if words != attribute.words(old.position.state, index):
+                    yield attribute, attribute.path(index), words
+
+
+def _is_undecided(of: Type, words: Words) -> bool:
+    """Such a card cannot be written."""
+    return isinstance(of, PileOf) and None in piles.cells(of, words)
 
 
 def _givens(play: Play, set_up: Moment, start: Moment, turn: Moment) -> Iterator[str]:
-    for path, value in _changes(play, set_up, start, shown_only=False):
-        yield f"given {path} = {value}"
+    for attribute, path, words in _changes(play, set_up, start):
+        if not _is_undecided(attribute.type, words):
+            yield f"given {path} = {values.show(attribute.type, words)}"
     yield f"given active = {play.game.compiled.players.texts[turn.subject]}"
 
 
 def _expectations(start: Moment, end: Play) -> Iterator[str]:
-    changes = [*_changes(end, start, end.last, shown_only=True)]
-    yield from (f"expect {path} is {value}" for path, value in changes[:_MOST_EXPECTED])
+    changes = [one for one in _changes(end, start, end.last) if varies(one[0])]
+    changes.sort(key=lambda one: isinstance(one[0].type, PileOf))
+    for attribute, path, words in changes[:_MOST_EXPECTED]:
+        of = attribute.type
+        size = history.size(of, words)
+        if isinstance(of, PileOf) and (_is_undecided(of, words) or not 0 < size <= _MOST_CARDS):
+            yield f"expect count({path}) is {size}"
+        else:
+            yield f"expect {path} is {values.show(of, words)}"
     names, result = end.game.compiled.players.texts, end.result
     if result is None:
         yield f"expect active is {names[end.active]}"
-    elif result.ending == "draw":
-        yield "expect game ends in a draw"
     elif result.winners[1:]:
         yield f"expect {{{', '.join(names[seat] for seat in result.winners)}}} win"
     elif result.winners:
         yield f"expect {names[result.winners[0]]} wins"
     else:
-        yield "expect game ends in a loss"
+        yield f"expect game ends in a {result.ending}"
 
 
 def _run(stack: Stack, text: str) -> None:

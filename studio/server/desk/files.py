@@ -88,7 +88,7 @@ class Files:
             yield {
                 "kind": kind,
                 "file": sheet.name,
-                "is_sheet": True,
+                "lies": "shipped" if loader.shipped_name(layer.source) else "sheet",
                 "headings": rows[top],
                 "rows": [{"line": line, "cells": cells} for line, cells in numbered if any(cells)],
             }
@@ -98,7 +98,7 @@ class Files:
                 yield {
                     "kind": table.name.text,
                     "file": layer.source.name,
-                    "is_sheet": False,
+                    "lies": "written",
                     "headings": [table.name.text, *(one.name.text for one in table.columns)],
                     "rows": [
                         {

@@ -32,16 +32,17 @@ class Gallery:
         self._pictures: dict[tuple[str, str], str] = {}
 
     def shipped(self, _visitor: Visitor) -> Json:
-        """In the groups of `list`."""
+        """In the groups of `list`, the largest first."""
         if language() not in self._groups:
             games = [self._entry(name) for name in loader.shipped_games()]
-            self._groups[language()] = [
+            groups: list[Json] = [
                 {
                     "title": say(f"list/group/{group}").removesuffix(":"),
                     "games": [one for one in games if one["group"] == group],
                 }
                 for group in GROUPS
             ]
+            self._groups[language()] = sorted(groups, key=lambda one: -len(one["games"]))
         return self._groups[language()]
 
     def own(self, _visitor: Visitor) -> Json:

@@ -55,7 +55,8 @@ class LanguageService:
             case _:
                 raise error("bad-request.studio-message", None)
         with suppress(JsonRpcException):
-            if protocol := self._server and self._server.protocol:
+            if self._server and "jsonrpc" in message:
+                protocol = self._server.protocol
                 structured = protocol.structure_message(message)
                 self._loop.call_soon_threadsafe(protocol.handle_message, structured)
                 return

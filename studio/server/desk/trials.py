@@ -1,15 +1,17 @@
 """The game that is played beside the editor: it follows the rules as they are edited."""
 
-from itertools import count, groupby
+from itertools import chain, count, groupby
 from pathlib import Path
 
 from ruleplay.compiler.compose import compose, player_counts
 from ruleplay.compiler.driver import seat_players
 from ruleplay.diagnostics.languages import LOCALES
 from ruleplay.diagnostics.record import RuleplayError, error
+from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
+from ruleplay.editor.formatter import format_rules
 from ruleplay.model.setup import Setup
-from ruleplay.render.narration.narrator import Narrator, narrate
+from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.verdicts import rule_named
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import ONLOOKER
@@ -23,7 +25,7 @@ from ruleplay.studio.tables.seating import HUMAN
 from ruleplay.studio.tables.tables import Tables
 from ruleplay.traces.carry_over import Carried, carried_over, game_for
 from ruleplay.traces.divergence import DivergenceKind
-from ruleplay.traces.examples.from_play import example_from
+from ruleplay.traces.examples.from_play import example_from, turns_played
 from ruleplay.traces.examples.runner import examples_of
 from ruleplay.traces.rejudge.first_difference import Side
 
@@ -81,16 +83,17 @@ class Trials:
         return {"moves": moves, "kept": kept, "difference": None}
 
     def turns(self, _visitor: Visitor, id: str) -> Json:
-        """The latest that have an input, as the one person at the table saw them."""
+        """The latest, as the one person at the table saw them."""
         play = self._tables.get(id).play
         people = [seat for seat, who in enumerate(play.bots or ()) if who == HUMAN]
-        played = {one.position.turns for one in history.backwards(play.last) if one.site}
-        told = narrate(play, people[0] if len(people) == 1 else ONLOOKER)
+        played = turns_played(play)[-_MOST_TURNS_LISTED:]
+        narrator = Narrator(play.game.compiled, people[0] if len(people) == 1 else ONLOOKER)
+        told = chain.from_iterable(narrator.tell(history.moments(play.last)))
         return [
             {"turn": turn, "told": [one.text for one in sentences if one.kind != "turn"]}
             for turn, sentences in groupby(told, lambda one: one.turn)
-            if turn and turn in played
-        ][-_MOST_TURNS_LISTED:]
+            if turn in played
+        ]
 
     def example(self, _visitor: Visitor, id: str, rules: Json, first: int, last: int) -> str:
         """Of those turns, for the game's file; for a shipped game, for a file that extends it."""
@@ -104,7 +107,8 @@ class Trials:
         title = say("desk/example-title", count=last - first + 1, first=first, last=last)
         titles = (f"{title} ({number})" if number > 1 else title for number in count(1))
         title = next(one for one in titles if one not in taken)
-        return example_from(play, range(first, last + 1), title, stack, house_rules, home)
+        text = example_from(play, range(first, last + 1), title, stack, house_rules, home)
+        return format_rules(Source(title, text))
 
 
 def _gist(stack: Stack, setup: Setup) -> object:

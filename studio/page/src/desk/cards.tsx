@@ -10,7 +10,7 @@ type Row = { line: number; cells: string[] };
 export type CardTable = {
   kind: string;
   file: string;
-  is_sheet: boolean;
+  lies: "sheet" | "shipped" | "written";
   headings: string[];
   rows: Row[];
 };
@@ -47,7 +47,8 @@ function useChanges({ rows }: CardTable) {
 }
 
 function Grid({ table, refusal, onPlace }: Props & { table: CardTable }) {
-  const { kind, file, is_sheet, headings, rows } = table;
+  const { kind, file, lies, headings, rows } = table;
+  const isSheet = lies !== "written";
   const [sought, setSought] = useState("");
   const [[by, way], setOrder] = useState([-1, 1] as [number, number]);
   const hasChanged = useChanges(table);
@@ -67,7 +68,7 @@ function Grid({ table, refusal, onPlace }: Props & { table: CardTable }) {
         <div>
           <h2>{kind}</h2>
           <small>
-            {say(is_sheet ? "cards/sheet" : "cards/written", { count: rows.length, file })}
+            {say(`cards/${lies}`, { count: rows.length, file })}
           </small>
         </div>
         <input
@@ -81,7 +82,7 @@ function Grid({ table, refusal, onPlace }: Props & { table: CardTable }) {
         <table aria-label={kind}>
           <thead>
             <tr>
-              {[say(is_sheet ? "cards/row" : "cards/line"), ...headings].map((heading, at) => (
+              {[say(isSheet ? "cards/row" : "cards/line"), ...headings].map((heading, at) => (
                 <th
                   key={at}
                   scope="col"
@@ -104,7 +105,7 @@ function Grid({ table, refusal, onPlace }: Props & { table: CardTable }) {
             {shown.slice(0, MOST_ROWS).map((row) => (
               <tr key={row.line} data-wrong={wrong.includes(row.line)}>
                 <th scope="row">
-                  {is_sheet ? (
+                  {isSheet ? (
                     row.line
                   ) : (
                     <button type="button" class="desk-link" onClick={() => onPlace(file, row.line)}>

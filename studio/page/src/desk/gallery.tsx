@@ -19,6 +19,8 @@ type Entry = {
   broken?: boolean;
 };
 
+type Group = { title: string; games: Entry[] };
+
 /** Pictures are asked for one at a time, so that a click never waits behind many. */
 let drawing: Promise<unknown> = Promise.resolve();
 
@@ -83,14 +85,19 @@ function Shelf({ games, onBegin }: { games: Entry[]; onBegin: (what: Beginning) 
 
 export function Gallery() {
   const own = useAnswer<{ folder: string; games: Entry[] }>("desk/own", {}).answer;
-  const groups = useAnswer<{ title: string; games: Entry[] }[]>("desk/shipped", {}).answer;
+  const groups = useAnswer<Group[]>("desk/shipped", {}).answer;
   const [beginning, setBeginning] = useState<Beginning>();
   const [sought, setSought] = useState("");
   const fits = (game: Entry) =>
     `${game.title} ${game.name} ${game.about}`.toLowerCase().includes(sought.trim().toLowerCase());
-  const shelves = [{ title: say("gallery/own"), games: own?.games ?? [] }, ...(groups ?? [])]
-    .map(({ title, games }) => ({ title, games: games.filter(fits) }))
-    .filter(({ games }) => games.length);
+  const shelf = ({ title, games }: Group) =>
+    games.some(fits) && (
+      <section key={title}>
+        <h2 class="gallery-group">{title}</h2>
+        <Shelf games={games.filter(fits)} onBegin={setBeginning} />
+      </section>
+    );
+  const [mine, shipped] = [own && shelf({ ...own, title: say("gallery/own") }), groups?.map(shelf)];
   return (
     <div class="gallery">
       <header>
@@ -108,15 +115,11 @@ export function Gallery() {
           {say("gallery/new")}
         </button>
       </header>
+      {mine}
       {!sought && <TableList />}
-      {shelves.map(({ title, games }) => (
-        <section key={title}>
-          <h2 class="gallery-group">{title}</h2>
-          <Shelf games={games} onBegin={setBeginning} />
-        </section>
-      ))}
+      {shipped}
       <p role="status">
-        {groups ? !shelves.length && say("gallery/none") : say("gallery/loading")}
+        {shipped ? !mine && !shipped.some(Boolean) && say("gallery/none") : say("gallery/loading")}
       </p>
       {beginning && <Begin {...beginning} onClose={() => setBeginning(undefined)} />}
     </div>

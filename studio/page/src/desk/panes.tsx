@@ -56,7 +56,7 @@ export function Tabs({ tabs, chosen, onChoose }: TabsProps) {
 /** Sets its parent's `--tools`, which is the share of the width that lies to its left. */
 export function Divider() {
   const line = useRef<HTMLHRElement>(null);
-  const [share, setShare] = useState(Number(localStorage.getItem("divider") ?? 46));
+  const [share, setShare] = useState(Number(localStorage.getItem("divider") ?? 42));
   useLayoutEffect(() => line.current?.parentElement?.style.setProperty("--tools", `${share}%`));
   const move = (to: number) => {
     const within = Math.round(Math.min(MOST, Math.max(LEAST, to)));

@@ -1,6 +1,7 @@
 // The game beside the editor, and what an edit does to it.
 
 import { useEffect, useState } from "preact/hooks";
+import { link } from "../address";
 import { ask, type Refusal } from "../connection";
 import { LiveTable } from "../play/live_table";
 import type { Rules } from "../rules";
@@ -114,6 +115,7 @@ export function Trial({ rules, bench, stamp, onBench, onPlace, onMove, onRefusal
         <p role="status" data-tone={tone}>
           {words} {!isToldHere && <PlaceLink {...first} onPlace={onPlace} />}
         </p>
+        {table && <a href={link("table", table)}>{say("trial/large")}</a>}
         <button type="button" disabled={!table} onClick={anew}>
           {say("trial/anew")}
         </button>
