@@ -12,7 +12,7 @@ import { flipped, prepareBench, useBench } from "./bench";
 import { Cards, type CardTable } from "./cards";
 import type { Spot } from "./editor";
 import { languageClient } from "./language";
-import { openFile, saveAll } from "./open_file";
+import { drafted, openFile, saveAll } from "./open_file";
 import { Divider, Tabs, useIsNarrow } from "./panes";
 import { placesOf } from "./problem";
 import { RuleFile } from "./rule_file";
@@ -39,7 +39,7 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
   const rules = { game, variant, players, options, house_rules };
   const [chosenTab, setTab] = useState("rules");
   const [{ name: shown, spot }, setShown] = useState<{ name: string; spot?: Spot }>({ name: game });
-  const [opened, setOpened] = useState([game]);
+  const [opened, setOpened] = useState(() => [...new Set([game, ...drafted(folder)])]);
   const [watched, setWatched] = useState([game]);
   const [beginning, setBeginning] = useState<Beginning>();
   const [refusal, setRefusal] = useState<Refusal>();
@@ -56,6 +56,13 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
   useEffect(() => {
     languageClient(visit).notification("workspace/didChangeWatchedFiles", { changes: [] });
   }, [stamp]);
+
+  useEffect(() => {
+    document.title = `${title} · ruleplay`;
+    return () => {
+      document.title = "ruleplay";
+    };
+  }, [title]);
 
   const show = (name: string, spot?: Spot) => {
     setOpened((old) => [...new Set([...old, name])]);

@@ -1,6 +1,6 @@
 // The game beside the editor, and what an edit does to it.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { link } from "../address";
 import { ask, type Refusal } from "../connection";
 import { LiveTable } from "../play/live_table";
@@ -29,8 +29,16 @@ export function Trial({ rules, bench, stamp, onBench, onPlace, onMove, onRefusal
   const [state, setState] = useState<{ followed?: Followed; refusal?: Refusal }>({});
   const [known, setKnown] = useState<string | null>(null);
   const { followed, refusal } = state;
+  const switches = JSON.stringify(rules);
   const anew = () => onBench({ table: null, borrowed: false });
   const refuse = (refusal: Refusal) => refusal.code !== "offline" && setState({ refusal });
+  // Each table is a file, so one that is on its way is not asked for again.
+  const starting = useMemo<{ table?: Promise<string> }>(() => ({}), [table, switches, bots]);
+  const start = () => {
+    starting.table ??= ask<string>("desk/start", { rules, bots });
+    starting.table.catch(() => delete starting.table);
+    return starting.table;
+  };
   const follow = (anyway: boolean) =>
     ask<Followed | "gone" | null>("desk/follow", { id: table, rules, borrowed, anyway });
   const take = (answer: Followed | "gone" | null) => {
@@ -46,10 +54,7 @@ export function Trial({ rules, bench, stamp, onBench, onPlace, onMove, onRefusal
     let wanted = true;
     const asking = table
       ? follow(false).then((answer) => wanted && take(answer))
-      : ask<string>("desk/start", { rules, bots }).then((table) => {
-          setState({});
-          if (wanted) onBench({ table, borrowed: false });
-        });
+      : start().then((table) => wanted && onBench({ table, borrowed: false }));
     asking.catch((why) => {
       if (!wanted) return;
       setKnown(table);
@@ -58,7 +63,7 @@ export function Trial({ rules, bench, stamp, onBench, onPlace, onMove, onRefusal
     return () => {
       wanted = false;
     };
-  }, [table, JSON.stringify(rules), borrowed, bots, stamp, useVisit()]);
+  }, [table, switches, borrowed, bots, stamp, useVisit()]);
   useEffect(() => setState({}), [table]);
   useEffect(() => onRefusal(refusal), [refusal]);
 
@@ -77,7 +82,7 @@ export function Trial({ rules, bench, stamp, onBench, onPlace, onMove, onRefusal
     <section class="trial" aria-label={say("desk/tab-game")}>
       <div class="trial-table">
         {table && known === table ? (
-          <LiveTable id={table} onChange={onMove} />
+          <LiveTable id={table} onChange={onMove} onAgain={(table) => onBench({ table })} />
         ) : (
           <p class="desk-empty">{say(refusal ? "trial/when-mended" : "trial/starting")}</p>
         )}
