@@ -70,7 +70,7 @@ def completions(offer: Offer, typed: types.Range) -> list[types.CompletionItem]:
         types.CompletionItem(
             symbol.name,
             kind=_ICONS.get(symbol.sort, _PLAIN)[0],
-            detail=symbol.heading,
+            detail=symbol.heading if symbol.heading != symbol.name else None,
             documentation=symbol.sentence or None,
         )
         for symbol in offer.symbols

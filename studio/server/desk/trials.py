@@ -12,7 +12,6 @@ from ruleplay.diagnostics.words import say
 from ruleplay.editor.formatter import format_rules
 from ruleplay.model.setup import Setup
 from ruleplay.render.narration.narrator import Narrator
-from ruleplay.render.verdicts import rule_named
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import ONLOOKER
 from ruleplay.runtime.play import Play
@@ -143,7 +142,6 @@ def _side(side: Side) -> dict[str, Json]:
     return {
         "text": side.text,
         "told": [one.text for one in told if one.kind != "turn"],
-        "rule": str(rule_named(side.name)) if side.name else "",
         "sentence": game.compiled.words.text(side.sentence),
         "file": side.rule and side.rule.source.name,
         "line": side.rule and side.rule.line,

@@ -25,6 +25,9 @@ const PHRASES = [
   ...["current match", "on line", "replaced $ matches", "replaced match on line $"],
 ];
 
+/** They come up from below, and must not cover the line that is being typed. */
+const ROOM_FOR_FINDINGS = 90;
+
 function phrases(): Record<string, string> {
   const said = (phrase: string) => say(`editor/${phrase.toLowerCase().replace(/\W+/g, "-")}`);
   const all = Object.fromEntries(PHRASES.map((phrase) => [phrase, said(phrase)]));
@@ -56,6 +59,7 @@ export function editing(label: string, help: string, isReadOnly: boolean): Exten
     deeperAfterColon,
     indentUnit.of("  "),
     EditorView.lineWrapping,
+    EditorView.scrollMargins.of(() => ({ bottom: ROOM_FOR_FINDINGS })),
     EditorState.readOnly.of(isReadOnly),
     EditorState.phrases.of(phrases()),
     EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),

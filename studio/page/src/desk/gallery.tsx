@@ -64,7 +64,7 @@ function Shelf({ games, onBegin }: { games: Entry[]; onBegin: (what: Beginning) 
               {game.broken && say("gallery/broken")}
               {game.base ? say("gallery/house-rule-for", { title: game.base }) : game.players}
             </small>
-            {/\.rules$/i.test(game.name) && <small>{game.name}</small>}
+            {/\.rules$/i.test(game.name) && <small title={game.name}>{game.name.split("/").at(-1)}</small>}
             <p>{game.about}</p>
             {!game.broken && (
               <footer>

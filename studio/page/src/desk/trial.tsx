@@ -1,6 +1,6 @@
 // The game beside the editor, and what an edit does to it.
 
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { link } from "../address";
 import { ask, type Refusal } from "../connection";
 import { LiveTable } from "../play/live_table";
@@ -11,7 +11,7 @@ import { AS_WRITTEN, type Bench, flipped } from "./bench";
 import type { OnPlace } from "./editor";
 import { type Place, PlaceLink, Problem, placesOf } from "./problem";
 
-type Side = Place & { text: string; told: string[]; rule?: string; sentence?: string };
+type Side = Place & { text: string; told: string[]; sentence?: string };
 type Difference = { turn: number; before?: Side; now: Side };
 type Followed = { moves: number; kept: number; difference: Difference | null };
 type Props = {
@@ -48,6 +48,11 @@ export function Trial({ rules, bench, stamp, onBench, onPlace, onMove, onRefusal
       followed: answer ?? (old.followed?.difference ? undefined : old.followed),
     }));
   };
+  const pane = useRef<HTMLElement>(null);
+  const goOn = () => {
+    pane.current?.focus(); // The button is about to go.
+    follow(true).then(take, refuse);
+  };
 
   useEffect(() => {
     if (!stamp) return;
@@ -79,7 +84,7 @@ export function Trial({ rules, bench, stamp, onBench, onPlace, onMove, onRefusal
         ? [carried(followed), "fine"]
         : [say(table ? "trial/follows" : "trial/starting"), table ? "fine" : undefined];
   return (
-    <section class="trial" aria-label={say("desk/tab-game")}>
+    <section ref={pane} tabindex={-1} class="trial" aria-label={say("desk/tab-game")}>
       <div class="trial-table">
         {table && known === table ? (
           <LiveTable id={table} onChange={onMove} onAgain={(table) => onBench({ table })} />
@@ -110,7 +115,7 @@ export function Trial({ rules, bench, stamp, onBench, onPlace, onMove, onRefusal
           </div>
           <footer>
             <p>{carried(followed, "trial/would")}</p>
-            <button type="button" class="primary" onClick={() => follow(true).then(take, refuse)}>
+            <button type="button" class="primary" onClick={goOn}>
               {say("trial/go-on")}
             </button>
           </footer>
@@ -135,14 +140,14 @@ function carried({ moves, kept }: Followed, area = "trial/has"): string {
 }
 
 function Course(side: Side & { title: string; onPlace?: OnPlace }) {
-  const { title, text, told, rule, sentence, onPlace } = side;
+  const { title, text, told, sentence, onPlace } = side;
   return (
     <div>
       <h3>{title}</h3>
       <p>{told.join(" ") || text}</p>
       {told.length > 0 && <code>{text}</code>}
       <small>
-        {sentence ? <q>{sentence}</q> : rule}{" "}
+        {sentence && <q>{sentence}</q>}{" "}
         {onPlace && <PlaceLink file={side.file} line={side.line} onPlace={onPlace} />}
       </small>
     </div>
