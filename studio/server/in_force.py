@@ -21,13 +21,14 @@ def in_force(folder: Folder, rules: Json) -> tuple[Stack, Setup]:
             "options": dict(options),
             "house_rules": list(house_rules),
         } if all(isinstance(one, str) for one in (*house_rules, *options.values())):
-            settings = {name: _setting(name, text) for name, text in options.items()}
+            settings = {name: setting(name, text) for name, text in options.items()}
             setup = Setup(variant, players, settings, seat_word=say("name/Player"))
             return folder.stack(game, house_rules), setup
     raise error("bad-request.studio-message", None)
 
 
-def _setting(name: str, text: str) -> Setting:
+def setting(name: str, text: str) -> Setting:
+    """An option's value, from its text."""
     try:
         return values.literals(parse_values(Source(name, text))), None
     except RuleplayError:

@@ -46,6 +46,12 @@ def test_names_are_completed(desk, folder):
     assert "steps" in [one["label"] for one in heard(desk, "id", 2)["result"]]
 
 
+def test_a_slip_in_a_card_table_names_its_cell_once(desk, folder):
+    (folder / "cards.csv").write_text("name,cost\nAxe,3\nAxe,4\n")
+    (found,) = errors_in(desk, folder / "race.rules", RACE + 'kind Card from "cards.csv"\n')
+    assert found["message"].startswith("cards.csv, row 3, column A (name): ")
+
+
 def test_no_file_outside_the_folder_is_looked_at(desk, folder):
     (folder.parent / "out.rules").write_text(RACE)
     (found,) = errors_in(desk, folder / "in.rules", 'game "In"\nextends "../out.rules"\n')

@@ -47,7 +47,10 @@ def _converted(found: Diagnostic, desk: Desk, page: Page) -> types.Diagnostic:
     span, related, message = found.span, list(found.related), found.message
     if span and span.source is not page.source:
         file = desk.page_of(span.source).file_name
-        message = say("editor/in-other-file", file=file, line=span.line, message=message)
+        if isinstance(span.source, Sheet) and message.startswith(span.source.name):
+            message = file + message.removeprefix(span.source.name)  # It names its cell itself.
+        else:
+            message = say("editor/in-other-file", file=file, line=span.line, message=message)
         related.insert(0, (span, Phrase("editor/shows-here")))
     if not span or span.source is not page.source:
         own = (place for place, _ in related if place.source is page.source)

@@ -17,6 +17,7 @@ export type CardTable = {
 type Props = { refusal?: Refusal; onPlace: OnPlace };
 
 const MOST_ROWS = 500;
+const LONG = 30;
 const isNumber = (cell = "") => /^[-−+]?\d+([.,]\d+)?$/.test(cell);
 
 export function Cards({ tables, refusal, onPlace }: Props & { tables: CardTable[] }) {
@@ -114,7 +115,7 @@ function Grid({ table, refusal, onPlace }: Props & { table: CardTable }) {
                   )}
                 </th>
                 {headings.map((_, at) => (
-                  <td key={at} data-number={numeric[at]}>
+                  <td key={at} data-number={numeric[at]} data-long={(row.cells[at] ?? "").length > LONG}>
                     {hasChanged(row, at) ? <mark>{row.cells[at]}</mark> : row.cells[at]}
                   </td>
                 ))}

@@ -3,7 +3,7 @@
 import "./gallery.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { link } from "../address";
-import { ask } from "../connection";
+import { ask, type Refusal } from "../connection";
 import { TableList } from "../play/table_list";
 import { say } from "../words";
 import { useAnswer, useVisit } from "./asking";
@@ -27,6 +27,7 @@ let drawing: Promise<unknown> = Promise.resolve();
 function Picture({ game }: { game: Entry }) {
   const box = useRef<HTMLDivElement>(null);
   const [svg, setSvg] = useState("");
+  const [isBroken, setBroken] = useState(game.broken);
   useEffect(() => {
     let wanted = !game.broken;
     const watcher = new IntersectionObserver((seen) => {
@@ -34,7 +35,7 @@ function Picture({ game }: { game: Entry }) {
       watcher.disconnect();
       drawing = drawing
         .then(async () => wanted && setSvg(await ask<string>("desk/picture", { game: game.name })))
-        .catch(() => {}); // Rules with an error have no picture.
+        .catch((why: Refusal) => setBroken(why.code !== "offline"));
     });
     if (box.current) watcher.observe(box.current);
     return () => {
@@ -44,6 +45,7 @@ function Picture({ game }: { game: Entry }) {
   }, [game.name, useVisit()]);
   return (
     <div ref={box} class="gallery-picture" data-group={game.group}>
+      {isBroken && <span>{say("gallery/broken")}</span>}
       {svg && <img alt="" src={`data:image/svg+xml,${encodeURIComponent(svg)}`} />}
     </div>
   );
@@ -61,7 +63,6 @@ function Shelf({ games, onBegin }: { games: Entry[]; onBegin: (what: Beginning) 
               <a href={link("desk", game.name)}>{game.title}</a>
             </h3>
             <small>
-              {game.broken && say("gallery/broken")}
               {game.base ? say("gallery/house-rule-for", { title: game.base }) : game.players}
             </small>
             {/\.rules$/i.test(game.name) && <small title={game.name}>{game.name.split("/").at(-1)}</small>}

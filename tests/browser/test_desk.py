@@ -1,0 +1,108 @@
+"""The desk in a real browser."""
+
+import time
+
+import pytest
+
+from tests.studio.desk_helpers import DOUBLED, RACE
+from tests.studio.helpers import PATIENCE
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def race(folder):
+    (folder / "race.rules").write_text(RACE)
+    return folder / "race.rules"
+
+
+@pytest.fixture
+def page(race, browse):
+    page = browse("#/desk/race.rules")
+    page.set_default_timeout(1000 * PATIENCE)
+    page.get_by_text("No errors").wait_for()
+    return page
+
+
+def eventually(holds):
+    deadline = time.monotonic() + PATIENCE
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def type_at_end(page, text):
+    page.get_by_role("textbox", name="The rules in race.rules").focus()
+    page.keyboard.press("Control+End")
+    page.keyboard.insert_text(text)
+
+
+def test_an_edit_is_checked_saved_and_tried_on_the_game(page, race):
+    page.get_by_role("region", name="Your choices").get_by_role("button", name="+2").click()
+    page.get_by_role("tab", name="Turns").click()
+    page.get_by_role("button", name="Make an example of turn 1").click()
+    page.locator(".cm-line", has_text="expect Ada.steps is 2").wait_for()
+    page.keyboard.insert_text("A long stride")
+    eventually(lambda: 'example "A long stride":' in race.read_text())
+    assert page.locator(".colour-keyword").first.inner_text() == "game"
+
+    page.locator(".cm-line", has_text="+= length").click()
+    page.keyboard.press("End")
+    page.keyboard.insert_text(" + bonus")
+    page.get_by_role("button", name="Line 12").filter(has_text="bonus").wait_for()
+    page.keyboard.press("Control+Shift+ArrowLeft")
+    page.keyboard.insert_text("1")
+    page.get_by_role("heading", name="turn 1 goes differently").wait_for()
+    assert "Ada.steps: 0 -> 3" in page.locator(".trial-difference").inner_text()
+    page.get_by_role("button", name="Play on under the new rules").click()
+    page.get_by_text("The new rules are in force").wait_for()
+    assert "Ada.steps: 0 -> 3" in (race.parent / "playtests/race-1.trace").read_text()
+
+
+def test_no_text_is_lost_with_the_server_or_the_page(page, race, studio):
+    studio.kill()
+    type_at_end(page, "# one\n")
+    page.get_by_text("Kept in this browser").wait_for()
+    studio.start()
+    eventually(lambda: race.read_text() == RACE + "# one\n")
+
+    studio.kill()
+    type_at_end(page, "# two\n")
+    page.goto("about:blank")
+    studio.start()
+    page.goto(studio.link("#/desk/race.rules"))
+    eventually(lambda: race.read_text() == RACE + "# one\n# two\n")
+
+
+@pytest.mark.parametrize("keeps_mine", [True, False])
+def test_another_editors_change_is_never_overwritten(page, race, keeps_mine):
+    race.write_text(DOUBLED)
+    page.locator(".cm-line", has_text="2 * length").wait_for()
+    page.clock.install()
+    page.clock.pause_at(time.time() + 3600)  # So that the page cannot save in between.
+    type_at_end(page, "# mine\n")
+    race.write_text(RACE + "# theirs\n")
+    page.clock.resume()
+    choice = page.get_by_role("button", name="shown here" if keeps_mine else "The other one")
+    choice.wait_for()
+    assert race.read_text() == RACE + "# theirs\n"
+    choice.click()
+    page.get_by_text("Saved", exact=True).wait_for()
+    texts = [path.read_text() for path in (race, race.with_name("race-set-aside-1.rules"))]
+    assert texts == [DOUBLED + "# mine\n", RACE + "# theirs\n"][:: 1 if keeps_mine else -1]
+    assert page.locator(".cm-line", has_text="# mine").count() == keeps_mine
+
+
+def test_cards_are_reloaded_and_stay_text_on_a_phone(race, browse):
+    sheet = race.with_name("cards.csv")
+    sheet.write_text("name,cost\n<img src=x>,1\n")
+    race.write_text(RACE + 'kind Card from "cards.csv"\n')
+    page = browse("#/desk/race.rules", 360, 640)
+    page.set_default_timeout(1000 * PATIENCE)
+    page.get_by_role("tab", name="Cards").click()
+    page.get_by_role("cell", name="<img src=x>").wait_for()
+    sheet.write_text("name,cost\n<img src=x>,25\n")
+    assert page.locator("td mark").inner_text() == "25"
+    page.keyboard.press("ArrowLeft")
+    page.get_by_role("region", name="Your choices").wait_for()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
