@@ -24,7 +24,7 @@ from ruleplay.sources.loader import shipped_name
 from ruleplay.studio.errands import blocks
 from ruleplay.studio.errands.bench import Bench
 from ruleplay.studio.hub import Json
-from ruleplay.studio.in_force import _setting, in_force
+from ruleplay.studio.in_force import in_force, setting
 
 _GAMES = 100
 """For each per cent of effort."""
@@ -100,7 +100,7 @@ def compare(
 
     game, count = _game(bench, rules, effort), effort * _GAMES
     requests = [
-        Request(name, values_given(option, cast(Data, _setting(name, text)[0])))
+        Request(name, values_given(option, cast(Data, setting(name, text)[0])))
         if text.strip() and (option := settable(game, name))
         else Request(name)
         for name, text in vary.items()

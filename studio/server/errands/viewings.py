@@ -11,7 +11,7 @@ from ruleplay.runtime import history
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Json
-from ruleplay.studio.in_force import _setting
+from ruleplay.studio.in_force import setting
 from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import Replay, replay_source
 
@@ -38,7 +38,7 @@ class Viewing(NamedTuple):
                     "options": dict(options),
                 },
             } if all(isinstance(one, str) for one in (*house_rules, *options.values())):
-                settings = {key: _setting(key, one) for key, one in options.items()}
+                settings = {key: setting(key, one) for key, one in options.items()}
                 setup = Setup(variant, None, settings)
                 changes = Changes(rules, tuple(house_rules), setup, folder.loader())
                 if text is None:

@@ -68,9 +68,7 @@ function Grid({ table, refusal, onPlace }: Props & { table: CardTable }) {
       <header>
         <div>
           <h2>{kind}</h2>
-          <small>
-            {say(`cards/${lies}`, { count: rows.length, file })}
-          </small>
+          <small>{say(`cards/${lies}`, { count: rows.length, file })}</small>
         </div>
         <input
           type="search"
@@ -115,7 +113,11 @@ function Grid({ table, refusal, onPlace }: Props & { table: CardTable }) {
                   )}
                 </th>
                 {headings.map((_, at) => (
-                  <td key={at} data-number={numeric[at]} data-long={(row.cells[at] ?? "").length > LONG}>
+                  <td
+                    key={at}
+                    data-number={numeric[at]}
+                    data-long={(row.cells[at] ?? "").length > LONG}
+                  >
                     {hasChanged(row, at) ? <mark>{row.cells[at]}</mark> : row.cells[at]}
                   </td>
                 ))}

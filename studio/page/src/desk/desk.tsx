@@ -133,7 +133,7 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
         </div>
       </header>
       <div class="desk-tools">
-        <div {...panel("rules")}>
+        <div class="desk-rules" {...panel("rules")}>
           {names.length > 1 && (
             <nav class="editor-files" aria-label={say("desk/files")}>
               {names.map((name) => (
@@ -185,6 +185,7 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
         <div {...panel("errands")}>
           <Errands
             rules={rules}
+            stamp={stamp}
             onPlace={onPlace}
             onOpen={(table) => {
               changeBench({ table, borrowed: true });

@@ -65,7 +65,9 @@ function Shelf({ games, onBegin }: { games: Entry[]; onBegin: (what: Beginning) 
             <small>
               {game.base ? say("gallery/house-rule-for", { title: game.base }) : game.players}
             </small>
-            {/\.rules$/i.test(game.name) && <small title={game.name}>{game.name.split("/").at(-1)}</small>}
+            {/\.rules$/i.test(game.name) && (
+              <small title={game.name}>{game.name.split("/").at(-1)}</small>
+            )}
             <p>{game.about}</p>
             {!game.broken && (
               <footer>

@@ -156,7 +156,9 @@ export function openFile(folder: string, name: string): OpenFile {
 /** The files for which an earlier page has left a draft. */
 export function drafted(folder: string): string[] {
   const homes = Object.keys(localStorage).flatMap((key) => key.match(/^draft (.*) /)?.[1] ?? []);
-  return homes.map((home) => JSON.parse(home)).flatMap(([its, name]) => (its === folder ? name : []));
+  return homes
+    .map((home) => JSON.parse(home))
+    .flatMap(([its, name]) => (its === folder ? name : []));
 }
 
 export async function saveAll(): Promise<void> {
