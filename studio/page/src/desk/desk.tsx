@@ -1,7 +1,7 @@
 // `#/desk/GAME`: the rules and the tools on one side, and the game on the other.
 
 import "./desk.css";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { link } from "../address";
 import type { Refusal } from "../connection";
 import { Errands } from "../errands/panel";
@@ -98,6 +98,9 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
     { name: "errands" },
   ];
   const tab = tabs.some(({ name }) => name === chosenTab) ? chosenTab : "rules";
+  // Out of sight, the errands need not compile the rules after every pause in typing.
+  const errandsStamp = useRef<string>(undefined);
+  if (tab === "errands") errandsStamp.current = stamp;
   const panel = (name: string) =>
     ({
       id: `panel-${name}`,
@@ -183,15 +186,17 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
           )}
         </div>
         <div {...panel("errands")}>
-          <Errands
-            rules={rules}
-            stamp={stamp}
-            onPlace={onPlace}
-            onOpen={(table) => {
-              changeBench({ table, borrowed: true });
-              if (isNarrow) setTab("game");
-            }}
-          />
+          {errandsStamp.current && (
+            <Errands
+              rules={rules}
+              stamp={errandsStamp.current}
+              onPlace={onPlace}
+              onOpen={(table) => {
+                changeBench({ table, borrowed: true });
+                if (isNarrow) setTab("game");
+              }}
+            />
+          )}
         </div>
       </div>
       <Divider />
