@@ -18,6 +18,7 @@ from pathlib import Path
 import pytest
 
 from ruleplay import RuleplayError
+from ruleplay.cli.main import ruleplay
 from ruleplay.diagnostics.spans import Source
 from ruleplay.syntax.parser import parse_rules
 from ruleplay.traces.read import read_trace
@@ -121,6 +122,22 @@ def test_snippets_and_commands(page, tmp_path, monkeypatch):
 def test_slow_commands(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     check_page(page, slow=True)
+
+
+@each_page
+def test_commands_that_are_not_run_exist_and_have_their_flags(page):
+    for name, rest in re.findall(r"(?m)(?:^|`)ruleplay ([a-z]+)([^`#\n]*)", as_typed(page)):
+        command = ruleplay.get_command(None, name)
+        assert command, name
+        known = {flag for parameter in command.params for flag in parameter.opts}
+        assert set(re.findall(r" (--?[a-z][a-z-]*)", rest)) <= known, f"{name}{rest}"
+
+
+def as_typed(page):
+    """Its `sh` blocks, and what stands in backticks."""
+    text = page.read_text()
+    blocks = [body for _, language, _, body in FENCE.findall(text) if language == "sh"]
+    return "\n".join([*blocks, *re.findall(r"`[^`]*`", FENCE.sub("", text))])
 
 
 def anchors(page):
