@@ -1,1 +1,1 @@
-"""The command line and the language server."""
+"""The command line."""

@@ -6,19 +6,19 @@ import click
 
 from ruleplay.cli import output
 from ruleplay.cli.flags import (
-    SEEDS,
     Choices,
-    Origin,
     bots_flag_for,
     game_flags,
     json_flag,
     max_turns_flag,
+    seed_flag,
 )
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.origin_flags import Origin
 from ruleplay.cli.pace_flag import pace_flag
 from ruleplay.cli.plan_flags import Plan
 from ruleplay.cli.playtests_flag import playtests_flag, playtests_in
-from ruleplay.cli.saving import file_flag
+from ruleplay.cli.saving import html_flag
 from ruleplay.cli.workers import Workers, workers_flags
 from ruleplay.diagnostics.limits import MOST_BALANCE_EFFORT, MOST_BALANCE_GAMES
 from ruleplay.diagnostics.words import say
@@ -48,10 +48,10 @@ from ruleplay.sources.writing import write_atomically
     metavar="N",
     help="So many for the seats and the length, whatever the effort.",
 )
-@click.option("--seed", type=SEEDS, metavar="S", default=0, help="Another seed gives other games.")
+@seed_flag
 @max_turns_flag
 @workers_flags
-@file_flag("html", "Also write a page with plots to this file.")
+@html_flag
 @json_flag
 def command(
     game: str,

@@ -9,10 +9,11 @@ import click
 from ruleplay.analysis.simulation.contenders import Request, Variations, check_count, in_full
 from ruleplay.analysis.variations import settable, spelled, values_given
 from ruleplay.cli import output
-from ruleplay.cli.flags import Choices, Origin, game_flags, json_flag, parse_value
+from ruleplay.cli.flags import Choices, game_flags, json_flag, parse_value
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.origin_flags import Origin
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
-from ruleplay.cli.saving import file_flag
+from ruleplay.cli.saving import csv_flag
 from ruleplay.cli.workers import Workers, workers_flags
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
@@ -33,7 +34,7 @@ from ruleplay.sources.writing import write_atomically
 )
 @plan_flags
 @workers_flags
-@file_flag("csv", "Also write all figures to this file, for a spreadsheet.")
+@csv_flag
 @json_flag
 def command(
     games_named: tuple[str, ...],

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from tqdm import tqdm
-
 from ruleplay.analysis.explore import Effort, Exploration, explore
 from ruleplay.analysis.trace_saving import save_trace
 from ruleplay.cli import output
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.progress import progress_bar
 from ruleplay.diagnostics.record import cause_of, error
 from ruleplay.diagnostics.words import say
 from ruleplay.model.setup import Setup
@@ -21,7 +20,7 @@ def explored(stack: Stack, setup: Setup, games: int, max_states: int, seed: int)
     layout = say("progress/exploring") + " {bar} {percentage:3.0f}%"
     with (
         ending_at_once_on_ctrl_c(),
-        tqdm(bar_format=layout, disable=None, leave=False, delay=0.5, miniters=1) as bar,
+        progress_bar(bar_format=layout, delay=0.5, miniters=1) as bar,
     ):
 
         def progress(done: int, total: int) -> None:

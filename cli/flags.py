@@ -3,7 +3,6 @@
 import csv
 import functools
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -20,7 +19,6 @@ from ruleplay.syntax.parser import parse_values
 
 if TYPE_CHECKING:
     from ruleplay.runtime.game import Game
-    from ruleplay.runtime.play import Play
 
 Command = Callable[..., Any]
 
@@ -40,7 +38,11 @@ class Choices(NamedTuple):
         from ruleplay.runtime.game import Game  # `check` starts sooner without it.
 
         stack = self.stack(game)  # It may choose the language.
-        return Game(stack, self.setup._replace(seat_word=say("name/Player")))
+        return Game(stack, self.named_setup())
+
+    def named_setup(self) -> Setup:
+        """With seats that are named in the language that is spoken."""
+        return self.setup._replace(seat_word=say("name/Player"))
 
 
 def parse_value(text: str, flag: str) -> values.Data:
@@ -101,61 +103,6 @@ def game_flags(command: Command) -> Command:
     return with_choices
 
 
-class Origin(NamedTuple):
-    """What GAME, the four flags, `--from` and `--turn` say: where a command begins."""
-
-    game: str | None
-    choices: Choices
-    trace: Path | None = None
-    turn: int | None = None
-
-    @property
-    def inputs(self) -> list[Path]:
-        """The files that it names."""
-        return [Path(name) for name in (self.game, *self.choices.house_rules, self.trace) if name]
-
-    def load(self) -> "Game | Play":
-        """A game, or with `--from` a play in mid-game."""
-        if self.trace is None:
-            assert self.game is not None
-            return self.choices.load(self.game)
-        from ruleplay.analysis.starts import play_from
-        from ruleplay.traces.read import open_trace
-
-        return play_from(open_trace(self.trace), self.game, *self.choices, self.turn)
-
-
-def origin_flags(command: Command) -> Command:
-    """Adds GAME, the four flags, `--from` and `--turn`, and hands them over as `origin`."""
-
-    @click.argument("game", required=False)
-    @game_flags
-    @click.option(
-        "--from",
-        "from_trace",
-        type=click.Path(path_type=Path),
-        metavar="TRACE",
-        help="Go on from where this trace stops. Without GAME, under the trace's own rules.",
-    )
-    @click.option(
-        "--turn",
-        type=click.IntRange(0),
-        metavar="N",
-        help="With --from: go on after this turn instead. 0 is after the set-up.",
-    )
-    @functools.wraps(command)
-    def with_origin(
-        game: str | None, choices: Choices, from_trace: Path | None, turn: int | None, **rest: Any
-    ) -> Any:
-        if from_trace is None and game is None:
-            raise click.UsageError(say("flags/no-game"))
-        if from_trace is None and turn is not None:
-            raise click.UsageError(say("flags/turn-alone"))
-        return command(origin=Origin(game, choices, from_trace, turn), **rest)
-
-    return with_origin
-
-
 # Only newer versions of click take a type argument here.
 class WideRange(click.ParamType):  # type: ignore[type-arg, unused-ignore]
     """Whole numbers, in a range so wide that the help need not mention it."""
@@ -171,7 +118,7 @@ class WideRange(click.ParamType):  # type: ignore[type-arg, unused-ignore]
 
 
 def _bots(_ctx: click.Context, _flag: click.Parameter, text: str) -> tuple[str, ...]:
-    from ruleplay.cli.learning import show_learning
+    from ruleplay.cli.progress import show_learning
 
     show_learning()
     return tuple(name.strip() for name in text.split(","))
@@ -207,6 +154,9 @@ engine_flag = click.option(
 
 SEEDS = WideRange(*arguments.SEEDS)
 
+seed_flag = click.option(
+    "--seed", type=SEEDS, metavar="S", default=0, help="Another seed gives other games."
+)
 
 json_flag = click.option(
     "--json",

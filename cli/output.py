@@ -67,13 +67,3 @@ def failure(found: Iterable[Diagnostic], as_json: bool) -> None:
         document({"ok": False, "diagnostics": list(map(report.as_json, found))})
     else:
         diagnostics(found)
-
-
-def folded(text: str, width: int, start: str = "") -> list[str]:
-    """A paragraph in lines, indented as far as its beginning reaches."""
-    import textwrap
-
-    margin = " " * len(start)
-    return textwrap.wrap(
-        text, width, initial_indent=start, subsequent_indent=margin, break_on_hyphens=False
-    )

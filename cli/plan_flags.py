@@ -7,14 +7,14 @@ import attrs
 import click
 
 from ruleplay.cli.flags import (
-    SEEDS,
     Command,
-    Origin,
     WideRange,
     bots_flag,
     engine_flag,
     max_turns_flag,
+    seed_flag,
 )
+from ruleplay.cli.origin_flags import Origin
 from ruleplay.cli.shell import command_line
 from ruleplay.diagnostics.limits import MOST_GAMES
 from ruleplay.diagnostics.record import RuleplayError
@@ -67,9 +67,7 @@ def plan_flags(command: Command) -> Command:
         metavar="N",
         help=f"How many. Default: {_GAMES:,}, or {_GAMES_OF_SEARCH} if mcts plays.",
     )
-    @click.option(
-        "--seed", type=SEEDS, metavar="S", default=0, help="Another seed gives other games."
-    )
+    @seed_flag
     @bots_flag
     @click.option(
         "--skill", is_flag=True, help="Also let mcts play against random, in each seat in turn."

@@ -29,7 +29,7 @@ def command(game: str, file: Path, paper: str, since: str | None, choices: Choic
 
     inputs = [game, *choices.house_rules, *filter(None, [since])]
     check_name(file, ".pdf", map(Path, inputs))
-    seated = fully_seated(choices.stack(game), choices.setup._replace(seat_word=say("name/Player")))
+    seated = fully_seated(choices.stack(game), choices.named_setup())
     if since is None:
         printed = kit.print_kit(seated, paper)
     else:

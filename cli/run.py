@@ -9,16 +9,9 @@ from ruleplay.analysis.bots.bot import Bot, play_on, restarted
 from ruleplay.analysis.bots.names import seat_names
 from ruleplay.analysis.trace_saving import save_trace
 from ruleplay.cli import output
-from ruleplay.cli.flags import (
-    SEEDS,
-    Origin,
-    WideRange,
-    bots_flag,
-    json_flag,
-    max_turns_flag,
-    origin_flags,
-)
+from ruleplay.cli.flags import SEEDS, WideRange, bots_flag, json_flag, max_turns_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.origin_flags import Origin, origin_flags
 from ruleplay.cli.telling import tell_flags, tell_game, told_as_json
 from ruleplay.diagnostics.words import say
 from ruleplay.runtime.arguments import INDICES

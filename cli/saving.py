@@ -44,7 +44,11 @@ def in_a_folder(_ctx: click.Context, _flag: click.Parameter, path: Path | None) 
     return path
 
 
-def file_flag(name: str, about: str) -> Callable[[Command], Command]:
+def _file_flag(name: str, about: str) -> Callable[[Command], Command]:
     """A file to write. It is looked at first, so that a slip does not waste a long run."""
     kind = click.Path(path_type=Path, dir_okay=False, writable=True, readable=False)
     return click.option(f"--{name}", f"{name}_file", type=kind, callback=in_a_folder, help=about)
+
+
+csv_flag = _file_flag("csv", "Also write all figures to this file, for a spreadsheet.")
+html_flag = _file_flag("html", "Also write a page with plots to this file.")

@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 
 from ruleplay.cli import output
-from ruleplay.cli.flags import Origin, json_flag, origin_flags
+from ruleplay.cli.flags import json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
+from ruleplay.cli.origin_flags import Origin, origin_flags, start_and_seat, viewer_flag
 from ruleplay.cli.plan_flags import SKILL_BOT, Plan, plan_flags
-from ruleplay.cli.saving import file_flag
-from ruleplay.cli.viewer_flag import start_and_seat, viewer_flag
+from ruleplay.cli.saving import csv_flag, html_flag
 from ruleplay.cli.workers import Workers, workers_flags
 from ruleplay.diagnostics.words import say
 from ruleplay.runtime.play import GameFault
@@ -27,8 +27,8 @@ from ruleplay.sources.writing import write_atomically
 @click.option(
     "--rotate", is_flag=True, help="Move the bots round the seats, and tell how often each wins."
 )
-@file_flag("csv", "Also write all figures to this file, for a spreadsheet.")
-@file_flag("html", "Also write a page with plots to this file.")
+@csv_flag
+@html_flag
 @json_flag
 def command(
     origin: Origin,

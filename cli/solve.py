@@ -4,12 +4,13 @@ import attrs
 import click
 
 from ruleplay.cli import output
-from ruleplay.cli.flags import Origin, engine_flag, json_flag, origin_flags
+from ruleplay.cli.flags import engine_flag, json_flag
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
-from ruleplay.cli.viewer_flag import start_and_seat, viewer_flag
+from ruleplay.cli.origin_flags import Origin, origin_flags, start_and_seat, viewer_flag
+from ruleplay.cli.progress import progress_bar
 from ruleplay.diagnostics.limits import DEFAULT_MAX_STATES, MOST_STATES
 from ruleplay.diagnostics.words import say
-from ruleplay.runtime.game import Game
+from ruleplay.runtime.game import game_of
 from ruleplay.runtime.play import GameFault
 from ruleplay.runtime.transcript import BREAKDOWN, trace_text
 
@@ -49,19 +50,17 @@ def command(
     as_json: bool,
 ) -> None:
     """Work out a game's exact chances, length and scores."""
-    from tqdm import tqdm
-
     from ruleplay.analysis.solving import solution_for
     from ruleplay.render.figures.solution import lines
     from ruleplay.render.figures.viewpoint import Knowing
 
     start, seat = knowing = Knowing(*start_and_seat(origin, viewer))
-    loaded = start if isinstance(start, Game) else start.game
+    loaded = game_of(start)
     unit = " " + say("progress/states")
     try:
         with (
             ending_at_once_on_ctrl_c(),
-            tqdm(unit=unit, unit_scale=True, disable=None, leave=False, delay=0.5) as bar,
+            progress_bar(unit=unit, unit_scale=True, delay=0.5) as bar,
         ):
             solution = solution_for(start, seat, play, max_states, engine, bar.update)
     except GameFault as fault:

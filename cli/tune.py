@@ -9,13 +9,13 @@ import click
 from ruleplay.analysis.tuning import defaults
 from ruleplay.cli import output
 from ruleplay.cli.flags import (
-    SEEDS,
     Choices,
     WideRange,
     bots_flag_for,
     game_flags,
     json_flag,
     max_turns_flag,
+    seed_flag,
 )
 from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.pace_flag import pace_flag
@@ -70,7 +70,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="The most settings to try.",
 )
-@click.option("--seed", type=SEEDS, metavar="S", default=0, help="Another seed gives other games.")
+@seed_flag
 @max_turns_flag
 @workers_flags
 @click.option(

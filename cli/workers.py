@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from ruleplay.cli.flags import Command
+from ruleplay.cli.progress import progress_bar
 from ruleplay.diagnostics.limits import MOST_WORKERS
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.words import say
@@ -46,11 +47,8 @@ class Staff(NamedTuple):
             if workers > 1 and not (native or executor):
                 executor = stack.enter_context(_processes(workers))
             if sys.stderr.isatty():
-                from tqdm import tqdm
-
-                tqdm.monitor_interval = 0  # No thread of its own, since workers may be forked.
                 unit = " " + (unit or say("progress/games"))
-                bar = tqdm(desc=label, total=games, unit=unit, leave=False, delay=0.3, miniters=1)
+                bar = progress_bar(desc=label, total=games, unit=unit, delay=0.3, miniters=1)
                 progress = stack.enter_context(bar).update
             yield Crew(executor, workers, progress)
 
@@ -73,7 +71,9 @@ class Workers(NamedTuple):
         try:
             from ruleplay.analysis.simulation.cluster import cluster_at
         except ImportError:
-            raise error("cluster.no-dask", None) from None
+            raise error(
+                "bad-request.extra", None, what="--cluster", package="distributed", extra="dask"
+            ) from None
         for name in ("distributed", "asyncio"):  # They log tracebacks of what is reported anyway.
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         with cluster_at(self.address) as cluster:

@@ -1,6 +1,7 @@
 """Runs a game: asks the people, lets the bots and the dice answer, and saves after every input."""
 
 import sys
+import textwrap
 
 import click
 
@@ -42,7 +43,9 @@ def _read(prompt: str) -> str:
 
 
 def _paragraph(text: str, start: str = "") -> None:
-    for line in output.folded(text, screen.width(), start):
+    """Indented as far as its beginning reaches."""
+    lines = textwrap.TextWrapper(screen.width(), start, " " * len(start), break_on_hyphens=False)
+    for line in lines.wrap(text):
         output.say(line)
 
 
@@ -72,8 +75,7 @@ class Referee:
         self._adviser = Bot("mcts")
         self._people = [seat for seat in range(len(play.bots)) if seat not in self._bots]
         self._curtain = Curtain(play, self._people, self._pause)
-        sites = play.game.compiled.sites
-        self._only_luck = all(site.kind is not SiteKind.DECISION for site in sites)
+        self._only_luck = not play.game.compiled.decides
         self._real_cards = not deals_in_secret(play.game.compiled)
         """Secret cards cannot be typed in, and open ones from the same pack then neither."""
         self._dealing: tuple[Site, int] | None = None

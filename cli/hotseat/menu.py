@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count, islice, takewhile
 
 from ruleplay.cli.hotseat.card_lines import card_lines
-from ruleplay.cli.hotseat.typed_words import in_own_names, spellings
+from ruleplay.cli.hotseat.typed_words import in_own_names, plainly, spellings
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
@@ -31,11 +31,6 @@ _MOST_PREVIEWS = 12
 _EFFECTS_A_PREVIEW = 4
 _MOST_EXPLAINED = 5_000
 _MOST_NAMED_A_RULE = 6
-
-
-def folded(text: str) -> str:
-    """A name without what a person may type in another way."""
-    return " ".join(spoken(Source("", text).text).replace('"', "").casefold().split())
 
 
 class Menu:
@@ -209,7 +204,7 @@ class Menu:
             typed = ", ".join(text.replace("/", " ").split()) if listed else text
             value = values.literals(parse_values(Source("input", typed)))
         if self._site.option(value) is None:
-            names = (o for o in self._all_options() if folded(self._site.text(o)) == folded(text))
+            names = (o for o in self._all_options() if plainly(self._site.text(o)) == plainly(text))
             if (named := next(names, None)) is not None:
                 value = self._site.data(named)
             elif text[0].isalpha() and (begun := self._only(shown, whole=False)) is not None:
@@ -226,11 +221,11 @@ class Menu:
         return ",".join(typed)
 
     def _only(self, text: str, whole: bool) -> int | None:
-        typed = folded(text)
+        typed = plainly(text)
         found = []
         for option in self.numbered.values():
-            name, label = folded(self._site.text(option)), folded(self.label(option))
-            names = (name, folded(self._shown.text(option)))
+            name, label = plainly(self._site.text(option)), plainly(self.label(option))
+            names = (name, plainly(self._shown.text(option)))
             if typed in (*names, label) or (not whole and any(n.startswith(typed) for n in names)):
                 found.append(option)
         return found[0] if len(found) == 1 else None

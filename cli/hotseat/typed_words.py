@@ -3,15 +3,22 @@
 from contextlib import suppress
 
 from ruleplay.diagnostics.languages import ENGLISH, language
+from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.translation import folded
 from ruleplay.model.types import TRUTH, Kind
 from ruleplay.render.narration.names import Names
+from ruleplay.render.palette import spoken
 from ruleplay.runtime.play import Play
 
 COMMANDS = ("hint", "why", "undo", "board", "random", "quit", "help")
+
+
+def plainly(text: str) -> str:
+    """A name without what a person may type in another way. Its words stay apart."""
+    return " ".join(spoken(Source("", text).text).replace('"', "").casefold().split())
 
 
 def spellings(word: str) -> list[str]:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ruleplay.cli.hotseat.card_lines import card_lines
-from ruleplay.cli.hotseat.menu import folded
-from ruleplay.cli.hotseat.typed_words import head_of, in_own_names, is_word, spellings
+from ruleplay.cli.hotseat.typed_words import head_of, in_own_names, is_word, plainly, spellings
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
@@ -121,7 +120,7 @@ class WideMenu:
     def names(self, text: str) -> bool:
         """Whether this is the whole name of something that can be chosen."""
         things = () if isinstance(self._offer.among, range) else self._offer.among
-        return folded(text) in map(folded, [*map(self._label, things), self._shown.way_out or ""])
+        return plainly(text) in map(plainly, [*map(self._label, things), self._shown.way_out or ""])
 
     def back(self) -> bool:
         """Forgets the last answer, if there was one."""
@@ -134,9 +133,9 @@ class WideMenu:
     def take(self, text: str) -> int | None:
         """Answers the part. Gives the option once it is whole, or raises the refusal."""
         site = self._site
-        if site.way_out and folded(text) in (
-            folded(site.way_out),
-            folded(self._shown.way_out or ""),
+        if site.way_out and plainly(text) in (
+            plainly(site.way_out),
+            plainly(self._shown.way_out or ""),
         ):
             return site.combinations
         value = self._thing(text) if self._offer.counts is None else self._things(text)
@@ -168,7 +167,7 @@ class WideMenu:
         if text in self._numbered:
             return self._numbered[text]
         things = () if isinstance(self._offer.among, range) else self._offer.among
-        labels, typed = {folded(self._label(thing)): thing for thing in things}, folded(text)
+        labels, typed = {plainly(self._label(thing)): thing for thing in things}, plainly(text)
         begun = [label for label in labels if label.startswith(typed) and text[0].isalpha()]
         if typed in labels or len(begun) == 1:
             return labels[typed if typed in labels else begun[0]]

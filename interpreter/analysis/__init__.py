@@ -1,1 +1,1 @@
-"""Bots, simulation, comparison, solving and exploration."""
+"""Bots, simulation, verdicts, tuning, solving and exploration."""

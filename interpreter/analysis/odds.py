@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ruleplay.analysis.simulation.summary import simulate
-from ruleplay.analysis.solver.solve import Unsolvable
+from ruleplay.analysis.solver.refusals import Unsolvable
 from ruleplay.analysis.solving import solve
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.runtime.play import Play

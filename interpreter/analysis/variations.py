@@ -1,6 +1,6 @@
 """The variants of a game, and the values of an option that are worth trying."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Diagnostic, unknown
@@ -31,6 +31,12 @@ def each_variant(stack: Stack, setup: Setup) -> Iterator[Game]:
     yield first
     for variant in [] if setup.variant else [*first.compiled.tree.variants][1:]:
         yield Game(stack, setup._replace(variant=variant), marks=True)
+
+
+def with_values(setup: Setup, changes: Mapping[str, object]) -> Setup:
+    """As `--set` would make it."""
+    settings = {name: (value, None) for name, value in changes.items()}
+    return setup._replace(settings={**setup.settings, **settings})
 
 
 def settable(game: Game, name: str) -> OptionValue | None:

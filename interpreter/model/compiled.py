@@ -13,7 +13,7 @@ from ruleplay.model import values
 from ruleplay.model.attributes import ACTIVE_ADDRESS, Attribute, Words
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.columns import Column
-from ruleplay.model.inputs import Site
+from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.translation import Translation
 from ruleplay.model.tree import range_of
 from ruleplay.model.types import Type
@@ -147,6 +147,16 @@ class Compiled:
         """Of a card table, as the caller may have set it."""
         chosen = self.options.get(f"{column.kind.members[card]}.{column.name}")
         return chosen.words if chosen else column.rows[card]
+
+    @property
+    def decides(self) -> bool:
+        """Whether anybody is ever asked."""
+        return any(site.kind is SiteKind.DECISION for site in self.sites)
+
+    @property
+    def has_luck(self) -> bool:
+        """Whether anything is rolled or dealt."""
+        return any(site.kind is not SiteKind.DECISION for site in self.sites)
 
     @cached_property
     def outline(self) -> "Outline":

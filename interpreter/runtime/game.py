@@ -135,6 +135,11 @@ def in_language(code: str) -> AbstractContextManager[None]:
     return speaking(code)
 
 
+def game_of(start: Game | Play) -> Game:
+    """What is played from a start."""
+    return start if isinstance(start, Game) else start.game
+
+
 def check_position(position: object) -> None:
     """Refuses what an analysis cannot begin from, such as a game's name."""
     if not isinstance(position, Game | Play):

@@ -248,7 +248,7 @@ def test_something_else_than_a_scheduler():
 def test_without_the_extra(shared, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, dask_cluster.__name__)
-    assert 'pip install "ruleplay[dask]"' in refusal(QUICK["balance"], shared.address)
+    assert "ruleplay[dask]" in refusal(QUICK["balance"], shared.address)
 
 
 def test_a_worker_with_other_code(shared, monkeypatch):

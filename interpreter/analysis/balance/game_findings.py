@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from ruleplay.analysis.balance.effects import STRONG
-from ruleplay.analysis.balance.figures import Figures, Outcomes
+from ruleplay.analysis.balance.figures import Figures
 from ruleplay.analysis.balance.finding import Finding
 from ruleplay.analysis.balance.seats import SLIGHT, Seats
 from ruleplay.analysis.balance.stakes import TOPICS, Estimate, Stake
-from ruleplay.analysis.balance.survey import decides
 from ruleplay.analysis.balance.wording import percent, points, scale
 from ruleplay.analysis.simulation.estimates import Share, quantile
 from ruleplay.analysis.simulation.matches import Match
+from ruleplay.analysis.simulation.outcomes import Outcomes
 from ruleplay.diagnostics.words import Phrase, number
-from ruleplay.model.inputs import SiteKind
 
 Said = Iterator[Finding | Phrase]
 
@@ -139,7 +138,7 @@ def _length(_match: Match, figures: Figures) -> Said:
 
 
 def _skill(match: Match, figures: Figures) -> Said:
-    if not decides(match.game):
+    if not match.game.compiled.decides:
         yield Phrase("remark/no-decisions")
     if not (skill := figures.skill):
         return
@@ -151,7 +150,7 @@ def _skill(match: Match, figures: Figures) -> Said:
         amounts = {"skilled": percent(skill.skilled), "unskilled": percent(skill.unskilled)}
     company = "among" if figures.seats else "instead"
     evidence = Phrase(f"skill/{company}-{figures.stake}", bot=skill.bot, **amounts)
-    has_luck = any(site.kind is not SiteKind.DECISION for site in match.game.compiled.sites)
+    has_luck = match.game.compiled.has_luck
     if skill.gain.sure <= 0:
         yield Phrase("remark/no-skill-found", bot=skill.bot)
     elif has_luck and figures.seats and skill.gain.high < _SOME_SKILL * room:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ruleplay.analysis.balance import course
 from ruleplay.analysis.balance.effects import effects_of
-from ruleplay.analysis.balance.figures import Figures, Skill, outcomes_of
+from ruleplay.analysis.balance.figures import Figures, Skill
 from ruleplay.analysis.balance.seats import seats_of, with_opinions
 from ruleplay.analysis.balance.stakes import (
     Estimate,
@@ -20,9 +20,8 @@ from ruleplay.analysis.bots.learning.course import experience_of
 from ruleplay.analysis.bots.names import FULL_EFFORT, BotKind, BotName, parse_bot
 from ruleplay.analysis.simulation.estimates import Share
 from ruleplay.analysis.simulation.matches import Match
-from ruleplay.model.inputs import SiteKind
+from ruleplay.analysis.simulation.outcomes import outcomes_of
 from ruleplay.model.measures import Pace
-from ruleplay.runtime.game import Game
 from ruleplay.runtime.measuring import Measurer
 
 _RANDOM = str(BotKind.RANDOM)
@@ -31,11 +30,6 @@ _MOST_RANDOM_GAMES = 100_000
 _SIDE_BUDGET, _MOST_SIDE_GAMES = 5 * 10**8, 4_000
 _EFFORT_WITHOUT_DECISIONS = 20
 """Of a learner that only says who leads."""
-
-
-def decides(game: Game) -> bool:
-    """Whether anybody is ever asked."""
-    return any(site.kind is SiteKind.DECISION for site in game.compiled.sites)
 
 
 def _lineups(match: Match) -> Lineups:
@@ -47,8 +41,8 @@ def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
     """With so many `games` for the seats and the length, if that is given."""
     match, game = venue.match, venue.match.game
     scoring, bots = game.compiled.scoring, match.lineups[0]
-    lineups = _lineups(match)
-    is_quick, is_random = match.native, set(bots) == {_RANDOM} or not decides(game)
+    lineups, decides = _lineups(match), game.compiled.decides
+    is_quick, is_random = match.native, set(bots) == {_RANDOM} or not decides
     measurer = Measurer(game) if game.compiled.tree.measures and is_quick else None
     slots = measurer.slots if measurer else 0
     played = venue.watch("seats", lineups, _BUDGET, _MOST_GAMES, games, slots=slots)
@@ -69,20 +63,20 @@ def survey(venue: Venue, games: int | None, pace: Pace | None) -> Figures:
     if seats and blind_seats and (seats.shows_any or blind_seats.ahead or blind_seats.behind):
         seats = with_opinions(seats, blind_seats, venue, lineups, unit)
     has_leaders = rivals and course.has_a_course(played)
-    asked = {"choices": decides(game), "leaders": has_leaders}
+    asked = {"choices": decides, "leaders": has_leaders}
     asked["measures"] = bool(game.compiled.tree.measures)
     return Figures(
         stake=stake_of(scoring),
         unit=unit,
-        outcomes=outcomes_of(match, played),
+        outcomes=outcomes_of(match, played.tally(scoring)),
         level=Share(int(is_level.sum()), played.games),
         minutes=course.minutes_of(minutes[played.finished], pace, is_guess),
         seats=seats,
         skill=None if is_random else _skill(venue, played, blind, unit),
         leaders=_leaders(venue, lineups) if has_leaders and is_quick else None,
-        choices=tuple(effects_of(venue, lineups, unit)) if is_quick and decides(game) else (),
+        choices=tuple(effects_of(venue, lineups, unit)) if is_quick and decides else (),
         measures=measures,
-        random=None if is_random else outcomes_of(match, blind),
+        random=None if is_random else outcomes_of(match, blind.tally(scoring)),
         random_seats=None if is_random else blind_seats,
         left_out=tuple(part for part, applies in asked.items() if applies and not is_quick),
     )
@@ -112,7 +106,9 @@ def _leaders(venue: Venue, lineups: Lineups) -> course.Leaders | None:
     game, bots = venue.match.game, map(parse_bot, lineups[0])
     usual = BotName(BotKind.LEARNED, max(1, round(FULL_EFFORT * min(1, venue.effort))))
     judge = next((bot for bot in bots if bot.kind is BotKind.LEARNED), usual)
-    effort = judge.strength if decides(game) else min(judge.strength, _EFFORT_WITHOUT_DECISIONS)
+    effort = (
+        judge.strength if game.compiled.decides else min(judge.strength, _EFFORT_WITHOUT_DECISIONS)
+    )
     critic = experience_of(game, effort, judge.seed)
     games = venue.watch("leaders", lineups, 2 * _SIDE_BUDGET, _MOST_SIDE_GAMES, critic=critic)
     return course.leaders_of(games, game.compiled.scoring)

@@ -12,11 +12,10 @@ import numpy as np
 from ruleplay.analysis.balance import trials, watching
 from ruleplay.analysis.balance.watching import Watched
 from ruleplay.analysis.bots import quick_bots
-from ruleplay.analysis.bots.arena import Player
 from ruleplay.analysis.bots.judgement.policy import Mind
 from ruleplay.analysis.bots.learning.experience import Experience
 from ruleplay.analysis.bots.learning.learner import mind_of
-from ruleplay.analysis.bots.names import parse_bot
+from ruleplay.analysis.bots.native_game import worths_and_leads
 from ruleplay.analysis.native_cache import once
 from ruleplay.analysis.simulation.batches import Crew
 from ruleplay.analysis.simulation.matches import Match
@@ -108,11 +107,6 @@ class Venue:
         return np.sum([sums for sums, _, _ in found], 0), sum(effort for _, effort, _ in found)
 
 
-def _players(match: Match) -> list[list[Player]]:
-    quick_bots.pass_on(match.game, match.lessons)
-    return [[quick_bots.own_player(match.game, parse_bot(n)) for n in own] for own in match.lineups]
-
-
 def _mind(game: Game, critic: Experience) -> Mind:
     """The calling thread's. Making one takes longer than many games."""
     own = vars(once(game, "critics", local))
@@ -129,7 +123,7 @@ def _watched(
     if not match.native:
         return games, _of_searchers(match, games)
     mind = _mind(match.game, critic) if critic else None
-    players = _players(match)
+    players = match.players()
     return games, watching.watch(
         match.game, players, match.seed, games, match.max_turns, mind, slots
     )
@@ -138,14 +132,12 @@ def _watched(
 def _of_searchers(match: Match, games: range) -> Watched:
     """Only how they ended is known."""
     scoring, results = match.game.compiled.scoring, match.play(games).results
-    count, for_score = results.shape[1], scoring.is_for_score
+    count = results.shape[1]
     worths = np.full((scoring.seats, count), 1 / max(2, scoring.seats))
     leads = np.zeros_like(worths)
     for index, end in enumerate(np.array(ends(results)).T.tolist()):
         if end[ENDING] != UNFINISHED:
-            rows = scoring.payoffs(end)
-            worths[:, index] = rows[for_score]
-            leads[:, index] = rows[not for_score] if scoring.score_rows else 0
+            worths[:, index], leads[:, index] = worths_and_leads(scoring, end)
     nobody, none = np.full((watching.TENTHS, count), -1), ints(count)
     return Watched(results, worths, leads, none, none, none, nobody, nobody, nobody[:0])
 
@@ -153,7 +145,7 @@ def _of_searchers(match: Match, games: range) -> Watched:
 def _tried(
     match: Match, tried: Ints, blocks: list[range], batch: range
 ) -> list[tuple[Floats, int, int]]:
-    players = _players(match)
+    players = match.players()
     return [
         trials.try_choices(match.game, players, tried, match.seed, blocks[at], match.max_turns)
         for at in batch

@@ -16,7 +16,7 @@ from ruleplay.analysis.balance.venue import Venue
 from ruleplay.analysis.bots.names import BotKind
 from ruleplay.analysis.simulation.batches import Crew
 from ruleplay.analysis.simulation.matches import Match
-from ruleplay.diagnostics.limits import MOST_BALANCE_EFFORT, MOST_BALANCE_GAMES, MOST_WORKERS
+from ruleplay.diagnostics.limits import MOST_BALANCE_EFFORT, MOST_BALANCE_GAMES
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.model.measures import Pace
@@ -54,15 +54,14 @@ def balance(
     """
     if not isinstance(game, Game):
         raise refusal("game", game, Phrase("argument/game-to-balance"))
-    if workers is not None:
-        workers = whole_number("workers", workers, 1, MOST_WORKERS)
+    crew = Crew.of(executor, workers)
     if games is not None:
         games = whole_number("games", games, 1, MOST_BALANCE_GAMES)
     if pace is not None and not isinstance(pace, Pace):
         raise refusal("pace", pace, Phrase("argument/pace"))
     share = whole_number("effort", effort, 1, MOST_BALANCE_EFFORT) / 100
     match = Match.of(game, bots, seed, max_turns, "native")
-    venue = Venue(match, lambda *_: nullcontext(Crew(executor, workers)), share)
+    venue = Venue(match, lambda *_: nullcontext(crew), share)
     return balance_of(venue, games, pace)
 
 

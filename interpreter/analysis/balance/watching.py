@@ -17,10 +17,10 @@ from ruleplay.analysis.bots.native_game import (
     random_option,
 )
 from ruleplay.analysis.bots.quick_bots import own_game
+from ruleplay.analysis.simulation.tally import Tally
 from ruleplay.machine import results, stream
 from ruleplay.machine.native.kernels import Floats, Ints, Record, copy, ints, mixed
 from ruleplay.machine.native.rows import (
-    ARG_COUNT,
     BROKEN,
     DECIDE,
     END,
@@ -31,6 +31,7 @@ from ruleplay.machine.native.rows import (
     TURN,
     TURNS,
 )
+from ruleplay.model.aims import Scoring
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.measures import GUESSED_PACE, Pace
 from ruleplay.runtime.game import Game
@@ -81,6 +82,10 @@ class Watched(NamedTuple):
     def won(self) -> Ints:
         """By seat, 1 for each winner."""
         return np.asarray(self.results[results.WINNERS] >> np.c_[: len(self.worths)] & 1)
+
+    def tally(self, scoring: Scoring) -> Tally:
+        """Their sums."""
+        return Tally.of(results.Played(self.results, ints(0)), scoring)
 
     def minutes(self, pace: Pace) -> Floats:
         """What each game would take people."""
@@ -234,10 +239,7 @@ def _watch_all(game: NativeGame, run: _Watch) -> int:
         if row[STOP] == BROKEN or game.halted:
             return number
         notes[_EFFORT] = game.effort - before
-        found[results.ENDING], found[results.TURNS] = results.UNFINISHED, row[TURNS]
-        for at in range(row[ARG_COUNT] * (row[STOP] == END)):
-            found[at if at < 2 else results.SCORES + at - 2] = row[game.args_at + at]
-            found[results.SCORED] = at >= 2
+        arena.note_result(game, row, found, 1)
         outcome(game, row, worths, worths[game.seats :])
         copy(row[STATE:], run.states[number * run.slots :], run.slots)
     return run.count

@@ -95,6 +95,16 @@ def play_on(game: NativeGame, players: list[Player], row: Ints, key: int) -> Non
             advance(game, row, random_option(game, row, key), game.counts)
 
 
+def note_result(game: NativeGame, row: Ints, found: Ints, stride: int) -> None:
+    """Writes the columns of `Played` for a game that has stopped, so far apart."""
+    found[results.ENDING * stride] = results.UNFINISHED
+    found[results.TURNS * stride] = row[TURNS]
+    for at in range(row[ARG_COUNT] * (row[STOP] == END)):
+        column = at if at < 2 else results.SCORES + at - 2
+        found[column * stride] = row[game.args_at + at]
+        found[results.SCORED * stride] = at >= 2
+
+
 def _play_all(game: NativeGame, run: _Run) -> int:
     for number in range(run.count):
         index, row, found = run.first + number, run.row, run.results[number:]
@@ -103,10 +113,5 @@ def _play_all(game: NativeGame, run: _Run) -> int:
         play_on(game, players, row, mixed(run.mixed_seed, index + 1))
         if row[STOP] == BROKEN or game.halted:
             return number
-        found[results.ENDING * run.count] = results.UNFINISHED
-        found[results.TURNS * run.count] = row[TURNS]
-        for at in range(row[ARG_COUNT] * (row[STOP] == END)):
-            column = at if at < 2 else results.SCORES + at - 2
-            found[column * run.count] = row[game.args_at + at]
-            found[results.SCORED * run.count] = at >= 2
+        note_result(game, row, found, run.count)
     return run.count

@@ -108,7 +108,8 @@ class Bot:
 
 
 def _solver(play: Play) -> "Solver | Equilibrium":
-    from ruleplay.analysis.solver.solve import Unsolvable, best_player
+    from ruleplay.analysis.solver.refusals import Unsolvable
+    from ruleplay.analysis.solver.solve import best_player
 
     try:
         return best_player(play)

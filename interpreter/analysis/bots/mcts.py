@@ -17,7 +17,6 @@ from ruleplay.machine.executor import Position
 from ruleplay.machine.native import rows
 from ruleplay.machine.native.kernel_compiler import native
 from ruleplay.machine.native.kernels import Ints, ints
-from ruleplay.model.types import width
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import among, fixed_teams, has_secrets, place_audience, places_seen
 from ruleplay.runtime.game import Game
@@ -127,10 +126,10 @@ def _seen_by(game: Game, seat: int) -> list[int]:
     """The words of the attributes that it sees, whatever team it may come to be in."""
     teams = fixed_teams(game.compiled)
     return [
-        rows.STATE + attribute.address + owner + word * attribute.count
+        rows.STATE + address
         for attribute, owner in places_seen(game.compiled, None)
         if attribute.address is not None and among(place_audience(attribute, owner, teams), seat)
-        for word in range(width(attribute.type))
+        for address in history.addresses_of((attribute, owner))
     ]
 
 

@@ -120,7 +120,7 @@ def native_game(game: Game, max_turns: int) -> NativeGame:
     end, payoffs = ints(scoring.width), np.zeros((_CACHED_ENDS, 1 + scoring.seats, scoring.seats))
 
     def tell(entry: int) -> int:
-        payoffs[entry] = _worth_and_leads(scoring, end.tolist())
+        payoffs[entry] = _worth_and_points(scoring, end.tolist())
         return 0
 
     return NativeGame(
@@ -145,15 +145,20 @@ def native_game(game: Game, max_turns: int) -> NativeGame:
     )
 
 
-def _worth_and_leads(scoring: Scoring, end: list[int]) -> list[list[float]]:
+def worths_and_leads(scoring: Scoring, end: list[int]) -> tuple[list[float], list[float]]:
+    """The rows of `Scoring.payoffs`, whichever matters more. Without scores the leads are 0."""
+    first, *second = scoring.payoffs(end)
+    if not second:
+        return first, [0] * scoring.seats
+    return (second[0], first) if scoring.is_for_score else (first, second[0])
+
+
+def _worth_and_points(scoring: Scoring, end: list[int]) -> list[list[float]]:
     """The worth by seat, and then what one point of each seat adds to the leads."""
-    seats, for_score = range(scoring.seats), scoring.is_for_score and scoring.score_rows > 0
-    found = [scoring.payoffs(end)[for_score]]
+    seats, found = range(scoring.seats), [worths_and_leads(scoring, end)[0]]
     for seat in seats:
         point = [*end[:2], *(int(other == seat) for other in seats), *end[2 + scoring.seats :]]
-        found.append(
-            scoring.payoffs(point)[not for_score] if scoring.score_rows else [0] * len(seats)
-        )
+        found.append(worths_and_leads(scoring, point)[1])
     return found
 
 

@@ -16,9 +16,8 @@ from ruleplay.analysis.native_cache import once
 from ruleplay.machine.executor import Position
 from ruleplay.machine.native.rows import BROKEN, STOP
 from ruleplay.machine.results import Played
-from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime.audiences import has_secrets
-from ruleplay.runtime.game import Game
+from ruleplay.runtime.game import Game, game_of
 from ruleplay.runtime.play import GameFault, Play
 
 _LEAST_GUIDED_STRENGTH = 100
@@ -42,8 +41,7 @@ def own_game(game: Game, max_turns: int) -> NativeGame:
 
 def has_to_learn(game: Game, name: BotName) -> bool:
     """A game of pure luck leaves nothing to learn."""
-    decides = any(site.kind is SiteKind.DECISION for site in game.compiled.sites)
-    return name.kind is BotKind.LEARNED and decides
+    return name.kind is BotKind.LEARNED and game.compiled.decides
 
 
 def last_resort(game: Game, name: BotName) -> BotName:
@@ -66,6 +64,11 @@ def own_player(game: Game, name: BotName) -> arena.Player:
     if name not in players and has_to_learn(game, name):
         players[name] = player_with(game, experience_of(game, name.strength, name.seed))
     return players.setdefault(name, arena.Player(kind=arena.RANDOM))
+
+
+def own_players(game: Game, lineups: Sequence[Sequence[str]]) -> list[list[arena.Player]]:
+    """`own_player` for each name."""
+    return [[own_player(game, parse_bot(name)) for name in lineup] for lineup in lineups]
 
 
 def player_with(game: Game, experience: Experience) -> arena.Player:
@@ -113,9 +116,8 @@ def play(
     max_turns: int,
 ) -> Played:
     """`arena.play`, by the bots' names, from one start or from one for each game."""
-    start = starts[0]
-    game = start if isinstance(start, Game) else start.game
-    players = [[own_player(game, parse_bot(name)) for name in lineup] for lineup in lineups]
+    game = game_of(starts[0])
+    players = own_players(game, lineups)
     rows = [
         native_game.first_row(one) if isinstance(one, Game) else native_game.row_of(one)
         for one in starts

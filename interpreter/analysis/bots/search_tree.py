@@ -175,10 +175,10 @@ def _node_at(game: NativeGame, tree: Search) -> int:
         key = mixed(key, whole)
     key |= 1
     place = key >> 1 & tree.node_mask
-    while tree.nodes[place * NODE] != key and tree.nodes[place * NODE] != 0:
+    while tree.nodes[place * NODE + KEY] != key and tree.nodes[place * NODE + KEY] != 0:
         place = place + 1 & tree.node_mask
-    tree.node_count += tree.nodes[place * NODE] == 0
-    tree.nodes[place * NODE] = key
+    tree.node_count += tree.nodes[place * NODE + KEY] == 0
+    tree.nodes[place * NODE + KEY] = key
     return place * NODE
 
 

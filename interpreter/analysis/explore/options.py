@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ruleplay.analysis.explore.findings import Finding, Findings
-from ruleplay.analysis.variations import listed_values, why_refused, worth_trying
+from ruleplay.analysis.variations import listed_values, why_refused, with_values, worth_trying
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import values
@@ -39,9 +39,8 @@ def with_other_options(
         if rest := _rest(option, [usual.options[name], *others]):
             untried.append(Untried(name, rest))
         for value in others:
-            settings = {**setup.settings, name: (value, None)}
             try:
-                game = Game(stack, setup._replace(settings=settings), marks=True)
+                game = Game(stack, with_values(setup, {name: value}), marks=True)
             except RuleplayError as problem:
                 text = values.show(option.type, values.encode(option.type, value) or ())
                 for found in problem.diagnostics:

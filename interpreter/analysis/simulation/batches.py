@@ -9,11 +9,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from ruleplay.analysis.simulation.worker_pickling import Parcel, opened
 from ruleplay.diagnostics.languages import language, speaking
+from ruleplay.diagnostics.limits import MOST_WORKERS
+from ruleplay.runtime.arguments import whole_number
 
 _T = TypeVar("_T")
 
 Progress = Callable[[int], object]
-"""Is told how many more games have been played."""
+"""Is told how many more games have been played, or settings tried."""
 
 _SECONDS_A_BATCH, _SECONDS_A_REMOTE_BATCH = 0.05, 0.4
 """Long enough to hide the cost of handing it over, and short enough to stop at once."""
@@ -42,6 +44,15 @@ class Crew(NamedTuple):
     executor: Executor | None = None
     workers: int | None = None
     progress: Progress | None = None
+
+    @classmethod
+    def of(
+        cls, executor: Executor | None, workers: int | None, progress: Progress | None = None
+    ) -> "Crew":
+        """From the arguments of a caller."""
+        if workers is not None:
+            workers = whole_number("workers", workers, 1, MOST_WORKERS)
+        return cls(executor, workers, progress)
 
     def run(
         self, job: Callable[[range], _T], games: int, native: bool, take: Callable[[_T], object]

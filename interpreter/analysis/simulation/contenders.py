@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ruleplay.analysis.variations import settable, spelled, why_refused, worth_trying
+from ruleplay.analysis.variations import settable, spelled, why_refused, with_values, worth_trying
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError, error, unknown, within_limit
 from ruleplay.diagnostics.words import Phrase, Text, joined
@@ -53,8 +53,7 @@ class Variations:
             if not found:
                 self.skipped.append((name, Phrase("compare/give-values", name=name)))
             for value in found:
-                settings = {**setup.settings, name: (value, None)}
-                yield f"{name}={spelled(value)}", setup._replace(settings=settings)
+                yield f"{name}={spelled(value)}", with_values(setup, {name: value})
         elif name == "all" and not given:
             for each in tree.options:
                 yield from self._changes(each)

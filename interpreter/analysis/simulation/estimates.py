@@ -24,9 +24,6 @@ class Doubt(StrEnum):
     CUT_OFF = "cut-off"
 
 
-"""Why a sample does not show how far its mean may be off."""
-
-
 def quantile(comparisons: int = 1, games: int | None = None) -> float:
     """The standard errors within which all of so many figures lie together (Bonferroni).
 

@@ -14,11 +14,12 @@ from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.playouts import PythonPlayouts, Recorder
 from ruleplay.machine.results import Played, places
 from ruleplay.runtime.arguments import SEEDS, TURNS, check_engine, whole_number
-from ruleplay.runtime.game import Game, check_position
+from ruleplay.runtime.game import Game, check_position, game_of
 from ruleplay.runtime.history import since
 from ruleplay.runtime.play import GameFault, Play
 
 if TYPE_CHECKING:
+    from ruleplay.analysis.bots.arena import Player
     from ruleplay.analysis.bots.learning.experience import Experience
 
 
@@ -52,8 +53,7 @@ class Match:
         check_engine(engine)
         if isinstance(start, Play):
             start = restarted(start, seed, 0, max_turns)
-        game = start if isinstance(start, Game) else start.game
-        return cls(start, (seat_names(game, bots),), seed, max_turns, engine)
+        return cls(start, (seat_names(game_of(start), bots),), seed, max_turns, engine)
 
     def as_known_by(self, seat: int | None) -> "Match":
         """With only what one seat knows of the start. Guesses are made in native code."""
@@ -78,7 +78,7 @@ class Match:
     @property
     def game(self) -> Game:
         """What is played."""
-        return self.start if isinstance(self.start, Game) else self.start.game
+        return game_of(self.start)
 
     @property
     def native(self) -> bool:
@@ -157,6 +157,13 @@ class Match:
                         recorder.hear(note)
                 recorder.finish(play.position)
         return recorder.played()
+
+    def players(self) -> "list[list[Player]]":
+        """The calling thread's, by line-up and seat, for a match that is `native`."""
+        from ruleplay.analysis.bots import quick_bots
+
+        quick_bots.pass_on(self.game, self.lessons)
+        return quick_bots.own_players(self.game, self.lineups)
 
     def fail(self, index: int) -> NoReturn:
         """Raises the run-time error of a game, as the Python executor explains it."""

@@ -12,10 +12,10 @@ from ruleplay.analysis import native_cache
 from ruleplay.analysis.simulation.batches import Crew, Progress
 from ruleplay.analysis.simulation.estimates import Distribution, Share
 from ruleplay.analysis.simulation.matches import Match
+from ruleplay.analysis.simulation.outcomes import outcomes_of
 from ruleplay.analysis.simulation.tally import Tally
-from ruleplay.diagnostics.limits import MOST_GAMES, MOST_WORKERS
+from ruleplay.diagnostics.limits import MOST_GAMES
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
-from ruleplay.machine.instructions import Ending
 from ruleplay.machine.results import ENDING, UNFINISHED, WINNERS
 from ruleplay.runtime.arguments import whole_number
 from ruleplay.runtime.game import Game
@@ -85,12 +85,9 @@ def simulate(
     The result does not depend on `engine`, `workers` or `executor`. Raises `GameFault` for the
     first game in which the rules break down; its `play.index` says which that is.
     """
-    if workers is not None:
-        workers = whole_number("workers", workers, 1, MOST_WORKERS)
+    crew = Crew.of(executor, workers, progress)
     match = Match.of(position, bots, seed, max_turns, engine).as_known_by(seat)
-    return simulation_of(
-        match.rotated() if rotate else match, games, Crew(executor, workers, progress)
-    )
+    return simulation_of(match.rotated() if rotate else match, games, crew)
 
 
 def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
@@ -108,19 +105,9 @@ def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
     crew.run(partial(_tallied, match), games, match.native, take)
     rate = games / max(time.perf_counter() - began, 1e-9)
     events, fields = native_cache.event_names(match.game), native_cache.field_names(match.game)
-    cut_off = tally.endings[UNFINISHED] > 0
-    scores = [
-        found.distribution(match.limits(seat), cut_off) for seat, found in tally.scores.items()
-    ]
-    seats, teams = range(len(match.game.players)), match.game.compiled.scoring.competing_teams
+    found, seats = outcomes_of(match, tally), range(len(match.game.players))
     return Simulation(
-        games=games,
-        wins=tuple(Share(tally.wins(seat), games) for seat in seats),
-        draws=Share(tally.endings[Ending.DRAW.value], games),
-        losses=Share(tally.endings[Ending.LOSS.value], games),
-        unfinished=Share(tally.endings[UNFINISHED], games),
-        turns=tally.turns.distribution(match.limits(), cut_off),
-        scores=tuple(filter(None, scores)) or None,
+        **found._asdict() | {"scores": found.scores or None},
         events={name: tally.notes[place] / games for place, name in enumerate(events)},
         landings={name: tally.notes[at] / games for at, name in enumerate(fields, len(events))},
         games_per_second=rate,
@@ -131,7 +118,6 @@ def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
         places=tuple(
             tuple(Share(tally.places[seat, ahead + 1], games) for ahead in seats) for seat in seats
         ),
-        team_wins={team: Share(tally.team_wins[team], games) for team in teams},
         by_bot={
             bot: Share(tally.bot_wins[bot], games) for bot in match.lineups[0] if match.rotates
         },

@@ -9,7 +9,7 @@ import numpy as np
 from ruleplay.analysis.native_cache import once
 from ruleplay.analysis.solver import large_chain
 from ruleplay.analysis.solver.elimination import TooMuchWork
-from ruleplay.analysis.solver.refusals import Unsolvable, unsolvable
+from ruleplay.analysis.solver.refusals import unsolvable
 from ruleplay.analysis.solver.solution import Solution, large_outcome, outcome
 from ruleplay.analysis.solver.states import StateSpace, batches_for
 from ruleplay.analysis.solver.strategy import best_strategy
@@ -27,18 +27,6 @@ from ruleplay.runtime.play import Play
 
 if TYPE_CHECKING:
     from ruleplay.analysis.solver.equilibrium import Equilibrium
-
-__all__ = [
-    "Progress",
-    "Solver",
-    "Starts",
-    "Unsolvable",
-    "best_player",
-    "check_request",
-    "has_secret_inputs",
-    "released",
-    "solver_for",
-]
 
 Starts = Sequence[tuple[Play, float]]
 """Plays of one game, any of which may be the true one, each with a weight above 0."""

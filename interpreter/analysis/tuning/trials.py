@@ -1,6 +1,6 @@
 """Plays the games of one setting: few to screen it, or fresh ones to confirm it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
@@ -10,16 +10,14 @@ from ruleplay.analysis.balance.watching import pace_of, watch
 from ruleplay.analysis.bots import quick_bots
 from ruleplay.analysis.bots.learning.course import carried_over
 from ruleplay.analysis.bots.learning.experience import Experience
-from ruleplay.analysis.bots.names import parse_bot
-from ruleplay.analysis.simulation.batches import Crew
+from ruleplay.analysis.simulation.batches import Crew, Progress
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.analysis.simulation.tally import Histogram, Tally
 from ruleplay.analysis.tuning.defaults import FEWEST_GAMES
 from ruleplay.analysis.tuning.space import Point, Space
 from ruleplay.analysis.tuning.wishes import TICKS_A_MINUTE, Reading, Wishes, reading_of
+from ruleplay.analysis.variations import with_values
 from ruleplay.diagnostics.record import RuleplayError
-from ruleplay.machine.native.kernels import ints
-from ruleplay.machine.results import Played
 from ruleplay.runtime.game import Game
 
 _FIRST_SCREENED = 1 << 40
@@ -30,10 +28,9 @@ _HOPELESS = 3.5
 """Standard errors. One trial looks several times at several figures."""
 
 
-def game_with(game: Game, changes: dict[str, object]) -> Game:
-    """As `--set` would make it."""
-    settings = {**game.setup.settings, **{name: (new, None) for name, new in changes.items()}}
-    return Game(game.stack, game.setup._replace(settings=settings))
+def game_with(game: Game, changes: Mapping[str, object]) -> Game:
+    """Without any, it is the same game, with all that was learned for it."""
+    return Game(game.stack, with_values(game.setup, changes)) if changes else game
 
 
 class Trials:
@@ -46,7 +43,7 @@ class Trials:
         wishes: Wishes,
         games: int,
         crew: Crew,
-        progress: Callable[[int], object] | None,
+        progress: Progress | None,
     ) -> None:
         self._match, self._space, self._wishes = match, space, wishes
         self._games, self._crew, self._progress = games, crew, progress
@@ -126,8 +123,7 @@ class Trials:
         return stages
 
     def _match_at(self, point: Point) -> Match:
-        changes = self._space.changes(point)
-        game = game_with(self._match.game, {**changes}) if changes else self._match.game
+        game = game_with(self._match.game, self._space.changes(point))
         return evolve(self._match, start=game, counting=False, quick=True)
 
 
@@ -160,13 +156,10 @@ class _Series:
 def _sums(match: Match, wishes: Wishes, first: int, batch: range) -> _Sums:
     game, games, ticks = match.game, range(first + batch.start, first + batch.stop), Histogram()
     if wishes.minutes:
-        quick_bots.pass_on(game, match.lessons)
-        players = [quick_bots.own_player(game, parse_bot(name, game)) for name in match.lineups[0]]
-        seen = watch(game, [players], match.seed, games, match.max_turns)
+        seen = watch(game, match.players(), match.seed, games, match.max_turns)
         minutes = seen.minutes(pace_of(game, wishes.pace)[0])[seen.finished]
         ticks = Histogram.of(np.rint(minutes * TICKS_A_MINUTE).astype(np.int64))
-        played = Played(seen.results, ints(0))
+        tally = seen.tally(game.compiled.scoring)
     else:
-        played = match.play(games)
-    tally = Tally.of(played, game.compiled.scoring)
+        tally = Tally.of(match.play(games), game.compiled.scoring)
     return tally, ticks, games[tally.games] if tally.games < len(games) else None

@@ -1,7 +1,7 @@
 """`ruleplay.tune`, and what it finds."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from math import inf
 from numbers import Real
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import field, frozen
 
-from ruleplay.analysis.simulation.batches import Crew
+from ruleplay.analysis.simulation.batches import Crew, Progress
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.analysis.tuning import defaults, house_rule
 from ruleplay.analysis.tuning.search import Search
@@ -108,7 +108,7 @@ def tune(
     max_turns: int = DEFAULT_MAX_TURNS,
     workers: int | None = None,
     executor: Executor | None = None,
-    progress: Callable[[int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Tuning:
     """Searches options and cells for the smallest change that meets the wishes.
 
@@ -117,8 +117,7 @@ def tune(
     """
     if not isinstance(game, Game):
         raise refusal("game", game, Phrase("argument/game"))
-    if workers is not None:
-        workers = whole_number("workers", workers, 1, limits.MOST_WORKERS)
+    crew = Crew.of(executor, workers)
     trials = whole_number("trials", trials, 2, limits.MOST_TRIALS)
     match = Match.of(game, bots, seed, max_turns, "native")
     if games is None:
@@ -132,7 +131,7 @@ def tune(
     )
     _check_wishes(wishes, match)
     space = Space(game, _wanted(vary))
-    played = Trials(match, space, wishes, games, Crew(executor, workers), progress)
+    played = Trials(match, space, wishes, games, crew, progress)
     search = Search(space, played, trials, match.seed)
     if (point := search.best()) is None:
         raise played.passed_over[space.origin]
@@ -149,7 +148,7 @@ def tune(
         met=after.met,
         options=space.settings(point),
         changes=changes,
-        game=game_with(game, {**changes}) if changes else game,
+        game=game_with(game, changes),
         before=played.confirmed.get(space.origin),
         after=after,
         is_smallest=after.met and search.is_smallest(point),

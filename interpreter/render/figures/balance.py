@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ruleplay.analysis.balance.course import Measured
 from ruleplay.analysis.balance.effects import Effect
-from ruleplay.analysis.balance.figures import Figures, Outcomes
+from ruleplay.analysis.balance.figures import Figures
 from ruleplay.analysis.balance.playtests import Playtests
 from ruleplay.analysis.balance.seats import Seats
 from ruleplay.analysis.balance.stakes import Estimate, Stake
@@ -16,6 +16,7 @@ from ruleplay.analysis.balance.verdict import Balance
 from ruleplay.analysis.balance.wording import scale
 from ruleplay.analysis.simulation.estimates import Share
 from ruleplay.analysis.simulation.matches import Match
+from ruleplay.analysis.simulation.outcomes import Outcomes
 from ruleplay.diagnostics.words import Phrase, decimal, number, say
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import simulation, tables

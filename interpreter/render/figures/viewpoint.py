@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ruleplay.diagnostics.words import say
 from ruleplay.runtime.audiences import holds_secrets
-from ruleplay.runtime.game import Game
+from ruleplay.runtime.game import Game, game_of
 from ruleplay.runtime.play import Play
 
 
@@ -17,7 +17,7 @@ class Knowing(NamedTuple):
     @property
     def name(self) -> str | None:
         """Of that seat."""
-        game = self.start if isinstance(self.start, Game) else self.start.game
+        game = game_of(self.start)
         return None if self.seat is None else game.players[self.seat]
 
     @property

@@ -5,7 +5,7 @@ import pytest
 import ruleplay
 from ruleplay import solve
 from ruleplay.analysis.solver import large_chain
-from ruleplay.analysis.solver.solve import Unsolvable
+from ruleplay.analysis.solver.refusals import Unsolvable
 from ruleplay.runtime.play import GameFault
 from tests.helpers import game_from
 

@@ -9,7 +9,8 @@ import ruleplay
 from benchmarks import game_values
 from ruleplay import Bot, solve
 from ruleplay.analysis.solver import equilibrium
-from ruleplay.analysis.solver.solve import Unsolvable, solver_for
+from ruleplay.analysis.solver.refusals import Unsolvable
+from ruleplay.analysis.solver.solve import solver_for
 from ruleplay.runtime.play import GameFault
 from tests.helpers import after, game_from, run_cli
 

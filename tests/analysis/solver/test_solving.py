@@ -7,7 +7,8 @@ import pytest
 import ruleplay
 from ruleplay.analysis.solver import best_play
 from ruleplay.analysis.solver import solution as exact
-from ruleplay.analysis.solver.solve import Unsolvable, solver_for
+from ruleplay.analysis.solver.refusals import Unsolvable
+from ruleplay.analysis.solver.solve import solver_for
 from ruleplay.analysis.solving import solve
 from ruleplay.runtime.play import GameFault
 from tests.analysis.solver.graph_games import PATIENT, STREAK

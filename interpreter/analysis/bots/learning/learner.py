@@ -23,7 +23,6 @@ from ruleplay.analysis.native_cache import once
 from ruleplay.machine import stream
 from ruleplay.machine.native.kernels import ints, vectors
 from ruleplay.model.compiled import Compiled
-from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime.audiences import has_secrets
 from ruleplay.runtime.game import Game
 
@@ -144,8 +143,7 @@ def rounds(game: Game, start: Experience, seed: int, share: float) -> Iterator[E
     )
     scoring = game.compiled.scoring
     first_lead_weight = start.lead_weight * (4 if start.games else 1)
-    has_luck = any(site.kind is not SiteKind.DECISION for site in game.compiled.sites)
-    curiosity = 1 if has_luck else _CURIOSITY_WITHOUT_LUCK
+    curiosity = 1 if game.compiled.has_luck else _CURIOSITY_WITHOUT_LUCK
     limits = _EFFORT, _DECISIONS_A_FEATURE * (len(tables.actor) - HASHED)
     for done in range(1, ROUNDS + 1):
         left = 1 - done / ROUNDS

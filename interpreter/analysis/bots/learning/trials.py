@@ -35,7 +35,7 @@ def random_play(game: Game) -> Trial:
 def trial(game: Game, player: arena.Player) -> Trial:
     """It takes the seats in turn."""
     scoring, anybody = game.compiled.scoring, arena.Player(kind=arena.RANDOM)
-    seats, for_score = range(scoring.seats), scoring.is_for_score and scoring.score_rows > 0
+    seats = range(scoring.seats)
     lineups = [[player if seat == own else anybody for seat in seats] for own in seats]
     native, start = native_game.native_game(game, HORIZON), native_game.first_row(game)
     found, turns = [], []
@@ -46,8 +46,8 @@ def trial(game: Game, player: arena.Player) -> Trial:
         turns += results[TURNS].tolist()
         for index, end in enumerate(np.array(ends(results)).T.tolist(), first):
             if end[ENDING] != UNFINISHED:
-                own = [row[index % scoring.seats] for row in scoring.payoffs(end)]
-                found.append((own[for_score], own[not for_score] if scoring.score_rows else 0))
+                worth, lead = native_game.worths_and_leads(scoring, end)
+                found.append((worth[index % scoring.seats], lead[index % scoring.seats]))
         if native.effort > _MOST_EFFORT:
             break
     worths, leads = zip(*found or [(1 / max(2, scoring.seats), 0)], strict=True)
