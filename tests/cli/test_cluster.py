@@ -92,12 +92,6 @@ def own(tmp_path):
         yield cluster
 
 
-@pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(dask_cluster, "_SECONDS_AT_FIRST", 2)
-    monkeypatch.setattr(dask_cluster, "_SECONDS_LATER", 2)
-
-
 def figures(line, *flags):
     done = run_cli(*line.split(), "--json", *flags)
     assert done.exit_code == 0, done.output
@@ -288,7 +282,7 @@ def test_a_worker_with_another_installation(own, monkeypatch, is_late, file, tex
 
 
 @pytest.mark.slow
-def test_a_cluster_without_workers(own, impatient):
+def test_a_cluster_without_workers(own):
     told = refusal(QUICK["compare"], own.address, "--lang=de")
     assert "keinen Rechenprozess" in told and f"dask worker {own.address}" in told
 
@@ -297,14 +291,15 @@ def test_a_cluster_without_workers(own, impatient):
 @pytest.mark.parametrize(
     ("name", "sign", "expected"),
     [
-        ("only", signal.SIGKILL, "has had no workers for 2 seconds"),
+        ("only", signal.SIGKILL, "has had no workers for 3 seconds"),
         ("scheduler", signal.SIGKILL, "was lost"),
         ("scheduler", signal.SIGTERM, "was lost"),
         ("scheduler", signal.SIGSTOP, "was lost"),
     ],
 )
-def test_a_cluster_that_breaks_down_half_way(own, impatient, monkeypatch, name, sign, expected):
+def test_a_cluster_that_breaks_down_half_way(own, monkeypatch, name, sign, expected):
     """`tune` must not take it for a setting that cannot be played."""
+    monkeypatch.setattr(dask_cluster, "_SECONDS_LATER", 3)
     own.start_worker("only")
     half_way(monkeypatch, lambda: own.processes[name].send_signal(sign))
     assert expected in refusal(QUICK["tune"], own.address)
