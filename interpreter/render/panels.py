@@ -99,8 +99,6 @@ class Panels:
             and not is_seen_on_board(game, attribute)
             and not comes_with_tiles(game, attribute)
         ]
-        rolled = {site.name for site in game.sites if site.kind is SiteKind.ROLL}
-        self.rolled = [name for name in game.dice if name in rolled]
         moves = any(attribute.is_piece for attribute in game.attributes)
         self.all = [
             Panel(

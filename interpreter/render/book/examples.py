@@ -25,7 +25,6 @@ from ruleplay.render.panels import Form, Item, Panel, Panels
 from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.landscape import drawing_of
 from ruleplay.render.picture.shapes import Shape, shape
-from ruleplay.render.replay.steps import ways
 from ruleplay.runtime.history import Slot
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import Standing
@@ -160,3 +159,15 @@ class Illustration:
         blocks += [plain(self._text)] * bool(self._text)
         blocks += [Box(Purpose.SCENES, self.scenes), Box(Purpose.STORY, self.story)]
         return Box(Purpose.EXAMPLE, blocks)
+
+
+def _ways(game: Compiled, moments: list[Moment]) -> dict[Slot, list[int]]:
+    """For each piece that moves, the fields that it leaves, passes and reaches."""
+    found: dict[Slot, list[int]] = {}
+    for moment in moments:
+        for effect in history.effects(game, moment):
+            held = effect.note.attribute
+            if held and effect.kind is EffectKind.CHANGE:
+                way = found.setdefault((held, effect.owner), members(held.type, effect.old))
+                way += [*effect.via, *members(held.type, effect.new)]
+    return found

@@ -46,6 +46,8 @@ class Film:
         remarks = _remarks(course, steps) if self._seat is None else {}
         for number, step in enumerate(steps):
             scene = stage.scene(course.play.at(step.moments[-1])) | {"told": {}}
+            if self._seat is not None and step is steps[-1]:
+                scene["waiting"] = None  # The trace does not show it, and it may follow from a secret.
             lines = [[kind, printable(text), self._reasons(why)] for kind, text, why in step.lines]
             shot = {"turn": step.turn, "lines": lines, "patch": patch(before, scene)}
             yield shot | ({"remarks": remarks[number]} if number in remarks else {})

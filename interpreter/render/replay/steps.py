@@ -70,15 +70,3 @@ def steps_of(narrator: Narrator, last: Moment) -> list[Step]:
             untold = []
     steps[-1].moments.extend(untold)
     return steps
-
-
-def ways(game: Compiled, moments: list[Moment], seat: int | None) -> dict[Slot, list[int]]:
-    """For each piece that moves, the fields that it leaves, passes and reaches."""
-    found: dict[Slot, list[int]] = {}
-    for moment in moments:
-        for effect in history.effects(game, observe(game, moment, seat)):
-            held = effect.note.attribute
-            if held and effect.kind is EffectKind.CHANGE:
-                way = found.setdefault((held, effect.owner), members(held.type, effect.old))
-                way += [*effect.via, *members(held.type, effect.new)]
-    return found

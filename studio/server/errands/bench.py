@@ -1,7 +1,7 @@
 """What a job works with: the folder, the way to the page, and the words for what it finds."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 
 import attrs
 
@@ -9,7 +9,9 @@ from ruleplay.diagnostics.record import Diagnostic, RuleplayError
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import say
-from ruleplay.runtime.play import GameFault
+from ruleplay.runtime.play import GameFault, Play
+from ruleplay.runtime import history
+from ruleplay.runtime.transcript import moment_lines
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Json
 
@@ -49,12 +51,11 @@ class Bench:
         if not isinstance(found, GameFault):
             return [*map(problem, found.diagnostics)]
         from ruleplay.analysis.explore.findings import fault_finding
-        from ruleplay.render.figures.exploration import traces
 
-        return [problem(found.diagnostics[0], traces(fault_finding(found), with_rules=True))]
+        return [problem(*fault_finding(found))]
 
 
-def problem(found: Diagnostic, traces: Iterable[str] = (), title: str = "") -> Json:
+def problem(found: Diagnostic, plays: tuple[Play, ...] = (), title: str = "") -> Json:
     """The block for a diagnostic, with the games that show it."""
     places = [(found.span, ""), *found.related]
     return {
@@ -65,8 +66,18 @@ def problem(found: Diagnostic, traces: Iterable[str] = (), title: str = "") -> J
         "because": printable(found.because),
         "help": printable(found.help),
         "places": [place(span, label) for span, label in places if span],
-        "traces": [*traces],
+        "games": [*_games(found, plays)] if plays else [],
     }
+
+
+def _games(found: Diagnostic, plays: tuple[Play, ...]) -> Iterator[Json]:
+    from ruleplay.analysis.explore.findings import Finding
+    from ruleplay.render.figures.exploration import traces
+
+    for play, trace in zip(plays, traces(Finding(found, plays), with_rules=True), strict=True):
+        inputs = (one._replace(told=[]) for one in history.backwards(play.last) if one.site)
+        lines = (line for one in inputs for line in moment_lines(play.game.compiled, one))
+        yield {"trace": trace, "last": printable(next(lines, "").strip())}
 
 
 def place(span: Span, label: object = "") -> Json:

@@ -33,12 +33,12 @@ def items(texts: Iterable[object], is_ranked: bool = False) -> Json:
     return {"kind": "list", "items": [*map(_shown, texts)], "ranked": is_ranked}
 
 
-def table(rows: Iterable[Sequence[str]]) -> Json:
-    """With its headings first. Columns without a cell are left out."""
-    heads, *body = ([*map(_shown, row)] for row in rows)
-    body = [row + [""] * (len(heads) - len(row)) for row in body]
-    kept = [at for at in range(len(heads)) if any(row[at] for row in body)]
-    return {"kind": "table", "rows": [[row[at] for at in kept] for row in (heads, *body)]}
+def table(*parts: Iterable[Sequence[str]]) -> Json:
+    """Each part has its headings first. Columns without a cell are left out."""
+    groups = [[dict(enumerate(map(_shown, row))) for row in part] for part in parts]
+    filled = {at for _, *body in groups for row in body for at, cell in row.items() if cell}
+    cells = [[[row.get(at, "") for at in sorted(filled)] for row in rows] for rows in groups]
+    return {"kind": "table", "parts": cells} if filled else None
 
 
 def bars(title: str, shares: Iterable[tuple[str, float, str]]) -> Json:
@@ -50,7 +50,7 @@ def bars(title: str, shares: Iterable[tuple[str, float, str]]) -> Json:
 def folded(title: object, inside: Sequence[Json]) -> Json:
     """Shown on request, and not at all if it is empty."""
     filled = [one for one in inside if one.get("items", one.get("places", True))]
-    return filled and {"kind": "folded", "title": _shown(title).rstrip(":"), "blocks": filled}
+    return None if not filled else {"kind": "folded", "title": _shown(title).rstrip(":"), "blocks": filled}
 
 
 def places(found: Iterable[Json]) -> Json:

@@ -37,10 +37,9 @@ def examples(bench: Bench, rules: Json) -> Iterator[Json]:
 
     def told(outcome: Outcome) -> Iterator[Json]:
         first, *others = outcome.problems
-        traces = exploration.traces(Finding(first, (outcome.play,) if outcome.play else ()), True)
         head = say(f"errand/example-{outcome.status}", title=title(outcome))
         severity = {"severity": "error" if outcome.status is Status.FAILED else "warning"}
-        yield problem(first, traces, head) | severity
+        yield problem(first, (outcome.play,) if outcome.play else (), head) | severity
         yield from map(problem, others)
 
     listed = ({**place(one.example.span, title(one)), "text": ""} for one in passed)
@@ -48,7 +47,7 @@ def examples(bench: Bench, rules: Json) -> Iterator[Json]:
         blocks.verdict(tally.summary(), not failed if tally.outcomes else None),
         None if tally.outcomes else blocks.note(say("errand/how-to-get-examples")),
         *(block for outcome in (*failed, *changed) for block in told(outcome)),
-        blocks.note(say("test/coverage", reached=covered.reached, count=covered.total)),
+        blocks.note(Phrase("test/coverage", reached=covered.reached, count=covered.total)),
         blocks.folded(say("test/gaps"), [_gaps(covered.gaps)]),
         blocks.folded(say("errand/passed"), [blocks.places(listed)]),
     ]
@@ -65,7 +64,7 @@ def deep(bench: Bench, rules: Json, effort: int) -> Iterator[Json]:
     bench.progress(label)
     budget = Effort(effort * _GAMES, effort * _STATES)
     found = explore(stack, setup, budget, lambda done, total: bench.progress(label, done, total))
-    told = [problem(one.diagnostic, exploration.traces(one, True)) for one in found.findings]
+    told = [problem(*one) for one in found.findings]
     told = sorted([*told, *map(problem, checked)], key=lambda one: one["severity"] != "error")
     errors = sum(one["severity"] == "error" for one in told)
     counts = {"check/errors": errors, "check/warnings": len(told) - errors}

@@ -126,7 +126,7 @@ def compare(
     name = f"{blocks.stem_of(game.stack)}-comparison.csv"
     yield [
         *(blocks.verdict(text, None) for text in figures.conclusions(report)),
-        *map(blocks.table, figures.measures(report)),
+        blocks.table(*figures.measures(report)),
         blocks.file(say("errand/spreadsheet"), name, figures.spreadsheet(report)),
         blocks.note(*figures.cautions(report)),
         *(blocks.note(say("comparison/not-tried", name=n, reason=r)) for n, r in report.skipped),

@@ -46,16 +46,15 @@ def kit(bench: Bench, rules: Json, paper: str, since: str | None) -> Iterator[Js
         update = Update(print_kit(game, paper), [])
     else:
         update = print_update(game, paper, listed_in(bench.folder.path(since)))
-    lists = [lines.splitlines() for lines in update.lines]
-    changed = [blocks.table([line] for line in lines) for lines in lists]
+    changed = blocks.table(*([[line] for line in lines.splitlines()] for lines in update.lines))
     if not (printed := update.printed):
-        yield [blocks.verdict(say("errand/nothing-new", old=since), True), *changed]
+        yield [blocks.verdict(say("errand/nothing-new", old=since), True), changed]
         return
     name = bench.folder.create(f"{PRINTS}/{blocks.stem_of(stack)}-kit", ".pdf", printed.pdf)
     yield [
         blocks.verdict(say("errand/kit-ready"), True),
         blocks.file(say("errand/kit"), PurePath(name).name, printed.pdf),
-        *changed,
+        changed,
         *map(problem, printed.warnings),
         blocks.note(say("errand/kit-saved", file=name)),
     ]

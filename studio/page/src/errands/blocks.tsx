@@ -22,14 +22,14 @@ export type Problem = {
   because: string;
   help: string;
   places: Place[];
-  /** The games that show it. */
-  traces: string[];
+  /** The games that show it, each with its last roll, deal or decision. */
+  games: { trace: string; last: string }[];
 };
 export type Block =
   | { kind: "verdict"; text: string; good: boolean | null }
   | { kind: "note"; text: string }
   | { kind: "list"; items: string[]; ranked: boolean }
-  | { kind: "table"; rows: string[][] }
+  | { kind: "table"; parts: string[][][] }
   | { kind: "bars"; title: string; rows: [label: string, share: number, text: string][] }
   | { kind: "tiles"; tiles: [label: string, value: string][] }
   | { kind: "places"; places: Place[] }
@@ -73,7 +73,7 @@ function BlockView({ block }: { block: Block }) {
       return block.ranked ? <ol class="e-ranked">{items}</ol> : <ul class="e-list">{items}</ul>;
     }
     case "table":
-      return <Figures rows={block.rows} />;
+      return <Figures parts={block.parts} />;
     case "bars":
       return (
         <table class="e-bars">
@@ -120,23 +120,23 @@ function BlockView({ block }: { block: Block }) {
   }
 }
 
-function Figures({ rows: [heads = [], ...rows] }: { rows: string[][] }) {
+function Figures({ parts }: { parts: string[][][] }) {
   return (
     <div class="e-table" tabindex={0}>
       <table>
-        <thead>
-          <tr>{heads.map((head, at) => (head ? <th key={at}>{head}</th> : <td key={at} />))}</tr>
-        </thead>
-        <tbody>
-          {rows.map(([name, ...cells], row) => (
-            <tr key={row}>
-              <th scope="row">{name}</th>
-              {cells.map((cell, at) => (
-                <td key={at}>{cell}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
+        {parts.map(([heads = [], ...rows], part) => (
+          <tbody key={part}>
+            <tr>{heads.map((head, at) => (head ? <th key={at} scope="col">{head}</th> : <td key={at} />))}</tr>
+            {rows.map(([name, ...cells], row) => (
+              <tr key={row}>
+                <th scope="row">{name}</th>
+                {cells.map((cell, at) => (
+                  <td key={at}>{cell}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        ))}
       </table>
     </div>
   );
@@ -188,7 +188,7 @@ export function useAttempt() {
 }
 
 function ProblemView({ problem }: { problem: Problem }) {
-  const { severity, title, message, because, help, places, traces } = problem;
+  const { severity, title, message, because, help, places, games } = problem;
   const { toTable, toReplay } = useContext(Ways);
   const { attempt, alert } = useAttempt();
   return (
@@ -200,9 +200,14 @@ function ProblemView({ problem }: { problem: Problem }) {
       <Places places={places} />
       {because && <p class="e-because">{because}</p>}
       {help && <p class="e-note">{help}</p>}
-      {traces.map((trace, at) => (
+      {games.map(({ trace, last }, at) => (
         <p key={at} class="e-actions">
-          {traces[1] && say(at ? "errands/other-game" : "errands/one-game")}
+          {last && (
+            <span class="e-last">
+              {games[1] && `${say(at ? "errands/other-game" : "errands/one-game")} `}
+              {say("errands/last-input")} <code>{last}</code>
+            </span>
+          )}
           <button type="button" class="primary" onClick={() => attempt(() => toTable?.(trace))}>
             {say("errands/to-table")}
           </button>
