@@ -179,3 +179,20 @@ def test_a_players_page_tells_the_deal_of_the_set_up_from_later_ones():
         for step in steps_of(Narrator(game.compiled, 1), found.play.last)
     ]
     assert said == [["Deal one card each."] * 2, ["Draw a card."]]
+
+
+def test_a_players_page_does_not_say_whom_a_secret_makes_the_next_to_choose():
+    game = game_from("""
+        game "Next"
+        players 3
+        each player has secret mood: 1 to 2 = 1
+        turn:
+          hide: active secretly chooses wish from 1, 2
+          active.mood = wish
+          if wish is 1:
+            first: players[2] chooses a from 1, 2
+          otherwise:
+            second: players[3] chooses b from 1, 2
+    """)
+    one, two = (replay(after(game, wish).trace()) for wish in (1, 2))
+    assert replay_page(one, 1) == replay_page(two, 1)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute
+from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import PileOf
 from ruleplay.model.values import members
 from ruleplay.render.book.blocks import (
@@ -25,7 +26,8 @@ from ruleplay.render.panels import Form, Item, Panel, Panels
 from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.landscape import drawing_of
 from ruleplay.render.picture.shapes import Shape, shape
-from ruleplay.runtime.history import Slot
+from ruleplay.runtime import history
+from ruleplay.runtime.history import EffectKind, Moment, Slot
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import Standing
 from ruleplay.traces.examples.retelling import retelling
@@ -90,7 +92,7 @@ class Illustration:
         if not self._drawing and not self.attributes:
             self.dice = after.rolls
         moved = {
-            slot: way for slot, way in ways(game, chain[begun:], None).items() if slot in pieces
+            slot: way for slot, way in _ways(game, chain[begun:]).items() if slot in pieces
         }
         self.frame = self._frame(before, moved, changed)
         self.scenes = [

@@ -1,6 +1,5 @@
 """The jobs of the replay screen."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate
@@ -22,7 +21,6 @@ from ruleplay.traces.replay import Replay
 
 def film(bench: Bench, viewing: Json) -> Iterator[Json]:
     """The film, and then the chances where its courses part."""
-    gc.disable()  # A replay only grows.
     found, seat = Viewing.of(bench.folder, viewing).replayed()
     shot, own = Film(found, seat), found.recorded or found
     yield {
@@ -30,7 +28,6 @@ def film(bench: Bench, viewing: Json) -> Iterator[Json]:
         "inputs": [*map(_inputs, shot.steps)],
         "slips": [problem(slip.diagnostic) for slip in own.slips if seat is None],
     }
-    gc.enable()
     if found.parting and seat is None:
         with suppress(GameFault):
             yield {"odds": [*_odds(found)]}

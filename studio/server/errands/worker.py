@@ -1,5 +1,6 @@
 """The process of a job. It reads its order, writes its messages, and ends with the studio."""
 
+import gc
 import json
 import os
 import shutil
@@ -56,6 +57,7 @@ def _end_with_the_studio(scratch: str) -> None:
 def _main() -> None:
     if not (brief := sys.stdin.buffer.readline()):
         return
+    gc.set_threshold(100_000)  # Starting up and replaying make many objects and little garbage.
     kind, order, language, tempfile.tempdir = json.loads(brief)
     Thread(target=_end_with_the_studio, args=(tempfile.tempdir,), daemon=True).start()
     try:
