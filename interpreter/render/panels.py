@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ruleplay.diagnostics.words import say
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Compiled
-from ruleplay.model.inputs import SiteKind
 from ruleplay.model.placements import Placements
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Plain, SetOf, bounds, core
 from ruleplay.model.values import members

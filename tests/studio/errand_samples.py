@@ -30,7 +30,13 @@ SOUND = HOLES.replace("0 to 12", "0 to 40")
 
 
 def rules_of(game, **switches):
-    return {"game": game, "variant": None, "players": None, "options": {}, "house_rules": []} | switches
+    return {
+        "game": game,
+        "variant": None,
+        "players": None,
+        "options": {},
+        "house_rules": [],
+    } | switches
 
 
 def viewing_of(name, text=None, viewer=None, **changes):

@@ -136,7 +136,9 @@ def test_compare_gives_the_figures_of_the_command(run, folder):
 
 @pytest.mark.slow
 def test_compare_holds_house_rules_and_the_plain_game_against_the_switches(run, folder):
-    (folder / "long.rules").write_text('game "Long"\nextends "sound.rules"\nchange die die: 1 to 2\n')
+    (folder / "long.rules").write_text(
+        'game "Long"\nextends "sound.rules"\nreplace die die: 1 to 2\n'
+    )
     rules = rules_of("sound.rules", options={"target": "4"})
     found = run("compare", rules, **QUICK, vary={}, house_rules=["long.rules"], plain=True)
     _, *rows = found["table"][0]["parts"][0]
@@ -210,8 +212,11 @@ def test_the_book_and_the_kit_are_files_and_a_later_kit_has_only_new_cards(run, 
     from pypdf import PdfReader
 
     def text_of(file):
-        return "".join(page.extract_text() for page in PdfReader(io.BytesIO(content_of(file))).pages)
+        return "".join(
+            page.extract_text() for page in PdfReader(io.BytesIO(content_of(file))).pages
+        )
 
+    (folder / "sound.rules").write_text(SOUND.replace("coins is 5", "coins is 6"))
     pdf, page = run("book", rules_of("sound.rules"), paper="letter")["file"]
     assert "Take as many coins" in text_of(pdf) and b"Take as many coins" in content_of(page)
     assert (pdf["type"], page["type"]) == ("application/pdf", "text/html")
@@ -290,5 +295,5 @@ def test_a_seat_can_ask_for_no_errand_and_no_replay(hub, desk):
         ("replay/make", {"kind": "film", "ticket": 1, "viewing": viewing}),
         ("replay/text", {"name": viewing["name"]}),
     ):
-        with pytest.raises(Refused, match="link|key"):
+        with pytest.raises(Refused, match=r"link|key"):
             seat.ask(to, **args)

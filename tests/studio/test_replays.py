@@ -45,7 +45,7 @@ def test_a_film_comes_from_a_process_with_its_ticket(desk, folder):
     for ticket in (1, 2):
         desk.ask("replay/make", kind="film", ticket=ticket, viewing=viewing_of("marks.trace"))
     (news,) = desk.until(lambda: desk.events("replay"))
-    assert (news["ticket"], news["result"]["inputs"]) == (2, [[0, 1, 2, 3]])
+    assert (news["ticket"], news["result"]["inputs"]) == (2, [[0, 1, 2, 3, 3]])
 
 
 def test_a_players_view_has_neither_the_other_card_nor_a_remark(make):
@@ -103,14 +103,18 @@ def test_no_file_outside_the_folder_is_read(make, desk, folder, viewing):
         desk.ask("replay/play-on", viewing=viewing, inputs=0, seats=None)
 
 
-@pytest.mark.parametrize(("inputs", "marked"), [(0, []), (2, ["b2", "a1"]), (99, ["b2", "a1", "c3"])])
+@pytest.mark.parametrize(
+    ("inputs", "marked"), [(0, []), (2, ["b2", "a1"]), (99, ["b2", "a1", "c3"])]
+)
 def test_a_table_goes_on_from_any_move(desk, folder, inputs, marked):
     asked = {"viewing": viewing_of("a.trace", MARKS), "inputs": inputs, "seats": ["human"] * 2}
     desk.watch(desk.ask("replay/play-on", **asked)["id"])
     assert len(desk.table["prompt"]["marks"]) == 9 - len(marked)
     desk.move()
     lines = (folder / desk.table["file"]).read_text().splitlines()
-    assert [line.split()[2] for line in lines if line[2:].startswith(("Ann m", "Ben m"))][:-1] == marked
+    assert [line.split()[2] for line in lines if line[2:].startswith(("Ann m", "Ben m"))][
+        :-1
+    ] == marked
 
 
 def test_a_fault_at_the_start_of_a_turn_opens_before_the_move_that_leads_there(desk, folder):

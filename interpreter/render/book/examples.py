@@ -91,9 +91,7 @@ class Illustration:
         """Those worth showing beside the board."""
         if not self._drawing and not self.attributes:
             self.dice = after.rolls
-        moved = {
-            slot: way for slot, way in _ways(game, chain[begun:]).items() if slot in pieces
-        }
+        moved = {slot: way for slot, way in _ways(game, chain[begun:]).items() if slot in pieces}
         self.frame = self._frame(before, moved, changed)
         self.scenes = [
             self._scene(say("book/before"), before, {}, set()),

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from ruleplay.diagnostics.report import printable
-from ruleplay.diagnostics.words import Phrase, joined, say
+from ruleplay.diagnostics.words import joined, say
 from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.numbering import Numbering
 from ruleplay.render.replay.steps import Line, LineKind, Reason, Step, steps_of
 from ruleplay.render.table.patches import patch
 from ruleplay.render.table.stage import Stage
 from ruleplay.render.table.things import Json
-from ruleplay.render.wording import house_rule_titles, option_text
+from ruleplay.render.wording import house_rule_titles, option_text, uncited
 from ruleplay.runtime.game import Game
 from ruleplay.traces.playtest_notes import Remark
 from ruleplay.traces.replay import Replay
@@ -42,12 +42,12 @@ class Film:
         }
 
     def _shot(self, course: Replay, steps: list[Step]) -> Iterator[Json]:
-        stage, before = Stage(course.play.game.compiled, self._seat), None
+        stage, before = Stage(course.play.game.compiled, self._seat, told=False), None
         remarks = _remarks(course, steps) if self._seat is None else {}
         for number, step in enumerate(steps):
-            scene = stage.scene(course.play.at(step.moments[-1])) | {"told": {}}
+            scene = {**stage.scene(course.play.at(step.moments[-1]))}
             if self._seat is not None and step is steps[-1]:
-                scene["waiting"] = None  # The trace does not show it, and it may follow from a secret.
+                scene["waiting"] = None  # No line shows it, and it may follow from a secret.
             lines = [[kind, printable(text), self._reasons(why)] for kind, text, why in step.lines]
             shot = {"turn": step.turn, "lines": lines, "patch": patch(before, scene)}
             yield shot | ({"remarks": remarks[number]} if number in remarks else {})
@@ -65,18 +65,9 @@ def _steps(course: Replay, seat: int | None) -> list[Step]:
         text = say("replay/stops-at" if stop.line else "replay/stops", line=stop.line)
         found = stop.diagnostic
         untold = found.key == "hidden-value.slip"
-        why = "" if untold else joined([found.message, *map(_uncited, found.reasons)])
+        why = "" if untold else joined([found.message, *map(uncited, found.reasons)])
         lines.append(Line(LineKind.CLOSING, text, Reason(why)))
     return steps
-
-
-def _uncited(reason: object) -> object:
-    """Without the path of a rule file, which is no business of the page's readers."""
-    if not isinstance(reason, Phrase):
-        return reason
-    if reason.key == "refusal/cited":
-        return reason.facts["sentence"]
-    return Phrase(reason.key, **{name: _uncited(fact) for name, fact in reason.facts.items()})
 
 
 def _remarks(course: Replay, steps: list[Step]) -> dict[int, list[Json]]:

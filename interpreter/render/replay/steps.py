@@ -3,12 +3,9 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from ruleplay.model.compiled import Compiled
-from ruleplay.model.values import members
 from ruleplay.render.narration.narrator import Narrator, Sentence
 from ruleplay.runtime import history
-from ruleplay.runtime.history import EffectKind, Moment, MomentKind, Slot
-from ruleplay.runtime.observation import observe
+from ruleplay.runtime.history import Moment, MomentKind
 
 
 class LineKind(StrEnum):

@@ -9,8 +9,8 @@ from ruleplay.diagnostics.record import Diagnostic, RuleplayError
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import say
-from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime import history
+from ruleplay.runtime.play import GameFault, Play
 from ruleplay.runtime.transcript import moment_lines
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Json

@@ -50,7 +50,11 @@ def bars(title: str, shares: Iterable[tuple[str, float, str]]) -> Json:
 def folded(title: object, inside: Sequence[Json]) -> Json:
     """Shown on request, and not at all if it is empty."""
     filled = [one for one in inside if one.get("items", one.get("places", True))]
-    return None if not filled else {"kind": "folded", "title": _shown(title).rstrip(":"), "blocks": filled}
+    return (
+        None
+        if not filled
+        else {"kind": "folded", "title": _shown(title).rstrip(":"), "blocks": filled}
+    )
 
 
 def places(found: Iterable[Json]) -> Json:

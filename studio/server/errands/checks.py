@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from ruleplay.analysis.coverage import Gap, coverage
 from ruleplay.analysis.explore import Effort, explore
-from ruleplay.analysis.explore.findings import Finding
 from ruleplay.compiler.validate import validate
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import RuleplayError

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from functools import partial
 from pathlib import PurePosixPath
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import attrs
 
@@ -25,6 +26,10 @@ from ruleplay.studio.errands import blocks
 from ruleplay.studio.errands.bench import Bench
 from ruleplay.studio.hub import Json
 from ruleplay.studio.in_force import in_force, setting
+from ruleplay.studio.tables.tables import PLAYTESTS
+
+if TYPE_CHECKING:
+    from ruleplay.render.figures.playtests import Beside
 
 _GAMES = 100
 """For each per cent of effort."""
@@ -52,8 +57,9 @@ def _conditions(match: Match, games: int) -> Json:
     return blocks.note(", ".join([say("figures/games", count=games), *tables.conditions(match)]))
 
 
-def balance(bench: Bench, rules: Json, bots: str, effort: int) -> Iterator[Json]:
+def balance(bench: Bench, rules: Json, bots: str, effort: int, playtests: bool) -> Iterator[Json]:
     """The findings, and the page with the plots."""
+    from ruleplay.analysis.balance.playtests import playtests_of
     from ruleplay.analysis.balance.venue import Venue
     from ruleplay.analysis.balance.verdict import balance_of
     from ruleplay.render.figures.balance import Report
@@ -63,7 +69,11 @@ def balance(bench: Bench, rules: Json, bots: str, effort: int) -> Iterator[Json]
         return nullcontext(Crew(progress=bench.counter(say(f"balancing/{part}"), size)))
 
     match = _match(_game(bench, rules, effort), bots)
-    report = Report(match, balance_of(Venue(match, hire, effort / 100), None, None))
+    names = bench.folder.names(".trace") if playtests else []
+    traces = {n: partial(bench.folder.script, n) for n in names if n.startswith(f"{PLAYTESTS}/")}
+    real = playtests_of(match.game, traces)
+    verdict = balance_of(Venue(match, hire, effort / 100), None, real.pace)
+    report = Report(match, verdict, real if real.games else None)
     findings, found = report.balance.findings, report.figures
     said = say("errand/findings", count=len(findings)) if findings else say("balance/no-findings")
     shares = ((label, one.value, tables.percent(one.value)) for label, one, _ in report.outcomes())
@@ -77,10 +87,22 @@ def balance(bench: Bench, rules: Json, bots: str, effort: int) -> Iterator[Json]
         blocks.bars(say("plots/wins"), shares),
         {"kind": "tiles", "tiles": tiles},
         blocks.items(report.balance.remarks),
+        *(_real_games(report.beside) if playtests else ()),
         blocks.file(say("errand/balance-page"), name, page(report)),
         *map(blocks.note, report.cautions()),
         _conditions(match, found.outcomes.games),
     ]
+
+
+def _real_games(beside: "Beside | None") -> Iterator[Json]:
+    if not beside:
+        yield blocks.note(say("errand/no-real-games"))
+        return
+    remarks = (f"{text} ({place})" for place, text in beside.remarks())
+    games = [blocks.table(beside.games()), blocks.note(*beside.notes())]
+    yield blocks.table(*filter(None, [beside.summary()]))
+    yield blocks.folded(say("errand/real-games"), games)
+    yield blocks.folded(say("errand/remarks"), [blocks.items(remarks)])
 
 
 def compare(

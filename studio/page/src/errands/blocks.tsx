@@ -126,7 +126,17 @@ function Figures({ parts }: { parts: string[][][] }) {
       <table>
         {parts.map(([heads = [], ...rows], part) => (
           <tbody key={part}>
-            <tr>{heads.map((head, at) => (head ? <th key={at} scope="col">{head}</th> : <td key={at} />))}</tr>
+            <tr>
+              {heads.map((head, at) =>
+                head ? (
+                  <th key={at} scope="col">
+                    {head}
+                  </th>
+                ) : (
+                  <td key={at} />
+                ),
+              )}
+            </tr>
             {rows.map(([name, ...cells], row) => (
               <tr key={row}>
                 <th scope="row">{name}</th>

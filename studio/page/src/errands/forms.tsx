@@ -12,7 +12,6 @@ export type ErrandOffer = Offer & {
   numbers: string[];
   columns: { name: string; cards: [name: string, title: string][] }[];
   kits: string[];
-  playtests: number;
 };
 type Props = { offer: ErrandOffer; rules: Rules };
 type Errand = {
@@ -206,6 +205,7 @@ function BalanceFields({ offer }: Props) {
   return (
     <>
       <Players offer={offer} />
+      <Tick name="playtests" title={say("errands/playtests")} />
     </>
   );
 }
@@ -240,7 +240,7 @@ export const ERRANDS: Record<string, Errand> = {
   balance: {
     icon: "M12 4v16M8 20h8M5 7h14M5 7l-3 7a3.2 3.2 0 006 0zM19 7l-3 7a3.2 3.2 0 006 0z",
     Fields: BalanceFields,
-    order: played,
+    order: (form) => ({ ...played(form), playtests: form.has("playtests") }),
   },
   compare: {
     icon: "M3 20h18M6 20v-9h4v9M14 20V5h4v15",

@@ -84,11 +84,17 @@ function CourseTable({ film, course, step, onStep, actions }: TableProps) {
   return scene ? (
     <Table
       scene={scene}
+      status={<b>{turnOf(course, step)}</b>}
       onSentence={({ moment }) => onStep(moment)}
       actions={actions}
       aside={<Why film={film} course={course} step={step} />}
     />
   ) : null;
+}
+
+function turnOf({ steps }: Course, step: number): string {
+  const first = steps.find(({ turn }) => turn && turn === steps[step]?.turn);
+  return first?.lines[0]?.[1] ?? say("player/set-up");
 }
 
 /** What differs in a step, what playtesters said of it, and the rules behind it. */
