@@ -65,7 +65,7 @@ def test_a_typed_trace_is_followed_kept_rejudged_and_saved(browse, folder):
     page.get_by_role("button", name="Re-judge").click()
     page.get_by_label("How many coins win?").fill("5")
     page.keyboard.press("Enter")
-    assert "Ann wins" in page.inner_text(".r-course + .r-course [role=alert]")
+    assert "Ann wins" in page.inner_text(".r-course + .r-course .t-result")
     assert page.locator("[data-won=true]").count() == 1
     page.get_by_role("button", name="Save in the folder").click()
     page.wait_for_url(re.compile(r"replay/game-1\.trace"))

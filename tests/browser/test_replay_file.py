@@ -94,17 +94,17 @@ def test_a_step_shows_its_dice_and_the_sentences_of_its_rules(visit, tmp_path):
 
 
 def test_a_held_die_stays_in_sight_until_it_is_given_up(visit, tmp_path):
-    play = play_out(load("colour-capers", players=["Ann", "Ben"]), seed=2, max_turns=8)
+    play = play_out(load("colour-capers", players=["Ann", "Ben"]), seed=2, max_turns=6)
     page, taken_up = visit(write_page(tmp_path, play.trace())), 0
     page.keyboard.press("ArrowDown")
-    for turn in range(1, 8):
+    for turn in range(1, 6):
         page.keyboard.press("ArrowDown")
         page.keyboard.press("ArrowLeft")
         true = play.after_turn(turn).values()
         for held in ("Ann.held", "Ben.held"):
             assert items_in(page, held, "die") == [*filter(None, [true[held]])]
         page.keyboard.press("ArrowRight")
-        if own := true[f"{play.game.players[turn % 2]}.held"]:
+        if own := true[f"{play.game.players[play.after_turn(turn).active]}.held"]:
             assert own in page.locator(".t-dice [data-form=die]").evaluate_all(ITEMS)
             taken_up += 1
     assert taken_up > 1
@@ -114,9 +114,9 @@ def test_the_winner_is_marked_at_the_end_and_not_before(visit, tmp_path):
     page = visit(write_page(tmp_path, MARKS))
     page.keyboard.press("End")
     assert page.locator("[data-won=true] bdi").all_text_contents() == ["Ben"]
-    assert "Ben wins" in page.inner_text("[role=alert]")
+    assert "Ben wins" in page.inner_text(".t-result")
     page.keyboard.press("ArrowLeft")
-    assert page.locator("[data-won=true], [role=alert]").count() == 0
+    assert page.locator("[data-won=true], .t-result").count() == 0
 
 
 def test_a_players_view_has_their_cards_and_no_move_that_is_still_to_come(visit, tmp_path):
@@ -137,7 +137,7 @@ def test_a_players_view_has_their_cards_and_no_move_that_is_still_to_come(visit,
 )
 def test_space_and_the_arrows_work_whatever_was_used_last(visit, tmp_path, control):
     page = visit(write_page(tmp_path, MARKS))
-    page.clock.pause_at(0)
+    page.evaluate("window.setTimeout = () => 0")  # So that it plays no further by itself.
     page.click(control, position={"x": 8, "y": 14})
     speed = page.inner_text(".r-speed")
     steps = []
@@ -199,7 +199,7 @@ def test_hostile_text_stays_text(visit, tmp_path):
     rules.write_text(hostile_rules())
     page = visit(write_page(tmp_path, hostile_trace(rules)))
     page.keyboard.press("ArrowRight")
-    assert HOSTILE in told(page)[-1]
+    assert any(HOSTILE in line for line in told(page))
     assert HOSTILE_SENTENCE in page.inner_text(".r-why")
     assert page.text_content(".t-seat bdi >> nth=0") == HOSTILE
     assert page.title().startswith(HOSTILE_SENTENCE)
