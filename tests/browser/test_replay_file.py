@@ -133,7 +133,7 @@ def test_a_players_view_has_their_cards_and_no_move_that_is_still_to_come(visit,
 
 
 @pytest.mark.parametrize(
-    "control", ["[data-control=first]", ".r-speed", "[type=range]", "[role=log]"]
+    "control", ["[data-control=last]", ".r-speed", "[type=range]", "[role=log]"]
 )
 def test_space_and_the_arrows_work_whatever_was_used_last(visit, tmp_path, control):
     page = visit(write_page(tmp_path, MARKS))
