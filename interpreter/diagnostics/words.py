@@ -9,7 +9,7 @@ fact's own key has with `@dat` after it, if there is one, and `{name:@Dat}` give
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 from string import Formatter
@@ -61,9 +61,15 @@ def joined(sentences: Iterable[object]) -> str:
 
 def worded(key: str, facts: Mapping[str, object]) -> str:
     """A key without a wording stands for itself."""
-    count, known = facts.get("count"), catalogue()
-    wording = known.ngettext(key, key, count) if isinstance(count, int) else key
-    return _FORMATTER.vformat(known.gettext(wording), (), facts).strip()
+    count = facts.get("count")
+    wording = _wording(catalogue(), key, count if isinstance(count, int) else None)
+    return _FORMATTER.vformat(wording, (), facts).strip()
+
+
+@lru_cache(4096)
+def _wording(known: NullTranslations, key: str, count: int | None) -> str:
+    """A search goes through the catalogues one after another."""
+    return known.gettext(key if count is None else known.ngettext(key, key, count))
 
 
 def has_wording(key: str) -> bool:

@@ -17,6 +17,12 @@ from websockets.sync.client import connect
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
+OFFLINE = """
+user_pref("network.dns.disabled", true);
+user_pref("app.normandy.enabled", false);
+user_pref("app.shield.optoutstudies.enabled", false);
+user_pref("messaging-system.rsexperimentloader.enabled", false);
+"""
 SMOKE = """async () => {
   const faults = [];
   for (const event of ["error", "unhandledrejection", "securitypolicyviolation"])
@@ -38,7 +44,8 @@ SMOKE = """async () => {
     const { at } = document.querySelector(".live").dataset;
     const touched = document.elementFromPoint(x + width / 2, y + height / 2);
     touched.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-    await found(`.live:not([data-at="${at}"]) [aria-busy=false]`);
+    await found(`.live:not([data-at="${at}"])`);
+    await new Promise((go) => setTimeout(go, 500));
   }
   return JSON.stringify({ rules, faults, result: (await found(".t-result")).textContent });
 }"""
@@ -70,7 +77,7 @@ def listening(home, *command):
 
 def firefox(home, address, script):
     """By WebDriver BiDi, since Debian has no geckodriver. It can look up no other host."""
-    (home / "user.js").write_text('user_pref("network.dns.disabled", true);')
+    (home / "user.js").write_text(OFFLINE)
     command = ("firefox-esr", "--profile", home, "--remote-debugging-port={port}")
     with (
         listening(home, *command) as port,

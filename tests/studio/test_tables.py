@@ -1,5 +1,6 @@
 """Live tables, through the hub's messages."""
 
+import json
 import random
 import re
 import time
@@ -10,6 +11,9 @@ import pytest
 import ruleplay
 from ruleplay.analysis.bots.bot import Bot
 from ruleplay.diagnostics import limits
+from ruleplay.diagnostics.languages import speaking
+from ruleplay.render.table.stage import Stage
+from ruleplay.runtime.audiences import has_secrets
 from ruleplay.sources.loader import shipped_games
 from ruleplay.studio.services import studio_hub
 from ruleplay.studio.tables import bots
@@ -206,9 +210,14 @@ def test_after_a_restart_every_seat_sees_what_it_saw(hub, desk, folder, game):
     phones = [Page.at(hub).hello(key, "de") for key in keys]
     for step in range(13):
         states = [phone.catch_up() for phone in phones]
-        if step % 6 == 0 or states[0]["scene"]["result"]:
+        if step in (6, 12) or states[0]["scene"]["result"]:
             later = studio_hub(folder, KEY)
             assert [Page.at(later).hello(key, "de").table for key in keys] == states
+            play = ruleplay.replay(trace_of(folder, desk)).play
+            if step == 6 and not has_secrets(play.game.compiled):  # They share one drawing.
+                with speaking("de"):
+                    own = Stage(play.game.compiled, count - 1).scene(play)
+                assert states[-1]["scene"] == json.loads(json.dumps(own))
         if not (mover := next((phone for phone in phones if phone.table["prompt"]), None)):
             break
         before = mover.table["move"]

@@ -161,7 +161,7 @@ class Table:
     def _seat(self, play: Play) -> None:
         self._play = _ready(play)
         self._seating, self._bots = Seating(self._play), Bots(self._play)
-        self._stages: dict[tuple[int, str], Stage] = {}
+        self._stages: dict[tuple[int | None, str], Stage] = {}
         self._trouble = None
         self._asked: int | None = None
         self._since: float | None = None
@@ -198,8 +198,10 @@ class Table:
         return self._seating.undone(self._play, seats) if self._seating.people else None
 
     def _stage(self, seat: int) -> Stage:
-        if (key := (seat, language())) not in self._stages:
-            self._stages[key] = Stage(self._play.game.compiled, seat)
+        """Without secrets, one drawing serves all seats."""
+        own = seat if self._seating.has_secrets else None
+        if (key := (own, language())) not in self._stages:
+            self._stages[key] = Stage(self._play.game.compiled, own)
         return self._stages[key]
 
     def _advance(self, play: Play, seconds: float | None = None) -> None:
@@ -253,13 +255,14 @@ class Table:
         play, viewer, at_desk = self._play, self._viewer(screen), screen.seat is None
         may_move = self._may_move(screen)
         mover = self._stage(self._mover(screen.visitor, self._at)) if may_move else None
+        seat = None if viewer == ONLOOKER else viewer
         reads_all = at_desk and (not self._seating.has_secrets or not play.site)
         state = {
             "at": self._at,
             "title": play.game.title,
             "players": [*play.game.players],
-            "seat": None if viewer == ONLOOKER else viewer,
-            "scene": self._stage(viewer).scene(play),
+            "seat": seat,
+            "scene": self._stage(viewer).scene(play) | {"seat": seat},
             "prompt": mover and choose(mover, play, (), play.real_dice).prompt,
             "curtain": self._asked if at_desk and not may_move and not self._trouble else None,
             "hint": bool(may_move and play.site and play.site.kind is SiteKind.DECISION),
