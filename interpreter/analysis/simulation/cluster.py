@@ -11,7 +11,7 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from distributed import Client, KilledWorker
-from distributed.client import ClosedClientError, FutureCancelledError
+from distributed.client import FutureCancelledError
 
 from ruleplay.analysis.simulation.batches import Remote
 from ruleplay.analysis.simulation.edition import edition, if_edition_is
@@ -138,11 +138,13 @@ class _Cluster(Remote):
             result.cancel()
 
     async def _result(self, call: bytes) -> Any:
+        if self._client.status != "running":
+            raise self._broken("lost")
         try:
             return await self._client.submit(pickle.loads, call, pure=False)
         except KilledWorker:
             raise self._broken("killed") from None
-        except (FutureCancelledError, ClosedClientError, OSError):
+        except (FutureCancelledError, OSError):
             raise self._broken("lost") from None
         except ImportError as problem:
             await self._check_editions()

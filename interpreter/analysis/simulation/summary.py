@@ -107,7 +107,14 @@ def simulation_of(match: Match, games: int, crew: Crew) -> Simulation:
     events, fields = native_cache.event_names(match.game), native_cache.field_names(match.game)
     found, seats = outcomes_of(match, tally), range(len(match.game.players))
     return Simulation(
-        **found._asdict() | {"scores": found.scores or None},
+        games=games,
+        wins=found.wins,
+        draws=found.draws,
+        losses=found.losses,
+        unfinished=found.unfinished,
+        turns=found.turns,
+        scores=found.scores or None,
+        team_wins=found.team_wins,
         events={name: tally.notes[place] / games for place, name in enumerate(events)},
         landings={name: tally.notes[at] / games for at, name in enumerate(fields, len(events))},
         games_per_second=rate,
