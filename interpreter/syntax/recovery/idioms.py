@@ -18,7 +18,7 @@ def reworded(source: Source, line: BrokenLine) -> Diagnostic | None:
     """The mistake, with the way in which the language says it."""
     finders = (_inline_if, _several_winners, _move_between_sets, _attribute_without_type)
     rarer = (_added_lines, _preferences, _option_without_default, _names_as_in_a_sheet)
-    found = (find(source, line) for find in (*finders, *rarer))
+    found = (find(source, line) for find in (*finders, *rarer, _reveal_to_some))
     return next(filter(None, found), None)
 
 
@@ -138,6 +138,15 @@ def _move_between_sets(source: Source, line: BrokenLine) -> Diagnostic | None:
     thing, start, end = (_text(source, part) for part in parts)
     place = token_span(source, tokens[joints[0]], parts[1][-1])
     return diagnostic("syntax.move-from", place, thing=thing, start=start, end=end)
+
+
+def _reveal_to_some(source: Source, line: BrokenLine) -> Diagnostic | None:
+    """As a trace writes it."""
+    start, tokens, stuck = statement_start(line), line.tokens, line.stuck
+    if stuck >= len(tokens) - 1 or (tokens[start].type, tokens[stuck].type) != ("reveal", "to"):
+        return None
+    place, rest = token_span(source, tokens[start]), _text(source, tokens[start + 1 :])
+    return diagnostic("syntax.reveal-to", place, rest=rest)
 
 
 def _attribute_without_type(source: Source, line: BrokenLine) -> Diagnostic | None:
