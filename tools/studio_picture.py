@@ -44,7 +44,7 @@ def screenshot(address: str, folder: Path, table: str) -> bytes:
         page.goto(f"{address}#/desk/{GAME}")
         page.wait_for_selector("[data-marked]")
         page.select_option(".editor-bar select", label="turn")
-        page.wait_for_selector(".cm-activeLine span")
+        page.wait_for_selector(".cm-activeLine span").evaluate("word => word.scrollIntoView()")
         return page.screenshot()
 
 

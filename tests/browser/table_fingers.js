@@ -28,6 +28,7 @@
   }
 
   let clicks = 0;
+  let curtain = null;
   let look = () => {};
   const count = () => {
     clicks++;
@@ -48,7 +49,7 @@
 
   /** Waits for the answer to so many touches. `luck` is between 0 and 1. */
   window.nextTouch = async ([touches, luck]) => {
-    await until(() => clicks >= touches && document.querySelector(READY));
+    await until(() => clicks >= touches && document.querySelector(READY) && !curtain?.isConnected);
     const text = (selector) => document.querySelector(selector)?.textContent;
     const found = {
       at: document.querySelector(".live").dataset.at,
@@ -61,6 +62,7 @@
     const choices = '[data-marked], .t-choice:enabled, .t-number-choice [type="submit"], .unveil';
     const among = all(found.refusal ? ".t-go-back" : choices);
     const chosen = among[Math.floor(luck * among.length)];
+    curtain = chosen?.matches(".unveil") ? chosen : null;
     return { ...found, thing: chosen && nameOf(chosen), point: chosen && pointOn(chosen) };
   };
 })();

@@ -58,7 +58,10 @@ def test_a_game_is_played_by_touches_alone_and_its_trace_replays(sit_down, game,
     for touches in range(20 * MOST_MOVES):
         now = page.evaluate("nextTouch", [touches, draw.random()])
         positions.add(now["at"])
-        question = len(positions) // 40, (now["question"] or "").partition(" ")[2]
+        question = (
+            len(positions) // 40,
+            (now["question"] or "").rpartition(" ")[2].strip("0123456789"),
+        )
         if (pictures := os.environ.get("TABLE_PICTURES")) and (
             question not in asked or now["hidden"] or now["result"]
         ):

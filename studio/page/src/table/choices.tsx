@@ -81,8 +81,8 @@ function Button({ choice, prompt, send }: Props & { choice: Choice }) {
   );
 }
 
-export function Question({ prompt, player }: { prompt: Prompt; player?: string }) {
-  const { chosen, how, refusal, hint, item } = prompt;
+export function Question({ prompt, player, send }: Props & { player?: string }) {
+  const { chosen, how, refusal, hint, item, picks } = prompt;
   return (
     <>
       <p class="t-question">
@@ -95,8 +95,14 @@ export function Question({ prompt, player }: { prompt: Prompt; player?: string }
         ) : (
           <p class="t-rule">
             {chosen && <b>{say("table/chosen", { chosen })} </b>}
-            {hint ? <b>{hint.text}</b> : <b>{how}</b>} {!hint && prompt.sentence}
+            {hint ? <b>{hint.text}</b> : <b>{how}</b>}{" "}
+            {!hint && !(how && picks.length) && prompt.sentence}
           </p>
+        )}
+        {picks.length > 0 && (
+          <button type="button" class="t-go-back" onClick={() => send(picks.slice(0, -1))}>
+            <span aria-hidden="true">↩</span> {say("table/back")}
+          </button>
         )}
       </div>
     </>
@@ -104,19 +110,14 @@ export function Question({ prompt, player }: { prompt: Prompt; player?: string }
 }
 
 export function Choices(props: Props) {
-  const { prompt, send } = props;
-  const { picks, number } = prompt;
+  const { prompt } = props;
+  const { number } = prompt;
   return (
     <div class="t-buttons" data-many={prompt.buttons.length > 4}>
       {number && <NumberChoice key={`${prompt.title} ${number.low} ${number.high}`} {...props} />}
       {prompt.buttons.map((choice) => (
         <Button key={choice.thing} choice={choice} {...props} />
       ))}
-      {picks.length > 0 && (
-        <button type="button" class="t-go-back" onClick={() => send(picks.slice(0, -1))}>
-          <span aria-hidden="true">↩</span> {say("table/back")}
-        </button>
-      )}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Prompt, Scene } from "./scene";
 
 /** The style sheets say what each step of `data-tight` gives up. */
-const STEPS = ["1", "2", "3", "4", "5", "6"];
+const STEPS = ["1", "2", "3", "4", "5", "6", "7"];
 const MUST_FIT = ".t-cloth, .t-seats, .t-felt, .t-middle, .t-ask, .t-buttons";
 const ROOM_BESIDE_BOARD = 150;
 
@@ -44,18 +44,17 @@ export function useFitting(
     const ask = table?.querySelector<HTMLElement>(".t-ask");
     if (!table || !ask) return;
     const isNewQuestion = prompt && !prompt.picks.length && !prompt.refusal;
-    const refit = (from: number) => {
-      if (prompt || !from) ask.style.removeProperty("--asked");
-      step.current = fit(table, scene, from);
+    const refit = () => {
+      ask.style.removeProperty("--asked");
+      step.current = fit(table, scene, 0);
       if (prompt) ask.style.setProperty("--asked", `${ask.offsetHeight}px`);
     };
-    if (isNewQuestion || scene.result) refit(0);
-    else if (prompt) refit(step.current);
+    if (isNewQuestion || scene.result) refit();
     else step.current = fit(table, scene, step.current);
     const size = () => `${table.clientWidth} ${table.clientHeight}`;
     let fitted = size();
     const watcher = new ResizeObserver(() => {
-      if (fitted !== size()) refit(0);
+      if (fitted !== size()) refit();
       fitted = size();
     });
     watcher.observe(table);

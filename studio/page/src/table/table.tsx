@@ -69,7 +69,7 @@ function headline({ result, panels }: Scene): string {
 function Result({ scene }: { scene: Scene }) {
   const { winners = [], text, rule } = scene.result ?? {};
   return (
-    <div class="t-result">
+    <div class="t-result" data-won={winners.length > 0}>
       {winners.map((seat) => (
         <Icon key={seat} shapes={scene.panels[seat]?.token} size={60} />
       ))}
@@ -95,6 +95,7 @@ export function Table(props: TableProps) {
   const { prompt, send, busy } = useAnswering(props);
   const root = useRef<HTMLDivElement>(null);
   const byKeys = useRef(false);
+  const lastTouchedAs = useRef(scene.seat);
   const [enlarged, enlarge] = useState(false);
   const [sheet, setSheet] = useState<{ title: string; cards?: Item[] }>();
   useFitting(root, scene, prompt);
@@ -135,6 +136,11 @@ export function Table(props: TableProps) {
           if (event.key === "Escape" && prompt?.picks.length) send(prompt.picks.slice(0, -1));
           else onKey(event);
         }}
+        onClickCapture={(event) => {
+          // A double tap that lifts the curtain must not play the card that appears under it.
+          if (event.detail > 1 && lastTouchedAs.current !== scene.seat) event.stopPropagation();
+          lastTouchedAs.current = scene.seat;
+        }}
         onPointerDown={() => {
           byKeys.current = false;
         }}
@@ -164,7 +170,7 @@ export function Table(props: TableProps) {
               aria-label={say("table/choices")}
               data-state={prompt ? "asking" : scene.result ? "over" : "waiting"}
             >
-              {prompt && <Question prompt={prompt} player={asked} />}
+              {prompt && <Question prompt={prompt} player={asked} send={send} />}
               {prompt && <Choices prompt={prompt} send={send} />}
               {!prompt && scene.result && <Result scene={scene} />}
               {!prompt && !scene.result && (
