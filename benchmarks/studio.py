@@ -160,15 +160,16 @@ def bot_row(game: str, bot: str, moves: int) -> tuple[object, ...]:
 
 @click.command()
 @click.option("--tables", default=50)
+@click.option("--game", "games", multiple=True, default=["ludo", "hearts"])
 @click.option("--seconds", default=30.0, help="For each row of tables.")
 @click.argument("parts", nargs=-1, type=click.Choice(["crowd", "long", "bots"]))
-def main(tables: int, seconds: float, parts: tuple[str, ...]) -> None:
+def main(tables: int, games: tuple[str, ...], seconds: float, parts: tuple[str, ...]) -> None:
     """Prints the tables."""
     if "crowd" in parts or not parts:
         times = ("Server's CPU a move", "Median", "95th percentile")
         print_table(
             ("Game", "Tables of four", "Moves", *times, "Memory", "Ratio", "≤ 3, < 1 GiB"),
-            (row for game in ("ludo", "hearts") for row in crowd_rows(game, tables, seconds)),
+            (row for game in games for row in crowd_rows(game, tables, seconds)),
         )
     if "long" in parts or not parts:
         print()

@@ -276,7 +276,7 @@ class Table:
             "trouble": self._trouble_for(screen),
         }
         if at_desk:
-            phones = {other.seat for other in self._screens.values() if other.seat is not None}
+            phones = (other.seat for other in self._screens.values() if other.seat is not None)
             state |= {"phones": sorted(phones), "file": self._book.name}
         elif viewer in self._next_keys:
             state["next"] = self._next_keys[viewer]

@@ -23,7 +23,9 @@ export function Invitations({ id, players, phones, onClose }: Props) {
               {say("play/link")}
             </a>
             <span role="status" class={phones.includes(seat) ? "seated" : ""}>
-              {say(phones.includes(seat) ? "play/seated" : "play/not-seated")}
+              {phones.includes(seat)
+                ? say("play/seated", { count: phones.filter((one) => one === seat).length })
+                : say("play/not-seated")}
             </span>
           </li>
         ))}
