@@ -77,7 +77,7 @@ def balancing(studio: Studio) -> Iterator[None]:
 
     def keep_going() -> None:
         while not done.wait(0.5):
-            order = {"bots": "learned", "effort": 1_000}
+            order = {"bots": "learned", "effort": 1_000, "playtests": False}
             desk.ask("errands/start", kind="balance", rules=BALANCED, order=order)
             failures = [one for one in desk.events("errand") if one.get("failure")]
             assert not failures, failures
