@@ -190,3 +190,11 @@ def test_any_game_is_carried_over_and_gives_examples(name, turns, tmp_path):
     text = "\n".join([f'game "Ours"\nextends {name}\n', *examples])
     path.write_text(format_rules(Source("ours", text)))
     assert outcomes(path)[-3:] == [Status.PASSED] * 3
+
+
+def test_a_lost_game_gives_an_example():
+    text = 'game "Lost"\nplayers 1\ndie die: 1 to 6\nturn:\n  roll die\n  game ends in a loss\n'
+    play = ruleplay.load("lost.rules", texts={"lost.rules": text}).start()
+    play.apply(3)
+    example = example_from(play, range(1, 2), "Lost", play.game.stack)
+    assert "expect game ends in a loss" in example

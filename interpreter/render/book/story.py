@@ -9,7 +9,6 @@ from ruleplay.render.book.blocks import Paragraph, Run, Stress, Style, capital, 
 from ruleplay.render.narration.names import Names
 from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.panels import Item, Panels
-from ruleplay.render.replay.steps import LineKind
 from ruleplay.runtime import history, refusals
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
@@ -95,14 +94,14 @@ class Story:
             if site and site.kind is SiteKind.ROLL and id(moment) not in untold:
                 faces.append(self._panels.die(site.name, site.parts[0].word(moment.option)))
             for sentence in sentences:
-                if sentence.kind == LineKind.TURN:
+                if sentence.kind == "turn":
                     player = self._game.players.members[moment.subject]
                     yield plain(say("story/turn", player=player), Style.TURN)
-                elif sentence.kind == LineKind.INPUT:
+                elif sentence.kind == "input":
                     yield plain(sentence.text, Style.INPUT)._replace(items=faces)
                     faces = []
                 else:
-                    is_effect = sentence.kind == LineKind.EFFECT
+                    is_effect = sentence.kind == "effect"
                     yield plain(sentence.text, Style.EFFECT if is_effect else Style.TURN)
 
     def _attempt(self, probe: Play, site: Site, option: int | None, asked: Input) -> str:

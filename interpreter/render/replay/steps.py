@@ -9,13 +9,11 @@ from ruleplay.runtime.history import Moment, MomentKind
 
 
 class LineKind(StrEnum):
-    """Of a line on the page or in the story of an example, and its class in the style sheets."""
+    """Of a line on the page, and its class in the style sheets."""
 
     TURN = auto()
     INPUT = auto()
     EFFECT = auto()
-    REFUSAL = auto()
-    CLAIM = auto()
     CLOSING = auto()
 
 
