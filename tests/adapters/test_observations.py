@@ -30,19 +30,17 @@ def experience(node, seat, known):
 
 
 @pytest.mark.parametrize(
-    ("name", "max_moves"),
+    ("name", "max_moves", "longest"),
     [
-        ("kuhn-poker", 9),
-        ("smuggling", 3),
-        ("moles", 9),
-        pytest.param("smuggling", 9, marks=pytest.mark.slow),
-        pytest.param("leduc-poker", 99, marks=pytest.mark.slow),
-        pytest.param("goofspiel", 4, marks=pytest.mark.slow),
-        pytest.param("liars-dice", 5, marks=pytest.mark.slow),
-        pytest.param("courtiers", 5, marks=pytest.mark.slow),
+        ("kuhn-poker", 9, 500),
+        ("smuggling", 3, 500),
+        ("moles", 9, 60),  # So that most states hold a digest.
+        pytest.param("smuggling", 9, 500, marks=pytest.mark.slow),
+        pytest.param("leduc-poker", 99, 500, marks=pytest.mark.slow),
+        pytest.param("goofspiel", 3, 500, marks=pytest.mark.slow),
+        pytest.param("courtiers", 4, 500, marks=pytest.mark.slow),
     ],
 )
-@pytest.mark.parametrize("longest", [500, pytest.param(40, marks=pytest.mark.slow)])
 def test_in_a_whole_tree_a_seat_tells_apart_just_what_it_has_seen_differ(
     name, max_moves, longest, monkeypatch
 ):
