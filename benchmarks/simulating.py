@@ -1,4 +1,4 @@
-"""The `simulate` command as a whole: its start-up, its memory, and its use of two cores."""
+"""The `simulate` command as a whole: its rates, start-up and memory, and its use of two cores."""
 
 import json
 import tempfile
@@ -17,6 +17,7 @@ from benchmarks.measure import (
     with_bytecode,
 )
 
+_GAMES = ("safiras", "four-in-a-row", "ludo", "colour-capers", "hearts", "guilds")
 _MANY = 10_000_000
 _MOST_MEBIBYTES = 300
 _MOST_GROWTH = 1.1
@@ -60,8 +61,19 @@ def rows(folder: Path) -> Iterator[list[str]]:
     ]
 
 
+def reached(game: str, *flags: str) -> str:
+    """Games a second on one core. A short run tells how many games take about two seconds."""
+    command, games = [*RULEPLAY, "simulate", game, *flags, "--workers=1", "--json"], 500
+    for _ in range(3):
+        found = json.loads(run([*command, f"--games={games}"]).output)["games_per_second"]
+        games = int(2 * found)
+    return f"{float(f'{found:.2g}'):,.0f}"
+
+
 def main() -> None:
-    """Prints the table."""
+    """Prints the tables."""
+    rates = ([game, reached(game), reached(game, "--bots=learned")] for game in _GAMES)
+    print_table(["Games a second", "`random`", "`learned`"], rates)
     with tempfile.TemporaryDirectory() as folder:
         print_table(["Safiras", "Measured", "Target", ""], rows(Path(folder)))
 
