@@ -8,6 +8,11 @@ from tests.studio.desk_helpers import DOUBLED, RACE
 from tests.studio.helpers import PATIENCE
 
 pytestmark = pytest.mark.browser
+PASTE = """length => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", "#".repeat(length));
+  document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+}"""
 
 
 @pytest.fixture
@@ -63,6 +68,8 @@ def test_no_text_is_lost_with_the_server_or_the_page(page, race, studio):
     studio.kill()
     type_at_end(page, "# one\n")
     page.get_by_text("Kept in this browser").wait_for()
+    page.evaluate(PASTE, 9_000_000)
+    page.locator(".cm-dialog", has_text="1,000,000 characters").wait_for()
     studio.start()
     eventually(lambda: race.read_text() == RACE + "# one\n")
 

@@ -11,7 +11,9 @@ from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games
+from ruleplay.studio.folder import Folder
 from ruleplay.studio.services import studio_hub
+from ruleplay.studio.tables.tables import Tables
 from ruleplay.traces.carry_over import carried_over
 from ruleplay.traces.examples.from_play import example_from, turns_played
 from ruleplay.traces.examples.runner import Status, run_examples
@@ -129,6 +131,28 @@ def test_an_edit_while_the_studio_was_stopped_is_followed(folder, race, table):
     race.write_text(DOUBLED)
     assert follow(desk, table, anyway=True)["kept"] == 4
     assert steps(folder) == (6, 4)
+
+
+def test_a_position_from_an_example_is_carried_over(desk, folder, race):
+    text = 'trace 1\ngame "race.rules"\nplayers Ada, Ben\ngiven Ada.steps = 7\nAda pace: 2\n'
+    (folder / "found.trace").write_text(text)
+    tables = Tables(Folder(folder), KEY, 0)
+    table = tables.open(ruleplay.replay(folder / "found.trace").play)
+    race.write_text(DOUBLED)
+    assert follow(desk, table, borrowed=True)["difference"]["now"]["text"] == "Ada.steps: 7 -> 11"
+    follow(desk, table, borrowed=True, anyway=True)
+    assert steps(folder) == (11, 0)
+    example = desk.ask("desk/example", id=table, rules=rules(), first=1, last=1)
+    assert "  given Ada.steps = 7\n  Ada pace: 2\n  expect Ada.steps is 11\n" in example
+
+
+def test_a_saved_spreadsheet_is_followed(desk, folder, race):
+    race.write_text(RACE.replace("+= length", "+= length * boot.size") + 'kind Card from "c.csv"\n')
+    (folder / "c.csv").write_text("name,size\nboot,1\n")
+    table = desk.watch(desk.ask("desk/start", rules=rules(), bots=False))
+    desk.move(max)
+    (folder / "c.csv").write_text("name,size\nboot,7\n")
+    assert follow(desk, table)["difference"]["now"]["text"] == "Ada.steps: 0 -> 14"
 
 
 def test_turns_become_an_example_that_notices_a_change(desk, race, table):

@@ -6,7 +6,7 @@ import { bracketMatching, indentService, indentUnit } from "@codemirror/language
 import { lintGutter, nextDiagnostic } from "@codemirror/lint";
 import { formatKeymap } from "@codemirror/lsp-client";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import { type ChangeSpec, EditorState, type Extension } from "@codemirror/state";
+import { Annotation, type ChangeSpec, EditorState, type Extension } from "@codemirror/state";
 import {
   activateHover,
   EditorView,
@@ -15,6 +15,7 @@ import {
   highlightSpecialChars,
   keymap,
   lineNumbers,
+  showDialog,
 } from "@codemirror/view";
 import { say } from "../words";
 
@@ -27,6 +28,9 @@ const PHRASES = [
 
 /** They come up from below, and must not cover the line that is being typed. */
 const ROOM_FOR_FINDINGS = 90;
+/** As `RULE_FILE_BYTES` in limits.py. */
+const MOST_CHARACTERS = 1_000_000;
+const refused = Annotation.define<string>();
 
 function phrases(): Record<string, string> {
   const said = (phrase: string) => say(`editor/${phrase.toLowerCase().replace(/\W+/g, "-")}`);
@@ -37,6 +41,17 @@ function phrases(): Record<string, string> {
 const deeperAfterColon = indentService.of((context, at) => {
   const { text } = context.lineAt(at, -1);
   return text.search(/\S|$/) + (/^[^#]*:\s*$/.test(text) ? context.unit : 0);
+});
+
+/** A text far past the limit would not even reach the hub, which refuses the others. */
+const withinLimit = EditorState.transactionFilter.of((change) => {
+  if (change.newDoc.length <= MOST_CHARACTERS) return change;
+  const label = say("desk/too-long", { most: MOST_CHARACTERS });
+  return { effects: EditorView.announce.of(label), annotations: refused.of(label) };
+});
+const tellingRefusals = EditorView.updateListener.of(({ view, transactions }) => {
+  const label = transactions[0]?.annotation(refused);
+  if (label) showDialog(view, { label, top: true });
 });
 
 function explain(view: EditorView): boolean {
@@ -57,6 +72,8 @@ export function editing(label: string, help: string, isReadOnly: boolean): Exten
     bracketMatching(),
     search({ top: true }),
     deeperAfterColon,
+    withinLimit,
+    tellingRefusals,
     indentUnit.of("  "),
     EditorView.lineWrapping,
     EditorView.scrollMargins.of(() => ({ bottom: ROOM_FOR_FINDINGS })),
