@@ -113,3 +113,17 @@ def test_cards_are_reloaded_and_stay_text_on_a_phone(race, browse):
     page.keyboard.press("ArrowLeft")
     page.get_by_role("region", name="Your choices").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_shipped_game_leads_to_a_house_rule_with_its_example(folder, browse):
+    page = browse("#/desk/tic-tac-toe", 1024, 500)
+    page.set_default_timeout(1000 * PATIENCE)
+    page.get_by_role("button", name="b2").click()
+    page.get_by_role("tab", name="Turns").click()
+    page.locator(".turns li button").first.click()
+    page.get_by_role("button", name="Make an example of turn 1").click()
+    page.get_by_role("textbox", name="Title").fill("Noughts")
+    page.keyboard.press("Enter")
+    page.locator(".live h2", has_text="Noughts").wait_for()
+    assert "  expect Ada.marks is {b2}\n" in (folder / "noughts/noughts.rules").read_text()
+    assert [path.name for path in (folder / "playtests").iterdir()] == ["tic-tac-toe-1.trace"]

@@ -186,6 +186,17 @@ def test_turns_without_a_move_make_no_example(desk, table, first, last):
         desk.ask("desk/example", id=table, rules=rules(), first=first, last=last)
 
 
+@pytest.mark.parametrize("end", ["game ends in a loss", "game ends in a draw", "Ada wins"])
+def test_an_example_expects_how_the_game_ends(desk, race, end):
+    race.write_text(
+        RACE.replace("= 20", "= 2").replace("active wins", end.replace("Ada", "active"))
+    )
+    table = desk.watch(desk.ask("desk/start", rules=rules(), bots=False))
+    desk.move(max)
+    example = desk.ask("desk/example", id=table, rules=rules(), first=1, last=1)
+    assert example.endswith(f"  expect {end}\n")
+
+
 def test_an_example_of_a_shipped_game_keeps_the_switches(desk, folder):
     (folder / "quick.rules").write_text('game "Quick"\nextends pig\nset target = 30\n')
     chosen = rules("pig", house_rules=["quick.rules"], options={"first_roll": "optional"})

@@ -32,17 +32,16 @@ class Gallery:
         self._pictures: dict[tuple[str, str], str] = {}
 
     def shipped(self, _visitor: Visitor) -> Json:
-        """In the groups of `list`, the largest first."""
+        """In the groups of `list`, beginning with the boards."""
         if language() not in self._groups:
             games = [self._entry(name) for name in loader.shipped_games()]
-            groups: list[Json] = [
+            self._groups[language()] = [
                 {
                     "title": say(f"list/group/{group}").removesuffix(":"),
                     "games": [one for one in games if one["group"] == group],
                 }
-                for group in GROUPS
+                for group in sorted(GROUPS, key=lambda group: group == "dice")
             ]
-            self._groups[language()] = sorted(groups, key=lambda one: -len(one["games"]))
         return self._groups[language()]
 
     def own(self, _visitor: Visitor) -> Json:

@@ -28,6 +28,9 @@ type Contents = {
   cards: CardTable[];
 };
 
+/** A file that has just been begun for an example opens at its end. */
+let withExample: string | undefined;
+
 export function Desk({ path }: { path: string[] }) {
   const [game, folder] = [path.join("/"), useAnswer<string>("desk/folder", {}).answer];
   return folder ? <GameDesk key={game} game={game} folder={folder} /> : null;
@@ -38,7 +41,8 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
   const { variant, players, options, house_rules } = bench;
   const rules = { game, variant, players, options, house_rules };
   const [chosenTab, setTab] = useState("rules");
-  const [{ name: shown, spot }, setShown] = useState<{ name: string; spot?: Spot }>({ name: game });
+  const [{ name: shown, spot }, setShown] = useState<{ name: string; spot?: Spot }>({
+ name: game, spot: game === withExample ? { line: Infinity } : undefined });
   const [opened, setOpened] = useState(() => [...new Set([game, ...drafted(folder)])]);
   const [watched, setWatched] = useState([game]);
   const [beginning, setBeginning] = useState<Beginning>();
@@ -84,6 +88,7 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
   };
   // The game in progress goes along, unless the new file could not take its house rules.
   const onBegun = (name: string) => {
+    withExample = beginning?.example && name;
     const goesAlong = !house_rules.length || beginning?.sort !== "copy";
     prepareBench(folder, name, goesAlong ? bench : {});
     if (goesAlong) changeBench({ table: null });
