@@ -42,7 +42,9 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
   const rules = { game, variant, players, options, house_rules };
   const [chosenTab, setTab] = useState("rules");
   const [{ name: shown, spot }, setShown] = useState<{ name: string; spot?: Spot }>({
- name: game, spot: game === withExample ? { line: Infinity } : undefined });
+    name: game,
+    spot: game === withExample ? { line: Infinity } : undefined,
+  });
   const [opened, setOpened] = useState(() => [...new Set([game, ...drafted(folder)])]);
   const [watched, setWatched] = useState([game]);
   const [beginning, setBeginning] = useState<Beginning>();
