@@ -1,5 +1,6 @@
 """The desk in a real browser."""
 
+import signal
 import time
 
 import pytest
@@ -82,14 +83,13 @@ def test_no_text_is_lost_with_the_server_or_the_page(page, race, studio):
 
 
 @pytest.mark.parametrize("keeps_mine", [True, False])
-def test_another_editors_change_is_never_overwritten(page, race, keeps_mine):
+def test_another_editors_change_is_never_overwritten(page, race, studio, keeps_mine):
     race.write_text(DOUBLED)
     page.locator(".cm-line", has_text="2 * length").wait_for()
-    page.clock.install()
-    page.clock.pause_at(time.time() + 3600)  # So that the page cannot save in between.
+    studio.process.send_signal(signal.SIGSTOP)  # So that it cannot save in between.
     type_at_end(page, "# mine\n")
     race.write_text(RACE + "# theirs\n")
-    page.clock.resume()
+    studio.process.send_signal(signal.SIGCONT)
     choice = page.get_by_role("button", name="shown here" if keeps_mine else "The other one")
     choice.wait_for()
     assert race.read_text() == RACE + "# theirs\n"

@@ -29,7 +29,7 @@ export function useBench(folder: string, game: string) {
   return [bench, change] as const;
 }
 
-/** For a game that has just been begun. */
+/** For when that game next comes onto the desk. */
 export function prepareBench(folder: string, game: string, bench: Partial<Bench>): void {
   localStorage.setItem(keyOf(folder, game), JSON.stringify(bench));
 }

@@ -93,7 +93,7 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
     withExample = beginning?.example && name;
     const goesAlong = !house_rules.length || beginning?.sort !== "copy";
     prepareBench(folder, name, goesAlong ? bench : {});
-    if (goesAlong) changeBench({ table: null });
+    if (goesAlong) prepareBench(folder, game, { ...bench, table: null });
   };
 
   const tabs = [
