@@ -1,4 +1,4 @@
-"""ruleplay: load a game from its rule file, play it, record it and replay it. See docs/api.md."""
+"""ruleplay: load a game, play it, record it and replay it. See docs/reference/api.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,1 +1,1 @@
-"""Any game as numbers, and with those in OpenSpiel and PettingZoo. See docs/research.md."""
+"""Any game as numbers, and with those in OpenSpiel and PettingZoo. See docs/guides/research.md."""

@@ -1,4 +1,4 @@
-"""Writes what a seat observes as a tensor. docs/research.md has the layout."""
+"""Writes what a seat observes as a tensor. docs/guides/research.md has the layout."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, cast

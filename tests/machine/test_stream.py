@@ -1,4 +1,4 @@
-"""Both executors against docs/internals/random.md, whose vectors come from a separate program in C."""
+"""Both executors against docs/internals/random.md, whose vectors come from a program in C."""
 
 import re
 
