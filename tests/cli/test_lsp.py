@@ -402,7 +402,7 @@ def test_a_sheets_error_shows_on_the_line_that_names_it(base):
     sheet = base.path.with_name("cards.csv")
     sheet.write_text(SHEET + "forge;5;\n")
     found = base.write(WITH_SHEET).diagnostics()[0]
-    assert base.marked(found.range) == '"cards.csv"' and "cards.csv, line 5" in found.message
+    assert base.marked(found.range) == '"cards.csv"' and "cards.csv, row 5" in found.message
     assert found.related_information[0].location.uri == sheet.as_uri()
     sheet.write_text(SHEET)
     change = types.FileEvent(sheet.as_uri(), types.FileChangeType.Changed)
