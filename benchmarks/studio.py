@@ -49,9 +49,15 @@ def timed_move(page: Page, pick: Callable[[list[str]], str] = min) -> float:
 
 
 def seated(studio: Studio, desk: Page, game: str, number: int) -> list[Page]:
-    """Four phones. Their names differ from table to table, so that no compiled game is shared."""
+    """Four phones, some way into a game. Their names differ from table to table, so that no
+    compiled game is shared."""
     names = [f"{name}{number}" for name in ("Ada", "Ben", "Cleo", "Dan")]
-    desk.table_id = desk.ask("tables/new", game=game, players=names, seats=["human"] * 4)["id"]
+    table, luck = desk.new_table(game, players=names, seats=["human"] * 4), random.Random(number)
+    for _ in range(number):
+        if desk.table["curtain"] is not None:
+            desk.tell("unveil")
+        desk.move(luck.choice)
+    desk.ask("table/unwatch", id=table)
     return [studio.page(key) for key in desk.seats()]
 
 
@@ -96,8 +102,7 @@ def crowd_rows(game: str, count: int, seconds: float) -> Iterator[tuple[object, 
     """One table, many, and many while `balance` runs."""
     with running() as studio:
         desk, server = studio.page(), psutil.Process(studio.process.pid)
-        tables = [seated(studio, desk, game, 0)]
-        play(tables[0], 0.1, 1)
+        tables = [seated(studio, desk, game, 5)]
 
         def row(name: str, pause: float, alone: float | None) -> tuple[float, tuple[object, ...]]:
             before = sum(server.cpu_times()[:2])

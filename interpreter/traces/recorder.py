@@ -5,6 +5,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from ruleplay.diagnostics.record import error
+from ruleplay.model.compiled import Compiled
 from ruleplay.runtime import history
 from ruleplay.runtime.history import ITSELF, Moment
 from ruleplay.runtime.play import Play
@@ -23,6 +24,7 @@ class Recorder:
         self._numbers: dict[int, int] = {}
         """In `_written`, by a moment's id."""
         self._undone: list[str] | None = None
+        self._carried: tuple[Compiled, bytes] | None = None
         self._remarks: list[str] = []
         self._content = self._on_disk()
 
@@ -47,7 +49,9 @@ class Recorder:
         head = _encoded([*comments.top, *header_lines(play, None, True)])
         gap = b"\n" if self._body and not self._body.startswith(b"\n") else b""
         end = ["", *self._undone, *comments.bottom, f"# {play.outcome()}"]
-        content = b"".join([head, gap, self._body, _encoded([*end, *carried_lines(game)])])
+        if not self._carried or self._carried[0] is not game:
+            self._carried = game, _encoded(carried_lines(game))
+        content = b"".join([head, gap, self._body, _encoded(end), self._carried[1]])
         # No lock holds off a text editor, or another computer that shares the folder.
         if self._on_disk() not in (self._content, b""):
             raise error("unwritable-file.changed", None, file=self.path)

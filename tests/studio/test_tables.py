@@ -69,7 +69,8 @@ def test_a_move_that_is_sent_twice_or_late_is_played_once(hub, desk, folder):
     assert refusal(ada.ask, "table/touch", **first) == LATE
     ben.catch_up(), ben.move(), ada.catch_up()
     assert ada.table["prompt"]
-    assert refusal(ada.ask, "table/touch", **first | {"picks": ada.table["prompt"]["marks"][:1]})
+    late = first | {"picks": ada.table["prompt"]["marks"][:1]}
+    assert refusal(ada.ask, "table/touch", **late) == LATE
     assert [name for name, _ in moves_in(folder, desk)] == ["Ada", "Ben"]
 
 
