@@ -170,6 +170,16 @@ def test_a_roll_of_the_computers_is_not_taken_back(desk):
     assert not desk.table["undo"] and refusal(desk.tell, "undo")
 
 
+def test_a_game_without_rolls_or_decisions_is_played_turn_by_turn(desk, folder):
+    table = desk.new_table("clock-patience", seats=["human"])
+    for turn in range(3):
+        assert (desk.table["scene"]["turn"], desk.table["scene"]["result"]) == (turn, None)
+        desk.move()
+    later = Page.at(studio_hub(folder, KEY)).hello(KEY)
+    later.watch(table)
+    assert later.table == desk.table and ruleplay.replay(trace_of(folder, desk)).divergence is None
+
+
 def test_remarks_stay_with_their_moves_and_their_seats(hub, desk, folder):
     desk.new_table("kuhn-poker", **PEOPLE)
     ada, ben = phones_at(hub, desk)

@@ -18,7 +18,7 @@ OTHERS = (
     *("banquet", "battleship", "beacons", "courtiers", "goofspiel", "guilds"),
     *("hearts", "leduc-poker", "liars-dice", "memory", "skat"),
 )
-ONLY_THE_FUTURE_IS_SECRET = ("clock-patience", "meadows")
+ONLY_THE_FUTURE_IS_SECRET = ("meadows",)
 
 
 def sit(folder, game, seat, decide):
@@ -109,7 +109,7 @@ def twin_of(play, seat):
 def test_a_seat_is_sent_the_same_in_two_games_that_it_cannot_tell_apart(
     tmp_path, monkeypatch, game
 ):
-    seat, by_luck = int(game != "clock-patience"), Play.random_option
+    seat, by_luck = 1, Play.random_option
     monkeypatch.setattr(tables, "new_seed", lambda: 5)
     *_, play = sit(tmp_path / "whole", game, seat, player(25 if game in QUICK else 90))
     own = [one.option for one in history.moments(play.last) if one.site]

@@ -47,7 +47,7 @@ class Logbook:
         moments = history.moments(play.last)
         # A reader makes forced inputs by itself. To skip the question would tell of a hand.
         ahead = moments[book.stamp.step :]
-        if book.stamp.step and ahead and ahead[0].site and all(map(_needs_nobody, ahead)):
+        if book.stamp.step and all(map(_needs_nobody, ahead)):
             del moments[book.stamp.step :]
         play.last = moments[-1]
         book._take_in(play, moments)

@@ -1,5 +1,6 @@
 """Who gives which input at a table, and when one may be taken back."""
 
+from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import deals_in_secret, has_secrets
@@ -8,6 +9,22 @@ from ruleplay.runtime.play import Play
 from ruleplay.traces.rejudge.other_rules import was_forced
 
 HUMAN = "human"
+
+
+def goes_turn_by_turn(game: Compiled) -> bool:
+    """With neither rolls nor decisions, it would be over as soon as the cards are dealt."""
+    return all(site.kind is SiteKind.DEAL for site in game.sites)
+
+
+def waits_for_a_turn(play: Play) -> bool:
+    """Whether such a game stands between two turns."""
+    return not play.site and not play.result and goes_turn_by_turn(play.game.compiled)
+
+
+def begin_turn(play: Play) -> None:
+    """Its limit of turns holds it before the next."""
+    play.max_turns += 1
+    play.release()
 
 
 class Seating:
@@ -24,6 +41,8 @@ class Seating:
     def asked(self, play: Play) -> int | None:
         """The person whom the game waits for, if it does."""
         site = play.site
+        if waits_for_a_turn(play):
+            return play.subject if play.subject in self.people else None
         if site is None or not self.people:
             return None
         if site.kind is SiteKind.DECISION:
@@ -58,4 +77,5 @@ class Seating:
         return None
 
     def _begins_lucky_turn(self, play: Play) -> bool:
-        return self._only_luck and play.last.kind is MomentKind.TURN
+        is_first = self._only_luck and play.last.kind is MomentKind.TURN
+        return is_first and not goes_turn_by_turn(play.game.compiled)

@@ -10,6 +10,7 @@ from ruleplay.analysis.bots.bot import restarted
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.languages import language, speaking
 from ruleplay.diagnostics.record import Diagnostic, diagnostic, error
+from ruleplay.diagnostics.words import say
 from ruleplay.machine.executor import DEFAULT_MAX_TURNS
 from ruleplay.model.inputs import SiteKind
 from ruleplay.render.table.choosing import choose, hinted
@@ -21,7 +22,13 @@ from ruleplay.studio.hub import Json, Visitor, explained
 from ruleplay.studio.tables.bots import Bots, check_seats
 from ruleplay.studio.tables.logbook import Logbook
 from ruleplay.studio.tables.screens import Screen
-from ruleplay.studio.tables.seating import HUMAN, Seating
+from ruleplay.studio.tables.seating import (
+    HUMAN,
+    Seating,
+    begin_turn,
+    goes_turn_by_turn,
+    waits_for_a_turn,
+)
 from ruleplay.traces.playtest_notes import Remark
 
 
@@ -62,7 +69,7 @@ class Table:
             if len(play.game.players) == len(old.game.players):
                 play.bots = old.bots
             play.seed, play.index, play.real_dice = old.seed, old.index, old.real_dice
-            play = _ready(play)
+            play = _ready(play, old.turns)
             before, after = self._book.moments, history.moments(play.last)
             pairs = enumerate(zip(before, after, strict=False))
             kept = next((n for n, two in pairs if _gist(two[0]) != _gist(two[1])), len(after))
@@ -95,9 +102,12 @@ class Table:
             stage, play = self._stage(self._mover(visitor, at)), self.play
             try:
                 answer = choose(stage, play, picks, play.real_dice)
-                if answer.option is None:
+                if answer.option is not None:
+                    play.answer(answer.option)
+                elif waits_for_a_turn(play):
+                    begin_turn(play)
+                else:
                     return answer.prompt
-                play.answer(answer.option)
             except GameFault as fault:
                 self._trouble = fault.diagnostics[0]
                 self._show()
@@ -159,7 +169,7 @@ class Table:
         return f"{self._book.stamp.revision}.{len(self._book.moments)}"
 
     def _seat(self, play: Play) -> None:
-        self._play = _ready(play)
+        self._play = _ready(play, play.turns)
         self._seating, self._bots = Seating(self._play), Bots(self._play)
         self._stages: dict[tuple[int | None, str], Stage] = {}
         self._trouble = None
@@ -217,7 +227,7 @@ class Table:
                     play.last = start
                     raise error("limit.studio-loop", None, limit=made)
                 play.step()
-            if not play.site and not play.result:
+            if not (play.site or play.result or waits_for_a_turn(play)):
                 raise error("limit.studio-turns", None, limit=play.max_turns)
         finally:
             if play.last is not next(reversed(self._book.moments), None):
@@ -263,7 +273,7 @@ class Table:
             "players": [*play.game.players],
             "seat": seat,
             "scene": self._stage(viewer).scene(play) | {"seat": seat},
-            "prompt": mover and choose(mover, play, (), play.real_dice).prompt,
+            "prompt": mover and _prompt(mover, play),
             "curtain": self._asked if at_desk and not may_move and not self._trouble else None,
             "hint": bool(may_move and play.site and play.site.kind is SiteKind.DECISION),
             "undo": self._undone(screen) is not None,
@@ -289,7 +299,8 @@ class Table:
         return str(self._trouble) if self._trouble else None
 
     def _waits_for_a_bot(self) -> bool:
-        waits = self._play.site and self._asked is None and not self._trouble
+        goes_on = self._play.site or waits_for_a_turn(self._play)
+        waits = goes_on and self._asked is None and not self._trouble
         return bool(waits and self._screens and main_thread().is_alive())
 
     def _drive(self) -> None:
@@ -301,7 +312,10 @@ class Table:
                 before, play, bots, trouble = self._play, self.play, self._bots, None
             due = time.monotonic() + self._pause
             try:
-                play.answer(bots.option(play))
+                if play.site:
+                    play.answer(bots.option(play))
+                else:
+                    begin_turn(play)
             except Exception as problem:
                 trouble = problem
             time.sleep(max(0, due - time.monotonic()))
@@ -312,8 +326,18 @@ class Table:
                     self._advance(play)
 
 
-def _ready(play: Play) -> Play:
-    play = restarted(play, play.seed, play.index, play.turns + DEFAULT_MAX_TURNS)
+def _prompt(stage: Stage, play: Play) -> Json:
+    if not waits_for_a_turn(play):
+        return choose(stage, play, (), play.real_dice).prompt
+    button = {"thing": "turn", "label": say("serving/next-turn"), "primary": True}
+    words = {"title": "", "sentence": "", "how": say("serving/nothing-to-choose")}
+    return words | {"seat": play.subject, "picks": [], "marks": [], "buttons": [button]}
+
+
+def _ready(play: Play, turns_shown: int) -> Play:
+    is_held = goes_turn_by_turn(play.game.compiled)
+    limit = min(play.turns, turns_shown) if is_held else play.turns + DEFAULT_MAX_TURNS
+    play = restarted(play, play.seed, play.index, limit)
     if not play.bots or len(play.bots) != len(play.game.players):
         play.bots = (HUMAN,) * len(play.game.players)
     check_seats(play.game, play.bots)
