@@ -73,6 +73,7 @@ FILES = {
     "φ.rules": 'extends "ψ.rules"\nreplace event harvest:\n  on landing: player.plums += 2\n',
     "λ.rules": GAME.replace("if lucky is 2", "if λυκυ is 2"),
     "π.trace": PLAYED,
+    "θ.trace": PLAYED.replace("gently", "gently  # +2.0s") + "# remark: ξ\n",
     "ρ.trace": PLAYED.replace("roll lucky: 1", "roll lucky: 7"),
 }
 FEW = "--games 100 --workers 1"
@@ -91,7 +92,7 @@ USES = {
     ],
     "simulate": [f"ψ.rules {FEW} --csv ο.csv --html ο.html"],
     "compare": [f"ψ.rules φ.rules {FEW} --csv ο.csv"],
-    "balance": [f"ψ.rules {FEW} --bots random --effort 1 --html ο.html"],
+    "balance": [f"ψ.rules {FEW} --bots random --effort 1 --html ο.html --playtests θ.trace"],
     "tune": [f"ψ.rules --vary quota --turns 1-2 {FEW} --bots random"],
     "solve": ["ψ.rules"],
     "board": ["ψ.rules -o ο.svg"],
@@ -99,6 +100,7 @@ USES = {
     "print": ["ψ.rules -o ο.pdf"],
     "translate": ["ψ.rules"],
     "fmt": ["ψ.rules --check"],
+    "studio": ["ω.rules"],
     "lsp": [],  # test_languages.py talks to it.
 }
 TYPED = "help\nwhy\nξ\n1\nboard\nξ\nwhy\n1\nundo\nrandom\n1\n1\n1\n1\nquit\n"

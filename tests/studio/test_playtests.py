@@ -21,6 +21,8 @@ TRACES = {
 Ada act: hold  # +10.0s
 roll die: 6  # +4.0s
 Ben act: roll  # +14.0s
+roll die: 2
+Ben act: roll  # +900.0s
 roll die: 5  # +3600.0s
 """,
     "bot.trace": STAMP
@@ -30,6 +32,7 @@ roll die: 5  # +3600.0s
     "taken-over.trace": STAMP
     + HEAD.format(10, "human")
     + "roll die: 6\nAda act: roll\nroll die: 6\n",
+    "tried.trace": STAMP + HEAD.format(10, "human") + "roll die: 3\nAda act: hold  # +0.5s\n",
     "untouched.trace": STAMP + HEAD.format(10, "human"),
     "other-game.trace": "game tic-tac-toe\nplayers Ada, Ben\n",
     "wrong.trace": HEAD.format(10, "human") + "roll die: 7\n",
@@ -45,8 +48,8 @@ def traces(folder):
 
 def test_the_pace_and_the_games_are_read_from_traces(traces):
     found = playtests_of(ruleplay.load("pig", options={"target": 10}), traces)
-    # Decisions: 10, 14 and 6 seconds. Ada's and Ben's rolls: 2, 4, one by itself, and a break.
-    assert (found.pace, found.timed) == (Pace(decision=10, roll=2), 5)
+    # Only ben.trace counts. Decisions: 10 and 14 seconds. Rolls: 2, 4, one by itself, and breaks.
+    assert (found.pace, found.timed) == (Pace(decision=12, roll=2), 4)
     assert [(one.file, one.is_comparable, one.minutes) for one in found.games] == [
         ("ben.trace", True, 0.5),
         ("bot.trace", False, None),
@@ -80,13 +83,13 @@ def test_balance_takes_its_pace_from_real_games_and_sets_them_beside_the_bots(tr
     real = ("--playtests", folder, "--playtests", folder / "ben.trace")
     found = json.loads(balance(*real, "--json", "--html", folder / "a.html").stdout)
     given = json.loads(
-        balance("--pace", "10 seconds a decision, 2 seconds a roll", "--json").stdout
+        balance("--pace", "12 seconds a decision, 2 seconds a roll", "--json").stdout
     )
     assert found["minutes"] == given["minutes"] and given["playtests"] is None
     assert (found["playtests"]["compared"], found["playtests"]["wins"]) == (1, [0, 1])
     assert "Ada: Too &lt;b&gt;easy" in (folder / "a.html").read_text()
     text = " ".join(balance(*real).stdout.split())
-    assert "5 timed moves of real play: 10.0 seconds a decision, 2.0 seconds a roll" in text
+    assert "4 timed moves of real play: 12.0 seconds a decision, 2.0 seconds a roll" in text
     assert "Seat 2 wins 100 %" in text and "wrong.trace is left out" in text
     own = json.loads(balance(*real, "--pace", "1 second a turn", "--json").stdout)
     assert own["minutes"]["pace"] == Pace(turn=1)._asdict()

@@ -41,7 +41,7 @@ class RealGame(NamedTuple):
     players: tuple[str, ...]
     people: int
     is_by_people: bool
-    """Whether it had no bots, and was not taken over from another game."""
+    """Whether people alone played it, from its beginning to its end."""
     is_alike: bool
     """Whether it had the rules, options and number of players that the bots have."""
     turns: int
@@ -53,7 +53,7 @@ class RealGame(NamedTuple):
     @property
     def is_comparable(self) -> bool:
         """Whether it can stand beside the bots' games."""
-        return self.is_alike and self.result is not None and self.is_by_people
+        return self.is_alike and self.is_by_people
 
 
 class Playtests(NamedTuple):
@@ -61,7 +61,7 @@ class Playtests(NamedTuple):
 
     games: tuple[RealGame, ...]
     pace: Pace | None
-    """None if nothing was timed."""
+    """Of the games that several people, or one without bots, have finished, if any was timed."""
     timed: int
     """The inputs on which it rests."""
     left_out: tuple[tuple[str, Text], ...]
@@ -112,8 +112,8 @@ _UNITS = {SiteKind.DECISION: "decision", SiteKind.ROLL: "roll", SiteKind.DEAL: "
 
 
 def playtests_of(game: Game, traces: Mapping[str, Callable[[], Script]]) -> Playtests:
-    """From what reads each trace, by its name. Other games, and those without a move of a person,
-    are passed over."""
+    """From what reads each trace, by its name. Other games, those of bots alone, and unfinished
+    ones without a remark are passed over."""
     clock, make, games = _Clock(), sharing_games(), []
     left_out: list[tuple[str, Text]] = []
     for name, read in traces.items():
@@ -131,10 +131,13 @@ def playtests_of(game: Game, traces: Mapping[str, Callable[[], Script]]) -> Play
             left_out.append((name, Phrase("playtests/stops", line=found.stop.line, cause=cause)))
             continue
         comments = found.comments()
-        seconds, remarks = clock.take_in(play, people, comments), (*_remarks(play, comments),)
-        if seconds is None and not remarks and not play.result:
+        if not (remarks := (*_remarks(play, comments),)) and not play.result:
             continue
-        is_by_people = len(people) == len(seats) and not _is_taken_over(play, comments)
+        is_whole = play.result is not None and not _is_taken_over(play, comments)
+        is_by_people = is_whole and len(people) == len(seats)
+        # An author who tries a rule against bots clicks faster than anybody plays.
+        gives_pace = is_by_people or (is_whole and len(people) > 1)
+        seconds = clock.take_in(play, people, comments) if gives_pace else None
         minutes = seconds / 60 if seconds is not None and is_by_people else None
         is_alike = play.game.compiled.program == game.compiled.program
         facts = len(people), is_by_people, is_alike, play.turns, play.result, minutes, remarks
