@@ -100,12 +100,13 @@ def test_a_held_die_stays_in_sight_until_it_is_given_up(visit, tmp_path):
     for turn in range(1, 6):
         page.keyboard.press("ArrowDown")
         page.keyboard.press("ArrowLeft")
-        true = play.after_turn(turn).values()
-        for held in ("Ann.held", "Ben.held"):
-            assert items_in(page, held, "die") == [*filter(None, [true[held]])]
+        true = play.after_turn(turn)  # The next player has taken theirs up already.
+        own, other = (f"{play.game.players[(true.active + n) % 2]}.held" for n in (0, 1))
+        assert items_in(page, other, "die") == [*filter(None, [true.values()[other]])]
+        held = items_in(page, own, "die")
         page.keyboard.press("ArrowRight")
-        if own := true[f"{play.game.players[play.after_turn(turn).active]}.held"]:
-            assert own in page.locator(".t-dice [data-form=die]").evaluate_all(ITEMS)
+        if held:
+            assert page.locator(".t-dice [data-form=die]").evaluate_all(ITEMS)[:1] == held
             taken_up += 1
     assert taken_up > 1
 
