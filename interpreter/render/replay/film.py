@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.words import joined, say
+from ruleplay.render.narration.happenings import Role
 from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.numbering import Numbering
-from ruleplay.render.replay.steps import Line, LineKind, Reason, Step, steps_of
+from ruleplay.render.replay.steps import Line, Reason, Step, steps_of
 from ruleplay.render.table.patches import patch
 from ruleplay.render.table.stage import Stage
 from ruleplay.render.table.things import Json
@@ -66,7 +67,7 @@ def _steps(course: Replay, seat: int | None) -> list[Step]:
         found = stop.diagnostic
         untold = found.key == "hidden-value.slip"
         why = "" if untold else joined([found.message, *map(uncited, found.reasons)])
-        lines.append(Line(LineKind.CLOSING, text, Reason(why)))
+        lines.append(Line(Role.CLOSING, text, Reason(why)))
     return steps
 
 
@@ -92,7 +93,8 @@ def _parting(played: list[Step], judged: list[Step]) -> int | None:
 
 def _rules_in_force(game: Game, games: list[Game]) -> list[str]:
     """The variant, the house rules, and the options that are set or that differ."""
-    found = [say("page/variant", name=game.variant)] if game.variant else []
+    variant = game.variant and game.compiled.words.name(game.variant)
+    found = [say("page/variant", name=variant)] if variant else []
     found += house_rule_titles(game.compiled.tree)
     for name, option in game.compiled.options.items():
         differs = any(other.options.get(name) != game.options[name] for other in games)

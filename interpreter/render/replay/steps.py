@@ -1,20 +1,11 @@
 """Cuts a game into steps: the set-up, and then each input with what followed from it."""
 
-from enum import StrEnum, auto
 from typing import NamedTuple
 
+from ruleplay.render.narration.happenings import Role
 from ruleplay.render.narration.narrator import Narrator, Sentence
 from ruleplay.runtime import history
 from ruleplay.runtime.history import Moment, MomentKind
-
-
-class LineKind(StrEnum):
-    """Of a line on the page, and its class in the style sheets."""
-
-    TURN = auto()
-    INPUT = auto()
-    EFFECT = auto()
-    CLOSING = auto()
 
 
 class Reason(NamedTuple):
@@ -27,14 +18,14 @@ class Reason(NamedTuple):
 class Line(NamedTuple):
     """A sentence of the narration."""
 
-    kind: LineKind
+    kind: Role
     text: str
     reason: Reason = Reason()
 
     @classmethod
     def of(cls, sentence: Sentence) -> "Line":
         """As the page keeps it."""
-        return cls(LineKind(sentence.kind), sentence.text, Reason(sentence.rule, sentence.place))
+        return cls(Role(sentence.kind), sentence.text, Reason(sentence.rule, sentence.place))
 
 
 class Step(NamedTuple):
@@ -56,7 +47,7 @@ def steps_of(narrator: Narrator, last: Moment) -> list[Step]:
             steps[-1].moments.extend(untold)
             steps.append(Step(moment.position.turns, [], []))
             untold = []
-        elif turn and sentences and lines[-1].kind is not LineKind.TURN:
+        elif turn and sentences and lines[-1].kind is not Role.TURN:
             steps.append(Step(turn, [], []))
         untold.append(moment)
         if sentences:

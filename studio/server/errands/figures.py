@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, cast
 
 import attrs
@@ -57,7 +57,9 @@ def _conditions(match: Match, games: int) -> Json:
     return blocks.note(", ".join([say("figures/games", count=games), *tables.conditions(match)]))
 
 
-def balance(bench: Bench, rules: Json, bots: str, effort: int, playtests: bool) -> Iterator[Json]:
+def balance(
+    bench: Bench, rules: Json, bots: str, effort: int, playtests: bool = False
+) -> Iterator[Json]:
     """The findings, and the page with the plots."""
     from ruleplay.analysis.balance.playtests import playtests_of
     from ruleplay.analysis.balance.venue import Venue
@@ -195,9 +197,8 @@ def tune(
         trials=trials,
         progress=bench.counter(say("errand/trying"), min(settings.count, trials)),
     )
-    own = PurePosixPath(
-        base.name if shipped_name(base) or not base.path else bench.folder.name_of(base.path)
-    )
+    is_own = base.path and not shipped_name(base)
+    own = PurePosixPath(bench.folder.name_of(Path(base.path or "")) if is_own else base.name)
     text = found.met and found.changes and found.house_rule(bench.folder.path(str(own.parent)))
     yield [
         blocks.verdict(say(figures.verdict(found)), found.met),

@@ -41,13 +41,19 @@ class Job:
             process_group=0,  # Ctrl-C is for the studio alone.
             creationflags=0 if is_urgent else getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
         )
-        if not is_urgent and sys.platform != "win32":
-            os.setpriority(os.PRIO_PROCESS, self.process.pid, NICENESS)
+        if not is_urgent:
+            self.give_way()
         self._brief = [kind, order, language(), self._scratch.name]
 
     def start(self) -> None:
         """Until now the worker only waits."""
         Thread(target=self._follow, daemon=True).start()
+
+    def give_way(self) -> None:
+        """To every other process, from now on. Windows is told that only at the start."""
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError):
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, NICENESS)
 
     def cancel(self) -> None:
         """At once, whatever it is doing."""

@@ -63,7 +63,9 @@ class ReplayService:
             earlier.cancel()
 
         def hear(message: Json) -> None:
-            if message is None and job.process.returncode and not job.is_cancelled:
+            if message:
+                job.give_way()  # Nobody waits for what follows the film.
+            elif job.process.returncode and not job.is_cancelled:
                 with speaking(visitor.language):
                     message = {"failure": [problem(diagnostic("bad-request.errand-ended", None))]}
             if message:

@@ -62,6 +62,7 @@ class ErrandService:
                     ],
                 }
                 for one in game.compiled.tree.columns
+                if isinstance(one.cell(one.kind.texts[0]).type, Number)
             ],
             "kits": [name for name in self._folder.names(".pdf") if name.startswith(f"{PRINTS}/")],
         }

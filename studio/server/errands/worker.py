@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 import tempfile
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
@@ -43,8 +44,9 @@ def work(bench: Bench, kind: str, order: Json) -> None:
 
 
 def _send(message: Json) -> None:
-    sys.stdout.buffer.write(json.dumps(message).encode() + b"\n")
-    sys.stdout.buffer.flush()
+    with suppress(BrokenPipeError):  # The studio has ended.
+        sys.stdout.buffer.write(json.dumps(message).encode() + b"\n")
+        sys.stdout.buffer.flush()
 
 
 def _end_with_the_studio(scratch: str) -> None:
@@ -60,11 +62,13 @@ def _main() -> None:
     gc.set_threshold(100_000)  # Starting up and replaying make many objects and little garbage.
     kind, order, language, tempfile.tempdir = json.loads(brief)
     Thread(target=_end_with_the_studio, args=(tempfile.tempdir,), daemon=True).start()
+    status = 1
     try:
         with speaking(language):
             work(Bench(Folder(Path.cwd()), _send), kind, order)
+        status = 0
     finally:
-        os._exit(0)  # Python would wait for the input that the other thread holds.
+        os._exit(status)  # Python would wait for the input that the other thread holds.
 
 
 if __name__ == "__main__":

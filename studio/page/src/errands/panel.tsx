@@ -5,6 +5,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { ask, on } from "../connection";
 import { useAnswer, useVisit } from "../desk/asking";
+import { saveAll } from "../desk/open_file";
 import { keepText } from "../replay/texts";
 import { linkTo, viewingOf } from "../replay/viewing";
 import type { Rules } from "../rules";
@@ -110,7 +111,10 @@ function Card({ kind, rules, errand, isOld, isReady, children }: CardProps) {
     setOpen(true);
     if (isRunning) attempt(() => ask("errands/cancel", { game: rules.game, kind }));
     else if (!onlyOpens && form.reportValidity())
-      attempt(() => ask("errands/start", { kind, rules, order: order?.(new FormData(form)) }));
+      attempt(async () => {
+        await saveAll();
+        await ask("errands/start", { kind, rules, order: order?.(new FormData(form)) });
+      });
   };
   return (
     <section class="e-card" data-errand={kind} data-state={errand?.state} aria-label={title}>

@@ -1,7 +1,7 @@
 // `#/replay` and `#/replay/TRACE/STEP/VIEW`. A trace can be dropped on either.
 
 import "./screen.css";
-import { useEffect, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { ask } from "../connection";
 import { useAnswer } from "../desk/asking";
 import { useAttempt } from "../errands/blocks";
@@ -27,12 +27,7 @@ export function ReplayScreen({ path }: { path: string[] }) {
   const [isOver, setOver] = useState(false);
   const { attempt, alert } = useAttempt();
   // The viewer changes the address itself, unheard. Any other change begins anew.
-  const [arrivals, setArrivals] = useState(0);
-  useEffect(() => {
-    const arrive = () => setArrivals((count) => count + 1);
-    addEventListener("hashchange", arrive);
-    return () => removeEventListener("hashchange", arrive);
-  }, []);
+  const arrival = useMemo(() => ({}), [path]);
   const hover = (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
@@ -50,7 +45,7 @@ export function ReplayScreen({ path }: { path: string[] }) {
     >
       {alert}
       {path[0] ? (
-        <Viewer key={`${arrivals} ${path[0]}`} path={path} />
+        <Viewer key={arrival} path={path} />
       ) : (
         <Start onFile={(file) => attempt(() => open(file))} />
       )}

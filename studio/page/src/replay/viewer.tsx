@@ -29,7 +29,10 @@ export function Viewer({ path: [first = ""] }: { path: string[] }) {
   const { attempt, alert, isBusy: isSaving } = useAttempt();
   const area = useRef<HTMLTextAreaElement>(null);
   const viewing = { name, text, ...view };
-  const { shot, of, failure, isBusy } = useShot(text?.trim() === "" ? null : viewing);
+  const { shot, of, isBusy, ...trouble } = useShot(text?.trim() === "" ? null : viewing);
+  // What was made for another viewer may hold secrets, so it does not stay on the screen.
+  const isShown = of?.viewer === view.viewer;
+  const failure = trouble.failedFor?.viewer === view.viewer ? trouble.failure : undefined;
   const isOpen = showsText && view.viewer === null;
   const file = useAnswer<string>("replay/text", isOpen && typed === null ? { name } : null);
   useAddress(linkTo(id, step, view));
@@ -67,7 +70,7 @@ export function Viewer({ path: [first = ""] }: { path: string[] }) {
   const toPlace = (cited: string, line: number) =>
     cited === name && isOpen ? () => selectLine(area.current, line) : null;
 
-  const problems = failure ?? shot?.slips ?? [];
+  const problems = failure ?? (shot && isShown ? shot.slips : []);
   const hasChanges = linkTo("", 0, { ...view, viewer: null }) !== linkTo("", 0);
   const textButton = view.viewer === null && (
     <button type="button" aria-expanded={isOpen} onClick={() => showText(!showsText)}>
@@ -106,9 +109,10 @@ export function Viewer({ path: [first = ""] }: { path: string[] }) {
       <button
         type="button"
         class="r-play-on"
+        aria-label={say("replay/play-on")}
         onClick={() => setDialog({ inputs: shot.inputs[course]?.[at] ?? 0, of: from })}
       >
-        {say("replay/play-on")}
+        {say("replay/go-on")}
       </button>
     );
   };
@@ -127,8 +131,6 @@ export function Viewer({ path: [first = ""] }: { path: string[] }) {
       )}
     </div>
   );
-  // A film for another viewer may hold secrets, so it does not stay on the screen.
-  const isShown = shot && of?.viewer === view.viewer;
   return (
     <Ways.Provider value={{ toPlace }}>
       <div class="r-viewer" aria-busy={isBusy || typed !== text}>

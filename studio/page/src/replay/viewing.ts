@@ -67,7 +67,7 @@ function make<Result>(kind: string, viewing: Viewing, hear: (news: News<Result>)
 
 /** The last film stays, with what it was made of, until another has come. */
 export function useShot(viewing: Viewing | null) {
-  type State = { shot?: Shot; of?: Viewing; failure?: Block[]; isBusy: boolean };
+  type State = { shot?: Shot; of?: Viewing; failure?: Block[]; failedFor?: View; isBusy: boolean };
   const [state, setState] = useState<State>({ isBusy: false });
   useEffect(() => {
     if (!viewing) return setState({ isBusy: false });
@@ -76,7 +76,7 @@ export function useShot(viewing: Viewing | null) {
       setState((old) =>
         result
           ? { shot: result.film ? result : { ...old.shot, ...result }, of: viewing, isBusy: false }
-          : { ...old, failure, isBusy: false },
+          : { ...old, failure, failedFor: viewing, isBusy: false },
       ),
     );
   }, [JSON.stringify(viewing), useVisit()]);
