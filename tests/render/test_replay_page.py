@@ -52,7 +52,6 @@ def test_the_page_has_the_whole_narration_and_refers_to_nothing_else():
     assert re.findall(r'(?:src|href)="([^"]*)"|url\((?!#|"?data:)|@import', page) == ["data:,"]
 
 
-@pytest.mark.slow
 def test_the_page_of_200_turns_of_capers_stays_under_a_megabyte():
     game = load("colour-capers", players=4, options={"prices": [6] * 6})
     play = play_out(game, seed=1, max_turns=200)
