@@ -50,10 +50,12 @@
   /** Waits for the answer to so many touches. `luck` is between 0 and 1. */
   window.nextTouch = async ([touches, luck]) => {
     await until(() => clicks >= touches && document.querySelector(READY) && !curtain?.isConnected);
+    // The narration finds its place just before the next frame is shown.
+    for (const _ of [1, 2]) if (outOfView().length) await new Promise(requestAnimationFrame);
     const text = (selector) => document.querySelector(selector)?.textContent;
     const found = {
       at: document.querySelector(".live").dataset.at,
-      question: text(".t-question"),
+      question: text(".t-question .t-name"),
       refusal: text(".t-refusal"),
       result: text(".t-result h2"),
       winners: all('.t-seat[data-won="true"]').map((one) => Number(one.dataset.seat)),

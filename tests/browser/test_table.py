@@ -22,6 +22,8 @@ SCREENS = {
 }
 QUICK = [("tic-tac-toe", "desktop"), ("leduc-poker", "phone"), ("shut-the-box", "phone")]
 MOST_MOVES = 200
+PICTURES = os.environ.get("TABLE_PICTURES")
+"""A folder for a screenshot of each question and each end."""
 
 
 @pytest.fixture
@@ -50,7 +52,6 @@ def each_game_and_screen():
 
 @pytest.mark.parametrize(("game", "screen"), [*each_game_and_screen()])
 def test_a_game_is_played_by_touches_alone_and_its_trace_replays(sit_down, game, screen):
-    """With TABLE_PICTURES set to a folder, each question and the end are pictured there."""
     page, trace = sit_down(game, screen=screen)
     page.evaluate(FINGERS)
     touch = page.touchscreen.tap if screen == "phone" else page.mouse.click
@@ -58,14 +59,9 @@ def test_a_game_is_played_by_touches_alone_and_its_trace_replays(sit_down, game,
     for touches in range(20 * MOST_MOVES):
         now = page.evaluate("nextTouch", [touches, draw.random()])
         positions.add(now["at"])
-        question = (
-            len(positions) // 40,
-            (now["question"] or "").rpartition(" ")[2].strip("0123456789"),
-        )
-        if (pictures := os.environ.get("TABLE_PICTURES")) and (
-            question not in asked or now["hidden"] or now["result"]
-        ):
-            page.screenshot(path=Path(pictures, f"{game}-{screen}-{touches:04}.png"))
+        question = len(positions) // 40, now["question"]
+        if PICTURES and (question not in asked or now["hidden"] or now["result"]):
+            page.screenshot(path=Path(PICTURES, f"{game}-{screen}-{touches:04}.png"))
         asked.add(question)
         assert now["hidden"] == [], f"not in view after {touches} touches"
         assert not now["refusal"] or last == "done", "what is marked is legal"

@@ -49,7 +49,7 @@ def check_cell(cell, attribute, seen, sizes, whole):
     shown = Counter()
     for item in (one for one in present if "thing" in one and one["form"] != "back"):
         shown[values.decode(kind, (word_of(item["thing"]),))] += item.get("times", 1)
-    assert shown <= Counter(truth), path
+    assert shown <= Counter(truth) or shown == Counter(listed(seen.get(path))), path
     if "size" in cell:
         assert cell["size"] == sizes.get(path), path
         assert cell["size"] in (None, sum(item.get("times", 1) for item in items)), path

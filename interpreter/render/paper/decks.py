@@ -19,11 +19,11 @@ from ruleplay.render.book.aid import CardTexts
 from ruleplay.render.book.blocks import capital
 from ruleplay.render.palette import Palette, hue
 from ruleplay.render.paper.names import name_of, value_of
-from ruleplay.render.paper.playing_cards import Index, index_of, parts_of
 from ruleplay.render.paper.trials import Trials, held_in
 from ruleplay.render.paper.typesetter import Typesetter
 from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.tile_faces import HALF, tile_face
+from ruleplay.render.playing_cards import Index, index_of, parts_of
 from ruleplay.render.stacks import pieces_of
 from ruleplay.render.tiles import terrain_paints, tiles_of
 from ruleplay.runtime.card_art import pictures_of

@@ -17,7 +17,7 @@ from ruleplay.render.covers import holds_placements
 from ruleplay.render.narration.names import Names
 from ruleplay.render.palette import Palette
 from ruleplay.render.panels import Form, Item, Panel, Panels, Row
-from ruleplay.render.paper.playing_cards import index_of
+from ruleplay.render.playing_cards import index_of
 from ruleplay.render.table.dice import Tray, die_held_in
 from ruleplay.render.table.lays import Lay, Lays
 from ruleplay.render.table.sources import Sources

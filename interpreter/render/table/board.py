@@ -54,6 +54,7 @@ class BoardScene:
         self._standing: Standing | None = None
         self._fixed: dict[str, Json] = {}
         self._fields: dict[str, Json] = {}
+        self._pieces: dict[Slot, tuple[object, Json]] = {}
 
     def scene(self, standing: Standing, before: Standing, ways: dict[Slot, list[int]]) -> Json:
         """`before` and `ways` are of the last move that changed the board."""
@@ -78,7 +79,9 @@ class BoardScene:
             "fresh": [*self._fresh(standing, before)],
             "trails": drawn([drawing.trails(way for way in points.values() if way[1:])]),
             "pieces": {
-                slot[0].path(slot[1], quoted=False): self._piece(slot, stand, points.get(slot, []))
+                slot[0].path(slot[1], quoted=False): self._kept_piece(
+                    slot, stand, points.get(slot, [])
+                )
                 for slot, stand in drawing.stands(standing).items()
                 if stand
             },
@@ -96,7 +99,7 @@ class BoardScene:
     def _lay_out(self, standing: Standing) -> None:
         drawing = self.drawing = drawing_of(self._game, self._palette, [standing])
         key = legend.key(self._game, self._palette, drawing, standing)
-        self._fields = {}
+        self._fields, self._pieces = {}, {}
         self._fixed = {
             "copies": [
                 {"box": frame.view_box, "seat": seat if drawing.frames[1:] else None}
@@ -164,6 +167,11 @@ class BoardScene:
             for seat in dict.fromkeys(spot.seat for spot in self.drawing.spots.get(name, ())):
                 if seat is None or seat in seats or not seats:
                     yield self.field_thing(self._kind.index[name], seat)
+
+    def _kept_piece(self, slot: Slot, stand: Stand, way: list[complex]) -> Json:
+        if slot not in self._pieces or self._pieces[slot][0] != (stand, way):
+            self._pieces[slot] = (stand, way), self._piece(slot, stand, way)
+        return self._pieces[slot][1]
 
     def _piece(self, slot: Slot, stand: Stand, way: list[complex]) -> Json:
         index = self._kind.index[stand.field]

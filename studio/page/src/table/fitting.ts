@@ -25,11 +25,18 @@ function placeMiddle(table: HTMLElement, scene: Scene): void {
 }
 
 function fit(table: HTMLElement, scene: Scene, from: number): number {
-  for (let step = from; ; step++) {
-    table.dataset.tight = STEPS.slice(0, step).join(" ");
+  // The board takes whatever room it gets, and to lay it out at each step is slow.
+  const board = table.querySelector<HTMLElement>(".t-boards")?.style;
+  let step = from;
+  for (; ; step++) {
+    const tight = STEPS.slice(0, step).join(" ");
+    if (table.dataset.tight !== tight) board?.setProperty("content-visibility", "hidden");
+    table.dataset.tight = tight;
     placeMiddle(table, scene);
-    if (step === STEPS.length || !overflows(table)) return step;
+    if (step === STEPS.length || !overflows(table)) break;
   }
+  board?.removeProperty("content-visibility");
+  return step;
 }
 
 /** Nothing grows in the middle of a move or while others play, so that things stay in place. */

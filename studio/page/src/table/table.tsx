@@ -7,7 +7,7 @@ import "./marks.css";
 import "./dock.css";
 import "./fitting.css";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { say } from "../words";
 import { BoardView } from "./board";
 import { Spread } from "./cells";
@@ -122,10 +122,20 @@ export function Table(props: TableProps) {
   const nameOf = (seat?: number | null) => (seat == null ? undefined : scene.panels[seat]?.name);
   const awaited = nameOf(scene.waiting ?? scene.active);
   const asked = nameOf(prompt?.seat ?? scene.active);
-  const touch = (thing: string) => prompt && send([...prompt.picks, thing]);
   const inspect = (title: string, cards?: Item[]) => setSheet({ title, cards });
+  // A large board is drawn again only for another scene or prompt.
+  const latest = useRef(send);
+  latest.current = send;
+  const touching = useMemo(() => {
+    const touch = (thing: string) => prompt && latest.current([...prompt.picks, thing]);
+    return { prompt, touch, inspect };
+  }, [prompt]);
+  const board = useMemo(
+    () => scene.board && <BoardView board={scene.board} scene={scene} />,
+    [scene],
+  );
   return (
-    <TouchContext.Provider value={{ prompt, touch, inspect }}>
+    <TouchContext.Provider value={touching}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys are those of the things in it */}
       <div
         ref={root}
@@ -158,7 +168,7 @@ export function Table(props: TableProps) {
             <div class="t-felt">
               {scene.board && (
                 <div class="t-boards" data-enlarged={enlarged}>
-                  <BoardView board={scene.board} scene={scene} />
+                  {board}
                 </div>
               )}
               <Middle scene={scene} />

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.looks import COLOURS
 from ruleplay.model.types import Kind, Number, Plain, bounds
+from ruleplay.render.narration.names import Names
 from ruleplay.render.palette import Palette, initials
-from ruleplay.render.paper.names import value_of
 
 _SUITS = {
     name: (symbol, COLOURS[colour])
@@ -55,13 +55,13 @@ def index_of(game: Compiled, palette: Palette, kind: Kind, card: int) -> Index:
     if isinstance(ranks, Number):
         name, sign = "", palette.look(kind.parts[0][0], rank).symbol or str(rank)
     else:
-        name, sign = value_of(game, ranks, rank), _sign(game, palette, ranks, rank)
+        name, sign = Names(game).member(ranks, rank), _sign(game, palette, ranks, rank)
     is_ace = isinstance(ranks, Kind) and str(ranks.members[rank]).lower() in _ACES
     pips = int(sign) if sign.isdecimal() and int(sign) <= _MOST_PIPS else int(is_ace)
     usual, colour = _SUITS.get(str(suits.members[suit]).lower(), ("", None))
     symbol = palette.look(suits.name, suits.members[suit]).symbol or usual
     colour = palette.card(kind, card).colour or colour
-    suit_name = "" if symbol else value_of(game, suits, suit)
+    suit_name = "" if symbol else Names(game).member(suits, suit)
     return Index(sign, symbol or "●" * bool(colour), pips, name, suit_name, colour)
 
 
@@ -70,4 +70,4 @@ def _sign(game: Compiled, palette: Palette, ranks: Kind, rank: int) -> str:
     if known := palette.look(ranks.name, member).symbol or _NUMBERS.get(str(member).lower()):
         return known
     courts = [at for at, name in enumerate(ranks.members) if str(name).lower() not in _NUMBERS]
-    return initials([value_of(game, ranks, at) for at in courts])[courts.index(rank)]
+    return initials([Names(game).member(ranks, at) for at in courts])[courts.index(rank)]
