@@ -16,9 +16,11 @@ import click
 import ruleplay.rulesets
 from benchmarks.measure import print_table, verdict
 from ruleplay import Diagnostic, RuleplayError
-from ruleplay.compiler.compose import compose, player_counts, variants_of
+from ruleplay.compiler.compose import compose
 from ruleplay.compiler.driver import compile_game
+from ruleplay.compiler.rules import player_counts
 from ruleplay.compiler.validate import validate
+from ruleplay.compiler.variants import variants_of
 from ruleplay.diagnostics.spans import Source
 from ruleplay.model.setup import Setup
 from ruleplay.sources.layers import Stack, stack_of

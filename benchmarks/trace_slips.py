@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 
 import ruleplay
 from ruleplay.diagnostics.spans import Source
-from ruleplay.runtime import history
+from ruleplay.runtime import history, notation
 from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.transcript import moment_lines
 from ruleplay.traces.rejudge.other_rules import Changes, was_forced
@@ -42,7 +42,7 @@ def items_of(name: str, form: str) -> list[Item]:
         lines = [line for line in moment_lines(game, moment, None) if line]
         if form == "full" or is_typed:
             turn = moment.position.turns
-            items.append((turn, lines if form == "full" else [history.heading(game, moment)]))
+            items.append((turn, lines if form == "full" else [notation.heading(game, moment)]))
     return items
 
 

@@ -8,7 +8,8 @@ import click
 
 from ruleplay.cli import output
 from ruleplay.cli.flags import Choices, game_flags, json_flag
-from ruleplay.compiler.compose import compose, player_counts
+from ruleplay.compiler.compose import compose
+from ruleplay.compiler.rules import player_counts
 from ruleplay.compiler.traits import GROUPS, traits_of
 from ruleplay.diagnostics.words import say
 from ruleplay.model import values

@@ -16,8 +16,9 @@ from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.words import say
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.render.terminal.text import Ink
-from ruleplay.runtime import history
+from ruleplay.runtime import history, notation
 from ruleplay.runtime.audiences import deals_in_secret
+from ruleplay.runtime.effects import effects_of
 from ruleplay.runtime.history import Moment
 from ruleplay.runtime.observation import observe
 from ruleplay.runtime.play import GameFault, Play
@@ -282,9 +283,9 @@ class Referee:
         """The roll, deal and reveals of a moment that a seat sees."""
         game, site = self._play.game.compiled, moment.site
         moment = observe(game, moment, seat)
-        lines = [one.text(game) for one in history.effects(game, moment) if one.kind == "reveal"]
+        lines = [one.text(game) for one in effects_of(game, moment) if one.kind == "reveal"]
         if site and site.kind is not SiteKind.DECISION and moment.option != history.UNSEEN:
-            lines.insert(0, history.heading(game, moment))
+            lines.insert(0, notation.heading(game, moment))
         return lines
 
     def _own_up(self, first: Moment, seen: list[Moment], undone: list[Moment]) -> None:
@@ -293,7 +294,7 @@ class Referee:
         told = [one.text for some in self._curtain.narrator.tell(undone, rest) for one in some]
         _paragraph(say("play/undoes-seen", seen=told))
         output.say(say("play/remarked"))
-        line, turn = history.heading(self._play.game.compiled, first), first.position.turns
+        line, turn = notation.heading(self._play.game.compiled, first), first.position.turns
         key = "play/remark" if turn else "play/remark-in-setup"
         news = [one for moment in seen for one in self._news(moment, None)]
         self._recorder.remark(say(key, turn=turn, line=line, seen=news))

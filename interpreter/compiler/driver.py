@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from ruleplay.compiler.check import Checker, check
 from ruleplay.compiler.check.misspellings import pointed
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import Rules, compose, player_counts
+from ruleplay.compiler.compose import compose
 from ruleplay.compiler.lower import Emitter, lower
 from ruleplay.compiler.lower.constants import Constants
+from ruleplay.compiler.rules import Rules, player_counts
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.spans import Span

@@ -4,7 +4,7 @@ alone tells, so that listing many games takes no check."""
 from typing import NamedTuple
 
 from ruleplay.compiler.check.survey import Survey, survey
-from ruleplay.compiler.compose import Rules
+from ruleplay.compiler.rules import Rules
 from ruleplay.syntax import tree as syntax
 
 GROUPS = ("dice", "tracks", "grids", "cards", "card-abilities")

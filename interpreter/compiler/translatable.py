@@ -6,9 +6,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from ruleplay.compiler.check import Checker, check
-from ruleplay.compiler.compose import compose, variants_to_try
+from ruleplay.compiler.compose import compose
 from ruleplay.compiler.driver import seat_players
 from ruleplay.compiler.lower.constants import Constants
+from ruleplay.compiler.variants import variants_to_try
 from ruleplay.diagnostics.languages import ENGLISH
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, warning
 from ruleplay.diagnostics.spans import Source, Span

@@ -7,7 +7,7 @@ import attrs
 from ruleplay.compiler.check import Checker, check
 from ruleplay.compiler.check.audit import Audit, audit
 from ruleplay.compiler.check.misspellings import pointed
-from ruleplay.compiler.compose import Rules, compose, player_counts, variants_to_try
+from ruleplay.compiler.compose import compose
 from ruleplay.compiler.driver import seat_players
 from ruleplay.compiler.lints.board import board_faults
 from ruleplay.compiler.lints.field_order import ranked_fields
@@ -17,6 +17,8 @@ from ruleplay.compiler.lints.statements import idle_statements
 from ruleplay.compiler.lints.unused import never_set, unused
 from ruleplay.compiler.lower import Emitter, lower
 from ruleplay.compiler.lower.constants import Constants
+from ruleplay.compiler.rules import Rules, player_counts
+from ruleplay.compiler.variants import variants_to_try
 from ruleplay.diagnostics.languages import LOCALES, language
 from ruleplay.diagnostics.record import Diagnostic, Findings, RuleplayError
 from ruleplay.diagnostics.spans import Span

@@ -4,7 +4,8 @@ import textwrap
 from pathlib import Path
 
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import compose, variants_of
+from ruleplay.compiler.compose import compose
+from ruleplay.compiler.variants import variants_of
 from ruleplay.diagnostics.words import say
 from ruleplay.model import values
 from ruleplay.sources import loader

@@ -9,7 +9,7 @@ from ruleplay.diagnostics import report
 from ruleplay.diagnostics.suggestions import named
 from ruleplay.diagnostics.words import Phrase, decimal, say
 from ruleplay.render.columns import aligned
-from ruleplay.runtime import history
+from ruleplay.runtime import history, notation
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.result import result_as_json
@@ -104,7 +104,7 @@ def rejudged(name: str, found: Replay, changes: Changes, seat: int | None) -> It
     parting, recorded, game = found.parting, found.recorded, found.play.game
     facts = {"file": name, "changed": _changed(changes, game)}
     if parting:
-        yield _at(parting.line, "verdict/parts", when=history.during(parting.turn), **facts)
+        yield _at(parting.line, "verdict/parts", when=notation.during(parting.turn), **facts)
         yield from _sides(parting)
         yield from _how_it_goes_on(found.play, parting.other, seat)
     elif found.divergence:

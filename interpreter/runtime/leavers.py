@@ -7,6 +7,7 @@ from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.brought import FINAL_PLACE, OUT_OF_ROUND
 from ruleplay.model.compiled import Compiled
 from ruleplay.runtime import history
+from ruleplay.runtime.effects import effects_of
 from ruleplay.runtime.history import Moment
 
 
@@ -15,7 +16,7 @@ def at_last_leaver(found: Diagnostic, game: Compiled, last: Moment) -> Diagnosti
     if found.key != "no-option.player":
         return found
     for moment in history.backwards(last):
-        for effect in reversed([*history.effects(game, moment)]):
+        for effect in reversed([*effects_of(game, moment)]):
             held = effect.note.attribute
             is_leaving = held and held.name in (FINAL_PLACE, OUT_OF_ROUND)
             if held and is_leaving and effect.new != held.start[effect.owner]:

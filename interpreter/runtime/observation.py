@@ -13,7 +13,7 @@ from ruleplay.model.attributes import Attribute, Sight, Words
 from ruleplay.model.compiled import Compiled, Note, NoteKind
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.types import PileOf, width
-from ruleplay.runtime import history
+from ruleplay.runtime import history, notation
 from ruleplay.runtime.audiences import (
     EVERYONE,
     NOBODY,
@@ -268,8 +268,8 @@ class Transcripts(dict[int | None, tuple[Moment, tuple[str, ...]]]):
 
         def lines(moments: list[Moment]) -> tuple[str, ...]:
             seen = (observe(game, moment, seat) for moment in moments)
-            told = (pair for moment in seen for pair in history.lines(game, moment))
-            return tuple(line for number, line in told if number != history.BREAK)
+            told = (pair for moment in seen for pair in notation.lines(game, moment))
+            return tuple(line for number, line in told if number != notation.BREAK)
 
         earlier, known = self.get(seat, (None, ()))
         fork = history.last_shared(earlier, last)

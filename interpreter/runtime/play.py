@@ -20,6 +20,7 @@ from ruleplay.runtime import (
     audiences,
     history,
     knowledge,
+    notation,
     observation,
     pickling,
     refusals,
@@ -130,7 +131,7 @@ class Play:
         found = tuple(map(site.data, options))
         if site.kind is SiteKind.DECISION:
             return Decision(self.subject, site.name, found)
-        name = history.chance_name(site, self.subject, quoted=False)
+        name = notation.chance_name(site, self.subject, quoted=False)
         total = sum(weights)
         return Chance(name, found, tuple(weight / total for weight in weights))
 
@@ -268,7 +269,7 @@ class Play:
     def head(self) -> str:
         """How the line of the waiting input begins, without quotes; empty if none waits."""
         site = self.site
-        return history.input_head(self.game.compiled, site, self.subject, False) if site else ""
+        return notation.input_head(self.game.compiled, site, self.subject, False) if site else ""
 
     @property
     def active(self) -> int:

@@ -16,7 +16,8 @@ from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.runtime import wide_refusals
 from ruleplay.runtime.audiences import has_secrets
 from ruleplay.runtime.endless_loops import with_cycle
-from ruleplay.runtime.history import Moment, chance_name
+from ruleplay.runtime.history import Moment
+from ruleplay.runtime.notation import chance_name
 from ruleplay.runtime.observation import reasons
 from ruleplay.runtime.secret_reasons import withheld
 from ruleplay.runtime.wide_moves import Moves, Partial

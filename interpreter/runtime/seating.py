@@ -1,6 +1,7 @@
 """A game for as many as may play it."""
 
-from ruleplay.compiler.compose import compose, player_counts
+from ruleplay.compiler.compose import compose
+from ruleplay.compiler.rules import player_counts
 from ruleplay.model.setup import Setup
 from ruleplay.runtime.game import Game
 from ruleplay.sources.layers import Stack

@@ -10,8 +10,9 @@ from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import values
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.setup import Setup
-from ruleplay.runtime import history
-from ruleplay.runtime.history import BREAK, ITSELF, Moment, MomentKind
+from ruleplay.runtime import history, notation
+from ruleplay.runtime.history import Moment, MomentKind
+from ruleplay.runtime.notation import BREAK, ITSELF
 from ruleplay.runtime.observation import observe
 from ruleplay.sources import loader
 
@@ -94,7 +95,7 @@ def moment_lines(
     deeper = margin + "  " * (moment.kind is MomentKind.INPUT)
     if moment.kind is MomentKind.TURN:
         yield ""
-    for number, line in history.lines(game, observe(game, moment, seat)):
+    for number, line in notation.lines(game, observe(game, moment, seat)):
         own = "" if moment.kind is MomentKind.TURN else margin
         if number == BREAK:
             yield line

@@ -8,7 +8,9 @@ from ruleplay.diagnostics.languages import LOCALES, speaking
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import catalogue
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Moment
+from ruleplay.runtime.effects import effects_of
+from ruleplay.runtime.history import Moment
+from ruleplay.runtime.notation import ITSELF
 from ruleplay.runtime.transcript import Comments
 from ruleplay.traces.follow import Follower
 from ruleplay.traces.read import Script
@@ -73,7 +75,7 @@ def comments_of(script: Script, follower: Follower) -> Comments:
     game, source = follower.play.game.compiled, script.source
     told: dict[int, tuple[Moment, int]] = {}
     for moment in history.moments(follower.play.last):
-        for number in range(ITSELF, len([*history.effects(game, moment)])):
+        for number in range(ITSELF, len([*effects_of(game, moment)])):
             if line := follower.line_of(moment, number):
                 told.setdefault(line.span.line, (moment, number))
     comments, above = Comments(), list[str]()

@@ -7,7 +7,8 @@ from ruleplay.model import values
 from ruleplay.model.attributes import Words
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import ListOf, SetOf
-from ruleplay.runtime.history import BY_NAME, Effect, EffectKind, size
+from ruleplay.runtime.effects import Effect, EffectKind
+from ruleplay.runtime.history import BY_NAME, size
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.lines import EffectLine
 

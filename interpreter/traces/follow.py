@@ -6,7 +6,9 @@ from typing import NamedTuple
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.model import values
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Effect, Moment, MomentKind
+from ruleplay.runtime.effects import Effect, effects_of
+from ruleplay.runtime.history import Moment, MomentKind
+from ruleplay.runtime.notation import ITSELF
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces import mismatches, simultaneous
@@ -175,7 +177,7 @@ class Follower:
         for moment in history.since(self._seen, self.play.last):
             if moment.kind is MomentKind.TURN:
                 self._told.append(_Told(moment, ITSELF, None))
-            effects = history.effects(self.play.game.compiled, moment)
+            effects = effects_of(self.play.game.compiled, moment)
             self._told += (_Told(moment, *numbered) for numbered in enumerate(effects))
         self._seen = self.play.last
 
@@ -236,7 +238,7 @@ class Follower:
             (moment, number, effect)
             for moment in history.since(start.previous, self.play.last)
             if moment.position.turns == start.position.turns == self.turns
-            for number, effect in enumerate(history.effects(game.compiled, moment))
+            for number, effect in enumerate(effects_of(game.compiled, moment))
             if effect.path(quoted=False) == path
         ]
         if not changes or any(self.line_of(moment, number) for moment, number, _ in changes):

@@ -10,7 +10,9 @@ from ruleplay.model import values
 from ruleplay.model.compiled import NoteKind
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.runtime import refusals
-from ruleplay.runtime.history import Effect, EffectKind, Moment, input_head
+from ruleplay.runtime.effects import Effect, EffectKind
+from ruleplay.runtime.history import Moment
+from ruleplay.runtime.notation import input_head
 from ruleplay.runtime.play import Play
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.divergence import DivergenceKind

@@ -7,7 +7,8 @@ from pathlib import Path
 from ruleplay.diagnostics.record import error
 from ruleplay.model.compiled import Compiled
 from ruleplay.runtime import history
-from ruleplay.runtime.history import ITSELF, Moment
+from ruleplay.runtime.history import Moment
+from ruleplay.runtime.notation import ITSELF
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.transcript import Comments, carried_lines, header_lines, moment_lines
 from ruleplay.sources.writing import write_atomically

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from ruleplay.model.inputs import SiteKind
-from ruleplay.runtime import history
+from ruleplay.runtime.effects import effects_of
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.lines import InputLine, head_of, value_of
@@ -52,6 +52,6 @@ def _belongs(first: Play, later: Play) -> bool:
         return False
     if one.kind is SiteKind.ROLL and later.last is not first.last:
         # One line of the rules may note each face as it rolls, but nothing may happen to a player.
-        between = (e.note.attribute for e in history.effects(later.game.compiled, later.last))
+        between = (e.note.attribute for e in effects_of(later.game.compiled, later.last))
         return all(one.span == other.span and found and not found.seats for found in between)
     return one.kind is not SiteKind.DECISION or other.secret

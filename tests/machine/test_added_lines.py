@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import ruleplay
-from ruleplay.compiler.compose import variants_of
+from ruleplay.compiler.variants import variants_of
 from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.playouts import PythonPlayouts
 from ruleplay.machine.results import Counter

@@ -5,7 +5,9 @@ import pytest
 
 import ruleplay
 from ruleplay.analysis.native_cache import counters
-from ruleplay.compiler.compose import compose, player_counts, variants_of
+from ruleplay.compiler.compose import compose
+from ruleplay.compiler.rules import player_counts
+from ruleplay.compiler.variants import variants_of
 from ruleplay.machine.executor import Position
 from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.native.steps import Steps

@@ -9,7 +9,8 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import ruleplay
-from ruleplay.compiler.compose import compose, variants_of
+from ruleplay.compiler.compose import compose
+from ruleplay.compiler.variants import variants_of
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from ruleplay.syntax import tree as syntax

@@ -11,6 +11,7 @@ from ruleplay.model import values
 from ruleplay.model.attributes import Sight
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import has_secrets, places_seen
+from ruleplay.runtime.effects import effects_of
 from ruleplay.runtime.view import Standing
 from ruleplay.traces.read import read_trace
 from tests.helpers import EVERY_GAME
@@ -42,7 +43,7 @@ def in_sight(before, play, seat):
     places = set(places_seen(game, seat, play.position.state))
     seen = [play.head, play.turns, play.result, play.sizes(seat)]
     for moment in history.since(before.last, play.last):
-        for effect in history.effects(game, moment):
+        for effect in effects_of(game, moment):
             held, target = effect.note.attribute, effect.note.target
             shown = effect.kind in ("reveal", "ability") and effect.viewers >> seat & 1
             on_top = Sight.TOP in {one.sight for one in (held, target) if one}

@@ -9,7 +9,7 @@ from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.measures import Pace
-from ruleplay.runtime import history
+from ruleplay.runtime import history, notation
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import Moment
 from ruleplay.runtime.play import Play
@@ -166,7 +166,7 @@ def _remarks(play: Play, comments: Comments) -> Iterator[Said]:
     places += [(moment, comments.at(moment)[0]) for moment in history.moments(play.last)]
     for moment, lines in [*places, (None, comments.bottom)]:
         for remark in filter(None, (Remark.of(line, players) for line in lines)):
-            move = " ".join(history.heading(game, moment).split()) if moment else ""
+            move = " ".join(notation.heading(game, moment).split()) if moment else ""
             turn = moment.previous.position.turns if moment and moment.previous else None
             yield Said(
                 turn, move, None if remark.seat is None else players[remark.seat], remark.text

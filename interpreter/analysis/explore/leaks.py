@@ -17,7 +17,7 @@ from ruleplay.diagnostics.record import diagnostic
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.machine.instructions import INPUTS, State
 from ruleplay.model.inputs import SiteKind
-from ruleplay.runtime import history, refusals
+from ruleplay.runtime import history, notation, refusals
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
 
@@ -164,7 +164,7 @@ def _explained(one: Play, other: Play) -> Finding:
     game, site, other_site = one.game.compiled, one.site, other.site
     assert site and other_site
     lines = [
-        [history.heading(game, moment) for moment in history.moments(play.last)]
+        [notation.heading(game, moment) for moment in history.moments(play.last)]
         for play in (one, other)
     ]
     differences = [

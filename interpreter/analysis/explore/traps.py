@@ -23,6 +23,7 @@ from ruleplay.machine.native.playouts import Playouts
 from ruleplay.machine.results import ENDING, UNFINISHED
 from ruleplay.model.compiled import NoteKind
 from ruleplay.runtime import history
+from ruleplay.runtime.effects import effects_of
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import GameFault, Play
@@ -195,7 +196,7 @@ def _with_causes(found: Diagnostic, play: Play) -> Diagnostic:
         ):
             onward.answer(onward.legal[0])
     last_step = history.moments(onward.last)[inputs[-1] :] if inputs else []
-    effects = [effect for moment in last_step for effect in history.effects(game, moment)]
+    effects = [effect for moment in last_step for effect in effects_of(game, moment)]
     for effect in effects[::-1][:_MOST_CAUSES]:
         turn = last_step[0].position.turns
         label = Phrase("explore/trap-begins", turn=turn, effect=effect.text(game))

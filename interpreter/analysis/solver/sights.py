@@ -7,7 +7,7 @@ from ruleplay.machine.executor import Position
 from ruleplay.model import values
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
-from ruleplay.runtime import history
+from ruleplay.runtime import notation
 from ruleplay.runtime.history import UNSEEN, Moment, MomentKind
 from ruleplay.runtime.observation import observe
 from ruleplay.runtime.play import Play
@@ -51,7 +51,7 @@ class Sights:
         first = seen[0]
         effects = [line for moment in seen for line in self._lines(moment, moment is first)]
         turns = tuple(moment.subject for moment in seen if moment.kind is MomentKind.TURN)
-        line = history.heading(self.game, first) if first.site else ""
+        line = notation.heading(self.game, first) if first.site else ""
         sight = Sight(line, first.option == UNSEEN, tuple(effects), turns, choice)
         if sight not in self._numbers:
             self._numbers[sight] = len(self.all)
@@ -62,13 +62,13 @@ class Sights:
 
     def _lines(self, seen: Moment, is_first: bool) -> Iterator[str]:
         for number, line in lines_seen(self.game, seen):
-            if number != history.ITSELF or not (is_first or seen.kind is MomentKind.TURN):
+            if number != notation.ITSELF or not (is_first or seen.kind is MomentKind.TURN):
                 yield line
 
 
 def lines_seen(game: Compiled, seen: Moment) -> Iterator[tuple[int, str]]:
-    """`history.lines` of an observed moment, and what a change of teams has brought into sight."""
-    yield from history.lines(game, seen)
+    """`notation.lines` of an observed moment, and what a change of teams has brought into sight."""
+    yield from notation.lines(game, seen)
     for number, ((attribute, owner), words, *_) in enumerate(seen.glimpses):
         if words:
             yield number, f"{attribute.path(owner)}: {values.show(attribute.type, words)}"

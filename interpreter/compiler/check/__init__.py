@@ -34,8 +34,9 @@ from ruleplay.compiler.check.shapes import declare_shapes
 from ruleplay.compiler.check.tile_board import check_attributes
 from ruleplay.compiler.check.triggers import declare_triggers, invariants
 from ruleplay.compiler.check.wording import wording_of
-from ruleplay.compiler.compose import Rules, player_counts, variants_of
 from ruleplay.compiler.keys import declaration
+from ruleplay.compiler.rules import Rules, player_counts
+from ruleplay.compiler.variants import variants_of
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.model import brought, tree
 from ruleplay.model.checked import CheckedGame

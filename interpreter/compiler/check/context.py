@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ruleplay.compiler.budget import Budget, too_deep, too_large
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import Rules
+from ruleplay.compiler.rules import Rules
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Findings, RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span

@@ -10,7 +10,7 @@ from ruleplay.compiler.check.convert import condition, face, items_of, typed, va
 from ruleplay.compiler.check.piles import arrange
 from ruleplay.compiler.check.places import any_place, may_name_a_pile
 from ruleplay.compiler.check.turns import players_in
-from ruleplay.compiler.compose import variants_of
+from ruleplay.compiler.variants import variants_of
 from ruleplay.diagnostics.record import RuleplayError, error, unknown
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model import tree

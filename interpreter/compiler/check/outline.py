@@ -4,8 +4,8 @@ from functools import partial
 from itertools import groupby
 
 from ruleplay.compiler.check.paraphrase import Paraphrases
-from ruleplay.compiler.compose import Rules
 from ruleplay.compiler.keys import keyed, target_of
+from ruleplay.compiler.rules import Rules
 from ruleplay.diagnostics.spans import Source, Span
 from ruleplay.model import tree
 from ruleplay.model.checked import CheckedGame

@@ -16,7 +16,7 @@ from ruleplay.compiler.check.definitions import scores
 from ruleplay.compiler.check.measures import measure_of
 from ruleplay.compiler.check.survey import survey
 from ruleplay.compiler.check.unfinished import Named, declare_all, declared_names, rules_around
-from ruleplay.compiler.compose import Rules
+from ruleplay.compiler.rules import Rules
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Span
 from ruleplay.model.types import Kind, Type

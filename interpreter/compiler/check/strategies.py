@@ -7,7 +7,7 @@ from ruleplay.compiler.check.blocks import block
 from ruleplay.compiler.check.context import Checker, Scene, checks
 from ruleplay.compiler.check.convert import number_of, value_of
 from ruleplay.compiler.check.survey import survey
-from ruleplay.compiler.compose import Rules
+from ruleplay.compiler.rules import Rules
 from ruleplay.diagnostics.record import error, unknown
 from ruleplay.model import tree
 from ruleplay.model.strategies import TAKEN_NAMES, Advice, After, Chance, Rank, nodes_in

@@ -11,8 +11,10 @@ from ruleplay.compiler.check.boards import declare_board
 from ruleplay.compiler.check.context import Checker
 from ruleplay.compiler.check.declarations import declare_names
 from ruleplay.compiler.check.dice import declare_dice
-from ruleplay.compiler.compose import Rules, variants_of
+from ruleplay.compiler.compose import Composer
 from ruleplay.compiler.keys import keyed
+from ruleplay.compiler.rules import Rules
+from ruleplay.compiler.variants import variants_of
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import Findings, RuleplayError
 from ruleplay.diagnostics.spans import Source, Span
@@ -103,6 +105,7 @@ def rules_around(stack: Stack, path: Path) -> Iterator[Rules]:
 
 def _composed(stack: Stack, variant: syntax.Variant | None, path: Path) -> Rules:
     rules = Rules(stack, variant.name.text if variant else None)
+    composer = Composer(rules)
     # The name after `replace` or `remove` means what would be there without that line.
     left_out = path if is_replacing(path) or isinstance(path[-2], syntax.Remove) else ()
     for layer in stack:
@@ -111,7 +114,7 @@ def _composed(stack: Stack, variant: syntax.Variant | None, path: Path) -> Rules
             is_cell = isinstance(node, syntax.SetOption) and node in path and "." in node.name.text
             if not (isinstance(node, _NOT_APPLIED) or node in left_out or is_cell):
                 with suppress(RuleplayError):
-                    rules.apply(node)
+                    composer.apply(node)
     for lines in rules.kind_changes.values():  # One that is half typed would spoil the whole table.
         lines[:] = [line for line in lines if line not in path]
     for node in () if left_out else path:

@@ -26,8 +26,8 @@ from ruleplay.render.panels import Form, Item, Panel, Panels
 from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.landscape import drawing_of
 from ruleplay.render.picture.shapes import Shape, shape
-from ruleplay.runtime import history
-from ruleplay.runtime.history import EffectKind, Moment, Slot
+from ruleplay.runtime.effects import EffectKind, effects_of
+from ruleplay.runtime.history import Moment, Slot
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import Standing
 from ruleplay.traces.examples.retelling import retelling
@@ -165,7 +165,7 @@ def _ways(game: Compiled, moments: list[Moment]) -> dict[Slot, list[int]]:
     """For each piece that moves, the fields that it leaves, passes and reaches."""
     found: dict[Slot, list[int]] = {}
     for moment in moments:
-        for effect in history.effects(game, moment):
+        for effect in effects_of(game, moment):
             held = effect.note.attribute
             if held and effect.kind is EffectKind.CHANGE:
                 way = found.setdefault((held, effect.owner), members(held.type, effect.old))

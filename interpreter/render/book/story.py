@@ -10,6 +10,7 @@ from ruleplay.render.narration.names import Names
 from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.panels import Item, Panels
 from ruleplay.runtime import history, refusals
+from ruleplay.runtime.effects import effects_of
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
 from ruleplay.traces.examples.retelling import Claim, Input, Retelling
@@ -29,7 +30,7 @@ class Story:
         silent = {
             id(moment)
             for at, moment in enumerate(chain)
-            if id(moment) not in written and (at < begun or not any(history.effects(game, moment)))
+            if id(moment) not in written and (at < begun or not any(effects_of(game, moment)))
         }
         claimed = _claims_after(game, chain, silent, example.claims)
         while len(chain) > begun and id(chain[-1]) in silent and id(chain[-1]) not in refused:

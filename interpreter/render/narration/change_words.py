@@ -18,7 +18,8 @@ from ruleplay.render.narration.happenings import (
 )
 from ruleplay.render.narration.usual_words import Ahead, Speaker, Worded
 from ruleplay.render.tiles import comes_with_tiles
-from ruleplay.runtime.history import Effect, EffectKind, Slot
+from ruleplay.runtime.effects import Effect, EffectKind
+from ruleplay.runtime.history import Slot
 
 _OF_SETS = (EffectKind.GAINS, EffectKind.LOSES)
 

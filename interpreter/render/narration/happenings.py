@@ -9,7 +9,8 @@ from ruleplay.diagnostics.words import Text
 from ruleplay.model.types import Number, Plain, core
 from ruleplay.model.values import members
 from ruleplay.render.narration.causes import Cause
-from ruleplay.runtime.history import Effect, Slot
+from ruleplay.runtime.effects import Effect
+from ruleplay.runtime.history import Slot
 
 
 class Role(StrEnum):

@@ -17,7 +17,8 @@ from ruleplay.render.narration.names import Names
 from ruleplay.render.narration.reader import Reader
 from ruleplay.render.narration.usual_words import Ahead, DiceWords, Worded
 from ruleplay.runtime import history
-from ruleplay.runtime.history import EffectKind, Moment, MomentKind
+from ruleplay.runtime.effects import EffectKind
+from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
 
 _Line = tuple[int, Said, list[Cause]]

@@ -31,7 +31,8 @@ from ruleplay.render.narration.happenings import (
 from ruleplay.render.narration.names import Names
 from ruleplay.render.narration.own_words import Fact, OwnWords
 from ruleplay.runtime import history
-from ruleplay.runtime.history import UNSEEN, Effect, EffectKind, Moment, MomentKind
+from ruleplay.runtime.effects import Effect, EffectKind, effects_of
+from ruleplay.runtime.history import UNSEEN, Moment, MomentKind
 from ruleplay.runtime.observation import observe
 
 _CHANGES = (EffectKind.CHANGE, EffectKind.GAINS, EffectKind.LOSES)
@@ -121,7 +122,7 @@ class Reader:
         if end - start < len(told):
             part = whole._replace(told=told[start:end])
             seen = part if told is seen.told else observe(self._game, part, self._seat)
-        return history.effects(self._game, seen)
+        return effects_of(self._game, seen)
 
     @cached_property
     def _own_decisions(self) -> dict[object, str]:

@@ -5,8 +5,8 @@ from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import Kind, ListOf, PileOf, SetOf, core
 from ruleplay.model.values import members
-from ruleplay.runtime import history
-from ruleplay.runtime.history import EffectKind, Moment, MomentKind
+from ruleplay.runtime.effects import EffectKind, effects_of
+from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.view import Standing
 
 
@@ -40,7 +40,7 @@ class Tray:
         up comes back to the tray."""
         if seen.kind is MomentKind.TURN:
             self._taken_up = {}
-        for effect in history.effects(self._game, seen) if self._held else ():
+        for effect in effects_of(self._game, seen) if self._held else ():
             die = effect.note.attribute and self._held.get(effect.note.attribute)
             if die and effect.kind is EffectKind.CHANGE and not members(effect.type, effect.new):
                 self._taken_up[die] = (*self._taken_up.get(die, ()), *effect.old)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ruleplay.model.compiled import Compiled
-from ruleplay.runtime import history
-from ruleplay.runtime.history import UNSEEN, EffectKind, Moment, Slot
+from ruleplay.runtime.effects import EffectKind, effects_of
+from ruleplay.runtime.history import UNSEEN, Moment, Slot
 from ruleplay.runtime.view import Standing
 
 
@@ -29,7 +29,7 @@ class Lays:
         """With an observed moment that the standing has taken in."""
         if begins_move:
             self.taken = {}
-        for effect in history.effects(self._game, seen):
+        for effect in effects_of(self._game, seen):
             if not (source := effect.note.attribute) or effect.kind is EffectKind.REVEAL:
                 continue
             left = self.lying.pop((source, effect.owner), ())

@@ -18,6 +18,7 @@ from ruleplay.render.table.things import Json, drawn, sort_of, thing
 from ruleplay.render.tiles import tiles_of
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import has_secrets
+from ruleplay.runtime.effects import effects_of
 from ruleplay.runtime.history import UNSEEN
 from ruleplay.runtime.observation import is_all_in_view, observe
 from ruleplay.runtime.play import GameFault, Play
@@ -168,7 +169,7 @@ class Prompts:
             probe.answer(word - step.part.low)
         gains = Counter[str]()
         for moment in history.since(play.last, probe.last)[:1]:
-            for effect in history.effects(self._game, observe(self._game, moment, play.subject)):
+            for effect in effects_of(self._game, observe(self._game, moment, play.subject)):
                 held = effect.note.attribute
                 is_own = held and held.seats and held.seats[effect.owner] == play.subject
                 if held and is_own and isinstance(held.type, Number) and effect.old:

@@ -17,7 +17,8 @@ from ruleplay.render.table.story import Story, begins_passage
 from ruleplay.render.table.things import Json
 from ruleplay.runtime import history
 from ruleplay.runtime.audiences import ONLOOKER
-from ruleplay.runtime.history import UNSEEN, EffectKind, Moment, Slot
+from ruleplay.runtime.effects import EffectKind, effects_of
+from ruleplay.runtime.history import UNSEEN, Moment, Slot
 from ruleplay.runtime.observation import changes, observe
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import Standing
@@ -83,7 +84,7 @@ class Stage:
             self._before_move = self._as_it_lies() if self.board else standing
         elif moves and self._before_move is not self._before_passage:
             self._before_move, self._ways = self._before_passage, {}
-        for effect in history.effects(self.game, seen):
+        for effect in effects_of(self.game, seen):
             if not (held := effect.note.attribute):
                 continue
             slot = held, effect.owner

@@ -18,7 +18,8 @@ from ruleplay.render.terminal.signs import Signs, Token, chip
 from ruleplay.render.terminal.text import Ink, Line, beside, width_of, wrapped
 from ruleplay.render.tiles import comes_with_tiles, tiles_of
 from ruleplay.runtime import history
-from ruleplay.runtime.history import EffectKind, MomentKind, Slot
+from ruleplay.runtime.effects import EffectKind, effects_of
+from ruleplay.runtime.history import MomentKind, Slot
 from ruleplay.runtime.observation import observe
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import Standing, varies
@@ -56,7 +57,7 @@ def _just_shown(play: Play, seat: int) -> set[Slot]:
     """In the turn of the latest input. Players remember for themselves where the others lie."""
     game, shown, decided = play.game.compiled, set(), False
     for moment in history.backwards(play.last):
-        for effect in history.effects(game, observe(game, moment, seat)):
+        for effect in effects_of(game, observe(game, moment, seat)):
             if effect.kind is EffectKind.REVEAL and effect.note.attribute:
                 shown.add((effect.note.attribute, effect.owner))
         if decided and moment.kind is MomentKind.TURN:

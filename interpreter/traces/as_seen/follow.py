@@ -25,9 +25,10 @@ from ruleplay.model import steps, values
 from ruleplay.model.attributes import Attribute, Sight, Words
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.model.types import PileOf, SetOf, Type, core, width
-from ruleplay.runtime import history
+from ruleplay.runtime import history, notation
 from ruleplay.runtime.audiences import among, input_audience, places_counted, places_seen, teams_in
-from ruleplay.runtime.history import UNSEEN, Effect, EffectKind, Moment, MomentKind
+from ruleplay.runtime.effects import Effect, EffectKind, effects_of
+from ruleplay.runtime.history import UNSEEN, Moment, MomentKind
 from ruleplay.runtime.observation import is_idle
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.result import Result
@@ -310,7 +311,7 @@ class Blind:
             raise Cases([*zip(new, words, strict=True)] for words in _endings(of, old, expected))
         self._told.append(told := (number, *self._needed(args)))
         if expected is not None:
-            for effect in history.effects(
+            for effect in effects_of(
                 self._game, Moment(None, MomentKind.INPUT, Position(()), [told])
             ):
                 text = expected.pop(0)._replace(via=()).text(self._game) if expected else ""
@@ -373,7 +374,7 @@ class OwnRules(Blind):
                 return self._give(course, given, observed)._replace(inputs=(*course.inputs, given))
             return self._next(course, seen=observed)
         site, words = play.site, self._args(course.memory)[1:]
-        if not site or play.head != history.input_head(self._game, seen.site, seen.subject, False):
+        if not site or play.head != notation.input_head(self._game, seen.site, seen.subject, False):
             raise Cases
         if among(input_audience(site, seen.subject, self._teams), self._seat) == (
             seen.option == UNSEEN

@@ -12,7 +12,7 @@ from ruleplay.machine.instructions import (
     Op,
 )
 from ruleplay.model.inputs import Site
-from ruleplay.runtime import history, refusals
+from ruleplay.runtime import history, notation, refusals
 from ruleplay.runtime.history import UNSEEN, MomentKind
 from ruleplay.runtime.play import Play
 from ruleplay.traces.as_seen.follow import (
@@ -114,7 +114,7 @@ class OtherRules(Blind):
         if self._was_forced(given) and self._is_forced(op, words):
             return self._taken(self._next(course, self._only(op, words)))
         seen = given.moment.option != UNSEEN and isinstance(option, int) and option != UNSEEN
-        shown, subject = history.option_text(given.moment), given.moment.subject
+        shown, subject = notation.option_text(given.moment), given.moment.subject
         number = option if seen and isinstance(option, int) else None
         why = refusals.explain(self._game, course.last, site, subject, [], number, shown, None)
         why = attrs.evolve(why, advice=(), reasons=why.reasons * (number is not None))
@@ -138,7 +138,7 @@ class OtherRules(Blind):
         option = site.option(own.data(given.moment.option))
         if option is not None and (made := self._next_wide(course, option)):
             return self._taken(made)
-        facts = {"name": site.name, "value": history.option_text(given.moment), "options": ""}
+        facts = {"name": site.name, "value": notation.option_text(given.moment), "options": ""}
         why = diagnostic("illegal-move", None, player=play.game.players[play.subject], **facts)
         why = attrs.evolve(why, advice=())
         return course._replace(stop=Divergence(DivergenceKind.ILLEGAL, NO_LINE, why))

@@ -12,8 +12,9 @@ from ruleplay.model.attributes import Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.inputs import SiteKind
 from ruleplay.model.types import PileOf
-from ruleplay.runtime import audiences, history, observation
+from ruleplay.runtime import audiences, history, notation, observation
 from ruleplay.runtime.audiences import places_counted, places_seen
+from ruleplay.runtime.effects import effects_of
 from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.syntax import tree as syntax
@@ -186,7 +187,7 @@ def _observed(play: Play, seat: int) -> Iterator[Seen]:
             words = tuple(
                 (a.path(i), a.words(state, i)[: None if (a, i) in whole else 1]) for a, i in piles
             )
-            yield Seen(seen, (*history.effects(game, rest),), None, sightings, words)
+            yield Seen(seen, (*effects_of(game, rest),), None, sightings, words)
             continue
         for text in filter(None, seen.given.split("\n")):
             hides = text.startswith("#")
@@ -278,7 +279,7 @@ def _compared(
 def _is_whose_turn(parting: Parting) -> bool:
     return all(
         side.moment.kind is MomentKind.TURN
-        and side.what == history.heading(side.play.game.compiled, side.moment)
+        and side.what == notation.heading(side.play.game.compiled, side.moment)
         for side in (parting.recorded, parting.other)
     )
 
@@ -292,7 +293,7 @@ def _agreed(answers: list[Replay], seat: int) -> Replay | None:
     first, game = answers[0], answers[0].play.game.compiled
     play, stop, parting = first.play, first.stop, first.parting
     views = {
-        tuple((*history.lines(game, m),) for m in observation.observed(game, one.play.last, seat))
+        tuple((*notation.lines(game, m),) for m in observation.observed(game, one.play.last, seat))
         for one in answers
     }
     ends = {

@@ -12,8 +12,9 @@ from ruleplay.machine.instructions import bits
 from ruleplay.model import values
 from ruleplay.model.brought import FINAL_PLACE
 from ruleplay.model.inputs import SiteKind
-from ruleplay.runtime import history, refusals
-from ruleplay.runtime.history import EffectKind, MomentKind
+from ruleplay.runtime import history, notation, refusals
+from ruleplay.runtime.effects import EffectKind, effects_of
+from ruleplay.runtime.history import MomentKind
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.wide_refusals import names_are_known
 from ruleplay.syntax import tree as syntax
@@ -173,8 +174,8 @@ def _standing(play: Play) -> Phrase:
     """A clause on how the game stands."""
     site, result = play.site, play.result
     if site:
-        head = history.input_head(play.game.compiled, site, play.subject)
-        return Phrase("expect/waiting", head=head, when=history.during(play.turns))
+        head = notation.input_head(play.game.compiled, site, play.subject)
+        return Phrase("expect/waiting", head=head, when=notation.during(play.turns))
     if result is None:
         return Phrase("expect/goes-on" if play.turns else "expect/not-begun")
     names = [play.game.players[seat] for seat in result.winners]
@@ -230,7 +231,7 @@ def _last_change(play: Play, facts: dict[str, str]) -> Text:
     for moment in history.backwards(play.last):
         if moment.kind is MomentKind.GIVEN:
             break
-        for effect in reversed([*history.effects(play.game.compiled, moment)]):
+        for effect in reversed([*effects_of(play.game.compiled, moment)]):
             target = effect.note.target
             paths = [effect.path(), *([target.path(effect.receiver)] if target else [])]
             if effect.kind is not EffectKind.REVEAL and (

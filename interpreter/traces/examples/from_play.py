@@ -11,7 +11,7 @@ from ruleplay.model import piles, values
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.setup import Setup
 from ruleplay.model.types import PileOf, Type
-from ruleplay.runtime import history
+from ruleplay.runtime import history, notation
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.view import varies
@@ -92,7 +92,7 @@ def _header(play: Play, house_rules: Sequence[str]) -> Iterator[str]:
 def _inputs(play: Play, moments: Sequence[Moment]) -> Iterator[str]:
     """Cards that go to one place in a row share a line."""
     written = (one for one in moments if one.site or one.kind is MomentKind.GIVEN)
-    lines = (history.heading(play.game.compiled, one) for one in written)
+    lines = (notation.heading(play.game.compiled, one) for one in written)
     for head, alike in groupby(lines, lambda line: line.partition(": ")[0]):
         if head.startswith("deal "):
             yield f"{head}: {', '.join(line.removeprefix(f'{head}: ') for line in alike)}"

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import attrs
 
 from ruleplay.compiler.check.survey import Survey
-from ruleplay.compiler.compose import compose, variants_of
+from ruleplay.compiler.compose import compose
 from ruleplay.compiler.driver import seat_players
+from ruleplay.compiler.variants import variants_of
 from ruleplay.diagnostics.record import Diagnostic, RuleplayError, UsageError
 from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase

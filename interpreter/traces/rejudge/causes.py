@@ -9,8 +9,9 @@ from ruleplay.model import tree, values
 from ruleplay.model.compiled import Note, NoteKind
 from ruleplay.model.declarations import Declaration
 from ruleplay.model.inputs import Site
-from ruleplay.runtime import history, refusals
-from ruleplay.runtime.history import EffectKind, Moment
+from ruleplay.runtime import history, notation, refusals
+from ruleplay.runtime.effects import EffectKind
+from ruleplay.runtime.history import Moment
 from ruleplay.traces.rejudge import rule_names
 from ruleplay.traces.rejudge.segments import Happening, Stretch, key_of
 
@@ -26,9 +27,9 @@ def refused_move(
     making: Stretch, judging: Stretch, turn: int
 ) -> tuple[Moment, Cause | Note] | None:
     """A forced decision of one course that the rules of the other do not allow, and why not."""
-    made = {history.heading(judging.game, moment) for moment in judging.moments}
+    made = {notation.heading(judging.game, moment) for moment in judging.moments}
     for moment in making.moments[1:]:
-        site, line = moment.site, history.heading(making.game, moment)
+        site, line = moment.site, notation.heading(making.game, moment)
         if not site or moment.position.turns > turn or line in made:
             continue
         if rule := forbidding(judging, moment):

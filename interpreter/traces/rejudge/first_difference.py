@@ -6,9 +6,10 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase, Text
 from ruleplay.model import values
 from ruleplay.model.compiled import Note, NoteKind
-from ruleplay.runtime import history
+from ruleplay.runtime import history, notation
 from ruleplay.runtime.audiences import places_counted, places_seen
-from ruleplay.runtime.history import EffectKind, Moment, MomentKind
+from ruleplay.runtime.effects import EffectKind
+from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import Play
 from ruleplay.traces.divergence import Divergence, DivergenceKind
 from ruleplay.traces.follow import Follower
@@ -228,7 +229,7 @@ def _input_side(stretch: Stretch, moment: Moment, rival: Stretch) -> Side:
     allow = widening(stretch, site, rival)
     if allow and not forbidding(rival, moment):
         rule = Cause(allow.span, allow.doc)
-    return _side_of(stretch, history.heading(stretch.game, moment), rule, moment)
+    return _side_of(stretch, notation.heading(stretch.game, moment), rule, moment)
 
 
 def _instead(stretch: Stretch, missing: Happening, moment: Moment) -> Phrase:
@@ -257,5 +258,5 @@ def _instead(stretch: Stretch, missing: Happening, moment: Moment) -> Phrase:
 def _cannot(stretch: Stretch, moment: Moment) -> Phrase:
     assert moment.site
     player = stretch.game.players.members[moment.subject]
-    value = history.option_text(moment)
+    value = notation.option_text(moment)
     return Phrase("illegal-move", player=player, name=moment.site.name, value=value)

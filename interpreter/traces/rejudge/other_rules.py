@@ -5,11 +5,12 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from ruleplay.compiler.compose import compose, variants_of
+from ruleplay.compiler.compose import compose
+from ruleplay.compiler.variants import variants_of
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.words import Phrase
 from ruleplay.model.setup import Setup
-from ruleplay.runtime import history
+from ruleplay.runtime import history, notation
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.history import Moment, MomentKind
 from ruleplay.runtime.play import GameFault, Play
@@ -152,7 +153,7 @@ class Rejudger(Follower):
     def _if_asked(self, forced: Moment, line: InputLine | None) -> None:
         assert self._recorded and forced.site
         game, play = self._recorded.play.game.compiled, self.play
-        head = history.input_head(game, forced.site, forced.subject, quoted=False)
+        head = notation.input_head(game, forced.site, forced.subject, quoted=False)
         probe = play.copy()
         with suppress(GameFault):
             while probe.head != head and probe.turns <= play.turns + 1:

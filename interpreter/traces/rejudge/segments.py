@@ -12,8 +12,10 @@ from typing import NamedTuple
 from ruleplay.diagnostics.words import Text
 from ruleplay.model.attributes import Attribute
 from ruleplay.model.compiled import Note
-from ruleplay.runtime import history
-from ruleplay.runtime.history import BY_NAME, ITSELF, Effect, EffectKind, Moment, MomentKind
+from ruleplay.runtime import history, notation
+from ruleplay.runtime.effects import Effect, EffectKind, effects_of
+from ruleplay.runtime.history import BY_NAME, Moment, MomentKind
+from ruleplay.runtime.notation import ITSELF
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.follow import Follower
 
@@ -54,8 +56,8 @@ class Stretch:
         """In order."""
         for moment in self.moments:
             if moment.kind is MomentKind.TURN:
-                yield Happening(TURN, history.heading(self.game, moment), moment)
-            for number, effect in enumerate(history.effects(self.game, moment)):
+                yield Happening(TURN, notation.heading(self.game, moment), moment)
+            for number, effect in enumerate(effects_of(self.game, moment)):
                 if (
                     effect.kind is EffectKind.REVEAL
                     or key_of(effect.note.attribute) in self._shared
@@ -114,7 +116,7 @@ def up_to(head: str, follower: Follower, moments: list[Moment], own: list[Moment
     for index, moment in enumerate(moments):
         if index and moment.site:
             forced -= 1
-            asked = history.input_head(game, moment.site, moment.subject, quoted=False)
+            asked = notation.input_head(game, moment.site, moment.subject, quoted=False)
             if forced < 0 and asked == head and not follower.line_of(moment):
                 return moments[:index]
     return moments

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
-from ruleplay.compiler.compose import variants_of
+from ruleplay.compiler.variants import variants_of
 from ruleplay.diagnostics.languages import LOCALES
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Source, Span

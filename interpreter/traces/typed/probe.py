@@ -5,7 +5,8 @@ from copy import copy
 from typing import NamedTuple, Self
 
 from ruleplay.diagnostics.record import RuleplayError
-from ruleplay.runtime.history import ITSELF, Moment
+from ruleplay.runtime.history import Moment
+from ruleplay.runtime.notation import ITSELF
 from ruleplay.runtime.play import GameFault
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.follow import Follower

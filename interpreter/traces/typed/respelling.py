@@ -15,7 +15,7 @@ from ruleplay.diagnostics.words import MOST_LISTED, Phrase, Text
 from ruleplay.model import values
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, Optional, SetOf, Type, core
-from ruleplay.runtime.history import EffectKind
+from ruleplay.runtime.effects import EffectKind
 from ruleplay.syntax import tree as syntax
 from ruleplay.traces.keywords import keyword_for, means
 from ruleplay.traces.typed.vocabulary import Names, Vocabulary, constants

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ruleplay.compiler.compose import compose, player_counts
+from ruleplay.compiler.compose import compose
+from ruleplay.compiler.rules import player_counts
 from ruleplay.compiler.traits import GROUPS, traits_of
 from ruleplay.diagnostics.languages import language
 from ruleplay.diagnostics.record import RuleplayError

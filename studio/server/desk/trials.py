@@ -3,8 +3,9 @@
 from itertools import chain, count, groupby
 from pathlib import Path
 
-from ruleplay.compiler.compose import compose, player_counts
+from ruleplay.compiler.compose import compose
 from ruleplay.compiler.driver import seat_players
+from ruleplay.compiler.rules import player_counts
 from ruleplay.diagnostics.languages import LOCALES
 from ruleplay.diagnostics.record import RuleplayError, error
 from ruleplay.diagnostics.spans import Source

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ruleplay.compiler.compose import compose, player_counts
+from ruleplay.compiler.compose import compose
+from ruleplay.compiler.rules import player_counts
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.model import values
 from ruleplay.model.setup import Setup
