@@ -11,7 +11,11 @@ PAGE = Path(__file__).parent / "studio" / "page"
 
 class BuildWithPage(build_py):
     def run(self):
-        npm(["ci", "--omit=dev", "--no-audit", "--no-fund", "--ignore-scripts"], cwd=PAGE, check=True)
+        npm(
+            ["ci", "--omit=dev", "--no-audit", "--no-fund", "--ignore-scripts"],
+            cwd=PAGE,
+            check=True,
+        )
         node(["build.js"], cwd=PAGE, check=True)
         super().run()
 
