@@ -6,12 +6,15 @@ from pathlib import Path
 import pytest
 
 import ruleplay
+from ruleplay.diagnostics.languages import speaking
 from ruleplay.model.setup import Setup
 from ruleplay.render.book.aid import CardTexts, player_aid
 from ruleplay.render.book.blocks import Heading, Paragraph, walk
-from ruleplay.render.book.notation import sample
+from ruleplay.render.book.chapters import Chapters
+from ruleplay.render.book.notation import notation, sample
 from ruleplay.render.book.whole import book_of
 from ruleplay.sources.layers import open_stack
+from ruleplay.sources.loader import shipped_games
 from tests.helpers import game_from, run_cli, stack_from
 from tests.render.test_book import is_chapter
 
@@ -173,4 +176,46 @@ def test_the_aid_of_a_long_game_is_shortened_but_keeps_every_step():
 @pytest.mark.parametrize("name", ["safiras", "courtiers", "shut-the-box"])
 def test_the_game_that_a_book_writes_down_replays(name):
     lines = sample(ruleplay.load(name))
-    assert len(lines) > 5 and ruleplay.replay("\n".join(lines)).divergence is None
+    assert len(lines) > 4 and ruleplay.replay("\n".join(lines)).divergence is None
+
+
+@pytest.mark.parametrize(
+    ("name", "begins"),
+    [
+        ("safiras", "Wurf Farbwürfel: "),
+        ("mau-mau", "gib oberste Karte: "),
+        ("colour-capers", "gib Feld 1.Farbe: "),
+        *(pytest.param(name, "Spieler ", marks=pytest.mark.slow) for name in shipped_games()),
+    ],
+)
+def test_a_german_book_writes_the_same_game_down_in_german(name, begins):
+    game = ruleplay.load(name)
+    with speaking("de"):
+        german = sample(game)
+    assert any(line.startswith(begins) for line in german)
+    replays = [ruleplay.replay("\n".join(lines)) for lines in (german, sample(game))]
+    assert [one.divergence for one in replays] == [None, None]
+    assert replays[0].play.position.state == replays[1].play.position.state
+
+
+def test_a_book_names_every_way_out_of_a_decision_and_wraps_no_line():
+    game = ruleplay.load("mau-mau")
+    said = " ".join(
+        one.text for one in walk(list(notation(Chapters(game)))) if isinstance(one, Paragraph)
+    )
+    assert "Or the word “draw”. Or the word “keep”." in said
+    assert max(map(len, sample(game))) <= 48
+
+
+@pytest.mark.parametrize(
+    ("name", "begins", "depth"),
+    [
+        ("safiras", "Head start (»).", 0),
+        ("courtiers", "On a rival.", 0),
+        ("courtiers", "Jester.", 1),
+        ("meadows", "The board grows with every tile, on a table of 9 by 9", 0),
+    ],
+)
+def test_an_aid_has_the_signs_of_the_board_and_each_card_under_its_ability(name, begins, depth):
+    said = [one for one in player_aid(ruleplay.load(name)) if isinstance(one, Paragraph)]
+    assert [one.depth for one in said if one.text.startswith(begins)] == [depth]

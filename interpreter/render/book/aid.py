@@ -17,11 +17,15 @@ from ruleplay.render.book.blocks import (
     capital,
     plain,
 )
+from ruleplay.render.book.boards import colour_key
+from ruleplay.render.book.cards import tile_facts
 from ruleplay.render.book.chapters import Chapters
-from ruleplay.render.book.entries import Entry
+from ruleplay.render.book.entries import Entry, Sort
 from ruleplay.render.book.layout import named
 from ruleplay.render.book.prose import Prose
 from ruleplay.render.narration.names import Names
+from ruleplay.render.palette import Palette
+from ruleplay.render.tiles import terrain_paints, tiles_of
 from ruleplay.runtime.game import Game
 
 _LINES_A_PAGE, _LETTERS_A_LINE = 132, 56
@@ -46,12 +50,17 @@ def aid_of(chapters: Chapters, linked: bool = True) -> list[Block]:
         "book/aid-abilities": cards,
         "book/general": chapters.general,
     }
-    versions = {key: [list(_versions(e, linked)) for e in some] for key, some in parts.items()}
+    signs = _signs(chapters)
+    versions = {
+        key: [list(_versions(one, linked, signs.get(one.anchor, ""))) for one in some]
+        for key, some in parts.items()
+    }
     every = [one for some in versions.values() for one in some]
     aim = [
         plain(game.words.text(doc), stress=Stress.ITALIC) for doc in [game.tree.files[0].doc] if doc
     ]
     aim = [one for one in aim if _height([one]) < _LINES_A_PAGE / 8]
+    aim += _terrains(game)
     room = _LINES_A_PAGE - _height(aim) - 2 * sum(map(bool, versions.values()))
     height = sum(_height(one[0]) for one in every)
     while height > room:
@@ -65,7 +74,21 @@ def aid_of(chapters: Chapters, linked: bool = True) -> list[Block]:
     return [*blocks, plain(say("book/aid-is-short"), Style.NOTE)]
 
 
-def _versions(entry: Entry, linked: bool) -> Iterator[list[Paragraph]]:
+def _terrains(game: Compiled) -> list[Paragraph]:
+    """What the signs on tiles stand for, and how far those may be laid."""
+    if not (tiles := tiles_of(game)):
+        return []
+    paints = terrain_paints(Palette(game), tiles.terrain)
+    return [colour_key(paints), plain(next(tile_facts(game)))]
+
+
+def _signs(chapters: Chapters) -> dict[str, str]:
+    """What the board shows for each event, by the anchor of its entry."""
+    paints = Palette(chapters.game.compiled).events
+    return {one.anchor: paints[one.name].sign for one in chapters.events if one.name in paints}
+
+
+def _versions(entry: Entry, linked: bool, sign: str) -> Iterator[list[Paragraph]]:
     """Ever shorter, down to nothing."""
     said = [one for one in entry.paragraphs if not any(run.link for run in one.runs)]
     terms = [one for term in entry.terms for one in named(term.title, term.paragraphs)]
@@ -75,8 +98,11 @@ def _versions(entry: Entry, linked: bool) -> Iterator[list[Paragraph]]:
     more = [Run(" …")] * bool(said[1:] or terms)
     opening = [one._replace(runs=(*one.runs, *more)) for one in said[:1] if one.style is Style.TEXT]
     title, link = entry.title or say("book/each-turn"), entry.anchor * linked
+    title = say("book/showing", name=title, shown=sign) if sign else title
+    indent = int(entry.sort is Sort.ABILITY and entry.kind is not None)  # under its ability
     for version in (said + terms, said, opening, []):
-        yield named(title, version, link) if said or terms else []
+        paragraphs = named(title, version, link) if said or terms else []
+        yield [one._replace(depth=one.depth + indent) for one in paragraphs]
     yield []
 
 

@@ -1,6 +1,6 @@
 """The board in a book: its picture, its key, and its fields in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ruleplay.diagnostics.words import joined, say
 from ruleplay.model import values
@@ -24,7 +24,7 @@ from ruleplay.render.book.blocks import (
 from ruleplay.render.book.cards import showing
 from ruleplay.render.book.chapters import Chapters
 from ruleplay.render.narration.names import Names
-from ruleplay.render.palette import Palette
+from ruleplay.render.palette import Paint, Palette
 from ruleplay.render.panels import Form, Item
 from ruleplay.render.picture import legend
 from ruleplay.render.picture.landscape import drawing_of
@@ -69,21 +69,23 @@ class BoardPicture:
         if self._rings:
             yield plain(say("book/ringed"))._replace(fresh=True)
         if self._key.colours:
-            chips = [
-                item
-                for paint in self._key.colours
-                for item in (
-                    Item(Form.DOT, paint),
-                    Item(Form.SIZE, paint._replace(sign="", colour=None)),
-                )
-            ]
-            yield Paragraph((), items=chips)
+            yield colour_key(self._key.colours)
         for road in self._key.roads:
             runs = (Run(capital(road.name), Stress.BOLD), Run(f" {road.text}"))
             yield Box(Purpose.ENTRY, [Icons(road.samples), Paragraph(runs)])
         if fields := _fields_in_words(self._chapters.game.compiled):
-            yield plain(say("book/fields"), Style.NOTE)
+            yield plain(say("book/fields"), Style.LEAD)
             yield Box(Purpose.STORY, fields)
+
+
+def colour_key(paints: Iterable[Paint]) -> Paragraph:
+    """Each sign on its colour, with its name."""
+    chips = [
+        item
+        for paint in paints
+        for item in (Item(Form.DOT, paint), Item(Form.SIZE, paint._replace(sign="", colour=None)))
+    ]
+    return Paragraph((), items=chips)
 
 
 def _fields_in_words(game: Compiled) -> list[Paragraph]:

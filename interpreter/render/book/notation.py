@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
 
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.words import Phrase, Text, joined, say
@@ -21,6 +20,7 @@ from ruleplay.render.book.blocks import (
     plain,
 )
 from ruleplay.render.book.chapters import Chapters
+from ruleplay.render.book.typed_words import TypedWords, header_line
 from ruleplay.render.narration.names import Names
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.transcript import header_lines
@@ -28,6 +28,8 @@ from ruleplay.runtime.transcript import header_lines
 _MOST_LISTED = 12
 _MOST_INPUTS = 60
 _TURNS_SHOWN = 2
+_LETTERS_A_LINE = 48
+"""Deals to one place share a line up to here. One that wrapped would be copied as two."""
 
 
 def notation(chapters: Chapters) -> Iterator[Block]:
@@ -35,24 +37,27 @@ def notation(chapters: Chapters) -> Iterator[Block]:
     game = chapters.game.compiled
     yield plain(say("book/notes-how"))
     yield Table([say("book/notes-line"), say("book/notes-what")], list(_rows(chapters, game)))
-    yield plain(say("book/notes-sample"))
+    yield plain(say("book/notes-sample"), Style.LEAD)
     yield Box(Purpose.STORY, [plain(line, Style.TYPED) for line in sample(chapters.game)])
 
 
 def _rows(chapters: Chapters, game: Compiled) -> Iterator[Row]:
-    seen: set[str] = set()
+    typed = TypedWords(game)
+    alike: dict[str, list[Site]] = {}
     for site in game.sites:
-        head = _head(chapters, site)
-        if head and head not in seen:
-            seen.add(head)
-            parts = [_part(game, site, part) for part in site.parts]
-            said = [say("book/notes-parts", parts=", ".join(map(str, parts)))]
-            said += [say("book/notes-way-out", word=site.way_out)] * bool(site.way_out)
-            runs = [Run(joined(said))]
-            anchor = chapters.prose.decisions.get(site.name, "")
-            if site.kind is SiteKind.DECISION and chapters.titles.get(anchor):
-                runs += [Run(f" {say('book/see')} "), Run(chapters.titles[anchor], link=anchor)]
-            yield Row([[plain(f"{head}: …", Style.TYPED)], [Paragraph(runs)]])
+        if head := _head(chapters, site):
+            alike.setdefault(typed.head(site, head), []).append(site)
+    for head, sites in alike.items():
+        site = sites[0]
+        parts = [_part(game, typed, site, part) for part in site.parts]
+        said = [say("book/notes-parts", parts=", ".join(map(str, parts)))]
+        ways_out = dict.fromkeys(one.way_out for one in sites if one.way_out)
+        said += [say("book/notes-way-out", word=word) for word in typed.values(site, ways_out)]
+        runs = [Run(joined(said))]
+        anchor = chapters.prose.decisions.get(site.name, "")
+        if site.kind is SiteKind.DECISION and chapters.titles.get(anchor):
+            runs += [Run(f" {say('book/see')} "), Run(chapters.titles[anchor], link=anchor)]
+        yield Row([[plain(f"{head}: …", Style.TYPED)], [Paragraph(runs)]])
 
 
 def _head(chapters: Chapters, site: Site) -> str:
@@ -65,16 +70,17 @@ def _head(chapters: Chapters, site: Site) -> str:
     return f"{player} {site.name}" * (site.name in chapters.prose.decisions)
 
 
-def _part(game: Compiled, site: Site, part: Domain) -> Text:
+def _part(game: Compiled, typed: TypedWords, site: Site, part: Domain) -> Text:
     kind = part.item
     if not isinstance(kind, Kind):
         what = Phrase("book/notes-number")
     elif kind is game.players:
         what = Phrase("book/notes-player")
     elif len(kind) <= _MOST_LISTED and kind is not game.fields:
-        what = Phrase("book/notes-one-of", words=kind.texts)
+        what = Phrase("book/notes-one-of", words=typed.values(site, kind.texts))
     else:
-        what = Phrase("book/notes-such-as", words=(kind.texts[len(kind) // 2], kind.texts[-1]))
+        some = (kind.texts[len(kind) // 2], kind.texts[-1])
+        what = Phrase("book/notes-such-as", words=typed.values(site, some))
     if isinstance(part.type, SetOf | ListOf):
         key = "book/notes-set" if isinstance(part.type, SetOf) else "book/notes-list"
         what = Phrase(key, what=what)
@@ -84,20 +90,23 @@ def _part(game: Compiled, site: Site, part: Domain) -> Text:
 
 
 def sample(game: Game) -> list[str]:
-    """The header and the first inputs of a random game. Deals to one place share a line."""
-    inputs: list[tuple[str, str]] = []
-    header: list[str] = []
+    """The header and the first inputs of a random game."""
+    typed = TypedWords(game.compiled)
+    lines: list[str] = []
     with suppress(RuleplayError):  # rules that break down still get their book
         play = game.start(seed=1)
-        header = [one for one in header_lines(play, None, True) if not one.startswith("seed ")]
-        while (site := play.site) and play.turns <= _TURNS_SHOWN and len(inputs) < _MOST_INPUTS:
-            head, option = play.head, play.random_option()
+        header = header_lines(play, None, True)
+        lines += (header_line(one) for one in header if not one.startswith(("trace ", "seed ")))
+        for _ in range(_MOST_INPUTS):
+            if not (site := play.site) or play.turns > _TURNS_SHOWN:
+                break
+            head, option = typed.head(site, play.head), play.random_option()
             play.answer(option)
-            inputs.append((head, site.text(option)))
-    lines = []
-    for head, run in groupby(inputs, lambda one: one[0]):
-        said = [value for _, value in run]
-        lines += [
-            f"{head}: {one}" for one in ([", ".join(said)] if head.startswith("deal ") else said)
-        ]
-    return header + lines
+            (value,) = typed.values(site, [site.text(option)])
+            shared = f"{lines[-1]}, {value}"
+            is_dealt_on = site.kind is SiteKind.DEAL and shared.startswith(f"{head}: ")
+            if is_dealt_on and len(shared) <= _LETTERS_A_LINE:
+                lines[-1] = shared
+            else:
+                lines.append(f"{head}: {value}")
+    return lines

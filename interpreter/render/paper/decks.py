@@ -17,6 +17,7 @@ from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, Plain, Set
 from ruleplay.model.values import members
 from ruleplay.render.book.aid import CardTexts
 from ruleplay.render.book.blocks import capital
+from ruleplay.render.narration.names import Names
 from ruleplay.render.palette import Palette, hue
 from ruleplay.render.paper.names import name_of, value_of
 from ruleplay.render.paper.trials import Trials, held_in
@@ -175,11 +176,15 @@ class Decks:
         others += ((one, (n,)) for one, n in shown[_MOST_BOXES:])
         return face._replace(
             numbers=tuple(
-                (capital(name_of(self._game, one.name)), value_of(self._game, None, n))
+                (capital(self._unit(one.name, n)), value_of(self._game, None, n))
                 for one, n in shown[:_MOST_BOXES]
             ),
             traits=tuple(filter(None, (self._trait(*cell) for cell in others))),
         )
+
+    def _unit(self, name: str, number: int) -> str:
+        names = Names(self._game)
+        return (abs(number) == 1 and names.one(name)) or names.of(name)
 
     def _tint(self, kind: Kind, card: int) -> str:
         """So that a hand can be read at a glance: by its first column of sorts, or else by its

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ruleplay.diagnostics.record import Diagnostic, as_warning, diagnostic
 from ruleplay.diagnostics.words import say
+from ruleplay.model.attributes import Attribute
+from ruleplay.model.types import core
 from ruleplay.render.book.aid import player_aid
 from ruleplay.render.palette import Palette
 from ruleplay.render.paper import changes
@@ -154,11 +156,12 @@ class _Kit:
             board = Board(game, palette, self._trials, holders, setter.paper)
             self.data["board"] = board.spread(setter)
             self._add_board(board)
-        tokens = Tokens(game, self._trials, board, holders, setter)
+        sizes = self._hand_sizes()
+        tokens = Tokens(game, self._trials, board, holders + sizes, setter)
         self._contents += (Line(str(at), one.heading) for at, one in enumerate(tokens.batches))
         self._contents.append(Line("score", say("paper/score-sheet")))
         self._contents.insert(0, Line("aid", say("paper/aid")))
-        attributes = kept_in_mind(game, self.decks.holders)
+        attributes = [one for one in kept_in_mind(game, self.decks.holders) if one not in sizes]
         needs = [*tokens.needs, say("paper/need-tools")]
         needs += [say("paper/need-slips")] * any(one.secret for one in attributes)
         needs += [say("paper/need-screen")] * bool(game.board and game.board.for_each_player)
@@ -170,6 +173,12 @@ class _Kit:
             "score": score_rows(game, attributes),
             "seats": [(paint.sign, paint.colour, paint.ink) for paint in palette.players],
         }
+
+    def _hand_sizes(self) -> list[Attribute]:
+        """They need no counters: at a real table, everybody sees how many cards a hand has."""
+        every = self._game.compiled.attributes
+        hands = [one for one in every if one.secret and core(one.type) in self.decks.holders]
+        return [one for one in every if any(self._trials.only_counts(one, hand) for hand in hands)]
 
     def _add_board(self, board: Board) -> None:
         text = say(

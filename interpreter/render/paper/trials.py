@@ -2,12 +2,13 @@
 
 from collections import Counter
 from contextlib import suppress
+from itertools import chain
 
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.machine.instructions import State
 from ruleplay.model import piles
 from ruleplay.model.attributes import Attribute, Words
-from ruleplay.model.types import PileOf, Type
+from ruleplay.model.types import Number, PileOf, Type
 from ruleplay.model.values import members
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.view import set_up
@@ -46,6 +47,18 @@ class Trials:
         """For each game, the values that it went through from the first turn on."""
         self._games = self._games or list(map(self._states, range(_GAMES)))
         return [[_values(attribute, state) for state in states] for states in self._games]
+
+    def only_counts(self, number: Attribute, holder: Attribute) -> bool:
+        """Whether a number always says how much the same owner's holder has, as that changes."""
+        if not isinstance(number.type, Number) or number.kinds != holder.kinds:
+            return False
+        told, held = (chain(*self.courses(one)) for one in (number, holder))
+        pairs = {
+            (words[0], len(contents(holder.type, things)))
+            for numbers, holders in set(zip(told, held, strict=True))
+            for words, things in zip(numbers, holders, strict=True)
+        }
+        return len(pairs) > 2 and all(said == size for said, size in pairs)
 
     def _states(self, index: int) -> list[State]:
         states = [self._set_up]

@@ -123,10 +123,14 @@
     } else if purpose == "scenes" {
       grid(columns: blocks.len() * (1fr,), gutter: 1em, ..blocks.map(part => set-all((part,), tallest: 50mm)))
     } else if purpose == "story" {
-      let parts = blocks.chunks(calc.max(3, calc.ceil(blocks.len() / 2)))
       set text(0.9em)
       set block(spacing: 0.45em)
-      grid(columns: calc.max(1, parts.len()) * (1fr,), gutter: 1em, ..parts.map(inner))
+      // Two columns that ran on to the next page would be read in the wrong order.
+      for some in blocks.chunks(80) {
+        let parts = some.chunks(calc.max(3, calc.ceil(some.len() / 2)))
+        let both = grid(columns: parts.len() * (1fr,), gutter: 1em, ..parts.map(inner))
+        if some.len() > 12 { together(both, 230mm) } else { both }
+      }
     } else if purpose == "panel" {
       set text(0.8em)
       set block(spacing: 0.5em)

@@ -95,10 +95,13 @@
   }
   let only-numbers = middle == none and words == ""
   if only-numbers {
-    let tries = (26pt, 20pt, 15pt, fit.text * 1pt).map(size => text(size, further-numbers(face)))
-    middle = layout(room => tries.find(one => (
-      one == tries.last() or measure(one, width: room.width).height < 0.7 * room.height
-    )))
+    let sized(size) = text(size, further-numbers(face))
+    middle = context {
+      let height(body) = measure([#body], width: inner-width).height
+      let room = inner-height - band-height - height(traits(face)) - 3 * gap
+      let sizes = (26pt, 20pt, 15pt).filter(size => height(sized(size)) <= room)
+      sized(sizes.at(0, default: fit.text * 1pt))
+    }
   }
   let band = block(
     width: 100%, height: band-height, radius: 2mm, clip: true, fill: colour.lighten(68%),

@@ -1,6 +1,7 @@
 """The rule book as a PDF."""
 
 import io
+import re
 
 import pytest
 from pypdf import PdfReader
@@ -49,6 +50,12 @@ def test_the_contents_have_page_numbers_and_links():
 def test_the_aid_shrinks_to_one_page(lines, size):
     (page,) = pages_of(Box(Purpose.AID, [plain(f"Rule {n}.") for n in range(lines)]))
     assert sizes_of(page, f"Rule {lines - 1}.") == [size]
+
+
+def test_a_list_in_columns_keeps_its_order_across_pages():
+    lines = [f"Field {n}." for n in range(200)]
+    pages = pages_of(*[plain("Before.")] * 40, Box(Purpose.STORY, list(map(plain, lines))))
+    assert re.findall(r"Field \d+\.", text_of(*pages)) == lines
 
 
 def test_a_name_that_ends_in_pdf_gets_the_book_with_its_bookmarks():

@@ -71,6 +71,16 @@ def test_the_board_has_large_fields_and_no_pieces():
     assert all(side >= field for side in squares)  # A disc would be smaller.
 
 
+def test_the_size_of_a_hand_needs_no_counters_and_no_row():
+    pages, _ = printed("mau-mau", "--players", 2)
+    assert "counters" not in text_of(pages[0])
+    assert "Games won" in text_of(pages[-1]) and "Cards" not in text_of(pages[-1])
+
+
+def test_the_aid_says_what_the_letters_on_tiles_mean():
+    assert "G grass F forest W water" in text_of(printed("meadows")[0][1])
+
+
 def test_a_board_too_large_for_paper_is_refused():
     Path("race.rules").write_text(RACE.format(fields=2500))
     result = run_cli("print", "race.rules", "-o", "kit.pdf")

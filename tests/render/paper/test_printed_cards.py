@@ -136,3 +136,14 @@ def test_a_column_called_picture_may_hold_notes_or_values():
     assert run_cli("check", market("Forge;4;1;;a smith at work")).exit_code == 0
     rules = MARKET.replace(".cost", ".picture")
     assert run_cli("check", market("Forge;4;1;;3", rules=rules)).exit_code == 0
+
+
+def test_large_numbers_shrink_to_fit_their_card_and_one_is_singular():
+    rules = MARKET.replace('"cards.csv"', '"cards.csv" with cost, coins, cards, hours')
+    game = market(rules=rules + 'call hours: "hour", "hours"\n')
+    Path("cards.csv").write_text("name,cost,coins,cards,hours\nCarter,4,2,3,1\nPenny,1,2,0,0\n")
+    front = printed(game)[0][2]
+    # At the size of the penny's one number, the carter's three would reach its title.
+    carter, penny = (size for size in sizes_of(front, "2") if size > 11)
+    assert carter < penny
+    assert "Hour" in text_of(front) and "Hours" not in text_of(front)
