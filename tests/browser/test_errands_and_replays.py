@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.studio.errand_samples import HOLES, SOUND
+from tests.studio.errand_samples import HOLES, SOUND, at_usual_priority  # noqa: F401
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("at_usual_priority")]
 
 POKER = (
     "game kuhn-poker\nplayers Ann, Ben\ndeal Ann.card: jack\ndeal Ben.card: queen\n"
@@ -21,8 +21,9 @@ DROP = """(screen, bytes) => {
 
 def errands_of(browse, game):
     page = browse(f"#/desk/{game}")
-    page.set_default_timeout(180_000)  # Errands give way to every other process.
+    page.set_default_timeout(90_000)
     page.get_by_role("tab", name="Test & print").click()
+    page.wait_for_selector(".e-card header > button:enabled")
     return page
 
 
@@ -66,7 +67,7 @@ def test_a_typed_trace_is_followed_kept_rejudged_and_saved(browse, folder):
     page.get_by_label("How many coins win?").fill("5")
     page.keyboard.press("Enter")
     assert "Ann wins" in page.inner_text(".r-course + .r-course .t-result")
-    assert page.locator("[data-won=true]").count() == 1
+    assert page.locator(".t-seat[data-won=true]").count() == 1
     page.get_by_role("button", name="Save in the folder").click()
     page.wait_for_url(re.compile(r"replay/game-1\.trace"))
     assert (folder / "game-1.trace").read_text() == text.replace("7", "6")

@@ -114,7 +114,7 @@ def test_a_held_die_stays_in_sight_until_it_is_given_up(visit, tmp_path):
 def test_the_winner_is_marked_at_the_end_and_not_before(visit, tmp_path):
     page = visit(write_page(tmp_path, MARKS))
     page.keyboard.press("End")
-    assert page.locator("[data-won=true] bdi").all_text_contents() == ["Ben"]
+    assert page.locator(".t-seat[data-won=true] bdi").all_text_contents() == ["Ben"]
     assert "Ben wins" in page.inner_text(".t-result")
     page.keyboard.press("ArrowLeft")
     assert page.locator("[data-won=true], .t-result").count() == 0

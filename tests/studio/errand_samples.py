@@ -1,5 +1,7 @@
 """A small game with a hole, and the messages about errands and replays."""
 
+import pytest
+
 HOLES = """\
 game "Holes"
 players 2
@@ -42,3 +44,11 @@ def rules_of(game, **switches):
 def viewing_of(name, text=None, viewer=None, **changes):
     unchanged = {"rules": None, "variant": None, "house_rules": [], "options": {}}
     return {"name": name, "text": text, "viewer": viewer, "changes": unchanged | changes}
+
+
+@pytest.fixture
+def at_usual_priority(tmp_path, monkeypatch):
+    """For a studio that starts after it. Beside other tests, an errand would hardly get a turn."""
+    (site := tmp_path / "site").mkdir()
+    (site / "sitecustomize.py").write_text("import os\nos.setpriority = lambda *_: None\n")
+    monkeypatch.setenv("PYTHONPATH", str(site))

@@ -19,7 +19,7 @@ from ruleplay.studio.errands.bench import Bench
 from ruleplay.studio.errands.worker import work
 from ruleplay.studio.folder import Folder
 from tests.helpers import run_cli
-from tests.studio.errand_samples import HOLES, SOUND, rules_of, viewing_of
+from tests.studio.errand_samples import HOLES, SOUND, at_usual_priority, rules_of, viewing_of  # noqa: F401
 from tests.studio.helpers import KEY, Page, Refused, key_in
 
 QUICK = {"bots": "random", "effort": 5}
@@ -272,6 +272,7 @@ def test_errands_run_at_low_priority_up_to_a_limit_and_can_be_cancelled(desk, st
 
 @on_linux
 @pytest.mark.slow
+@pytest.mark.usefixtures("at_usual_priority")
 def test_an_errand_ends_when_the_studio_is_killed(studio):
     desk = studio.page()
     desk.ask("errands/watch", game="ludo")
