@@ -15,6 +15,7 @@ from ruleplay.cli.interrupts import ending_at_once_on_ctrl_c
 from ruleplay.cli.telling import tell_flags, tell_game, told_as_json
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.words import say
+from ruleplay.model.values import plain_values
 from ruleplay.render import verdicts
 from ruleplay.render.batch_verdicts import tally, verdicts_on
 from ruleplay.runtime.play import GameFault, Play
@@ -118,7 +119,7 @@ def command(
         output.document(
             verdicts.as_json(found)
             | {"odds": verdicts.odds_as_json(outlooks)}
-            | ({"position": verdicts.plain_values(position.values(seat))} if position else {})
+            | ({"position": plain_values(position.values(seat))} if position else {})
             | ({"sizes": position.sizes(seat)} if position else {})
             | ({"trace": text} if text else {})
             | (told_as_json(found.play, seat) if tell or why else {})

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count, islice, takewhile
 
 from ruleplay.cli.hotseat.card_lines import card_lines
-from ruleplay.cli.hotseat.typed_words import in_own_names, plainly, spellings
+from ruleplay.cli.hotseat.typed_words import in_own_names, plainly, spellings, spoken
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
@@ -19,7 +19,6 @@ from ruleplay.model.types import Kind, SetOf, core
 from ruleplay.model.values import members
 from ruleplay.render.card_texts import about
 from ruleplay.render.narration.narrator import Narrator
-from ruleplay.render.palette import spoken
 from ruleplay.render.terminal.text import Ink, Line, columns, cut, wrapped
 from ruleplay.runtime import history, observation, refusals
 from ruleplay.runtime.play import GameFault, Play

@@ -10,10 +10,14 @@ from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.translation import folded
 from ruleplay.model.types import TRUTH, Kind
 from ruleplay.render.narration.names import Names
-from ruleplay.render.palette import spoken
 from ruleplay.runtime.play import Play
 
 COMMANDS = ("hint", "why", "undo", "board", "random", "quit", "help")
+
+
+def spoken(name: object) -> str:
+    """A name of the rule file as words."""
+    return str(name).replace("_", " ")
 
 
 def plainly(text: str) -> str:

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ruleplay.cli.hotseat.card_lines import card_lines
-from ruleplay.cli.hotseat.typed_words import head_of, in_own_names, is_word, plainly, spellings
+from ruleplay.cli.hotseat.typed_words import (
+    head_of,
+    in_own_names,
+    is_word,
+    plainly,
+    spellings,
+    spoken,
+)
 from ruleplay.diagnostics.record import RuleplayError
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
@@ -12,7 +19,6 @@ from ruleplay.model import values
 from ruleplay.model.inputs import Domain
 from ruleplay.model.values import Data
 from ruleplay.render.card_texts import about
-from ruleplay.render.palette import spoken
 from ruleplay.render.terminal.text import Ink, Line, wrapped
 from ruleplay.runtime.play import Play
 from ruleplay.runtime.wide_refusals import how_many, text_of

@@ -7,6 +7,7 @@ trace alone says where the stream stands, and undoing a roll brings the same rol
 from collections.abc import Sequence
 
 GAMMA = 0x9E3779B97F4A7C15
+FIRST_FACTOR, SECOND_FACTOR = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 NUMBER_BITS = 31
 """A draw uses so many of the top bits. The last step of `mix` leaves them alone, so native code
 need not make it."""
@@ -16,8 +17,8 @@ _MASK = (1 << 64) - 1
 def mix(value: int) -> int:
     """SplitMix64's output function."""
     value &= _MASK
-    value = ((value ^ (value >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
-    value = ((value ^ (value >> 27)) * 0x94D049BB133111EB) & _MASK
+    value = ((value ^ (value >> 30)) * FIRST_FACTOR) & _MASK
+    value = ((value ^ (value >> 27)) * SECOND_FACTOR) & _MASK
     return value ^ (value >> 31)
 
 

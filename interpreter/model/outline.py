@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from ruleplay.diagnostics.spans import Source, Span
@@ -49,6 +50,12 @@ class Passage(NamedTuple):
     """Of a definition that only writes one down."""
     key: tuple[str, str] = ("", "")
     """Its sort and name, for `Outline.additions`."""
+
+    @property
+    def opening(self) -> list[str]:
+        """The sentences above its first statement."""
+        first = takewhile(lambda line: isinstance(line, tree.Sentence), self.lines or ())
+        return [line.text for line in first if isinstance(line, tree.Sentence)]
 
 
 class AbilityBlock(NamedTuple):

@@ -8,6 +8,9 @@ from ruleplay.model.board import Board, FieldName
 from ruleplay.model.tilings import Cell
 from ruleplay.model.types import Kind
 
+_FIELD = "[a-z]+[0-9]+"
+_NAME = re.compile(f"on_{_FIELD}|{_FIELD}_to_{_FIELD}|{_FIELD}(_{_FIELD})+")
+
 Shape = frozenset[Cell]
 Cover = tuple[int, ...]
 """The fields under a piece, by their places in the board's order."""
@@ -94,7 +97,11 @@ class Placements(Kind):
 
     def typed(self, text: str) -> str | None:
         """The one that a person means by its fields, or by its two ends, in any order."""
-        return self._by_fields.get(frozenset(re.findall("[a-z]+[0-9]+", text.lower())))
+        return self._by_fields.get(frozenset(re.findall(_FIELD, text.lower())))
+
+    def fits_no_shape(self, name: object) -> bool:
+        """Whether a name has the form of a placement's, but is no way to write one of these."""
+        return isinstance(name, str) and bool(_NAME.fullmatch(name)) and not self.typed(name)
 
 
 def _is_straight(cells: Collection[Cell], steps: list[Cell]) -> bool:

@@ -1,4 +1,4 @@
-"""What a piece of the checked tree reads, writes, rolls and shows."""
+"""What a piece of the checked tree reads, writes and runs. A roll writes the dice."""
 
 from enum import Enum, auto
 
@@ -21,8 +21,6 @@ class Summary:
     def __init__(self, root: object) -> None:
         self.reads: set[Attribute | Fact] = set()
         self.writes: set[Attribute | Fact] = set()
-        self.rolls: set[tree.Node] = set()
-        self.shows: set[tree.Node] = set()
         self.runs: set[tree.Body] = set()
         self.puts_off: set[tree.Body] = set()
         for node in tree.walk(root):
@@ -32,10 +30,6 @@ class Summary:
                     self.reads.update(_facts(node))
                 case tree.TurnNumber():
                     self.reads.add(Fact.TURN_NUMBER)
-                case tree.Roll() | tree.Deal() | cards.Draw():
-                    self.rolls.add(node)
-                case cards.Show():
-                    self.shows.update(node.shown)
                 case tree.Later():
                     self.puts_off.add(node.body)
                 case tree.Use() | tree.Perform() | cards.Do() if (

@@ -16,7 +16,8 @@ from ruleplay.model.wording import Calling
 
 _T = TypeVar("_T", bound=Type)
 
-PIECE = re.compile(r"(.*)\.\w+\[(\d+)\]")
+PIECE = re.compile(r"(?P<player>.*)\.(?P<pieces>\w+)\[(?P<number>\d+)\]")
+"""The name of one of a player's pieces, such as `Ann.pawns[2]`."""
 _ARTICLE = re.compile("^(?:der|die|das) ")
 """The inverse knows every language at once, whichever is spoken."""
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
@@ -123,6 +124,10 @@ class Translation:
             return self.member(kind, member)
         return self.spoken(member)
 
+    def card_text(self, kind: Kind, index: int) -> str:
+        """What a card's table prints on it, if anything."""
+        return self.text(kind.sentences.get(kind.members[index], ""))
+
     def name(self, name: str) -> str:
         """Of a member, attribute, decision, phase, die, option or anything else."""
         return self.translated_name(name) or name
@@ -165,7 +170,7 @@ class Translation:
         if piece := PIECE.fullmatch(str(kind.members[at])):
             called = self._called.get(kind.name)
             sort = self.called(called.one) if called and called.one else self.spoken(kind.name)
-            return say("narration/piece", player=piece[1], kind=sort, number=piece[2])
+            return say("narration/piece", kind=sort, **piece.groupdict())
         return self.title(kind, at)
 
     def meant(self, typed: str, names: Iterable[str], kind: Kind | None = None) -> list[str]:

@@ -383,6 +383,8 @@ class Move(Node):
     then_until: Expr | None
     passing: Lines
     arrival: Lines
+    quiet: bool
+    """Whether it sets off no events."""
 
 
 class Landing(Node):
@@ -434,6 +436,8 @@ class Settle(Node):
 class Perform(Node):
     body: Body
     arguments: tuple[Expr, ...]
+    quiet: bool = False
+    """Whether it says `without events`."""
 
 
 class Branch(Node):

@@ -1,7 +1,7 @@
 """One value in its three forms: in slots, as Python data, and as the text of a trace."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 
 from ruleplay.diagnostics.record import error
@@ -168,3 +168,13 @@ def quote(text: str) -> str:
 def word(name: str) -> str:
     """A name from outside the rule file, quoted if it needs to be."""
     return name if is_plain_name(name) else quote(name)
+
+
+def plain_values(named: Mapping[str, object]) -> dict[str, object]:
+    """For JSON. Sets are sorted, so that the same values always read the same."""
+    return {
+        key: sorted(one, key=lambda item: (isinstance(item, str), item))
+        if isinstance(one, frozenset)
+        else one
+        for key, one in named.items()
+    }

@@ -1,8 +1,5 @@
 """What a card is worth and what it does, in words."""
 
-from itertools import takewhile
-
-from ruleplay.model import tree
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import TRUTH, Kind, Number, Type, blank
 from ruleplay.render.narration.names import Names
@@ -33,15 +30,11 @@ def facts_of(game: Compiled, of: Kind, card: str, only_numbers: bool = False) ->
 
 def text_of(game: Compiled, of: Kind, card: str) -> str:
     """Its text, or else the sentences of its abilities."""
-    return game.words.text(of.sentences.get(card) or " ".join(_sentences(game, of, card)))
-
-
-def _sentences(game: Compiled, kind: Kind, card: str) -> list[str]:
-    return [
-        line.text
-        for _, its_kind, blocks in game.outline.abilities
+    sentences = (
+        sentence
+        for _, kind, blocks in game.outline.abilities
         for block in blocks
-        if (its_kind, block.card) == (kind.name, card)
-        for line in takewhile(lambda one: isinstance(one, tree.Sentence), block.passage.lines or ())
-        if isinstance(line, tree.Sentence)
-    ]
+        if (kind, block.card) == (of.name, card)
+        for sentence in block.passage.opening
+    )
+    return game.words.card_text(of, of.index[card]) or game.words.text(" ".join(sentences))

@@ -38,11 +38,6 @@ class Paint(NamedTuple):
         return bool(self.colour) and self.shape != "card"
 
 
-def spoken(name: object) -> str:
-    """A name of the rule file as words."""
-    return str(name).replace("_", " ")
-
-
 def initials(names: Sequence[str]) -> list[str]:
     """The first letter of each, two where that is not enough, and else its number."""
     signs = [name[:1].upper() for name in names]

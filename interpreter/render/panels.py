@@ -169,8 +169,8 @@ class Panels:
         if (tiles := tiles_of(self._game)) and kind is tiles.kind:
             shapes = tuple(tile_face(self._palette, tiles, word))
             return Item(Form.TILE, _plain(self._game.words.title(tiles.kind, word)), shapes=shapes)
-        text = kind.sentences.get(kind.members[word], "") if isinstance(kind, Kind) else ""
-        return Item(Form.CARD, self._palette.card(kind, word), text=self._game.words.text(text))
+        text = self._game.words.card_text(kind, word) if isinstance(kind, Kind) else ""
+        return Item(Form.CARD, self._palette.card(kind, word), text=text)
 
     def item(self, kind: Plain, word: int, boxed: bool = True, absent: bool = False) -> Item:
         """One number or member."""
@@ -188,13 +188,9 @@ class Panels:
         return Item(form, paint, absent or (kind is TRUTH and not word))
 
     def _die(self, of: Plain, face: int | None, body: str | None) -> Item:
-        shown = (
-            ""
-            if face is None
-            else self._game.words.title(of, face)
-            if isinstance(of, Kind)
-            else str(face)
-        )
+        shown = "" if face is None else str(face)
+        if face is not None and isinstance(of, Kind):
+            shown = self._game.words.title(of, face)
         shapes = tuple(tokens.die_face(self._palette, of, face, body))
         return Item(Form.DIE, _plain(shown), face is None, shapes)
 

@@ -1,7 +1,7 @@
 """What `ruleplay replay` says of one trace, as text and as JSON."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import islice
 
 from ruleplay.analysis.rejudge_odds import Outlook
@@ -70,16 +70,6 @@ def standing(found: Replay) -> Phrase:
     if found.play.result or found.turns == found.play.turns:
         return found.play.standing
     return Phrase("outcome/open", count=found.turns) if found.turns else Phrase("outcome/before")
-
-
-def plain_values(values: Mapping[str, object]) -> dict[str, object]:
-    """For JSON. Sets are sorted, so that the same position always reads the same."""
-    return {
-        key: sorted(one, key=lambda item: (isinstance(item, str), item))
-        if isinstance(one, frozenset)
-        else one
-        for key, one in values.items()
-    }
 
 
 def _changed(changes: Changes, game: Game) -> str:

@@ -11,6 +11,7 @@ from ruleplay.machine.executor import Note as Told
 from ruleplay.model import steps, values
 from ruleplay.model.compiled import Note, NoteKind
 from ruleplay.model.inputs import Domain, Site
+from ruleplay.model.placements import Placements
 from ruleplay.model.types import Kind, Type, core
 from ruleplay.runtime.wide_moves import Moves, Offer, Partial
 
@@ -120,12 +121,15 @@ def _things(value: object) -> list[object]:
 
 
 def names_are_known(site: Site, value: object) -> bool:
-    """Whether a value has all its parts, each made of numbers or members of the right kind."""
+    """Whether a value has all its parts, each made of numbers or members of the right kind.
+    Fields that no shape covers are as good as a number that is out of range."""
     given = _things(value) if site.parts[1:] else [value]
     return len(given) == len(site.parts) and all(
-        isinstance(thing, int) or values.encode(part.item, thing)
+        isinstance(thing, int)
+        or values.encode(part.item, thing)
+        or (isinstance(part.item, Placements) and part.item.fits_no_shape(thing))
         for part, one in zip(site.parts, given, strict=True)
-        for thing in _things(one)
+        for thing in (_things(one) if site.wide else [one])
     )
 
 

@@ -236,3 +236,11 @@ def test_variant_and_players_pick_examples(matches, flags, titles):
 def test_a_title_stays_on_its_line(matches):
     result = run_cli("test", matches(example("expect heap is 10", r"a\nFAILED\u001b[2J")))
     assert result.stdout.splitlines()[0] == r"ok: a\nFAILED\u001b[2J"
+
+
+@pytest.mark.parametrize("slip", ["e1_to_a1", "a1_b1_c1_d1_e1", "a1_too_e1"])
+def test_a_misspelt_placement_does_not_pass_as_refused(slip):
+    rules = f'extends battleship\nexample "It":\n  players Ada, Ben\n  refuse Ada place: {slip}\n'
+    *_, outcome = run_examples(stack_from(rules), Setup())
+    assert outcome.status == "failed"
+    assert [problem.span.text for problem in outcome.problems] == [slip]

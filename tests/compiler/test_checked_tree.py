@@ -98,8 +98,6 @@ def test_a_summary_takes_in_what_a_body_uses():
     assert summary.writes == {named["coins"], Fact.DICE}
     assert {named["pot"], Fact.DICE} <= summary.reads
     assert summary.reads.isdisjoint({named["rounds"], Fact.ACTIVE})
-    assert [node.span.text for node in summary.rolls] == ["roll die"]
-    assert [node.span.text for node in summary.shows] == ["player.card"]
     assert Fact.ACTIVE in summary_of(game.turn).reads
 
 

@@ -177,3 +177,17 @@ def test_a_slip_in_the_name_of_the_output_loses_nothing(name, tmp_path):
     assert result.exit_code == 2
     assert "game.svg" in result.stderr
     assert [file.read_text() for file in tmp_path.iterdir()] == [board_rules("track 1 to 2")]
+
+
+def test_a_name_above_a_ladder_is_the_one_that_the_field_shows():
+    more = """\
+event ladder(top: Field):
+  "Up it goes."
+look Field: shape = "square"
+look ladder: shape = "rungs"
+look gap: symbol = ""
+call start: "home"
+"""
+    lines = "track start, gap, goal\nstart: ladder(goal)\ndraw start, gap, goal in rows of 3"
+    names = [one.text for one in with_class(parsed(board_game(lines, more)), "outlined")]
+    assert names == ["home", "goal"]

@@ -269,3 +269,35 @@ def test_no_shipped_game_reads_like_code(name):
     for text in {*told(play), *told(play, 0)}:
         assert not re.search(r"[_{}\[\]\0]|->|narration/|\w\.\w|  | [,.]|\bthe the\b", text), text
         assert text.endswith((".", "”"))
+
+
+@pytest.mark.parametrize(
+    ("line", "lands"),
+    [
+        ("move active.pawn to 2", True),
+        ("hop", True),
+        ("move active.pawn to 2 without events", False),
+        ("hop without events", False),
+        ("active.pawn = 2", False),
+    ],
+)
+def test_an_event_without_lines_is_told_only_when_a_piece_lands_on_it(line, lands):
+    game = game_from(f"""\
+        game "Pond"
+        players 2
+        die die: 1 to 2
+        board road:
+          track 1 to 3
+          2: pond
+        each player has pawn: Field = 1
+        event pond:
+          "Nothing happens here."
+        procedure hop: move active.pawn to 2
+        turn:
+          roll die
+          {line}
+          if die is 2: active wins
+          move active.pawn to 3
+        tell pond: "Splash."
+    """)
+    assert ("Splash." in told(after(game, 2))) == lands

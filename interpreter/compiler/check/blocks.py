@@ -193,8 +193,9 @@ def _perform(ctx: Checker, node: syntax.Perform | syntax.PerformQuietly) -> tree
     ctx.references[name.span] = declared.name.span
     nodes = call.arguments if isinstance(call, syntax.Call) else ()
     arguments = arguments_for(ctx, declared, nodes, call.span)
-    quiet = ctx.scene.around.quiet or isinstance(node, syntax.PerformQuietly)
-    return tree.Perform(node.span, procedure(ctx, declared, arguments, call.span, quiet), arguments)
+    quiet = isinstance(node, syntax.PerformQuietly)
+    body = procedure(ctx, declared, arguments, call.span, quiet or ctx.scene.around.quiet)
+    return tree.Perform(node.span, body, arguments, quiet)
 
 
 def procedure(

@@ -57,7 +57,7 @@ def _move(ctx: Checker, node: syntax.MoveTo | syntax.MoveAlong) -> tree.Move:
     elif not quiet:
         arrival += _events(ctx, "landing", attribute, (owner, route.local))
     return tree.Move(
-        span, piece, owner, here, route, way, steps, until, then_until, passing, arrival
+        span, piece, owner, here, route, way, steps, until, then_until, passing, arrival, quiet
     )
 
 

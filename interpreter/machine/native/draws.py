@@ -6,13 +6,13 @@ from math import isqrt
 from ruleplay.machine.instructions import WORD_BITS, bits, join_words
 from ruleplay.machine.native.code import Code, Value
 from ruleplay.machine.native.jit import has_fast_deposit
-from ruleplay.machine.stream import GAMMA, NUMBER_BITS, signed
+from ruleplay.machine.stream import FIRST_FACTOR, GAMMA, NUMBER_BITS, SECOND_FACTOR, signed
 
 _AHEAD = 2
 _MOST_WORDS_UNGROUPED = 15
 """Among more, a draw first finds a group of words, and then the word in it."""
 _GAMMA = signed(GAMMA)
-_MIXING = ((30, signed(0xBF58476D1CE4E5B9)), (27, signed(0x94D049BB133111EB)))
+_MIXING = ((30, signed(FIRST_FACTOR)), (27, signed(SECOND_FACTOR)))
 
 
 class Draws:

@@ -158,10 +158,10 @@ def top_bits(word: int, dropped: int) -> int:
     "add i64 {0}, {r0}",
     "lshr i64 {r1}, 30",
     "xor i64 {r1}, {r2}",
-    f"mul i64 {{r3}}, {signed(0xBF58476D1CE4E5B9)}",
+    f"mul i64 {{r3}}, {signed(stream.FIRST_FACTOR)}",
     "lshr i64 {r4}, 27",
     "xor i64 {r4}, {r5}",
-    f"mul i64 {{r6}}, {signed(0x94D049BB133111EB)}",
+    f"mul i64 {{r6}}, {signed(stream.SECOND_FACTOR)}",
     "lshr i64 {r7}, 31",
     "xor i64 {r7}, {r8}",
 )

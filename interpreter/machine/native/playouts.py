@@ -10,7 +10,7 @@ from ruleplay.machine.instructions import PC, Instruction, Op, Program
 from ruleplay.machine.native.code import Code, Value
 from ruleplay.machine.native.draws import Draws
 from ruleplay.machine.native.jit import NativeFunction
-from ruleplay.machine.native.translate import FAILED, Translator, block_label
+from ruleplay.machine.native.translate import FAILED, Translator, block_label, stop_label
 from ruleplay.machine.results import SCORES, UNFINISHED, Counters, Played, places, score_columns
 from ruleplay.machine.steps import Layout
 
@@ -87,13 +87,12 @@ class _Kernel(Translator):
         self.set_work(counter(layout.work))
         code.store(counter(layout.had_input), self._had_input)
         if not self._resuming:
-            for address, size in self.runs(self.program.live_in[0]):
-                code.clear(self.pointer(address), size)
+            self.clear(self.program.live_in[0])
             code.jump(block_label(0))
             return
         for address, size in self.runs((1 << self.program.state_size) - 2):
             code.copy(code.at("%start", address), self.pointer(address), size)
-        code.switch(code.load("%start", PC), [(stop, f"stop{stop}") for stop in self.stops])
+        code.switch(code.load("%start", PC), self.resumptions())
 
     def write_note(self, note: Instruction) -> None:
         self.count_note(note, self._counters)
@@ -101,7 +100,7 @@ class _Kernel(Translator):
     def write_stop(self, number: int, stop: Instruction) -> None:
         code = self.code
         if self._resuming:
-            self.enter_from_elsewhere(f"stop{number}")
+            self.enter_from_elsewhere(stop_label(number))
         args = [self.read(arg) for arg in stop.args]
         if stop.op is Op.END:
             self._write_result(args[0], args[1], args[2:])

@@ -11,7 +11,7 @@ from ruleplay.machine.instructions import PC, WORD_BITS, Instruction, Op, Progra
 from ruleplay.machine.native.code import Code
 from ruleplay.machine.native.jit import NativeFunction
 from ruleplay.machine.native.kernels import Foreign
-from ruleplay.machine.native.translate import FAILED, Translator, block_label
+from ruleplay.machine.native.translate import FAILED, Translator, block_label, stop_label
 from ruleplay.machine.results import Counters, places
 
 STOP, SITE, SUBJECT, ARG_COUNT, OPTION, TURNS, DRAWN, WORK, HAD_INPUT, NOTEPAD = range(10)
@@ -85,11 +85,9 @@ class RowKernel(Translator):
         self.place_state(self._state)
         self.set_work(code.load("%row", WORK))
         code.store(0, self._effort)
-        resumed = [(stop, f"stop{stop}") for stop in self.stops]
-        code.switch(code.load(self._state, PC), [(UNBEGUN, "begin"), *resumed])
+        code.switch(code.load(self._state, PC), [(UNBEGUN, "begin"), *self.resumptions()])
         code.begin("begin")
-        for address, size in self.runs(program.live_in[0]):
-            code.clear(self.pointer(address), size)
+        self.clear(program.live_in[0])
         code.jump(block_label(0))
         self.write_blocks()
         code.begin(FAILED)
@@ -119,7 +117,7 @@ class RowKernel(Translator):
             code.store(code.select(is_public, word, code.load(self._sighted)), self._sighted)
 
     def write_stop(self, number: int, stop: Instruction) -> None:
-        code, resume, rest = self.code, f"stop{number}", self.code.label()
+        code, resume, rest = self.code, stop_label(number), self.code.label()
         if stop.op is Op.TURN:
             self.enter_from_elsewhere(resume)
             code.leave_if(code.test("sge", code.load("%row", TURNS), "%max_turns"), rest)
@@ -133,10 +131,7 @@ class RowKernel(Translator):
             code.store(value, "%row", column)
         for place, value in enumerate(args):
             code.store(value, self._state, self.program.state_size + place)
-        code.store(number, self._state, PC)
-        dead = ((1 << self.program.state_size) - 2) & ~self.program.live_at_stop[number]
-        for address, size in self.runs(dead):
-            code.clear(self.pointer(address), size)
+        self.stand_at(number, self._state)
         code.jump("stopped")
         if stop.op is not Op.TURN:
             code.begin(resume)

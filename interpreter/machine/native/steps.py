@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ruleplay.machine.instructions import PC, Instruction, Op, Program
 from ruleplay.machine.native.code import Code
 from ruleplay.machine.native.jit import NativeFunction
-from ruleplay.machine.native.translate import FAILED, Translator, block_label
+from ruleplay.machine.native.translate import FAILED, Translator, block_label, stop_label
 from ruleplay.machine.steps import BROKEN, Layout
 
 __all__ = ["BROKEN", "Layout", "Steps"]
@@ -57,7 +57,7 @@ class _Kernel(Translator):
         self.place_state(self._row)
         self.set_work(code.load(self._row, layout.work))
         code.increase(done, 1)
-        code.switch(code.load(self._row, PC), [(stop, f"stop{stop}") for stop in self.stops])
+        code.switch(code.load(self._row, PC), self.resumptions())
         self.write_blocks()
         code.begin("stopped")
         code.store(self.work(), self._row, layout.work)
@@ -75,7 +75,7 @@ class _Kernel(Translator):
 
     def write_stop(self, number: int, stop: Instruction) -> None:
         code, layout, row = self.code, self.layout, self._row
-        resume, rest = f"stop{number}", code.label()
+        resume, rest = stop_label(number), code.label()
         if stop.op is Op.TURN:
             self.enter_from_elsewhere(resume)
             code.leave_if(code.test("sge", code.load(row, layout.turns), "%max_turns"), rest)
@@ -92,8 +92,5 @@ class _Kernel(Translator):
                 code.store(1, row, layout.had_input)
                 code.jump(block_label(stop.targets[0]))
         code.begin(rest)
-        code.store(number, row, PC)
-        dead = ((1 << self.program.state_size) - 2) & ~self.program.live_at_stop[number]
-        for address, size in self.runs(dead):
-            code.clear(self.pointer(address), size)
+        self.stand_at(number, row)
         code.jump("stopped")

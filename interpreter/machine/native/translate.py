@@ -7,6 +7,7 @@ from ruleplay.machine.flow import reachable
 from ruleplay.machine.instructions import (
     MAX_WORK,
     NOWHERE,
+    PC,
     STOPS,
     Instruction,
     Op,
@@ -40,6 +41,11 @@ def block_label(number: int) -> str:
     return f"b{number}"
 
 
+def stop_label(number: int) -> str:
+    """The label at which a kernel goes on from the stop that ends a block."""
+    return f"stop{number}"
+
+
 class Translator(ABC):
     """Writes a program into a function that has a parameter `%frames`, the stack for SAVE."""
 
@@ -58,8 +64,8 @@ class Translator(ABC):
         for live in program.live_in:
             self._shared |= live
         self._known: dict[int, Value] = {}
-        self.numbers = sorted(reachable(program.blocks, [0]))
-        self.stops = [number for number in self.numbers if number in program.live_at_stop]
+        self._numbers = sorted(reachable(program.blocks, [0]))
+        self._stops = [number for number in self._numbers if number in program.live_at_stop]
         self.drop_saves()
 
     @abstractmethod
@@ -89,7 +95,7 @@ class Translator(ABC):
 
     def write_blocks(self) -> None:
         """Translates every block that the game can reach."""
-        for number in self.numbers:
+        for number in self._numbers:
             self.code.begin(block_label(number))
             self._known = {}
             self.begin_block(number)
@@ -124,6 +130,20 @@ class Translator(ABC):
             first, size = address, 1
         if size:
             yield first, size
+
+    def clear(self, slots: int) -> None:
+        """Zeroes some slots, given as bits."""
+        for address, size in self.runs(slots):
+            self.code.clear(self.pointer(address), size)
+
+    def stand_at(self, number: int, state: str) -> None:
+        """Leaves a state that lives in given memory as it must be at a stop."""
+        self.code.store(number, state, PC)
+        self.clear(((1 << self.program.state_size) - 2) & ~self.program.live_at_stop[number])
+
+    def resumptions(self) -> list[tuple[int, str]]:
+        """For a switch on the PC."""
+        return [(stop, stop_label(stop)) for stop in self._stops]
 
     def read(self, operand: Operand) -> Value:
         """An operand's value."""

@@ -7,7 +7,7 @@ from ruleplay.analysis.tuning.tune import PassedOver, Tuning, wishes_in_words
 from ruleplay.analysis.tuning.wishes import Figure, Reading
 from ruleplay.analysis.variations import spelled
 from ruleplay.diagnostics.words import Phrase, decimal, joined, listing, number, say
-from ruleplay.model.values import Data
+from ruleplay.model.values import Data, plain_values
 from ruleplay.render.columns import aligned
 from ruleplay.render.figures import tables
 
@@ -128,8 +128,8 @@ def document(tuning: Tuning) -> dict[str, object]:
     """For `--json`."""
     return {
         "met": tuning.met,
-        "options": _plain(tuning.options),
-        "changes": _plain(tuning.changes),
+        "options": plain_values(tuning.options),
+        "changes": plain_values(tuning.changes),
         "close_call": tuning.met and not tuning.after.is_clearly_met,
         "smallest": tuning.is_smallest,
         "tried": tuning.tried,
@@ -141,19 +141,12 @@ def document(tuning: Tuning) -> dict[str, object]:
         "after": _reading(tuning.after),
         "passed_over": [
             {
-                "changes": _plain(one.changes),
+                "changes": plain_values(one.changes),
                 "reason": str(one.reason),
                 "broken_game": one.broken_game,
             }
             for one in tuning.passed_over
         ],
-    }
-
-
-def _plain(settings: Mapping[str, Data]) -> dict[str, object]:
-    return {
-        name: sorted(value, key=str) if isinstance(value, frozenset) else value
-        for name, value in settings.items()
     }
 
 

@@ -141,9 +141,9 @@ class CardWords(Speaker):
 
     def _text(self, move: Passed) -> list[Said]:
         kind, (card,) = move.of, move.cards
-        if not isinstance(kind, Kind) or card == UNSEEN or kind.members[card] not in kind.sentences:
+        if not isinstance(kind, Kind) or card == UNSEEN:
             return []
-        text = self._game.words.text(kind.sentences[kind.members[card]])
+        text = self._game.words.card_text(kind, card)
         return [self._say("card-text", card=self._names.member(kind, card), text=text)] * bool(text)
 
     def shuffled(self, effect: Effect) -> Said:

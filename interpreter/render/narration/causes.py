@@ -6,6 +6,7 @@ whether the set-up is over, so a rule that cannot run at that time is not among 
 """
 
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -93,6 +94,9 @@ class Causes:
         in_turn = list(tree.walk(rules.turn.lines))
         loops = tuple(one for one in in_turn if isinstance(one, tree.ForEach | tree.Later))
         self._own_lines = {(n.span.source, n.span.line) for n in in_turn} - _lines_of([loops])
+        nodes = list(rules.nodes())
+        self._landings = {n.span for n in nodes if isinstance(n, tree.Move) and not n.quiet}
+        self._is_quiet = {n.span: n.quiet for n in nodes if isinstance(n, tree.Perform)}
         self._known: dict[int, Cause] = {}
         self._agreed: dict[tuple[bool, str, str], Cause] = {}
         files = {file.source for file in rules.files}  # The others are `given` lines.
@@ -111,12 +115,13 @@ class Causes:
             span = cause.span
             spans = (span, *reversed(cause.calls)) if isinstance(cause, Note) else (span,)
             events = (one.name for at in spans for one in self._events if one.span.has_line_of(at))
+            calls = takewhile(self._is_quiet.__contains__, spans[1:])  # A `when` begins afresh.
             self._known[id(cause)] = Cause(
                 cause.sentence,
                 f"{PurePath(span.source.name).name}:{span.line}" if cause.sentence else "",
                 next(events, ""),
                 (span.source, span.line) in self._own_lines,
-                span.whole_text.split()[-2:] != ["without", "events"],
+                span in self._landings and not any(map(self._is_quiet.get, calls)),
             )
         return self._known[id(cause)]
 

@@ -120,7 +120,7 @@ class ChangeWords(Speaker):
         if event and start and end:
             before = ahead.peek(-1, Effect)
             again = before and (before.note.attribute, before.owner) == slot
-            numbered = all(isinstance(end, str) and end.isdigit() for end in (start, end))
+            numbered = all(isinstance(end, str) and end.isdecimal() for end in (start, end))
             way = "" if not numbered else "-on" if int(str(end)) > int(str(start)) else "-back"
             key, piece = f"carried{way}", Phrase("narration/it", piece=piece) if again else piece
         about = things_of(self._game.fields, [old, new]) | things_of(held.owner, [owner])

@@ -9,7 +9,7 @@ from ruleplay.diagnostics.words import Text
 from ruleplay.model.types import Number, Plain, core
 from ruleplay.model.values import members
 from ruleplay.render.narration.causes import Cause
-from ruleplay.runtime.effects import Effect
+from ruleplay.runtime.effects import Effect, EffectKind
 from ruleplay.runtime.history import Slot
 
 
@@ -82,8 +82,8 @@ class Happening(NamedTuple):
 def gained_and_lost(effect: Effect) -> tuple[list[int], list[int]]:
     """Of a set or a list."""
     old, new = (Counter(members(effect.type, words)) for words in (effect.old, effect.new))
-    gained = [] if effect.kind == "loses" else [*(new - old).elements()]
-    return gained, [] if effect.kind == "gains" else [*(old - new).elements()]
+    gained = [] if effect.kind is EffectKind.LOSES else [*(new - old).elements()]
+    return gained, [] if effect.kind is EffectKind.GAINS else [*(old - new).elements()]
 
 
 def seat_of(slot: Slot) -> int | None:

@@ -64,7 +64,7 @@ class Names:
         if kind is TRUTH or kind is self._game.players or member in kind.titles:
             return self._game.words.member(kind, member)
         if piece := PIECE.fullmatch(name := str(member)):
-            return say("narration/piece", player=piece[1], kind=self.sort(kind), number=piece[2])
+            return say("narration/piece", kind=self.sort(kind), **piece.groupdict())
         if kind is self._game.fields:
             return self._given(name) or _NUMBERED_FIELD.sub(" ", self.of(name))
         return self._index_of(kind, word) or self.of(name)

@@ -333,20 +333,15 @@ class Reader:
         if text is None:
             card = kind.members[effect.new[0]]
             block = game.outline.passages.get(("ability", f"{name} of {card}"))
-            lines = iter(block.lines or ()) if block else iter(())
-            printed = kind.sentences.get(card) or " ".join(_opening(lines))
+            opening = game.words.text(" ".join(block.opening if block else ()))
+            printed = game.words.card_text(kind, effect.new[0]) or opening
             title = self._names.member(kind, effect.new[0])
-            text = Phrase("narration/card-text", card=title, text=game.words.text(printed))
+            text = Phrase("narration/card-text", card=title, text=printed)
             if not printed:
                 is_known = things_of(kind, effect.new) <= self._named
                 the_card = self._names.things(kind, effect.new)
                 text = "" if is_known else Phrase("narration/takes-effect", card=the_card)
         return self._said(text, cause)
-
-
-def _opening(lines: Iterator[tree.Node]) -> Iterator[str]:
-    while isinstance(line := next(lines, None), tree.Sentence):
-        yield line.text
 
 
 def _owner(attribute: Attribute, index: int) -> dict[str, Fact]:

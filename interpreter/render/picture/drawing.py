@@ -173,8 +173,11 @@ class Drawing:
     def cover(self) -> list[Shape]:
         """What lies above the fields. Names that a jump may hide are written once more."""
         jumps = any(paint.shape in ("rungs", "wavy") for paint in self._palette.events.values())
-        tiles = [s for s, *_ in self.spots.values() if s.form == "tile" and not s.field.cell]
-        names = [tile_name(spot, spot.at, INK, "outlined") for spot in tiles if jumps]
+        names = [
+            tile_name(spot, name, spot.at, INK, "outlined")
+            for spot, *_ in self.spots.values()
+            if jumps and spot.form == "tile" and (name := self.faces.name(spot))
+        ]
         return self._copies.repeated([*self.roads.over, *names])
 
     def standing_pieces(self, standing: Standing) -> list[Shape]:

@@ -16,7 +16,7 @@ from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, SetOf, Typ
 from ruleplay.model.values import members
 from ruleplay.render.covers import holds_placements, mark_of, pieces_on
 from ruleplay.render.owners import shared_with_field
-from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend, ink_on, spoken
+from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend, ink_on
 from ruleplay.render.picture import tokens
 from ruleplay.render.picture.coordinates import RADIUS, Spot
 from ruleplay.render.picture.hulls import hulls
@@ -231,6 +231,11 @@ class Faces:
             shapes.append(group(self.badge(badge), transform=moved((19 * place - top) * 1j)))
         return shapes
 
+    def name(self, spot: Spot) -> str:
+        """As it is written on the field. Those of a grid are on its rim instead."""
+        is_blank = spot.field.cell or self._palette.look("Field", spot.field.name).symbol == ""
+        return "" if is_blank else self._game.words.spoken(spot.field.name)
+
     def _writing(
         self,
         spot: Spot,
@@ -243,7 +248,7 @@ class Faces:
         """The name has the middle unless something else needs it. `on_rim` counts badges."""
         radius, colours = spot.radius, contents.colours
         scale = min(1.6, radius / RADIUS) if spot.form in ("round", "square") else 1
-        name = "" if spot.field.cell or symbol == "" else self._game.words.spoken(spot.field.name)
+        name = "" if spot.length else self.name(spot)
         middle, notes = symbol or "", contents.notes
         if inside:
             middle = inside.sign
@@ -265,7 +270,7 @@ class Faces:
             yield label(name, tipwards * 1.02 * radius, 19, ink, 30)
             yield label(letter, -tipwards * 0.7 * radius, 16, ink, radius, "letter")
         elif spot.form == "tile":
-            yield tile_name(spot, 0j, ink, name=name) if name else label("", 0j, 1)
+            yield tile_name(spot, name, 0j, ink) if name else label("", 0j, 1)
             yield label(letter, (radius - 11) * (1 + 1j), 12, ink, 18, "letter")
         else:
             crowded = middle or contents.count is not None or (inside and inside.dice)
@@ -316,9 +321,9 @@ class Faces:
         return shapes
 
 
-def tile_name(spot: Spot, middle: complex, ink: str, style: str = "", name: str = "") -> Shape:
+def tile_name(spot: Spot, name: str, middle: complex, ink: str, style: str = "") -> Shape:
     """The name of a tile, in its corner. A long one runs along the whole edge."""
-    name, radius = name or spoken(spot.field.name), spot.radius
+    radius = spot.radius
     room = 2 * radius - 14 if is_cut(name, radius) else radius
     if is_cut(name, room):
         return group([_name_tag(spot, name, 0)], transform=moved(middle))

@@ -6,7 +6,7 @@ import textwrap
 import unicodedata
 
 from ruleplay.model.types import Kind, Plain
-from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend
+from ruleplay.render.palette import INK, WHITE, Paint, Palette, blend, ink_on
 from ruleplay.render.picture.shapes import Shape, box, disc, label, pair, shape
 
 NEUTRAL = Paint("", "", "#6d7078", None)
@@ -90,7 +90,7 @@ def wedges(colours: list[str], radius: float) -> list[Shape]:
 def die_face(palette: Palette, of: Plain, face: int | None, body: str | None) -> list[Shape]:
     """A die 40 wide round the origin. Without a face it is blank."""
     body = body or WHITE
-    ink = Paint("", "", body, None).ink
+    ink = ink_on(body)
     shapes = [box(0j, 40 + 40j, 9, "die", body)]
     if face is None:
         return shapes

@@ -125,9 +125,7 @@ class ExampleFollower(Follower):
         site, (value, span) = play.site, value_of(line.line)
         assert site
         option = play.option_meant(value)
-        parts = value if isinstance(value, tuple) and len(value) == len(site.parts) else (value,)
-        numbers = all(isinstance(part, int) for part in parts)
-        if option is None and not (names_are_known(site, value) if site.wide else numbers):
+        if option is None and not names_are_known(site, value):
             play.legal_option(value, span, span.text)  # a slip of the pen must not pass as refused
         if option in play.legal:
             options = Phrase("expect/all", items=[*map(site.text, play.legal)])

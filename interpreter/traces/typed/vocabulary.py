@@ -1,6 +1,5 @@
 """All that a person may type for the names of one game."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import product
@@ -10,11 +9,9 @@ from ruleplay.diagnostics.words import say
 from ruleplay.model.compiled import Compiled, NoteKind
 from ruleplay.model.inputs import Site, SiteKind
 from ruleplay.model.looks import look_of
-from ruleplay.model.translation import folded, without_article
+from ruleplay.model.translation import PIECE, folded, without_article
 from ruleplay.model.types import TRUTH, Kind, Member, Type, core
 from ruleplay.traces import keywords
-
-_PIECE = re.compile(r"(.*)\.(\w+)\[(\d+)\]")
 
 
 class Names:
@@ -76,8 +73,8 @@ class Vocabulary:
         of_table = [a.name for a in game.attributes if not a.owner] + [name for name, _ in shown]
         self.of_table = self.names("attribute", filter(None, of_table))
         owners = dict.fromkeys(kind for one in game.attributes for kind in one.kinds[:1])
-        pieces = (_PIECE.fullmatch(str(one)) for kind in self.kinds for one in kind.members[:1])
-        owned = [a.name for a in game.attributes if a.owner] + [p[2] for p in pieces if p]
+        pieces = (PIECE.fullmatch(str(one)) for kind in self.kinds for one in kind.members[:1])
+        owned = [a.name for a in game.attributes if a.owner] + [p["pieces"] for p in pieces if p]
         self.owned = self.names("attribute", owned)
         self.owners = self.among("thing", [game.players, *owners])
         self.anything = self.among("thing", self.kinds)
@@ -128,11 +125,13 @@ class Vocabulary:
     def _member(self, kind: Kind, member: Member) -> Iterator[str]:
         name = str(member)
         yield from self._shown(name, kind.titles.get(member))
-        if piece := _PIECE.fullmatch(name):
-            for sort, code in product([*self._shown(kind.name), *self._shown(piece[2])], LOCALES):
+        if piece := PIECE.fullmatch(name):
+            for sort, code in product(
+                [*self._shown(kind.name), *self._shown(piece["pieces"])], LOCALES
+            ):
                 with speaking(code):
-                    shown = say("narration/piece", player=piece[1], kind=sort, number=piece[3])
-                yield from (shown, f"{piece[1]} {sort} {piece[3]}")
+                    shown = say("narration/piece", kind=sort, **piece.groupdict())
+                yield from (shown, f"{piece['player']} {sort} {piece['number']}")
         elif kind.parts:
             first, _, second = name.partition("_of_")
             symbol = look_of(self.game.looks, kind.name, member).symbol or ""
