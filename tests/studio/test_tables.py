@@ -210,7 +210,7 @@ def test_the_remark_on_a_move_that_is_taken_back_is_kept(desk, folder):
 @pytest.mark.parametrize(
     "game",
     [
-        pytest.param(name, marks=[pytest.mark.slow] * (name not in ("kuhn-poker", "pig")))
+        pytest.param(name, marks=[pytest.mark.slow] * (name != "tic-tac-toe"))
         for name in shipped_games()
     ],
 )

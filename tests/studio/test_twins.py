@@ -13,10 +13,10 @@ from ruleplay.studio.services import studio_hub
 from ruleplay.studio.tables import tables
 from tests.studio.helpers import KEY, Page
 
-QUICK = ("kuhn-poker", "mau-mau")
+QUICK = ("kuhn-poker",)
 OTHERS = (
     *("banquet", "battleship", "beacons", "courtiers", "goofspiel", "guilds"),
-    *("hearts", "leduc-poker", "liars-dice", "memory", "skat"),
+    *("hearts", "leduc-poker", "liars-dice", "mau-mau", "memory", "skat"),
 )
 ONLY_THE_FUTURE_IS_SECRET = ("meadows",)
 
