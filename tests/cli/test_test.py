@@ -244,3 +244,10 @@ def test_a_misspelt_placement_does_not_pass_as_refused(slip):
     *_, outcome = run_examples(stack_from(rules), Setup())
     assert outcome.status == "failed"
     assert [problem.span.text for problem in outcome.problems] == [slip]
+
+
+def test_a_number_out_of_range_is_refused_also_beside_a_name():
+    rules = 'game "Gifts"\nplayers 2\nturn:\n'
+    rules += "  give: active chooses rival from opponents, amount from 1 to 3\n  active wins\n"
+    (outcome,) = run_examples(stack_from(rules + example("refuse Ada give: Ben, 4")), Setup())
+    assert outcome.status == "passed"

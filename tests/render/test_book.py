@@ -253,6 +253,13 @@ def test_an_expectation_over_two_lines_is_told_whole():
     assert "Ann's tries is 1 or Ann's tries is 0" in told
 
 
+def test_an_expectation_about_those_that_meet_a_condition_is_left_out():
+    claims = "expect Ann.tries is 1\n      expect count(p in players where p.tries is 1) is 1"
+    book = book_of(stack_from(LOTTERY.replace("expect Ann wins", claims)), Setup())
+    told = words(page_of(book))
+    assert "Ann's tries: 1" in told and "count of" not in told
+
+
 def test_dice_that_are_rolled_together_share_a_line():
     told = words(example(book("yacht"), "Two more rolls at most"))
     assert "Ada rolls 3, 3, 3, 1 and 2. 3 3 3 1 2 Ada picks up 1 and 2. Ada rolls 5 and 6." in told

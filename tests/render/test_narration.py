@@ -301,3 +301,20 @@ def test_an_event_without_lines_is_told_only_when_a_piece_lands_on_it(line, land
         tell pond: "Splash."
     """)
     assert ("Splash." in told(after(game, 2))) == lands
+
+
+@pytest.mark.parametrize(
+    ("board", "said"),
+    [
+        ("", "Ann has nothing to choose from."),
+        ("board road:\n  track 1 to 3\n", "Ann cannot move."),
+    ],
+)
+def test_a_decision_without_options_is_a_move_only_on_a_board(board, said):
+    game = game_from(
+        f'game "Stuck"\nplayers 2\ndie die: 1 to 6\n{board}turn:\n  roll die\n'
+        "  take: active chooses amount from 1 to 3 where amount > die\n"
+        "  otherwise: end turn\n  active wins\n",
+        players=PLAYERS,
+    )
+    assert said in told(after(game, 4))

@@ -66,6 +66,8 @@ class Paraphrases:
         return self._first(span, self._step)
 
     def _claim(self, node: syntax.Node) -> Text:
+        if any(isinstance(part, syntax.Mapping | syntax.Where) for part in syntax.walk(node)):
+            raise _NoWords  # Nobody could follow them, and the example is whole without.
         if isinstance(node, syntax.Compare) and node.operator == "is":
             thing, value = self._thing(node.left), self._thing(node.right)
             return Phrase("plain/claim-value", thing=thing, value=value)

@@ -104,7 +104,8 @@ class Reader:
                 yield from self._effects(whole, seen, told, start, at)
                 start = at
                 if is_stuck:
-                    stuck = Phrase("narration/no-move", player=self._names.player(self._active))
+                    key = "narration/no-move" if game.board else "narration/no-option"
+                    stuck = Phrase(key, player=self._names.player(self._active))
                     cause = self.causes.of(note, self._turn)
                     cause = cause._replace(
                         sentence=self._own_decisions[note.span] or cause.sentence
