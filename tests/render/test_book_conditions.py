@@ -211,7 +211,7 @@ def test_a_book_names_every_way_out_of_a_decision_and_wraps_no_line():
     ("name", "begins", "depth"),
     [
         ("safiras", "Head start (»).", 0),
-        ("courtiers", "On a rival.", 0),
+        ("courtiers", "Played on.", 0),
         ("courtiers", "Jester.", 1),
         ("meadows", "The board grows with every tile, on a table of 9 by 9", 0),
     ],

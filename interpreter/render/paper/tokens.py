@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
-from itertools import pairwise
+from itertools import cycle, pairwise
 from typing import NamedTuple
 
 from ruleplay.diagnostics.words import say
@@ -35,7 +35,11 @@ _TOKEN, _STICKER = 18, 14
 """Millimetres. The stickers fit a die of 16."""
 _MOST_ONES, _MOST_ON_FIELDS, _MOST_MEMBERS = 30, 200, 20
 _IN_SHOPS = (4, 6, 8, 10, 12, 20)
-_COIN = blend(COLOURS["gold"], "#ffffff", 0.45)
+_COINS = [
+    blend(COLOURS[name], "#ffffff", 0.45)
+    for name in ("gold", "blue", "green", "red", "violet", "grey")
+]
+"""One for each sort of counters, so that heaps of them can be told apart."""
 
 
 class Token(NamedTuple):
@@ -86,6 +90,7 @@ class Tokens:
         self._size = min(20, 0.9 * board.field) if board and not board.is_plan else _TOKEN
         self.batches: list[Batch] = []
         self.needs: list[str] = []
+        self._coins = cycle(_COINS)
         self._dice()
         declared = {passage.span for passage in game.outline.all("attribute")}
         for attribute in game.attributes:
@@ -101,7 +106,7 @@ class Tokens:
         return self._token(tokens.piece(paint, number=number), copies)
 
     def _named(self, name: str, value: str, copies: int, colour: str | None = None) -> Token:
-        paint = Paint("", "", colour or _COIN, None)
+        paint = Paint("", "", colour or _COINS[0], None)
         rows = textwrap.wrap(name, 10, max_lines=2 if value else 4, placeholder="…")
         top = 8 if value else -4.5 * (len(rows) - 1)
         shapes = [
@@ -213,13 +218,13 @@ class Tokens:
             return
         peaks = [max(sum(map(abs, numbers)) for numbers in course) for course in courses]
         left = _enough(peaks, attribute.count * max(map(abs, attribute.type)))
-        name, worth = name_of(self._game, attribute.name), 1
+        name, worth, colour = name_of(self._game, attribute.name), 1, next(self._coins)
         while left > (_MOST_ON_FIELDS if on_fields else _MOST_ONES):
             # Enough small ones for everybody to make change.
             copies = min(_MOST_ON_FIELDS, max(10, 5 * attribute.count))
-            yield self._named(name, str(worth), copies)
+            yield self._named(name, str(worth), copies, colour)
             left, worth = math.ceil((left - copies) / 5), 5 * worth
-        yield self._named(name, str(worth), max(0, left))
+        yield self._named(name, str(worth), max(0, left), colour)
 
     def _shapes(self, attribute: Attribute) -> Iterator[Token]:
         """At the board's scale. An owner that has a shape's name has that shape, any other all."""

@@ -1,11 +1,14 @@
 """The board and the small parts of a kit."""
 
+import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from ruleplay.render.palette import Palette
 from ruleplay.render.paper.boards import Board
+from ruleplay.render.paper.tokens import Tokens
 from ruleplay.render.paper.trials import Trials
 from ruleplay.render.paper.typesetter import PAPERS, typesetter
 from ruleplay.sources.loader import shipped_games
@@ -75,6 +78,25 @@ def test_the_size_of_a_hand_needs_no_counters_and_no_row():
     pages, _ = printed("mau-mau", "--players", 2)
     assert "counters" not in text_of(pages[0])
     assert "Games won" in text_of(pages[-1]) and "Cards" not in text_of(pages[-1])
+
+
+def test_each_sort_of_counters_has_its_own_colour():
+    game = game_from("""
+        game "Trade"
+        players 2
+        die d6: 1 to 6
+        each player has coins: 0 to 6 = 3
+        each player has fame: 0 to 6 = 3
+        turn:
+          roll d6
+          active.coins, active.fame = d6, 7 - d6
+          if d6 is 6 and after(active).coins is 1: active wins
+    """)
+    colours = []
+    setter = SimpleNamespace(figure=lambda shapes, _: re.findall("#[0-9a-f]{6}", repr(shapes))[0])
+    for batch in Tokens(game.compiled, Trials(game), None, [], setter).batches:
+        colours += {token.figure for token in batch.tokens}
+    assert len(colours) == len(set(colours)) == 2
 
 
 def test_the_aid_says_what_the_letters_on_tiles_mean():
