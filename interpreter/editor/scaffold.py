@@ -23,6 +23,16 @@ def game(title: str) -> str:
     return say("new/game", title=values.quote(title)) + "\n"
 
 
+def card_game(title: str, path: Path) -> dict[Path, str]:
+    """A small, whole game at that path, and the spreadsheet of its cards."""
+    sheet = say("new/card-sheet-name")
+    return {
+        path: say("new/card-game", title=values.quote(title), sheet=sheet) + "\n",
+        # Without the mark, Excel does not take the file for UTF-8.
+        path.with_name(sheet): "\N{BYTE ORDER MARK}" + say("new/card-sheet") + "\n",
+    }
+
+
 def house_rule(title: str, base: Stack, folder: Path) -> str:
     """A house rule that changes nothing yet, to be saved in `folder`."""
     source, rules = base[-1].source, compose(base)

@@ -17,6 +17,8 @@ class Column(NamedTuple):
     rows: list[Words]
     declared: Declaration
     """That of the kind."""
+    heading: str = ""
+    """As a spreadsheet has it."""
 
     def cell(self, card: str) -> OptionValue:
         """A cell can be set like an option."""

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from ruleplay.diagnostics.languages import ENGLISH, LOCALES, language, speaking
 from ruleplay.diagnostics.words import Phrase, has_wording, noun, say
+from ruleplay.model.columns import Column
 from ruleplay.model.declarations import Glossary
 from ruleplay.model.inputs import Domain, Site
 from ruleplay.model.types import TRUTH, Kind, ListOf, Member, Optional, SetOf, Type, core
@@ -110,6 +111,14 @@ class Translation:
         if called := self._called.get(str(name)):
             return self.called(called.text)
         return self.translated_name(str(name)) or str(name).replace("_", " ")
+
+    def heading(self, column: Column) -> str:
+        """`spoken`, but as its spreadsheet heads it where the rules give it no other words."""
+        if column.name in self._called or self.translated_name(column.name):
+            return self.spoken(column.name)
+        if column.name == "copies" and column.heading in ("", "copies"):
+            return say("table/copies")
+        return column.heading or self.spoken(column.name)
 
     def shown(self, name: object) -> str:
         """For reports, which keep a name as the file has it unless it is translated."""

@@ -20,11 +20,9 @@ def facts_of(game: Compiled, of: Kind, card: str, only_numbers: bool = False) ->
             continue
         words = game.cell(column, of.index[card])
         if column.type is TRUTH:
-            facts += [game.words.spoken(column.name)] * words[0]
+            facts += [game.words.heading(column)] * words[0]
         elif isinstance(column.type, Kind) or words != blank(column.type):
-            facts.append(
-                f"{game.words.spoken(column.name)} {Names(game).value(column.type, words)}"
-            )
+            facts.append(f"{game.words.heading(column)} {Names(game).value(column.type, words)}")
     return facts
 
 

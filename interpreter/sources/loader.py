@@ -135,6 +135,7 @@ class Loader:
         if not self._has(path):
             beside = (other for suffix in known for other in self._files(path.parent, suffix))
             hint = suggestion(text, [(Path(text).parent / one.name).as_posix() for one in beside])
+            hint = hint or Phrase("table/put-it-there", path=name)
             raise error("missing-file.table", span, name=text, hint=hint)
         tab = node.tab.text if node.tab else None
         return sheet_files.sheet_of(self._bytes(path, name), path, name, node.name.text, tab, span)

@@ -127,3 +127,23 @@ def test_a_shipped_game_leads_to_a_house_rule_with_its_example(folder, browse):
     page.locator(".live h2", has_text="Noughts").wait_for()
     assert "  expect Ada.marks is {b2}\n" in (folder / "noughts/noughts.rules").read_text()
     assert [path.name for path in (folder / "playtests").iterdir()] == ["tic-tac-toe-1.trace"]
+
+
+def test_a_new_card_game_takes_its_switches_to_a_playtest(folder, browse):
+    page = browse("#/")
+    page.set_default_timeout(1000 * PATIENCE)
+    page.get_by_role("button", name="New game").click()
+    page.get_by_role("radio", name="A card game").check()
+    page.get_by_role("button", name="Create").click()
+    assert page.locator(".t-hand .t-sorts").first.inner_text() in ("person", "building")
+    page.get_by_role("tab", name="Switches").click()
+    page.get_by_role("combobox", name="How many").select_option("3")
+    page.get_by_role("textbox", name="How many points").fill("7")
+    page.get_by_role("tab", name="Switches 1").wait_for()
+    page.get_by_role("link", name="Playtest", exact=True).click()
+    page.reload()
+    page.get_by_role("button", name="Start the game").click()
+    page.wait_for_url("**/table/*")
+    trace = (folder / f"playtests/{page.url.rpartition('/')[2]}.trace").read_text()
+    assert "\nset target = 7\n" in trace
+    assert trace.partition("\nplayers ")[2].partition("\n")[0].count(",") == 2

@@ -19,6 +19,20 @@ def test_a_new_game_works(tmp_path, name):
     assert_works(tmp_path / name / f"{name}.rules")
 
 
+@pytest.mark.parametrize(("code", "sheet"), [("en", "cards.csv"), ("de", "karten.csv")])
+def test_a_new_card_game_works_and_excel_can_read_its_sheet(tmp_path, code, sheet):
+    assert run_cli("new", tmp_path / "fair", "--cards", "--lang", code).exit_code == 0
+    assert_works(tmp_path / "fair/fair.rules")
+    assert (tmp_path / "fair" / sheet).read_bytes().startswith(b"\xef\xbb\xbfName")
+
+
+def test_a_new_card_game_leaves_a_sheet_of_that_name_alone(tmp_path):
+    (tmp_path / "cards.csv").write_text("mine")
+    assert "cards.csv" in run_cli("new", tmp_path, "--cards").stderr
+    assert [(one.name, one.read_text()) for one in tmp_path.iterdir()] == [("cards.csv", "mine")]
+    assert run_cli("new", tmp_path / "ours", "--cards", "--extends", "pig").exit_code == 2
+
+
 @pytest.mark.parametrize("game", [*EVERY_GAME, "ludo/barriers"])
 def test_a_new_house_rule_works(tmp_path, game):
     assert run_cli("new", tmp_path / "ours", "--extends", game).exit_code == 0

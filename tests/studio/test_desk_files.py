@@ -6,6 +6,7 @@ import pytest
 
 import ruleplay
 from ruleplay.diagnostics import limits
+from tests.sources.workbooks import write_ods, write_xlsx
 from tests.studio.desk_helpers import DOUBLED, RACE
 from tests.studio.helpers import KEY, Page, Refused, key_in
 
@@ -131,3 +132,28 @@ def test_a_saved_spreadsheet_changes_the_stamp_and_the_grid(desk, folder, race):
         ]
         seen += [desk.ask("desk/stamp", names=["race.rules", table["file"]]) for _ in range(2)]
     assert seen[0] == seen[1] != seen[2] == seen[3]
+
+
+@pytest.mark.parametrize(("name", "write"), [("cards.xlsx", write_xlsx), ("cards.ods", write_ods)])
+def test_a_workbook_is_read_again_after_each_save(desk, folder, race, name, write):
+    race.write_text(RACE + f'kind Card from "{name}"\n')
+    stamps = set()
+    for cost in (1, 2):
+        (folder / name).write_bytes(b"PK, and half written")
+        with pytest.raises(Refused, match="workbook"):
+            desk.ask("desk/files", game="race.rules", house_rules=[])
+        stamps.add(desk.ask("desk/stamp", names=["race.rules"]))
+        write(folder / "draft", [["name", "cost"], ["Sword", cost]])
+        (folder / "draft").replace(folder / name)
+        (table,) = desk.ask("desk/files", game="race.rules", house_rules=[])["cards"]
+        assert table["rows"] == [{"line": 2, "cells": ["Sword", str(cost)]}]
+        stamps.add(desk.ask("desk/stamp", names=["race.rules"]))
+    assert len(stamps) == 4
+
+
+def test_a_sheet_in_another_folder_is_asked_for_where_it_belongs(desk, folder):
+    game = desk.ask("desk/begin", title="Fair", cards=True)
+    (folder / "fair/cards.csv").rename(folder / "cards.csv")
+    with pytest.raises(ruleplay.RuleplayError) as problem:
+        ruleplay.load(folder / game)
+    assert problem.value.diagnostics[0].help.endswith('fair/cards.csv".')

@@ -68,3 +68,15 @@ def test_a_sample_of_the_mutation_benchmark():
     verdicts = [mutations.judge(mutant) for mutant in mutations.mutants(40, seed=1)]
     assert [one.mutant[:3] for one in verdicts if one.outcome == "crashed"] == []
     assert mutations.share_marked(verdicts) >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("ability built of Weißer Trüffel:\n  roll die", "weißer_trüffel"),
+        ("ability built of Oma Ursels Rezept:\n  roll die", "oma_ursels_rezept"),
+    ],
+)
+def test_a_cards_title_is_offered_as_its_name(line, name):
+    (found,) = errors(line)
+    assert found.help.endswith(f'write "{name}".')

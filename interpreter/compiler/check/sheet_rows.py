@@ -31,6 +31,11 @@ def name_for(text: str, kind: str) -> str:
     return word if usable or not word else f"{kind.lower()}_{word}"
 
 
+def _unexplained(heading: str) -> str:
+    """In `Cost (gold)`, the brackets only explain."""
+    return heading.partition("(")[0].partition("[")[0]
+
+
 class SheetRows:
     """`used` has the names that the rules write after a dot."""
 
@@ -45,8 +50,7 @@ class SheetRows:
         """For each heading, the columns that have it."""
         spelled = {word_for(name): name for name in sorted(used)}
         for column, text in enumerate(self._header):
-            # In "Cost (gold)", the brackets only explain.
-            short = word_for(text.partition("(")[0].partition("[")[0])
+            short = word_for(_unexplained(text))
             word = short if short in spelled and word_for(text) not in spelled else word_for(text)
             if word:
                 self.columns.setdefault(spelled.get(word, word), []).append(column)
@@ -114,6 +118,12 @@ class SheetRows:
         ):
             own = self.cell(min(set(named) - set(full)), self._names)
             raise error("bad-table.name-alone", own.span, place=own.place, text=own.text)
+
+    def heading(self, name: str) -> str:
+        """Of the column that the rules call so, as it is shown."""
+        text = self._header[self.columns[name][0]]
+        shown = text if word_for(text) == word_for(name) else _unexplained(text)
+        return " ".join(shown.replace("_", " ").split())
 
     def heading_cell(self, column: int) -> SheetCell:
         """In the header."""

@@ -219,7 +219,8 @@ class Table:
         finally:
             self._reading.discard(heading)
         declared = declaration(("kind", node.name.text), node)
-        self.read[heading] = column = Column(self.kind, heading, of, [*rows], declared)
+        shown = self._sheet.heading(heading) if self._sheet else ""
+        self.read[heading] = column = Column(self.kind, heading, of, [*rows], declared, shown)
         for name, (data, place) in self._given.items():
             card, _, its = name.partition(".")
             if self._meant(its) == heading and card in self._rows:

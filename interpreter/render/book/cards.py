@@ -29,7 +29,7 @@ def card_table(game: Compiled, kind: Kind) -> CardTable:
         cells = [names.value(column.type, game.cell(column, index)) for column in columns]
         text = [game.words.text(kind.sentences.get(card, ""))] * bool(kind.sentences)
         rows.append((names.value(kind, (index,)), *cells, *text))
-    headings = [names.of(kind.name), *(names.of(column.name) for column in columns)]
+    headings = [names.of(kind.name), *map(game.words.heading, columns)]
     pictures = []
     if (tiles := tiles_of(game)) and kind is tiles.kind:
         palette = Palette(game)

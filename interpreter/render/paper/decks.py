@@ -11,12 +11,12 @@ from ruleplay.model import tree
 from ruleplay.model.attributes import Attribute, Words
 from ruleplay.model.columns import Column
 from ruleplay.model.compiled import Compiled
-from ruleplay.model.looks import COLOURS
 from ruleplay.model.tile_board import SIDES
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, Plain, SetOf, core
 from ruleplay.model.values import members
 from ruleplay.render.book.aid import CardTexts
 from ruleplay.render.book.blocks import capital
+from ruleplay.render.card_sorts import sort_colour
 from ruleplay.render.narration.names import Names
 from ruleplay.render.palette import Palette, hue
 from ruleplay.render.paper.names import name_of, value_of
@@ -26,7 +26,7 @@ from ruleplay.render.picture.coordinates import Frame
 from ruleplay.render.picture.tile_faces import HALF, tile_face
 from ruleplay.render.playing_cards import Index, index_of, parts_of
 from ruleplay.render.stacks import pieces_of
-from ruleplay.render.tiles import terrain_paints, tiles_of
+from ruleplay.render.tiles import tiles_of
 from ruleplay.runtime.card_art import pictures_of
 
 _MOST_BOXES = 7
@@ -176,31 +176,28 @@ class Decks:
         others += ((one, (n,)) for one, n in shown[_MOST_BOXES:])
         return face._replace(
             numbers=tuple(
-                (capital(self._unit(one.name, n)), value_of(self._game, None, n))
+                (capital(self._unit(one, n)), value_of(self._game, None, n))
                 for one, n in shown[:_MOST_BOXES]
             ),
             traits=tuple(filter(None, (self._trait(*cell) for cell in others))),
         )
 
-    def _unit(self, name: str, number: int) -> str:
-        names = Names(self._game)
-        return (abs(number) == 1 and names.one(name)) or names.of(name)
+    def _unit(self, column: Column, number: int) -> str:
+        one = abs(number) == 1 and Names(self._game).one(column.name)
+        return one or self._game.words.heading(column)
 
     def _tint(self, kind: Kind, card: int) -> str:
         """So that a hand can be read at a glance: by its first column of sorts, or else by its
         name, which stays when other cards come and go."""
-        for column, words in self._cells(kind, card):
-            if isinstance(sorts := core(column.type), Kind) and sorts not in (TRUTH, column.kind):
-                paints, held = terrain_paints(self._palette, sorts), members(column.type, words)
-                return next(filter(None, (paints[at].colour for at in held)), COLOURS["grey"])
-        return hue(crc32(str(kind.members[card]).encode()) % 360 / 360)
+        by_sort = sort_colour(self._game, self._palette, kind, card)
+        return by_sort or hue(crc32(str(kind.members[card]).encode()) % 360 / 360)
 
     def _text(self, kind: Kind, card: int) -> str:
         written = kind.sentences.get(kind.members[card])
         return self._game.words.text(written) if written else self._texts.of(kind, card)
 
     def _trait(self, column: Column, words: Words) -> str:
-        held, heading = members(column.type, words), capital(name_of(self._game, column.name))
+        held, heading = members(column.type, words), capital(self._game.words.heading(column))
         if column.type is TRUTH:
             return heading * held[0]
         names = [value_of(self._game, core(column.type), one) for one in held]

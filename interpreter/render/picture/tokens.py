@@ -51,7 +51,9 @@ def card(paint: Paint | None, covered: bool = False) -> list[Shape]:
     """A card 44 wide and 56 high round the origin; without a paint, its back."""
     if paint is None:
         return [box(0j, 44 + 56j, 5, "face", BACK), box(0j, 34 + 46j, 3, "inlay")]
-    rows = textwrap.wrap(paint.sign, _CARD_LETTERS, max_lines=3, placeholder="…")
+    rows = textwrap.wrap(
+        paint.sign, _CARD_LETTERS, max_lines=3, placeholder="…", break_long_words=False
+    )
     size = 12 if len(paint.sign) > (2 if paint.sign == paint.name else 4) else 20
     return [
         box(0j, 44 + 56j, 5, "face covered" if covered else "face", _COVERED if covered else WHITE),

@@ -12,10 +12,11 @@ from ruleplay.model.attributes import Attribute, Sight
 from ruleplay.model.compiled import Compiled
 from ruleplay.model.types import TRUTH, Kind, ListOf, Number, PileOf, Plain, SetOf, bounds, core
 from ruleplay.model.values import members
+from ruleplay.render.card_sorts import sort_colour, sorts_of
 from ruleplay.render.card_texts import about, facts_of, text_of
 from ruleplay.render.covers import holds_placements
 from ruleplay.render.narration.names import Names
-from ruleplay.render.palette import Palette
+from ruleplay.render.palette import Palette, blend
 from ruleplay.render.panels import Form, Item, Panel, Panels, Row
 from ruleplay.render.playing_cards import index_of
 from ruleplay.render.table.dice import Tray, die_held_in
@@ -99,7 +100,11 @@ class Beside:
             sign = f"{index.rank} {index.suit}".strip()
             return found | {"sign": sign, "suit": index.suit_name, "colour": index.colour}
         figures = facts_of(game, kind, card, only_numbers=True)
-        return found | {"figures": figures, "about": about(game, kind, card)}
+        tint = sort_colour(game, self._palette, kind, word)
+        if tint and not self._palette.card(kind, word).colour:
+            found["colour"] = blend(tint, "#000000", 0.45)  # Its title is white on that.
+        sorts = ", ".join(sorts_of(game, kind, word))
+        return found | {"sorts": sorts, "figures": figures, "about": about(game, kind, card)}
 
     @cached_property
     def _card_kinds(self) -> set[Plain]:

@@ -244,6 +244,9 @@ class _Explainer:
             signs = sorted((mend.text for mend in mends), key=lambda sign: sign not in ",is+=")
             words = [f'"{sign}"' for sign in signs[:4]]
             return diagnostic("syntax.missing-one-of", self._place(mends[0]), words=words)
+        if name := repair.spaced_name(self.line):
+            first, last = self.tokens[name.first], self.tokens[name.stop - 1]
+            return self._at(name.key, first, last, joined=name.text)
         mend = repair.surplus(self.line)
         return mend and self._mended(mend)
 

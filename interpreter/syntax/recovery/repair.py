@@ -4,6 +4,7 @@ import difflib
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from ruleplay.syntax import lalr
@@ -233,6 +234,17 @@ def missing(line: BrokenLine, places: Sequence[int]) -> list[Mend]:
         if line.mended(number := Mend("syntax.number-missing", place, place, "1")).fits():
             return [number]
     return []
+
+
+def spaced_name(line: BrokenLine) -> Mend | None:
+    """A title of several words where a name belongs, as in `ability built of Big Wheel:`."""
+    first = max(line.stuck - 1, 0)
+    words = [one.text for one in takewhile(lambda one: one.type == "NAME", line.tokens[first:])]
+    if len(words) < 2 or not words[-1][0].isupper():
+        return None
+    return _first(
+        line, [Mend("syntax.spaced-name", first, first + len(words), "_".join(words).lower())]
+    )
 
 
 def surplus(line: BrokenLine) -> Mend | None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from itertools import chain, count
 from pathlib import Path
 
@@ -26,6 +27,7 @@ def begin(
     base: str | None = None,
     copy: bool = False,
     example: str = "",
+    cards: bool = False,
 ) -> str:
     """Without a base a small game; with one a house rule for it, or a copy. Gives its name."""
     title = " ".join(title.split())
@@ -35,9 +37,9 @@ def begin(
     stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
     stem = next(one for one in stems if not os.path.lexists(folder.root / one))
     path = Path(stem, stem + loader.SUFFIX)
-    files: dict[Path, str | bytes]
+    files: Mapping[Path, str | bytes]
     if base is None:
-        files = {path: scaffold.game(title)}
+        files = scaffold.card_game(title, path) if cards else {path: scaffold.game(title)}
     elif copy:
         files = _copied(folder.stack(base), title, path, folder.root / stem)
     else:

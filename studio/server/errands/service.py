@@ -57,6 +57,7 @@ class ErrandService:
             "columns": [
                 {
                     "name": one.name,
+                    "heading": words.heading(one),
                     "cards": [
                         [text, words.title(one.kind, at)] for at, text in enumerate(one.kind.texts)
                     ],

@@ -3,6 +3,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { link } from "../address";
 import { ask, type Refusal } from "../connection";
+import { Switch } from "../play/new_table";
 import { say } from "../words";
 
 export type Beginning = {
@@ -17,6 +18,7 @@ type Props = Beginning & { onBegun?: (file: string) => void; onClose: () => void
 export function Begin({ sort, base, title = "", example, onBegun, onClose }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [name, setName] = useState(say(`begin/${sort}/name`, { title }).slice(0, 60));
+  const [cards, setCards] = useState(false);
   const [problem, setProblem] = useState("");
   const [busy, setBusy] = useState(false);
   useEffect(() => {
@@ -26,7 +28,7 @@ export function Begin({ sort, base, title = "", example, onBegun, onClose }: Pro
   const submit = (event: Event) => {
     event.preventDefault();
     setBusy(true);
-    ask<string>("desk/begin", { title: name, base, copy: sort === "copy", example }).then(
+    ask<string>("desk/begin", { title: name, base, copy: sort === "copy", example, cards }).then(
       (file) => {
         onBegun?.(file);
         location.assign(link("desk", file));
@@ -51,6 +53,17 @@ export function Begin({ sort, base, title = "", example, onBegun, onClose }: Pro
             onInput={(e) => setName(e.currentTarget.value)}
           />
         </label>
+        {sort === "game" &&
+          ["board", "cards"].map((start) => (
+            <Switch
+              key={start}
+              group="start"
+              title={say(`begin/${start}`)}
+              about={say(`begin/${start}/about`)}
+              isOn={cards === (start === "cards")}
+              onChange={() => setCards(start === "cards")}
+            />
+          ))}
         <p role="alert">{problem}</p>
         <footer>
           <button type="button" onClick={() => dialog.current?.close()}>

@@ -139,7 +139,9 @@ function GameDesk({ game, folder }: { game: string; folder: string }) {
         <div class="desk-actions">
           {begins("copy")}
           {begins("house-rule")}
-          <a href={link("new", game)}>{say("desk/playtest")}</a>
+          <a href={link("new", game, JSON.stringify({ variant, players, options, house_rules }))}>
+            {say("desk/playtest")}
+          </a>
         </div>
       </header>
       <div class="desk-tools">

@@ -10,7 +10,7 @@ export type ErrandOffer = Offer & {
   version: string;
   /** The options that are numbers. */
   numbers: string[];
-  columns: { name: string; cards: [name: string, title: string][] }[];
+  columns: { name: string; heading: string; cards: [name: string, title: string][] }[];
   kits: string[];
 };
 type Props = { offer: ErrandOffer; rules: Rules };
@@ -158,9 +158,9 @@ function CompareFields({ offer, rules }: Props) {
   );
 }
 
-function Column({ name, cards }: ErrandOffer["columns"][number]) {
+function Column({ name, heading, cards }: ErrandOffer["columns"][number]) {
   const [card, setCard] = useState("*");
-  const [cell, title] = [`${card}.${name}`, say("errands/column", { name })];
+  const [cell, title] = [`${card}.${name}`, say("errands/column", { name: heading })];
   return (
     <Tick name="vary" value={cell} title={title}>
       <select aria-label={title} value={card} onChange={(e) => setCard(e.currentTarget.value)}>

@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { ask, type Refusal } from "../connection";
+import type { Rules } from "../rules";
 import { say } from "../words";
 
 type Named = { name: string; title: string; about?: string };
@@ -24,21 +25,17 @@ export type Offer = {
   house_rules: Named[];
   strategies: Named[];
 };
-type Rules = { variant?: string; house_rules: string[]; players?: number };
-type Props = { game: string; onOpen: (id: string) => void };
+type Props = { game: string; switches?: Partial<Rules>; onOpen: (id: string) => void };
 
 const WHO = ["human", "learned", "mcts", "random"];
 
-export function NewTable(props: Props) {
-  return <Form key={props.game} {...props} />;
-}
-
-function Form({ game, onOpen }: Props) {
-  const [rules, setRules] = useState<Rules>({ house_rules: [] });
+export function NewTable({ game, switches = {}, onOpen }: Props) {
+  const { variant, players, house_rules = [] } = switches;
+  const [rules, setRules] = useState({ variant, players, house_rules });
   const [offer, setOffer] = useState<Offer>();
   const [names, setNames] = useState<Record<number, string>>({});
   const [who, setWho] = useState<Record<number, string>>({ 0: "human" });
-  const [options, setOptions] = useState<Record<string, string>>({});
+  const [options, setOptions] = useState(switches.options ?? {});
   const [realDice, setRealDice] = useState(false);
   const [refusal, setRefusal] = useState("");
   const [isBusy, setBusy] = useState(false);

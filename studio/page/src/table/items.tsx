@@ -49,6 +49,7 @@ function WordedCard({ item }: { item: Item }) {
       <b class="t-title" style={{ "--letters": letters }}>
         {item.name}
       </b>
+      {item.sorts && <i class="t-sorts">{item.sorts}</i>}
       {item.sign && item.sign !== item.name && <span class="t-symbol">{item.sign}</span>}
       {item.figures && (
         <span class="t-figures">

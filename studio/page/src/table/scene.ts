@@ -25,6 +25,7 @@ export interface Item {
   ink?: string;
   /** A card's text, its numbers, and all that is known of it. */
   text?: string;
+  sorts?: string;
   figures?: string[];
   about?: string;
   /** That of a playing card, if no symbol tells it. */
