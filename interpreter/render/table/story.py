@@ -28,6 +28,8 @@ class Story:
         self.narrator = Narrator(game, seat)
         self._closed: list[tuple[str, Json]] = []
         self._passage: list[Moment] = []
+        self._told: list[tuple[str, Json]] | None = None
+        """The passage as it stands, once it has been worded."""
         self._inputs = self._sentences = 0
 
     def advance(self, moment: Moment) -> None:
@@ -39,11 +41,14 @@ class Story:
             self._inputs += sum(bool(one.site) for one in self._passage)
             self._passage = []
         self._passage.append(moment)
+        self._told = None
 
     def _open(self) -> list[tuple[str, Json]]:
-        told = self.narrator.tell(self._passage, before=self._inputs)
-        sentences = (attrs.asdict(one) for some in told for one in some)
-        return [*zip(map(str, count(self._sentences)), sentences, strict=False)]
+        if self._told is None:
+            told = self.narrator.tell(self._passage, before=self._inputs)
+            sentences = (attrs.asdict(one) for some in told for one in some)
+            self._told = [*zip(map(str, count(self._sentences)), sentences, strict=False)]
+        return self._told
 
     def latest(self) -> dict[str, Json]:
         """By their numbers."""
