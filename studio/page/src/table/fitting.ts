@@ -27,6 +27,8 @@ function placeMiddle(table: HTMLElement, scene: Scene): void {
 function fit(table: HTMLElement, scene: Scene, from: number): number {
   // The board takes whatever room it gets, and to lay it out at each step is slow.
   const board = table.querySelector<HTMLElement>(".t-boards")?.style;
+  const log = table.querySelector("[role=log]");
+  const read = log?.scrollTop ?? 0;
   let step = from;
   for (; ; step++) {
     const tight = STEPS.slice(0, step).join(" ");
@@ -36,6 +38,7 @@ function fit(table: HTMLElement, scene: Scene, from: number): number {
     if (step === STEPS.length || !overflows(table)) break;
   }
   board?.removeProperty("content-visibility");
+  log?.scrollTo(0, read);
   return step;
 }
 

@@ -148,7 +148,8 @@ export function Table(props: TableProps) {
         }}
         onClickCapture={(event) => {
           // A double tap that lifts the curtain must not play the card that appears under it.
-          if (event.detail > 1 && lastTouchedAs.current !== scene.seat) event.stopPropagation();
+          const isNewSeat = scene.seat !== null && lastTouchedAs.current !== scene.seat;
+          if (event.detail > 1 && isNewSeat) event.stopPropagation();
           lastTouchedAs.current = scene.seat;
         }}
         onPointerDown={() => {
