@@ -1,9 +1,21 @@
-"""Tables as plain text."""
+"""Tables and paragraphs as plain text."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.text_width import columns
+
+_WIDTH = 96
+
+
+def folded(text: str, start: str = "") -> str:
+    """Its later lines stand under what follows `start`. A path stays whole, and a number stays
+    with its per cent sign."""
+    lines = textwrap.TextWrapper(
+        _WIDTH, start, " " * len(start), break_long_words=False, break_on_hyphens=False
+    )
+    return lines.fill(text.replace(" %", "\N{NBSP}%")).replace("\N{NBSP}%", " %")
 
 
 def aligned(rows: Sequence[Sequence[str]], sides: str) -> Iterator[str]:

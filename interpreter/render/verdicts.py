@@ -1,6 +1,5 @@
 """What `ruleplay replay` says of one trace, as text and as JSON."""
 
-import textwrap
 from collections.abc import Iterator
 from itertools import islice
 
@@ -8,7 +7,7 @@ from ruleplay.analysis.rejudge_odds import Outlook
 from ruleplay.diagnostics import report
 from ruleplay.diagnostics.suggestions import named
 from ruleplay.diagnostics.words import Phrase, decimal, say
-from ruleplay.render.columns import aligned
+from ruleplay.render.columns import aligned, folded
 from ruleplay.runtime import history, notation
 from ruleplay.runtime.game import Game
 from ruleplay.runtime.play import Play
@@ -19,7 +18,6 @@ from ruleplay.traces.rejudge.first_difference import Parting, Side
 from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import Replay
 
-_WIDTH = 96
 _LINES_OF_THE_OTHER_COURSE = 12
 
 
@@ -135,7 +133,7 @@ def rule_named(name: str) -> Phrase:
 
 def _rule(side: Side, of_both: bool = False) -> Iterator[str]:
     if side.rule:
-        yield from _folded(
+        yield from _labelled(
             say("verdict/because"), side.play.game.compiled.words.text(side.sentence)
         )
         place = (
@@ -147,12 +145,8 @@ def _rule(side: Side, of_both: bool = False) -> Iterator[str]:
         yield f"    {side.rule.line_text}"
 
 
-def _folded(label: str, text: str) -> list[str]:
-    start = f"  {label} " if label else "  "
-    margin = " " * len(start)
-    return textwrap.wrap(
-        text, _WIDTH, initial_indent=start, subsequent_indent=margin, break_on_hyphens=False
-    )
+def _labelled(label: str, text: str) -> list[str]:
+    return folded(text, f"  {label} " if label else "  ").splitlines()
 
 
 def _how_it_goes_on(play: Play, side: Side, seat: int | None) -> Iterator[str]:
@@ -184,9 +178,9 @@ def _reasons(one: Divergence) -> Iterator[str]:
     span = one.diagnostic.span
     if span and span.line == one.line and one.kind is not DivergenceKind.FAULT:
         yield f"    {span.line_text}"
-    yield from _folded("", one.message)
-    yield from _folded(say("verdict/because"), one.diagnostic.because)
-    yield from _folded(say("verdict/help"), one.diagnostic.help)
+    yield from _labelled("", one.message)
+    yield from _labelled(say("verdict/because"), one.diagnostic.because)
+    yield from _labelled(say("verdict/help"), one.diagnostic.help)
 
 
 def odds_table(found: list[Outlook], players: tuple[str, ...]) -> Iterator[str]:

@@ -111,6 +111,13 @@ def test_a_sentence_stands_under_its_condition(lines, expected):
     assert told(lines) == expected
 
 
+def test_a_condition_gives_the_number_that_an_option_stands_for():
+    text = rules('if die >= luck:\n  "Take two."\n  active.coins += 2', "option luck: 1 to 6 = 5\n")
+    assert "If the die is at least the luck (5):" in chapter(
+        book_of(stack_from(text), Setup()), "turn"
+    )
+
+
 def test_the_number_of_players_settles_a_condition_only_if_it_is_given():
     lines = 'if count(players) is 2:\n  "Take two."\n  active.coins += 2'
     assert told(lines) == ["If the count of the players is 2:", "  Take two."]

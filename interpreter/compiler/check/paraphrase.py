@@ -10,6 +10,7 @@ from ruleplay.diagnostics.spans import Span
 from ruleplay.diagnostics.words import Phrase, Text, has_wording
 from ruleplay.model.checked import CheckedGame
 from ruleplay.model.outline import Naming
+from ruleplay.model.types import Number
 from ruleplay.syntax import tree as syntax
 
 _RELATIONS = {
@@ -131,7 +132,10 @@ class Paraphrases:
             return Phrase(key)
         if ("kind", name) in self._game.declarations:
             return Phrase("plain/every", kind=self._naming.of(name))
-        return Phrase("narration/the", name=self._naming.of(name))
+        thing = Phrase("narration/the", name=self._naming.of(name))
+        if (option := self._game.options.get(name)) and isinstance(option.type, Number):
+            return Phrase("plain/option", thing=thing, value=option.text)
+        return thing
 
     def _thing(self, node: syntax.Node) -> Text:
         thing = self._thing

@@ -1,6 +1,5 @@
 """A verdict as text and as JSON, and the tables that its page shares."""
 
-import textwrap
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -18,12 +17,11 @@ from ruleplay.analysis.simulation.estimates import Share
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.analysis.simulation.outcomes import Outcomes
 from ruleplay.diagnostics.words import Phrase, decimal, number, say
-from ruleplay.render.columns import aligned
+from ruleplay.render.columns import aligned, folded
 from ruleplay.render.figures import simulation, tables
 from ruleplay.render.figures.playtests import Beside
 from ruleplay.render.figures.tables import average, percent
 
-_WIDTH = 96
 _MOST_ROWS = 8
 """Of one decision, in the terminal."""
 _SHOWN_TENTHS = (0, 2, 4, 6, 8)
@@ -173,14 +171,6 @@ def _table(rows: list[Row], layout: str) -> Iterator[str]:
     yield from aligned([[row[at] for at in kept] for row in rows], "".join(layout[n] for n in kept))
 
 
-def _folded(text: str, start: str = "") -> str:
-    """A number stays with its per cent sign."""
-    margin, glued = " " * len(start), text.replace(" %", "\N{NBSP}%")
-    return textwrap.fill(
-        glued, _WIDTH, initial_indent=start, subsequent_indent=margin, break_on_hyphens=False
-    ).replace("\N{NBSP}%", " %")
-
-
 def lines(report: Report) -> Iterator[str]:
     """For a terminal."""
     figures, findings = report.figures, report.balance.findings
@@ -188,9 +178,9 @@ def lines(report: Report) -> Iterator[str]:
     games = say("figures/games", count=figures.outcomes.games)
     yield ", ".join([*tables.conditions(report.match), games]) + "\n"
     for place, finding in enumerate(findings, 1):
-        yield _folded(finding.message, f"{place}. ")
+        yield folded(finding.message, f"{place}. ")
     yield "" if findings else say("balance/no-findings") + "\n"
-    yield from map(_folded, map(str, report.balance.remarks))
+    yield from map(folded, map(str, report.balance.remarks))
     yield from map(tables.paragraph, report.cautions())
     yield from _outcome_lines(report)
     if edges := report.edges():
@@ -222,11 +212,11 @@ def _playtest_lines(beside: Beside) -> Iterator[str]:
     for rows, layout in ((beside.summary(), "<><>"), (beside.games(), "<>>>><")):
         if rows[1:]:
             yield from _table([rows[0], *((f"  {row[0]}", *row[1:]) for row in rows[1:])], layout)
-    yield from map(_folded, beside.notes())
+    yield from map(folded, beside.notes())
     if remarks := [*beside.remarks()]:
         yield "\n" + say("playtests/remarks")
     for place, text in remarks:
-        yield f"  {place}\n{_folded(text, '    ')}"
+        yield f"  {place}\n{folded(text, '    ')}"
 
 
 def _outcome_lines(report: Report) -> Iterator[str]:
@@ -246,7 +236,7 @@ def _outcome_lines(report: Report) -> Iterator[str]:
         rows.append((say("heading/minutes"), number(minutes.mean, 1), "", ""))
     yield from _table(rows, "<><>")
     if minutes:
-        yield _folded(report.pace())
+        yield folded(report.pace())
 
 
 def _choice_lines(report: Report) -> Iterator[str]:
@@ -262,7 +252,7 @@ def _choice_lines(report: Report) -> Iterator[str]:
     if rows[1:]:
         yield from _table(rows, "<>>>>>")
     more = say("balance/more-choices", count=hidden) if hidden else ""
-    yield _folded(f"{report.choices_explained()} {more}")
+    yield folded(f"{report.choices_explained()} {more}")
 
 
 def _estimate(found: Estimate | None) -> dict[str, object] | None:

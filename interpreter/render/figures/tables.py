@@ -2,7 +2,6 @@
 
 import csv
 import io
-import textwrap
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import reduce
@@ -13,6 +12,7 @@ from ruleplay.analysis.simulation.estimates import Share
 from ruleplay.analysis.simulation.matches import Match
 from ruleplay.diagnostics.report import printable
 from ruleplay.diagnostics.words import decimal, decimal_sign, has_wording, number, say
+from ruleplay.render.columns import folded
 from ruleplay.runtime.play import Play
 
 Cell = str | int | float | None
@@ -50,7 +50,7 @@ def between(low: object, high: object) -> str:
 
 def paragraph(text: str) -> str:
     """For a terminal, after a blank line."""
-    return "\n" + textwrap.fill(text, 96, break_on_hyphens=False, break_long_words=False)
+    return "\n" + folded(text)
 
 
 def conditions(match: Match) -> list[str]:
