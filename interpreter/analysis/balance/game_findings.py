@@ -23,11 +23,15 @@ _SOME_SKILL, _MUCH_SKILL = 0.1, 0.6
 """Likewise."""
 _MOSTLY, _RARELY = 0.5, 0.05
 _OTHER_LENGTH = 1.25
+_DRAGGING = 10
+"""Times the median length."""
+_DRAGGING_TURNS, _DRAGGING_GAMES = 0.25, 5
+"""Such games matter if they have this share of all turns, and are more than a few."""
 
 
 def game_findings(match: Match, figures: Figures) -> Said:
     """In the order in which remarks are told."""
-    for topic in (_seats, _endings, _length, _skill, _leaders, _random_play, _weak_bots):
+    for topic in (_seats, _endings, _dragging, _length, _skill, _leaders, _random_play, _weak_bots):
         yield from topic(match, figures)
 
 
@@ -122,6 +126,20 @@ def _turns(found: Outcomes) -> Phrase:
     mean = found.turns.mean
     text = number(mean, int(mean < 20 and found.turns.min < found.turns.max))
     return Phrase("remark/turns", number=text, count=1 if text == "1" else 2)
+
+
+def _dragging(_match: Match, figures: Figures) -> Said:
+    """A few games that all but never end make every mean misleading."""
+    if not (turns := figures.outcomes.turns):
+        return
+    median = turns.percentile(50)
+    limit = _DRAGGING * max(median, 1)
+    long = {length: games for length, games in turns.counts.items() if length > limit}
+    games, played = sum(long.values()), sum(length * games for length, games in long.items())
+    if games >= _DRAGGING_GAMES and played >= _DRAGGING_TURNS * turns.mean * turns.games:
+        share = games / figures.outcomes.games
+        facts = {"share": percent(share), "limit": limit, "most": turns.max, "median": median}
+        yield Finding("dragging", Phrase("finding/dragging", **facts), max(share, 0.02))
 
 
 def _length(_match: Match, figures: Figures) -> Said:

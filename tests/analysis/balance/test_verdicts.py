@@ -252,3 +252,25 @@ def test_processes_give_the_same_verdict():
 def test_learners_who_differ_by_seat_give_no_edge_to_a_symmetric_game():
     found = ruleplay.balance(ruleplay.load("goofspiel"), bots="learned:20", effort=10)
     assert "seat-advantage" not in kinds(found)
+
+
+SLOW_AT_TIMES = """\
+game "Slow at times"
+players 2
+option longest: 4 to 1000 = 4
+die die: 1 to 20
+the table has last_turn: 0 to 1000 = 4
+turn:
+  if turn_number is 1:
+    roll die
+    if die is 20: last_turn = longest
+  if turn_number is last_turn: active wins
+"""
+
+
+def test_a_few_games_that_drag_on_are_told_with_the_usual_length():
+    found = verdict(SLOW_AT_TIMES, options={"longest": 1000})
+    (message,) = [one.message for one in found.findings if one.kind == "dragging"]
+    assert "over by turn 4," in message
+    assert "more than 40 turns, and the longest 1,000" in message
+    assert "dragging" not in kinds(verdict(SLOW_AT_TIMES, options={"longest": 40}))
