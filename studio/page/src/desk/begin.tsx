@@ -3,7 +3,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { link } from "../address";
 import { ask, type Refusal } from "../connection";
-import { Switch } from "../play/new_table";
+import { Switch } from "../play/switches";
 import { say } from "../words";
 
 export type Beginning = {

@@ -1,7 +1,7 @@
 // Variants, options and house rules. The game beside them follows at once.
 
 import { useEffect, useState } from "preact/hooks";
-import { type Offer, OptionField, Switch } from "../play/new_table";
+import { type Offer, RuleSwitches, Switch } from "../play/switches";
 import { say } from "../words";
 import { useAnswer } from "./asking";
 import { AS_WRITTEN, type Bench, flipped } from "./bench";
@@ -38,10 +38,7 @@ export function Switches({ game, bench, stamp, isShown, onBench, onPlace }: Prop
     return () => clearTimeout(timer);
   }, [typed, offer]);
 
-  const toggle = (name: string, isOn: boolean) => {
-    const others = house_rules.filter((other) => other !== name);
-    flip({ house_rules: isOn ? [...others, name] : others });
-  };
+  const usual = offer?.variants[0]?.name;
   return (
     <div class="switches">
       <header>
@@ -61,46 +58,15 @@ export function Switches({ game, bench, stamp, isShown, onBench, onPlace }: Prop
       )}
       {offer && (
         <div class="new-table">
-          {offer.house_rules.length > 0 && (
-            <fieldset>
-              <legend>{say("play/house-rules")}</legend>
-              {offer.house_rules.map(({ name, title, about }) => (
-                <Switch
-                  key={name}
-                  {...{ title, about }}
-                  isOn={house_rules.includes(name)}
-                  onChange={(isOn) => toggle(name, isOn)}
-                />
-              ))}
-            </fieldset>
-          )}
-          {offer.variants.length > 1 && (
-            <fieldset>
-              <legend>{say("play/variant")}</legend>
-              {offer.variants.map(({ name, title, about }, at) => (
-                <Switch
-                  key={name}
-                  group="variant"
-                  {...{ title, about }}
-                  isOn={variant ? name === variant : !at}
-                  onChange={() => flip({ variant: at ? name : null })}
-                />
-              ))}
-            </fieldset>
-          )}
-          {offer.options.length > 0 && (
-            <fieldset>
-              <legend>{say("play/options")}</legend>
-              {offer.options.map((option) => (
-                <OptionField
-                  key={option.name}
-                  option={option}
-                  text={typed[option.name] ?? option.text}
-                  onChange={(text) => setTyped({ ...typed, [option.name]: text })}
-                />
-              ))}
-            </fieldset>
-          )}
+          <RuleSwitches
+            {...{ offer, house_rules }}
+            variant={variant ?? usual}
+            options={typed}
+            onChange={({ options, ...others }) => {
+              if (options) setTyped(options);
+              else flip(others.variant && others.variant === usual ? { variant: null } : others);
+            }}
+          />
           <fieldset>
             <legend>{say("play/seats")}</legend>
             {offer.counts.length > 1 && (

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Offer } from "../play/new_table";
+import type { Offer } from "../play/switches";
 import type { Rules } from "../rules";
 import { say } from "../words";
 

@@ -4,27 +4,8 @@ import { useEffect, useState } from "preact/hooks";
 import { ask, type Refusal } from "../connection";
 import type { Rules } from "../rules";
 import { say } from "../words";
+import { type Offer, RuleSwitches, Switch } from "./switches";
 
-type Named = { name: string; title: string; about?: string };
-type Option = {
-  name: string;
-  question: string;
-  value: unknown;
-  text: string;
-  allowed: string;
-  members: { text: string; title: string }[];
-};
-export type Offer = {
-  title: string;
-  about: string;
-  counts: number[];
-  players: number;
-  variant: string | null;
-  variants: Named[];
-  options: Option[];
-  house_rules: Named[];
-  strategies: Named[];
-};
 type Props = { game: string; switches?: Partial<Rules>; onOpen: (id: string) => void };
 
 const WHO = ["human", "learned", "mcts", "random"];
@@ -64,10 +45,6 @@ export function NewTable({ game, switches = {}, onOpen }: Props) {
     })
       .then(({ id }) => onOpen(id), refuse)
       .finally(() => setBusy(false));
-  };
-  const toggle = (name: string, isOn: boolean) => {
-    const others = rules.house_rules.filter((other) => other !== name);
-    setRules({ ...rules, house_rules: isOn ? [...others, name] : others });
   };
 
   return (
@@ -122,48 +99,12 @@ export function NewTable({ game, switches = {}, onOpen }: Props) {
           onChange={setRealDice}
         />
       </fieldset>
-      {offer.variants.length > 1 && (
-        <fieldset>
-          <legend>{say("play/variant")}</legend>
-          {offer.variants.map(({ name, title, about }) => (
-            <Switch
-              key={name}
-              group="variant"
-              title={title}
-              about={about}
-              isOn={name === (rules.variant ?? offer.variant)}
-              onChange={() => setRules({ ...rules, variant: name })}
-            />
-          ))}
-        </fieldset>
-      )}
-      {offer.options.length > 0 && (
-        <fieldset>
-          <legend>{say("play/options")}</legend>
-          {offer.options.map((option) => (
-            <OptionField
-              key={option.name}
-              option={option}
-              text={options[option.name] ?? option.text}
-              onChange={(text) => setOptions({ ...options, [option.name]: text })}
-            />
-          ))}
-        </fieldset>
-      )}
-      {offer.house_rules.length > 0 && (
-        <fieldset>
-          <legend>{say("play/house-rules")}</legend>
-          {offer.house_rules.map(({ name, title, about }) => (
-            <Switch
-              key={name}
-              title={title}
-              about={about}
-              isOn={rules.house_rules.includes(name)}
-              onChange={(isOn) => toggle(name, isOn)}
-            />
-          ))}
-        </fieldset>
-      )}
+      <RuleSwitches
+        {...{ offer, options, ...rules }}
+        onChange={({ options, ...others }) =>
+          options ? setOptions(options) : setRules({ ...rules, ...others })
+        }
+      />
       <footer>
         <p role="alert">{refusal}</p>
         <button type="submit" class="primary" disabled={isBusy}>
@@ -171,57 +112,5 @@ export function NewTable({ game, switches = {}, onOpen }: Props) {
         </button>
       </footer>
     </form>
-  );
-}
-
-type SwitchProps = {
-  title: string;
-  about?: string;
-  /** Of which only one is on. */
-  group?: string;
-  isOn: boolean;
-  onChange: (isOn: boolean) => void;
-};
-
-export function Switch({ title, about, group, isOn, onChange }: SwitchProps) {
-  const kind = group ? ({ type: "radio", name: group } as const) : ({ type: "checkbox" } as const);
-  return (
-    <label class="choice">
-      <input {...kind} checked={isOn} onChange={(e) => onChange(e.currentTarget.checked)} />
-      <span>
-        {title}
-        {about && <small>{about}</small>}
-      </span>
-    </label>
-  );
-}
-
-type OptionProps = { option: Option; text: string; onChange: (text: string) => void };
-
-export function OptionField({ option, text, onChange }: OptionProps) {
-  const { question, value, members, allowed } = option;
-  if (typeof value === "boolean") {
-    const turn = (isOn: boolean) => onChange(isOn ? "yes" : "no");
-    return <Switch title={question} isOn={text === "yes"} onChange={turn} />;
-  }
-  return members.length ? (
-    <label class="row">
-      {question}
-      <select value={text} onChange={(e) => onChange(e.currentTarget.value)}>
-        {members.map((member) => (
-          <option key={member.text} value={member.text}>
-            {member.title}
-          </option>
-        ))}
-      </select>
-    </label>
-  ) : (
-    <label class="row">
-      <span>
-        {question}
-        <small>{allowed}</small>
-      </span>
-      <input required value={text} onInput={(e) => onChange(e.currentTarget.value)} />
-    </label>
   );
 }

@@ -6,7 +6,7 @@ import { ask } from "../connection";
 import { useAnswer } from "../desk/asking";
 import { useAttempt } from "../errands/blocks";
 import { Dialog } from "../play/dialog";
-import { type Offer, OptionField, Switch } from "../play/new_table";
+import { type Offer, RuleSwitches } from "../play/switches";
 import { say } from "../words";
 import type { Film } from "./film";
 import { type Changes, UNCHANGED, type Viewing } from "./viewing";
@@ -26,10 +26,6 @@ export function Rejudge({ viewing, onChoose, onClose }: RejudgeProps) {
     const options = Object.fromEntries(Object.entries(changes.options).filter(differs));
     onChoose({ ...changes, options });
   };
-  const toggle = (name: string, isOn: boolean) => {
-    const others = changes.house_rules.filter((other) => other !== name);
-    change({ house_rules: isOn ? [...others, name] : others });
-  };
   return (
     <Dialog title={say("replay/other-rules")} onClose={onClose}>
       <form class="new-table r-form" onSubmit={choose}>
@@ -48,48 +44,7 @@ export function Rejudge({ viewing, onChoose, onClose }: RejudgeProps) {
             </select>
           </label>
         )}
-        {offer?.variants[1] && (
-          <fieldset>
-            <legend>{say("play/variant")}</legend>
-            {offer.variants.map(({ name, title, about }) => (
-              <Switch
-                key={name}
-                group="variant"
-                {...{ title, about }}
-                isOn={name === (changes.variant ?? offer.variant)}
-                onChange={() => change({ variant: name })}
-              />
-            ))}
-          </fieldset>
-        )}
-        {offer?.house_rules[0] && (
-          <fieldset>
-            <legend>{say("play/house-rules")}</legend>
-            {offer.house_rules.map(({ name, title, about }) => (
-              <Switch
-                key={name}
-                {...{ title, about }}
-                isOn={changes.house_rules.includes(name)}
-                onChange={(isOn) => toggle(name, isOn)}
-              />
-            ))}
-          </fieldset>
-        )}
-        {offer?.options[0] && (
-          <fieldset>
-            <legend>{say("play/options")}</legend>
-            {offer.options.map((option) => (
-              <OptionField
-                key={option.name}
-                option={option}
-                text={changes.options[option.name] ?? option.text}
-                onChange={(text) =>
-                  change({ options: { ...changes.options, [option.name]: text } })
-                }
-              />
-            ))}
-          </fieldset>
-        )}
+        {offer && <RuleSwitches {...changes} offer={offer} onChange={change} />}
         <p role="alert">{refusal?.message}</p>
         <footer>
           <button type="button" onClick={() => onChoose(UNCHANGED)}>
