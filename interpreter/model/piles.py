@@ -15,16 +15,18 @@ from ruleplay.model.types import PileOf, width
 def pack(of: PileOf, cards: Sequence[int]) -> tuple[int, ...]:
     """The words of a pile with these cards, the top one first; -1 leaves a cell undecided."""
     words = [len(cards), *[0] * (width(of) - 1)]
+    a_word, cell_bits = of.cells_a_word, of.cell_bits
     for at, card in enumerate(reversed(cards)):
-        word, place = divmod(at, of.cells_a_word)
-        words[1 + word] |= card + 1 << place * of.cell_bits
+        word, place = divmod(at, a_word)
+        words[1 + word] |= card + 1 << place * cell_bits
     return tuple(words)
 
 
 def cells(of: PileOf, words: Sequence[int]) -> list[int | None]:
     """The cards from the top down; None where it is undecided."""
-    places = (divmod(at, of.cells_a_word) for at in reversed(range(words[0])))
-    found = (words[1 + word] >> place * of.cell_bits & of.cell_mask for word, place in places)
+    a_word, cell_bits, mask = of.cells_a_word, of.cell_bits, of.cell_mask
+    places = (divmod(at, a_word) for at in reversed(range(words[0])))
+    found = (words[1 + word] >> place * cell_bits & mask for word, place in places)
     return [cell - 1 if cell else None for cell in found]
 
 

@@ -58,6 +58,7 @@ class Narrator:
         self._reader = Reader(game, seat, self._names)
         self._dice, self._cards = DiceWords(game, self._names), CardWords(game, self._names)
         self._changes = ChangeWords(game, self._names)
+        self._last_told: Moment | None = None
 
     def tell(
         self, moments: Sequence[Moment], passed_over: Container[int] = (), before: int | None = None
@@ -71,6 +72,7 @@ class Narrator:
         for at, moment in enumerate(moments):
             found = self._reader.read(at, moment)
             happenings += () if id(moment) in passed_over else found
+        self._last_told = moments[-1]
         if before is None:
             before = sum(bool(one.site) for one in history.backwards(moments[0].previous))
         inputs = [*accumulate((bool(one.site) for one in moments), initial=before)][1:]
@@ -81,6 +83,9 @@ class Narrator:
 
     def _catch_up(self, first: Moment) -> None:
         """A sentence may name what was chosen earlier in its turn."""
+        last, self._last_told = self._last_told, None
+        if first.previous is last:
+            return
         turn = first.position.turns
         earlier = history.backwards(first.previous)
         for moment in reversed([*takewhile(lambda one: one.position.turns == turn, earlier)]):

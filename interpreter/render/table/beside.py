@@ -46,6 +46,7 @@ class Beside:
         self._game, self._palette, self._sources = game, palette, sources
         self._panels, self._names = Panels(game, palette), Names(game)
         self._cells: dict[Slot, tuple[object, Json]] = {}
+        self._faces: dict[tuple[Plain, int], dict[str, Json]] = {}
         self._circumstances: dict[Slot, _Circumstances] = {}
 
     def panels(self, standing: Standing, lays: Lays, remembered: set[Slot]) -> list[Json]:
@@ -87,7 +88,13 @@ class Beside:
     def item(self, kind: Plain, word: int, as_card: bool = False) -> dict[str, Json]:
         """A number or a member. A card has its text."""
         as_card |= isinstance(kind, Kind) and kind in self._card_kinds
-        item = self._panels.card(kind, word) if as_card else self._panels.item(kind, word)
+        if not as_card:
+            return self._with_print(self._panels.item(kind, word), kind, word)
+        if (kind, word) not in self._faces:
+            self._faces[kind, word] = self._with_print(self._panels.card(kind, word), kind, word)
+        return self._faces[kind, word].copy()
+
+    def _with_print(self, item: Item, kind: Plain, word: int) -> dict[str, Json]:
         if item.form is Form.CARD and isinstance(kind, Kind):
             return _as_json(item) | {k: v for k, v in self._printed(kind, word).items() if v}
         return _as_json(item)

@@ -104,7 +104,7 @@ class Stage:
             standing.values[slot] = standing.values[slot] or shown
         for slot in self._face_down:
             of, words = slot[0].type, standing.values[slot]
-            if words and slot not in self._turned_up and isinstance(of, PileOf):
+            if words and words[0] and slot not in self._turned_up and isinstance(of, PileOf):
                 cards, top = piles.cells(of, words), int(slot[0].sight is Sight.TOP)
                 kept = [UNSEEN if at >= top or c is None else c for at, c in enumerate(cards)]
                 standing.values[slot] = piles.pack(of, kept)

@@ -46,7 +46,7 @@ class Story:
     def _open(self) -> list[tuple[str, Json]]:
         if self._told is None:
             told = self.narrator.tell(self._passage, before=self._inputs)
-            sentences = (attrs.asdict(one) for some in told for one in some)
+            sentences = (attrs.asdict(one, recurse=False) for some in told for one in some)
             self._told = [*zip(map(str, count(self._sentences)), sentences, strict=False)]
         return self._told
 
