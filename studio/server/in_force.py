@@ -14,16 +14,23 @@ from ruleplay.syntax.parser import parse_values
 def in_force(folder: Folder, rules: Json) -> tuple[Stack, Setup]:
     """From the page's `Rules`. An option's value is a text, as after `--set`."""
     match rules:
+        case {"game": str(game), "players": int() | None as players}:
+            house_rules, setup = switches(rules)
+            seated = setup._replace(players=players, seat_word=say("name/Player"))
+            return folder.stack(game, house_rules), seated
+    raise error("bad-request.studio-message", None)
+
+
+def switches(chosen: Json) -> tuple[tuple[str, ...], Setup]:
+    """The house rules, and the variant and options."""
+    match chosen:
         case {
-            "game": str(game),
             "variant": str() | None as variant,
-            "players": int() | None as players,
             "options": dict(options),
             "house_rules": list(house_rules),
         } if all(isinstance(one, str) for one in (*house_rules, *options.values())):
             settings = {name: setting(name, text) for name, text in options.items()}
-            setup = Setup(variant, players, settings, seat_word=say("name/Player"))
-            return folder.stack(game, house_rules), setup
+            return tuple(house_rules), Setup(variant, None, settings)
     raise error("bad-request.studio-message", None)
 
 

@@ -3,6 +3,8 @@
 import json
 import textwrap
 
+from ruleplay.render.book.page import page_of
+from ruleplay.render.book.whole import book_of
 from tests.helpers import game_from
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -88,3 +90,7 @@ def hostile_trace(rules_file):
         f"game {json.dumps(str(rules_file))}\nplayers {json.dumps(HOSTILE)}, Ben\n"
         "roll die: 1\nroll die: 2\nroll die: 1\n"
     )
+
+
+def book_page(stack, setup):
+    return page_of(book_of(stack, setup))

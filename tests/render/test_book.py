@@ -8,13 +8,13 @@ import pytest
 
 from ruleplay.model.setup import Setup
 from ruleplay.render.book.blocks import Box, Heading, Paragraph, Table, walk
-from ruleplay.render.book.page import book_page, page_of
+from ruleplay.render.book.page import page_of
 from ruleplay.render.book.whole import book_of
 from ruleplay.sources.layers import open_stack
 from ruleplay.sources.loader import shipped_games, shipped_house_rules
 from ruleplay.syntax import tree as syntax
 from tests.helpers import EVERY_GAME, run_cli, stack_from
-from tests.render.samples import HOSTILE_SENTENCE, board_rules, hostile_rules
+from tests.render.samples import HOSTILE_SENTENCE, board_rules, book_page, hostile_rules
 
 LOTTERY = """
     game "Lottery"

@@ -10,7 +10,6 @@ from ruleplay.model import piles
 from ruleplay.model.setup import Setup
 from ruleplay.model.types import PileOf
 from ruleplay.render.board import board_svg
-from ruleplay.render.book.page import book_page
 from ruleplay.render.narration.narrator import Narrator
 from ruleplay.render.palette import Palette
 from ruleplay.render.replay.page import replay_page
@@ -21,7 +20,7 @@ from ruleplay.sources.layers import open_stack
 from ruleplay.syntax import tree as syntax
 from tests.helpers import ROOT, after, game_from, play_out, run_cli
 from tests.render.films import cells_of, film_in, lines_of, scenes_of
-from tests.render.samples import HOSTILE
+from tests.render.samples import HOSTILE, book_page
 from tests.render.test_book import marked, words
 
 MARKET = ROOT / "tests" / "editor" / "market.rules"

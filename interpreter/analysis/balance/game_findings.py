@@ -142,16 +142,22 @@ def _dragging(_match: Match, figures: Figures) -> Said:
         yield Finding("dragging", Phrase("finding/dragging", **facts), max(share, 0.02))
 
 
-def _length(_match: Match, figures: Figures) -> Said:
-    if minutes := figures.minutes:
-        short, long = _minutes(minutes.short), _minutes(minutes.long)
+def _length(match: Match, figures: Figures) -> Said:
+    if not ((minutes := figures.minutes) and (turns := figures.outcomes.turns)):
+        return
+    short, long = _minutes(minutes.short), _minutes(minutes.long)
+    pace = Phrase("remark/guessed-pace") if minutes.is_guess else ""
+    if any(_dragging(match, figures)):
+        ends = {"fewest": turns.percentile(10), "most": turns.percentile(90)}
+        yield Phrase("remark/usual-length", **ends, short=short, long=long, pace=pace)
+    else:
         yield Phrase(
             "remark/length" if short != long else "remark/even-length",
             turns=_turns(figures.outcomes),
             minutes=_minutes(minutes.mean),
             short=short,
             long=long,
-            pace=Phrase("remark/guessed-pace") if minutes.is_guess else "",
+            pace=pace,
         )
 
 

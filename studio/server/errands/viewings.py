@@ -6,12 +6,11 @@ from typing import NamedTuple
 from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Source
-from ruleplay.model.setup import Setup
 from ruleplay.runtime import history
 from ruleplay.runtime.play import GameFault, Play
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Json
-from ruleplay.studio.in_force import setting
+from ruleplay.studio.in_force import switches
 from ruleplay.traces.rejudge.other_rules import Changes
 from ruleplay.traces.replay import Replay, replay_source
 
@@ -31,16 +30,9 @@ class Viewing(NamedTuple):
                 "name": str(name),
                 "text": str() | None as text,
                 "viewer": str() | None as viewer,
-                "changes": {
-                    "rules": str() | None as rules,
-                    "variant": str() | None as variant,
-                    "house_rules": list(house_rules),
-                    "options": dict(options),
-                },
-            } if all(isinstance(one, str) for one in (*house_rules, *options.values())):
-                settings = {key: setting(key, one) for key, one in options.items()}
-                setup = Setup(variant, None, settings)
-                changes = Changes(rules, tuple(house_rules), setup, folder.loader())
+                "changes": {"rules": str() | None as rules} as chosen,
+            }:
+                changes = Changes(rules, *switches(chosen), folder.loader())
                 if text is None:
                     return cls(folder.read(name, limits.TRACE_BYTES), changes, viewer)
                 return cls(Source(name, text, folder.path(name)), changes, viewer)

@@ -273,4 +273,5 @@ def test_a_few_games_that_drag_on_are_told_with_the_usual_length():
     (message,) = [one.message for one in found.findings if one.kind == "dragging"]
     assert "over by turn 4," in message
     assert "more than 40 turns, and the longest 1,000" in message
+    assert any(str(one).startswith("Four games in five take 4 to 4 turns") for one in found.remarks)
     assert "dragging" not in kinds(verdict(SLOW_AT_TIMES, options={"longest": 40}))

@@ -177,7 +177,7 @@ function Status({ errand, isOld, isOpen }: { errand?: Errand; isOld: boolean; is
         {isOver && (
           <p class={isOpen ? "e-unseen" : ""} data-good={String(good)}>
             <span aria-hidden="true">{signOf(good)}</span>{" "}
-            {state === "done" ? verdict?.text : say("errands/failed")}
+            {state === "done" ? verdict?.text.replace(/\.[^.]*:$|:$/, ".") : say("errands/failed")}
           </p>
         )}
       </div>
