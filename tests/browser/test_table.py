@@ -11,6 +11,7 @@ from ruleplay.runtime import history
 from ruleplay.sources.loader import shipped_games
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.tables.tables import Tables
+from ruleplay.traces.rejudge.other_rules import was_forced
 from tests.render.samples import HOSTILE, hostile_rules
 
 pytestmark = pytest.mark.browser
@@ -73,7 +74,9 @@ def test_a_game_is_played_by_touches_alone_and_its_trace_replays(sit_down, game,
         pytest.fail("The touches lead to no moves.")
     replay = ruleplay.replay(trace)
     assert replay.divergence is None
-    assert now["at"].endswith(f".{len(history.moments(replay.play.last))}")
+    moments, shown = history.moments(replay.play.last), int(now["at"].partition(".")[2])
+    assert len(moments) >= shown
+    assert all(was_forced(one) for one in moments[shown:] if one.site), "a reader makes those"
     result = replay.play.result
     assert bool(now["result"]) == bool(result)
     assert now["winners"] == [*(result.winners if result else ())]
