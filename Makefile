@@ -7,7 +7,9 @@ NPM := cd studio/page && PATH="$(CURDIR)/$(BIN):$$PATH" npm --silent
 run: .venv/installed
 	$(BIN)/ruleplay run safiras
 
-test: lint types page
+test: .venv/installed-dev
+	$(MAKE) -j2 lint types
+	$(MAKE) page
 	$(BIN)/pytest -n auto
 
 lint: .venv/installed-page
@@ -80,7 +82,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile -e '.[dev]'
 	$(BIN)/python -m compileall -q interpreter cli studio/server
 	touch $@ .venv/installed
 

@@ -23,6 +23,11 @@ EVERY_GAME = [
     for name in shipped_games()
 ]
 """For tests that take long over all: `make test` tries one game of each sort."""
+EVERY_FILE = [
+    pytest.param(path, marks=[pytest.mark.slow] * (path.parent.name not in QUICK_GAMES))
+    for path in SHIPPED_FILES
+]
+"""Likewise, with house rules."""
 
 
 def shipped_id(path):

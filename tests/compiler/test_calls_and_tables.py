@@ -35,14 +35,15 @@ def test_shipped_games_play_the_same_with_calls(name, monkeypatch):
     assert [outcome(called, n) for n in range(4)] == [outcome(inlined, n) for n in range(4)]
 
 
-def test_generated_games_play_the_same_with_calls(monkeypatch):
+@pytest.mark.parametrize("count", [16, pytest.param(60, marks=pytest.mark.slow)])
+def test_generated_games_play_the_same_with_calls(count, monkeypatch):
     games = {}
-    for text in (generated.game(seed, slips=0) for seed in range(60)):
+    for text in (generated.game(seed, slips=0) for seed in range(count)):
         try:
             games[text] = game_from(text)
         except RuleplayError:
             continue
-    assert len(games) > 15
+    assert len(games) > count // 4
     always_call(monkeypatch)
     for text, inlined in games.items():
         assert outcome(game_from(text), 0) == outcome(inlined, 0), text

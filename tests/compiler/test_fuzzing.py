@@ -25,8 +25,8 @@ TURN = "turn:\n  roll d\n  move active.pawn for d steps\n"
 
 
 def seeds(count):
-    """That many for every run, and ten times as many for `make test-slow`."""
-    more = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(count, 10 * count)]
+    """That many for every run, and twenty times as many for `make test-slow`."""
+    more = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(count, 20 * count)]
     return pytest.mark.parametrize("seed", [*range(count), *more])
 
 
@@ -71,7 +71,7 @@ def assert_runs(stack, players, native):
             assert one.tolist() == other.tolist()
 
 
-@seeds(30)
+@seeds(15)
 def test_junk_is_refused_with_a_place(seed):
     for parse, more in product((parse_rules, parse_trace, parse_values), range(10)):
         try:
@@ -80,13 +80,13 @@ def test_junk_is_refused_with_a_place(seed):
             assert_well_formed(problem.diagnostics)
 
 
-@seeds(50)
+@seeds(25)
 def test_any_declarations_are_checked(seed):
     if stack := accepted(HOST + TURN + generated.sentence(seed, "rule_file", length=seed % 20)):
         assert_runs(stack, None, native=False)
 
 
-@seeds(50)
+@seeds(25)
 def test_any_trace_is_followed_or_refused(seed):
     header = ["game pig\n", "game kuhn-poker\nplayers x, p\n", ""][seed % 3]
     with suppress(RuleplayError):
@@ -94,7 +94,7 @@ def test_any_trace_is_followed_or_refused(seed):
         assert found.divergence is None or str(found.divergence.diagnostic)
 
 
-@seeds(40)
+@seeds(25)
 def test_accepted_games_run_on_both_executors(seed):
     if stack := accepted(generated.game(seed)):
         assert_runs(stack, 1 + seed % 3, native=seed % 4 == 0)

@@ -10,7 +10,7 @@ from ruleplay.diagnostics.spans import Source
 from ruleplay.editor import formatter
 from ruleplay.editor.formatter import format_rules
 from ruleplay.syntax.parser import parse_rules
-from tests.helpers import SHIPPED_FILES, shipped_id
+from tests.helpers import EVERY_FILE, shipped_id
 
 # Written apart from the formatter's own reading of a file, so that the two check each other.
 PIECE = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*|->|[-+<>]=|\w+|\S')
@@ -83,7 +83,7 @@ def scrambled(text, rng, remarks):
     return rng.choice(["", "\ufeff", "\n\n"]) + result.rstrip() + rng.choice(["", "\n\n"])
 
 
-@pytest.mark.parametrize("path", [*SHIPPED_FILES, MARKET], ids=shipped_id)
+@pytest.mark.parametrize("path", [*EVERY_FILE, MARKET], ids=shipped_id)
 def test_a_shipped_file_keeps_its_tree_and_comments_however_it_is_laid_out(path):
     original = path.read_text(encoding="utf-8")
     expected, canonical = tree(original), formatted(original)

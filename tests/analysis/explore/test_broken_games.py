@@ -131,7 +131,11 @@ def assert_only_options_differ(found):
     assert views[0].options != views[1].options
 
 
-@pytest.mark.parametrize("path", BROKEN, ids=lambda path: path.stem)
+def slow_if_capers(path):
+    return pytest.param(path, marks=[pytest.mark.slow] * path.stem.startswith("capers"))
+
+
+@pytest.mark.parametrize("path", [*map(slow_if_capers, BROKEN)], ids=lambda path: path.stem)
 def test_a_broken_game_is_found_with_a_trace_that_replays(path):
     narrow = one_setup(path) if base_of(path) in LARGE else []
     assert_is_found(path, "--games", 1_000, "--max-states", 20_000, *narrow)
