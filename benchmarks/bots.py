@@ -20,6 +20,7 @@ _LEARNED = [
     ("banquet", "learned,random", ["--rotate"], 0.9),
     ("battleship", "learned,random", ["--rotate"], 0.9),
     ("guilds", "learned,big_money", ["--rotate"], 0.45),
+    ("guilds", "learned:50,big_money", ["--rotate"], 0.45),
 ]
 _MOST_SECONDS = 20
 _DUELS, _STRENGTH = 200, 20_000
@@ -62,18 +63,15 @@ def learned_rows() -> Iterator[list[str]]:
         with empty_cache():
             _, seconds = simulated(game, bots, 2, *flags)
             found, _ = simulated(game, bots, 4_000, *flags)
-            won, rival = share(found, "learned"), bots.split(",")[1]
-            rates = [
-                simulated(game, own, 4_000)[0]["games_per_second"] for own in ("random", "learned")
-            ]
+            bot, rival = bots.split(",")
+            won = share(found, bot)
             yield [
-                f"`learned` against `{rival}` in {game}",
-                f"{100 * won:.1f} % after {seconds:.1f} s; {rates[1]:,.0f} games a second, "
-                f"1/{rates[0] / rates[1]:.0f} of random play",
+                f"`{bot}` against `{rival}` in {game}",
+                f"{100 * won:.1f} % after {seconds:.1f} s",
                 f"{100 * target:.0f} % after {_MOST_SECONDS} s",
                 verdict(won >= target and seconds <= _MOST_SECONDS),
             ]
-            if game == "guilds":
+            if (game, bot) == ("guilds", "learned"):
                 won = share(simulated(game, f"mcts,{rival}", 40, *flags)[0], "mcts")
                 what = f"`mcts` against `{rival}` in {game}"
                 yield [what, f"{100 * won:.0f} % of 40 games", "60 %", verdict(won >= 0.6)]

@@ -74,6 +74,7 @@ def main() -> None:
     """Prints the tables."""
     rates = ([game, reached(game), reached(game, "--bots=learned")] for game in _GAMES)
     print_table(["Games a second", "`random`", "`learned`"], rates)
+    print()
     with tempfile.TemporaryDirectory() as folder:
         print_table(["Safiras", "Measured", "Target", ""], rows(Path(folder)))
 
