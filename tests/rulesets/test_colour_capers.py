@@ -15,7 +15,9 @@ BUSTS, CONTESTS = Counter(0), Counter(1)
 
 def counters_for(compiled):
     """Only the busts of a turn's first payment count. Each contest reveals one `offer`."""
-    payment = compiled.tree.declarations["phase", "coins"].span
+    payment = next(
+        one.span for one in compiled.tree.turn.lines if getattr(one, "name", "") == "coins"
+    )
     counters = {}
     for number, note in enumerate(compiled.notes):
         paying = any(payment.line <= call.line <= payment.end_line for call in note.calls)
