@@ -15,7 +15,7 @@ from ruleplay.diagnostics.words import say
 from ruleplay.model import values
 from ruleplay.runtime.game import Game
 from ruleplay.sources import loader
-from ruleplay.sources.layers import Stack, open_stack, translation_of
+from ruleplay.sources.layers import Stack, about_of, open_stack, translation_of
 from ruleplay.syntax import tree as syntax
 
 
@@ -72,15 +72,10 @@ def _details(name: str, game: Game) -> dict[str, Any]:
             for name, option in game.compiled.options.items()
         ],
         "house_rules": [
-            {"name": rule, "about": _about(open_stack(f"{base}/{rule}"))}
+            {"name": rule, "about": about_of(open_stack(f"{base}/{rule}"))}
             for rule in loader.shipped_house_rules(base)
         ],
     }
-
-
-def _about(stack: Stack) -> str:
-    heading = stack[-1].heading
-    return translation_of(stack).text(syntax.doc_of(heading)) if heading else ""
 
 
 def _players(found: dict[str, Any]) -> str:

@@ -163,6 +163,18 @@ def translation_of(stack: Stack) -> Translation:
     return Translation([layer.glossary for layer in stack], {})
 
 
+def title_of(stack: Stack) -> str:
+    """Of its last file, translated."""
+    heading, name = stack[-1].heading, stack[-1].source.name
+    return translation_of(stack).text(heading.title.text) if heading else Path(name).stem
+
+
+def about_of(stack: Stack) -> str:
+    """The sentences under that title."""
+    heading = stack[-1].heading
+    return translation_of(stack).text(syntax.doc_of(heading)) if heading else ""
+
+
 def sheet_paths(stack: Stack) -> list[Path]:
     """The files that its tables were read from."""
     return [sheet.path for layer in stack for sheet in layer.sheets if sheet.path]

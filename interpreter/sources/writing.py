@@ -40,7 +40,7 @@ def claim(path: Path) -> bool:
     return True
 
 
-def create(path: Path, content: str) -> None:
+def create(path: Path, content: str | bytes) -> None:
     """Writes a new file, and its folder if need be. It never replaces one."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -3,7 +3,6 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from threading import Lock
@@ -75,9 +74,8 @@ class Folder:
             if self.version(name) not in (over, None):
                 raise error("unwritable-file.studio-changed", None, file=name)
             path = self.path(name)
-            if not path.exists():
-                writing.create(path, "")
-            writing.write_atomically(path, content)
+            write = writing.write_atomically if path.exists() else writing.create
+            write(path, content)
         return version_of(content)
 
     def create(self, stem: str, suffix: str, content: str | bytes) -> str:
@@ -85,27 +83,26 @@ class Folder:
         with _saving:
             numbered = (f"{stem}-{number}{suffix}" for number in count(1))
             name = next(one for one in numbered if not os.path.lexists(self.root / one))
-            writing.create(self.path(name), "")
-            writing.write_atomically(self.path(name), content)
+            writing.create(self.path(name), content)
         return name
 
     def loader(self, unsaved: Mapping[str, str] | None = None) -> "FolderLoader":
         """Texts stand in for the files of those names."""
         return FolderLoader(self, unsaved or {})
 
-    def stack(
-        self, game: str, house_rules: Iterable[str] = (), unsaved: Mapping[str, str] | None = None
-    ) -> Stack:
+    def stack(self, game: str, house_rules: Iterable[str] = ()) -> Stack:
         """The files of a shipped game, or of one in the folder."""
-        return open_stack(game, house_rules, self.loader(unsaved))
+        return open_stack(game, house_rules, self.loader())
 
-    def script(self, name: str, text: str | None = None) -> Script:
+    def trace(self, name: str, text: str | None = None) -> Source:
         """A trace in the folder, or a text that is read as if it lay there."""
         if text is None:
-            source = self.read(name, limits.TRACE_BYTES)
-        else:
-            source = Source(name, text, self.path(name))
-        return read_trace(source)._replace(loader=self.loader())
+            return self.read(name, limits.TRACE_BYTES)
+        return Source(name, text, self.path(name))
+
+    def script(self, name: str, text: str | None = None) -> Script:
+        """The same, parsed."""
+        return read_trace(self.trace(name, text))._replace(loader=self.loader())
 
     def _walk(self) -> Iterator[str]:
         for within, folders, files in os.walk(self.root):
@@ -129,12 +126,13 @@ class FolderLoader(UnsavedLoader):
         span: Span | None = None,
         game: str | None = None,
     ) -> Source:
-        with suppress(RuleplayError):
+        try:
             return super().find(reference, self._folder.root / folder, span, game)
+        except RuleplayError:
+            if self._may_read(folder / reference):
+                raise
         # The same answer whether or not there is such a file.
-        if not self._may_read(folder / reference):
-            raise error("bad-request.studio-outside", span, file=os.fspath(reference))
-        return super().find(reference, self._folder.root / folder, span, game)
+        raise error("bad-request.studio-outside", span, file=os.fspath(reference))
 
     def identity(self, path: Path) -> str:
         return super().identity(self._folder.root / path)

@@ -11,10 +11,9 @@ from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Source
 from ruleplay.diagnostics.words import say
 from ruleplay.sources import loader, reading
-from ruleplay.sources.layers import Layer
+from ruleplay.sources.layers import Layer, title_of
 from ruleplay.sources.sheet_files import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from ruleplay.sources.sheets import header_of
-from ruleplay.studio.desk.gallery import title_of
 from ruleplay.studio.folder import Folder, version_of
 from ruleplay.studio.hub import Json, Visitor
 from ruleplay.syntax import tree as syntax

@@ -12,16 +12,9 @@ from ruleplay.model.setup import Setup
 from ruleplay.render.box_art import box_art_svg
 from ruleplay.runtime.game import Game
 from ruleplay.sources import loader
-from ruleplay.sources.layers import Stack, translation_of
+from ruleplay.sources.layers import about_of, title_of
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Json, Visitor
-from ruleplay.syntax import tree as syntax
-
-
-def title_of(stack: Stack) -> str:
-    """Of its last file."""
-    heading, name = stack[-1].heading, stack[-1].source.name
-    return translation_of(stack).text(heading.title.text) if heading else Path(name).stem
 
 
 class Gallery:
@@ -61,13 +54,13 @@ class Gallery:
     def _entry(self, name: str) -> Json:
         try:
             stack = self._folder.stack(name)
-            rules, heading = compose(stack), stack[-1].heading
+            rules = compose(stack)
             counts = player_counts(rules)
             players = "list/range-of-players" if counts[1:] else "list/players"
             return {
                 "name": name,
                 "title": title_of(stack),
-                "about": translation_of(stack).text(syntax.doc_of(heading)) if heading else "",
+                "about": about_of(stack),
                 "players": say(players, fewest=counts[0], count=counts[-1]),
                 "group": traits_of(rules).group,
                 "base": title_of(stack[:1]) if stack[1:] else None,

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from ruleplay.diagnostics import limits
 from ruleplay.diagnostics.record import error
 from ruleplay.diagnostics.spans import Source
 from ruleplay.runtime import history
@@ -33,9 +32,7 @@ class Viewing(NamedTuple):
                 "changes": {"rules": str() | None as rules} as chosen,
             }:
                 changes = Changes(rules, *switches(chosen), folder.loader())
-                if text is None:
-                    return cls(folder.read(name, limits.TRACE_BYTES), changes, viewer)
-                return cls(Source(name, text, folder.path(name)), changes, viewer)
+                return cls(folder.trace(name, text), changes, viewer)
         raise error("bad-request.studio-message", None)
 
     def replayed(self) -> tuple[Replay, int | None]:

@@ -14,11 +14,10 @@ from ruleplay.model.types import Kind
 from ruleplay.render.narration.names import Names
 from ruleplay.runtime.game import Game
 from ruleplay.sources import loader
-from ruleplay.sources.layers import Stack, translation_of, with_house_rule
+from ruleplay.sources.layers import Stack, about_of, title_of, with_house_rule
 from ruleplay.studio.folder import Folder
 from ruleplay.studio.hub import Json
 from ruleplay.studio.tables.tables import PLAYTESTS
-from ruleplay.syntax import tree as syntax
 from ruleplay.traces.playtest_notes import Stamp
 
 _EXTENDS = re.compile(r"(?m)^extends\s+(.+)")
@@ -72,12 +71,7 @@ def _house_rules(folder: Folder, base: Stack) -> Iterator[Json]:
                 if not line or Path(first.name).stem not in line[1]:
                     continue
             if len(stack := with_house_rule(base, name)) > len(base):
-                heading, words = stack[-1].heading, translation_of(stack)
-                yield {
-                    "name": name,
-                    "title": words.text(heading.title.text) if heading else Path(name).stem,
-                    "about": words.text(syntax.doc_of(heading)) if heading else "",
-                }
+                yield {"name": name, "title": title_of(stack), "about": about_of(stack)}
 
 
 def saved_tables(folder: Folder) -> Iterator[Json]:
